@@ -1,0 +1,31 @@
+/**
+ * A Kubernetes kind that a composition can create, send to a target or look up. Built-in kinds are in `k8s`, an `Xrd`
+ * is one, and `cdk8s-crossplane import` writes them from CRDs.
+ *
+ * @typeParam TBody - The fields that are written, in wire spelling: all but apiVersion, kind, metadata and status.
+ * @typeParam TStatus - The status that is read.
+ */
+export interface Kind<TBody = unknown, TStatus = unknown> {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly scope: 'Namespaced' | 'Cluster';
+
+  /**
+   * Marks a provider's managed resource, or a composite resource. Both have a readiness rule of their own.
+   *
+   * @default - an ordinary kind
+   */
+  readonly category?: 'managed' | 'composite';
+
+  /** Carries the types. It never has a value. */
+  readonly types?: { readonly body: TBody; readonly status: TStatus };
+}
+
+/** What RBAC and ordering need to know of a kind. */
+export type KindName = Pick<Kind, 'apiVersion' | 'kind' | 'plural' | 'scope' | 'category'>;
+
+/** The API group of an apiVersion; empty for the core group. */
+export function groupOf(apiVersion: string): string {
+  return apiVersion.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : '';
+}
