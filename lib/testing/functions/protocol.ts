@@ -50,10 +50,7 @@ export interface FunctionResult {
 export interface FunctionCondition {
   readonly type?: string;
   readonly status?:
-    | 'STATUS_CONDITION_UNSPECIFIED'
-    | 'STATUS_CONDITION_UNKNOWN'
-    | 'STATUS_CONDITION_TRUE'
-    | 'STATUS_CONDITION_FALSE';
+    'STATUS_CONDITION_UNSPECIFIED' | 'STATUS_CONDITION_UNKNOWN' | 'STATUS_CONDITION_TRUE' | 'STATUS_CONDITION_FALSE';
   readonly reason?: string;
   readonly message?: string;
   readonly target?: ResultTarget;
