@@ -1,0 +1,16 @@
+language: typescript
+app: npx tsx main.ts
+# `npm run imports` writes these inputs from the pinned upstream CRDs, then runs `cdk8s import` on them.
+imports:
+  - xrd:=.cache/imports/xrd.json
+  - composition:=.cache/imports/composition.json
+  - environment-config:=.cache/imports/environment-config.json
+  - activation-policy:=.cache/imports/activation-policy.json
+  - provider:=.cache/imports/provider.json
+  - function:=.cache/imports/function.json
+  - runtime-config:=.cache/imports/runtime-config.json
+  - object:=.cache/imports/object.json
+  - provider-config:=.cache/imports/provider-config.json
+  - cluster-provider-config:=.cache/imports/cluster-provider-config.json
+  - helm-release:=.cache/imports/helm-release.json
+  - kustomization:=.cache/imports/kustomization.json

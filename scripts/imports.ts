@@ -1,0 +1,105 @@
+// Regenerates imports/ from the pinned upstream CRDs: `npm run imports`.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parse } from 'yaml';
+import { crdFile, type ReleaseName } from './crd-sources';
+
+interface Schema {
+  type?: string;
+  description?: string;
+  properties?: Record<string, Schema>;
+  items?: Schema;
+  additionalProperties?: Schema | boolean;
+}
+
+interface Crd {
+  spec: { versions: { name: string; schema: { openAPIV3Schema: Schema } }[] };
+}
+
+interface StaticKind {
+  readonly release: ReleaseName;
+  readonly file: string;
+  readonly version: string;
+  /** The dotted path of a field to leave untyped. */
+  readonly opaque?: string;
+}
+
+const crossplane = (crd: string, version: string): StaticKind => ({
+  release: 'crossplane',
+  file: `${crd}.yaml`,
+  version,
+});
+const providerKubernetes = (plural: string): StaticKind => ({
+  release: 'provider-kubernetes',
+  file: `kubernetes.m.crossplane.io_${plural}.yaml`,
+  version: 'v1alpha1',
+});
+
+/** The kinds of the library's static objects, by the names that cdk8s.yaml imports. */
+const staticKinds: Record<string, StaticKind> = {
+  xrd: crossplane('apiextensions.crossplane.io_compositeresourcedefinitions', 'v2'),
+  composition: crossplane('apiextensions.crossplane.io_compositions', 'v1'),
+  'environment-config': crossplane('apiextensions.crossplane.io_environmentconfigs', 'v1beta1'),
+  'activation-policy': crossplane('apiextensions.crossplane.io_managedresourceactivationpolicies', 'v1alpha1'),
+  provider: crossplane('pkg.crossplane.io_providers', 'v1'),
+  function: crossplane('pkg.crossplane.io_functions', 'v1'),
+  'runtime-config': {
+    ...crossplane('pkg.crossplane.io_deploymentruntimeconfigs', 'v1beta1'),
+    // A whole PodSpec would be most of imports/, and kubernetes-types already types it.
+    opaque: 'spec.deploymentTemplate.spec.template.spec',
+  },
+  object: providerKubernetes('objects'),
+  'provider-config': providerKubernetes('providerconfigs'),
+  'cluster-provider-config': providerKubernetes('clusterproviderconfigs'),
+  'helm-release': { release: 'helm-controller', file: 'helm.toolkit.fluxcd.io_helmreleases.yaml', version: 'v2' },
+  kustomization: {
+    release: 'kustomize-controller',
+    file: 'kustomize.toolkit.fluxcd.io_kustomizations.yaml',
+    version: 'v1',
+  },
+};
+
+const checkout = resolve(__dirname, '..');
+const inputs = join(checkout, '.cache/imports');
+const outputs = join(checkout, 'imports');
+
+/** Walks the schema rather than the JSON, since a field may itself be named `description`. */
+function reduce(schema: Schema, opaque: string | undefined, path: string[] = []): Schema {
+  if (path.join('.') === opaque) return {};
+  const { description, properties, items, additionalProperties, ...rest } = schema;
+  const fields = Object.entries(properties ?? {}).map(
+    ([name, field]) => [name, reduce(field, opaque, [...path, name])] as const,
+  );
+  return {
+    ...rest,
+    properties: properties && Object.fromEntries(fields),
+    items: items && reduce(items, opaque, [...path, '*']),
+    additionalProperties:
+      typeof additionalProperties === 'object'
+        ? reduce(additionalProperties, opaque, [...path, '*'])
+        : additionalProperties,
+  };
+}
+
+async function writeInput(name: string, { release, file, version, opaque }: StaticKind): Promise<void> {
+  const crd = parse(readFileSync(await crdFile(release, file), 'utf8')) as Crd;
+  const served = crd.spec.versions.find((candidate) => candidate.name === version);
+  if (!served) throw new Error(`${file} has no version ${version}. Update ${name} in scripts/imports.ts.`);
+  served.schema.openAPIV3Schema = reduce(served.schema.openAPIV3Schema, opaque);
+  crd.spec.versions = [served];
+  writeFileSync(join(inputs, `${name}.json`), JSON.stringify(crd));
+}
+
+async function main(): Promise<void> {
+  mkdirSync(inputs, { recursive: true });
+  mkdirSync(outputs, { recursive: true });
+  await Promise.all(Object.entries(staticKinds).map(([name, kind]) => writeInput(name, kind)));
+  for (const file of readdirSync(outputs)) if (file.endsWith('.ts')) rmSync(join(outputs, file));
+  execFileSync('npx', ['cdk8s', 'import', '--no-save', '--no-check-upgrade'], { cwd: checkout, stdio: 'inherit' });
+}
+
+main().catch((error: unknown) => {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+});
