@@ -1,0 +1,90 @@
+import { FAILSAFE_SCHEMA, type LoadOptions, Type } from 'js-yaml';
+import { MAX_ALIAS_BYTES, MAX_NESTING, inMebibytes } from './limits';
+import type { Json } from './manifest';
+import { resolvePlainScalar } from './scalars';
+
+/** Well-formed YAML that Kubernetes cannot take. */
+export class UnusableYaml extends Error {}
+
+// js-yaml merges as the specification says, where kubectl lets `<<` override the keys above it. So each `<<` is read as
+// a key of its own, which no text can spell, and `expand` merges in order.
+const MERGE = `\0${Math.random()}<<`;
+let merges = 0;
+
+function readPlain(text: string): Json {
+  if (text === '<<') return `${MERGE}${merges++}`;
+  const value = resolvePlainScalar(text);
+  if (typeof value === 'number' && !Number.isFinite(value)) {
+    throw new UnusableYaml(`${text} is a number that JSON cannot hold. Put it in quotes if it is text`);
+  }
+  return value;
+}
+
+function tagged(name: string, fits: (value: Json) => boolean): Type {
+  return new Type(`tag:yaml.org,2002:${name}`, {
+    kind: 'scalar',
+    resolve: (text: string | null) => fits(resolvePlainScalar(text ?? '')),
+    construct: (text: string | null) => readPlain(text ?? ''),
+  });
+}
+
+// kubectl reads a node with a tag that it does not know as if the node were quoted.
+const unknownTags = (['scalar', 'sequence', 'mapping'] as const).map(
+  (kind) => new Type('', { kind, multi: true, construct: (value: Json) => value ?? '' }),
+);
+
+/** Makes js-yaml read as kubectl does. Pass the result through `expand`. */
+export const KUBECTL_DIALECT: LoadOptions & { readonly maxDepth: number } = {
+  schema: FAILSAFE_SCHEMA.extend({
+    implicit: [new Type('plain', { kind: 'scalar', construct: readPlain })],
+    explicit: [
+      tagged('null', (value) => value === null),
+      tagged('bool', (value) => typeof value === 'boolean'),
+      tagged('int', Number.isInteger),
+      tagged('float', (value) => typeof value === 'number'),
+      new Type('tag:yaml.org,2002:binary', {
+        kind: 'scalar',
+        construct: (text: string | null) => Buffer.from(text ?? '', 'base64').toString(),
+      }),
+      ...unknownTags,
+    ],
+  }),
+  // A repeated key takes its last value.
+  json: true,
+  maxDepth: MAX_NESTING,
+};
+
+/** Copies a document with its aliases written out and its merge keys applied, within the limits. */
+export function expand(document: Json, textLength: number): Json {
+  const nodeBytes = 8;
+  let budget = textLength * nodeBytes + MAX_ALIAS_BYTES;
+
+  function copy(value: Json, depth: number): Json {
+    budget -= nodeBytes + (typeof value === 'string' ? value.length : 0);
+    if (budget < 0) {
+      throw new UnusableYaml(`aliases add more than ${inMebibytes(MAX_ALIAS_BYTES)} to this document. Use fewer`);
+    }
+    if (depth > MAX_NESTING) {
+      throw new UnusableYaml(`this document nests more than ${MAX_NESTING} levels deep, or an alias contains itself`);
+    }
+    if (typeof value === 'string') return value.startsWith(MERGE) ? '<<' : value;
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) return value.map((item) => copy(item, depth + 1));
+    return Object.fromEntries(
+      Object.entries(value).flatMap(([key, item]) => {
+        budget -= key.length;
+        return key.startsWith(MERGE) ? mergedEntries(copy(item, depth + 1)) : [[key, copy(item, depth + 1)]];
+      }),
+    );
+  }
+  return copy(document, 0);
+}
+
+function mergedEntries(sources: Json): [string, Json][] {
+  return (Array.isArray(sources) ? sources.toReversed() : [sources]).flatMap((source) => {
+    if (typeof source !== 'object' || source === null || Array.isArray(source)) {
+      throw new UnusableYaml('the value of << must be a mapping, or a list of mappings');
+    }
+    return Object.entries(source);
+  });
+}

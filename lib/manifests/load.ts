@@ -1,0 +1,88 @@
+import { type ConstructTree, isConstructTree, loadConstructs, validateApp } from './constructs';
+import { type InputFile, listFiles, readText } from './files';
+import { type FieldPath, lineOfField } from './lines';
+import { InputError, type Manifest, isMapping } from './manifest';
+import { type LoadedManifest, type Origin, withoutLines } from './origin';
+import { firstLine, parseDocuments } from './yaml';
+
+export type { FieldPath } from './lines';
+export { type LoadedManifest, type Origin, describeOrigin } from './origin';
+
+/** A cdk8s App or Chart, the path of a file or folder, a manifest, or a list of those. */
+export type ManifestInput = ConstructTree | string | Manifest | readonly ManifestInput[];
+
+/** Reads manifests, in the order given. A file or a construct that is reached twice counts once. */
+export function loadManifests(input: ManifestInput): LoadedManifest[] {
+  const files = new Set<string>();
+  const apps = new Set<ConstructTree>();
+  const objects = new Set<ConstructTree>();
+
+  function load(source: unknown): LoadedManifest[] {
+    if (Array.isArray(source)) return source.flatMap(load);
+    if (typeof source === 'string') return listFiles(source, files).flatMap(loadFile);
+    if (isMapping(source) && isConstructTree(source)) {
+      if (!apps.has(source.node.root)) validateApp(source.node.root);
+      apps.add(source.node.root);
+      return loadConstructs(source, objects);
+    }
+    return unpack(source, false, () => ({})).map(({ manifest }) => withoutLines(manifest));
+  }
+  return load(input);
+}
+
+/** Reads the manifests of one file that `listFiles` gave. */
+export function loadFile({ path, found }: InputFile): LoadedManifest[] {
+  const text = readText(path);
+  // Other tools' files need not even be YAML that we can read: a tsconfig.json has comments.
+  return found && !/\b(apiVersion|kind)["']?\s*:/.test(text) ? [] : loadText(text, path, found);
+}
+
+/**
+ * Reads the manifests of a text.
+ *
+ * @param lenient - Whether to pass over documents that were not meant as manifests.
+ */
+export function loadText(text: string, file: string, lenient = false): LoadedManifest[] {
+  return parseDocuments(text, file).flatMap(({ value, source }) =>
+    unpack(value, lenient, (path, lineInValue) => ({
+      file,
+      line: path.length === 0 ? firstLine(source) : lineOfField(source, path, lineInValue),
+    })),
+  );
+}
+
+function unpack(value: unknown, lenient: boolean, locate: LoadedManifest['locate']): LoadedManifest[] {
+  const unpackItems = (items: unknown[], prefix: FieldPath, skipOthers: boolean) =>
+    items.flatMap((item, index) => unpack(item, skipOthers, (path, line) => locate([...prefix, index, ...path], line)));
+
+  if (Array.isArray(value)) return unpackItems(value, [], lenient);
+  if (isMapping(value) && String(value.kind).endsWith('List') && 'items' in value && !('spec' in value)) {
+    if (Array.isArray(value.items)) return unpackItems(value.items, ['items'], false);
+    if (value.items === null) return [];
+  }
+  const fault = faultOf(value);
+  if (fault === undefined) return [{ manifest: value as Manifest, origin: locate([]), locate }];
+  if (lenient && !meantAsManifest(value)) return [];
+  throw new InputError(`${prefixOf(locate([]))}this is not a Kubernetes manifest: ${fault}.`);
+}
+
+function faultOf(value: unknown): string | undefined {
+  if (!isMapping(value)) return `it is ${value === null ? 'null' : `a ${typeof value}`}, not a mapping`;
+  for (const field of ['apiVersion', 'kind']) {
+    if ((value[field] ?? '') === '') return `it has no ${field}`;
+    if (typeof value[field] !== 'string') return `its ${field} is not text`;
+  }
+  const metadata = value.metadata ?? {};
+  if (!isMapping(metadata)) return 'its metadata is not a mapping';
+  const field = ['name', 'namespace'].find((name) => typeof (metadata[name] ?? '') !== 'string');
+  return field && `its metadata.${field} is read as ${JSON.stringify(metadata[field])}, not as text. Put it in quotes`;
+}
+
+// A manifest with a misspelt apiVersion must not vanish, though a Helm Chart.yaml, which has one too, should.
+function meantAsManifest(value: unknown): boolean {
+  return isMapping(value) && 'metadata' in value && ('apiVersion' in value || 'kind' in value);
+}
+
+function prefixOf({ file, line = 1 }: Origin): string {
+  return file === undefined ? 'In the objects given, ' : `${file}:${line}: `;
+}
