@@ -1,6 +1,7 @@
 language: typescript
 app: npx tsx main.ts
 # `npm run imports` writes these inputs from the pinned upstream CRDs, then runs `cdk8s import` on them.
+# It imports provider-kubernetes' Object too, which needs a class prefix that this file cannot give.
 imports:
   - xrd:=.cache/imports/xrd.json
   - composition:=.cache/imports/composition.json
@@ -9,7 +10,6 @@ imports:
   - provider:=.cache/imports/provider.json
   - function:=.cache/imports/function.json
   - runtime-config:=.cache/imports/runtime-config.json
-  - object:=.cache/imports/object.json
   - provider-config:=.cache/imports/provider-config.json
   - cluster-provider-config:=.cache/imports/cluster-provider-config.json
   - helm-release:=.cache/imports/helm-release.json

@@ -8,7 +8,7 @@ import { Construct } from 'constructs';
  *
  * @schema Object
  */
-export class Object extends ApiObject {
+export class KubernetesObject extends ApiObject {
   /**
    * Returns the apiVersion and kind for "Object"
    */
@@ -24,10 +24,10 @@ export class Object extends ApiObject {
    *
    * @param props initialization props
    */
-  public static manifest(props: ObjectProps): any {
+  public static manifest(props: KubernetesObjectProps): any {
     return {
-      ...Object.GVK,
-      ...toJson_ObjectProps(props),
+      ...KubernetesObject.GVK,
+      ...toJson_KubernetesObjectProps(props),
     };
   }
 
@@ -37,9 +37,9 @@ export class Object extends ApiObject {
    * @param id a scope-local name for the object
    * @param props initialization props
    */
-  public constructor(scope: Construct, id: string, props: ObjectProps) {
+  public constructor(scope: Construct, id: string, props: KubernetesObjectProps) {
     super(scope, id, {
-      ...Object.GVK,
+      ...KubernetesObject.GVK,
       ...props,
     });
   }
@@ -51,8 +51,8 @@ export class Object extends ApiObject {
     const resolved = super.toJson();
 
     return {
-      ...Object.GVK,
-      ...toJson_ObjectProps(resolved),
+      ...KubernetesObject.GVK,
+      ...toJson_KubernetesObjectProps(resolved),
     };
   }
 }
@@ -60,7 +60,7 @@ export class Object extends ApiObject {
 /**
  * @schema Object
  */
-export interface ObjectProps {
+export interface KubernetesObjectProps {
   /**
    * @schema Object#metadata
    */
@@ -73,10 +73,10 @@ export interface ObjectProps {
 }
 
 /**
- * Converts an object of type 'ObjectProps' to JSON representation.
+ * Converts an object of type 'KubernetesObjectProps' to JSON representation.
  */
 /* eslint-disable max-len, @stylistic/max-len, quote-props, @stylistic/quote-props */
-export function toJson_ObjectProps(obj: ObjectProps | undefined): Record<string, any> | undefined {
+export function toJson_KubernetesObjectProps(obj: KubernetesObjectProps | undefined): Record<string, any> | undefined {
   if (obj === undefined) { return undefined; }
   const result = {
     'metadata': obj.metadata,

@@ -36,7 +36,7 @@ const providerKubernetes = (plural: string): StaticKind => ({
   version: 'v1alpha1',
 });
 
-/** The kinds of the library's static objects, by the names that cdk8s.yaml imports. */
+/** The kinds of the library's static objects, by the names of their files in imports/. */
 const staticKinds: Record<string, StaticKind> = {
   xrd: crossplane('apiextensions.crossplane.io_compositeresourcedefinitions', 'v2'),
   composition: crossplane('apiextensions.crossplane.io_compositions', 'v1'),
@@ -91,12 +91,18 @@ async function writeInput(name: string, { release, file, version, opaque }: Stat
   writeFileSync(join(inputs, `${name}.json`), JSON.stringify(crd));
 }
 
+function cdk8sImport(...args: string[]): void {
+  execFileSync('npx', ['cdk8s', 'import', ...args, '--no-save', '--no-check-upgrade'], { cwd: checkout });
+}
+
 async function main(): Promise<void> {
   mkdirSync(inputs, { recursive: true });
   mkdirSync(outputs, { recursive: true });
   await Promise.all(Object.entries(staticKinds).map(([name, kind]) => writeInput(name, kind)));
   for (const file of readdirSync(outputs)) if (file.endsWith('.ts')) rmSync(join(outputs, file));
-  execFileSync('npx', ['cdk8s', 'import', '--no-save', '--no-check-upgrade'], { cwd: checkout, stdio: 'inherit' });
+  cdk8sImport();
+  // A class named Object would hide the global one, which the generated code calls. cdk8s.yaml cannot give a prefix.
+  cdk8sImport(`object:=${join(inputs, 'object.json')}`, '--class-prefix', 'Kubernetes');
 }
 
 main().catch((error: unknown) => {
