@@ -1,0 +1,44 @@
+import { posix } from 'node:path';
+import { type App, Chart, Yaml } from 'cdk8s';
+import type { Files, ObjectManifest, Plane, Synthesised } from './plane';
+
+/** What we write for a plane, by path within the app's outdir. cdk8s writes the app's own charts, unless staged. */
+export function planeFiles(app: App, plane: Plane, objects: readonly Synthesised[]): Files {
+  const files: Files = {};
+  const add = (folder: string, more: Files) => {
+    for (const [path, text] of Object.entries(more)) files[posix.join(plane.folder, folder, path)] = text;
+  };
+  if (plane.layout) add('.', plane.layout.write(objects));
+  else if (plane.name !== undefined) add('.', filePerChart(app, plane, objects));
+  if (plane.name !== undefined) add('..', fence('.'));
+  for (const write of plane.asides) add(plane.layout?.aside ?? '.', write(objects));
+  return files;
+}
+
+/** A kustomization file's text. */
+export function kustomization(resources: readonly string[]): string {
+  return Yaml.stringify({ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources });
+}
+
+/**
+ * Keeps Flux out of a folder when it is pointed at a parent: it descends until it meets a kustomization, and this one
+ * lists nothing. With no extension, the tools that gather `*.yaml` do not take it for a manifest.
+ */
+export function fence(folder: string): Files {
+  return { [`${folder}/Kustomization`]: `# Nothing below here belongs with the folder above.\n${kustomization([])}` };
+}
+
+/** Makes Argo CD's directory scan pass over a file. Kustomize still reads it, where a kustomization lists it. */
+export const ARGO_CD_SKIP = '# +argocd:skip-file-rendering\n';
+
+function filePerChart(app: App, plane: Plane, objects: readonly Synthesised[]): Files {
+  const charts = new Map<string, ObjectManifest[]>();
+  for (const { construct, manifest } of objects) {
+    const name = Chart.of(construct).node.path.slice(plane.scope.node.path.length + 1);
+    const file = name.toLowerCase().replace(/[^a-z0-9]+/g, '-') + app.outputFileExtension;
+    const manifests = charts.get(file) ?? [];
+    manifests.push(manifest);
+    charts.set(file, manifests);
+  }
+  return Object.fromEntries([...charts].map(([file, manifests]) => [file, Yaml.stringify(...manifests)]));
+}

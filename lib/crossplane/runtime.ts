@@ -1,0 +1,149 @@
+import type { ApiObjectProps } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import type { PackageSettings } from './settings';
+
+/** Kubernetes quantities, such as `100m` and `256Mi`. */
+export type ResourceRequests = Readonly<Partial<Record<'cpu' | 'memory' | 'ephemeral-storage', string>>>;
+
+/** What a construct needs of a package's pod. Calls add up, in any order. */
+export interface RuntimeSettings {
+  /** Each is `--flag` or `--flag=value`. */
+  readonly args?: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  /** ConfigMaps of Crossplane's namespace, mounted read-only. */
+  readonly volumes?: readonly RuntimeVolume[];
+  /** The memory request, in `Mi` or `Gi`. The largest wins. */
+  readonly memory?: string;
+  readonly requests?: ResourceRequests;
+  readonly podLabels?: Readonly<Record<string, string>>;
+  readonly podAnnotations?: Readonly<Record<string, string>>;
+  /** Runs the pod on an account of ours, named like the runtime, with these annotations. */
+  readonly serviceAccount?: Readonly<Record<string, string>>;
+}
+
+export interface RuntimeVolume {
+  readonly name: string;
+  readonly mountPath: string;
+  readonly configMap: { readonly name: string; readonly items?: readonly { key: string; path: string }[] };
+}
+
+type Section = 'args' | 'env' | 'volumes' | 'requests' | 'podLabels' | 'podAnnotations' | 'serviceAccount';
+type Manifest = ApiObjectProps & { metadata: { name: string } };
+
+/** The pod settings of one package, or of a whole provider family: a DeploymentRuntimeConfig, and its account. */
+export class Runtime {
+  private readonly values = new Map<Section, Map<string, { value: unknown; by: IConstruct }>>();
+  private memory?: string;
+  private ownAccount = false;
+
+  constructor(readonly name: string) {}
+
+  /** Returns whether anything changed. */
+  add(by: IConstruct, settings: RuntimeSettings): boolean {
+    const before = this.fingerprint();
+    this.put(by, 'args', Object.entries(byFlag(by, settings.args)));
+    this.put(by, 'volumes', settings.volumes?.map((volume) => [volume.name, volume]) ?? []);
+    for (const section of ['env', 'requests', 'podLabels', 'podAnnotations', 'serviceAccount'] as const) {
+      this.put(by, section, Object.entries(settings[section] ?? {}));
+    }
+    if (settings.serviceAccount) this.ownAccount = true;
+    if (settings.memory !== undefined && mebibytes(by, settings.memory) > mebibytes(by, this.memory ?? '0Mi')) {
+      this.memory = settings.memory;
+    }
+    return this.fingerprint() !== before;
+  }
+
+  /** The settings in force, with the team's own laid over the derived ones. */
+  resolve(scope: IConstruct, team: PackageSettings = {}) {
+    return {
+      args: sorted({ ...this.get<string>('args'), ...byFlag(scope, team.args) }).map(([, arg]) => arg),
+      env: { ...this.get<string>('env'), ...team.env },
+      volumes: sorted(this.get<RuntimeVolume>('volumes')).map(([, volume]) => volume),
+      requests: { ...this.get<string>('requests'), ...(this.memory && { memory: this.memory }), ...team.requests },
+      serviceAccount: this.ownAccount || team.serviceAccountAnnotations ? this.name : undefined,
+    };
+  }
+
+  /** None when the pod needs nothing but Crossplane's defaults. */
+  manifests(scope: IConstruct, namespace: string, team: PackageSettings = {}): Manifest[] {
+    const { args, env, volumes, requests, serviceAccount } = this.resolve(scope, team);
+    const container = {
+      args: some(args),
+      env: some(sorted(env).map(([name, value]) => ({ name, value }))),
+      resources: some({ requests: some(requests), limits: team.limits }),
+      volumeMounts: some(volumes.map(({ name, mountPath }) => ({ name, mountPath, readOnly: true }))),
+    };
+    const metadata = some({ labels: some(this.get('podLabels')), annotations: some(this.get('podAnnotations')) });
+    if (!some(container) && !metadata && serviceAccount === undefined) return [];
+
+    const spec = {
+      // Not serviceAccountTemplate: providers that share one take the account from each other many times a second.
+      serviceAccountName: serviceAccount,
+      containers: [{ name: 'package-runtime', ...container }],
+      volumes: some(volumes.map(({ name, configMap }) => ({ name, configMap }))),
+    };
+    const config = {
+      apiVersion: 'pkg.crossplane.io/v1beta1',
+      kind: 'DeploymentRuntimeConfig',
+      metadata: { name: this.name },
+      spec: { deploymentTemplate: { spec: { selector: {}, template: { metadata, spec } } } },
+    };
+    if (serviceAccount === undefined) return [config];
+    const annotations = { ...this.get<string>('serviceAccount'), ...team.serviceAccountAnnotations };
+    return [
+      config,
+      { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: this.name, namespace, annotations } },
+    ];
+  }
+
+  private put(by: IConstruct, section: Section, entries: readonly (readonly [string, unknown])[]): void {
+    const known = this.values.get(section) ?? new Map<string, { value: unknown; by: IConstruct }>();
+    for (const [key, value] of entries) {
+      const first = known.get(key) ?? { value, by };
+      if (JSON.stringify(first.value) !== JSON.stringify(value)) {
+        throw new Error(
+          `${by.node.path}: ${this.name} has one pod, and ${first.by.node.path} already set ${key} (${section}) to ` +
+            `${JSON.stringify(first.value)}, not ${JSON.stringify(value)}. Make them agree.`,
+        );
+      }
+      this.values.set(section, known.set(key, first));
+    }
+  }
+
+  private get<T>(section: Section): Record<string, T> {
+    return Object.fromEntries([...(this.values.get(section) ?? [])].map(([key, { value }]) => [key, value as T]));
+  }
+
+  // Entries are only ever added, so their count tells whether any was.
+  private fingerprint(): string {
+    return [this.memory, this.ownAccount, ...[...this.values.values()].map((entries) => entries.size)].join();
+  }
+}
+
+/** Arguments by their flag, so that one can replace another. */
+export function byFlag(scope: IConstruct, args: readonly string[] = []): Record<string, string> {
+  return Object.fromEntries(
+    args.map((arg) => {
+      if (!arg.startsWith('-')) {
+        throw new Error(
+          `${scope.node.path}: the argument "${arg}" is no flag. Write a flag and its value as --flag=value.`,
+        );
+      }
+      return [arg.replace(/=.*/s, '').replace(/^--no-/, '--'), arg];
+    }),
+  );
+}
+
+function mebibytes(scope: IConstruct, memory: string): number {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?)(Mi|Gi)$/.exec(memory) ?? [];
+  if (amount === undefined) throw new Error(`${scope.node.path}: memory is "${memory}". Write it like 512Mi or 2Gi.`);
+  return Number(amount) * (unit === 'Gi' ? 1024 : 1);
+}
+
+function sorted<T>(record: Record<string, T>): [string, T][] {
+  return Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+function some<T extends object>(value: T): T | undefined {
+  return Object.values(value).some((entry) => entry !== undefined) ? value : undefined;
+}
