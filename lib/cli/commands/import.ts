@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { counted, showProgress } from '../progress';
+import type { Terminal } from '../terminal';
+
+/** From this many kinds, it is worth keeping the folder out of the project's `include`. */
+const MANY_KINDS = 100;
+
+export function register(program: Command, terminal: Terminal): void {
+  program
+    .command('import')
+    .description('Write typed kinds for CRDs and XRDs, and a zod schema for each XRD.')
+    .argument('<source...>', 'files, folders or URLs that hold CRDs or XRDs')
+    .requiredOption('-o, --output <dir>', 'the folder to write to; what an earlier import left there is replaced')
+    .option('--no-doc-comments', 'leave the descriptions out of the types')
+    .action(async (sources: string[], options: { output: string; docComments: boolean }) => {
+      // eslint-disable-next-line @typescript-eslint/no-require-imports
+      const { importKinds } = require('../import/import-kinds') as typeof import('../import/import-kinds');
+      const progress = showProgress(terminal, (done, total) => `Read ${done} of ${counted(total, 'file')}`);
+      const result = await importKinds(sources, { ...options, onProgress: progress.update }).finally(progress.clear);
+
+      const { output } = options;
+      for (const note of result.notes) terminal.err(`warning: ${note}\n`);
+      terminal.out(`Imported ${counted(result.kinds, 'kind')} in ${counted(result.groups, 'group')} into ${output}.\n`);
+      if (result.removed.length > 0) {
+        terminal.out(`Removed ${counted(result.removed.length, 'file')} that these sources no longer give.\n`);
+      }
+      if (result.kinds >= MANY_KINDS) {
+        terminal.out(
+          `List ${output} under "exclude" in tsconfig.json, so that the editor reads only what you import.\n`,
+        );
+      }
+    });
+}

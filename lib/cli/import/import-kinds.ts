@@ -1,0 +1,102 @@
+import { describeOrigin } from '../../manifests/load';
+import { InputError } from '../../manifests/manifest';
+import { type Generator, writeGeneratedFolder } from '../generated-folder';
+import { type Definition, readDefinition } from './definition';
+import { type IndexEntry, printGroupIndex } from './group-index';
+import { printKindFile } from './kind-file';
+import { pascalCase } from './source-text';
+import { readingsOf } from './sources';
+
+export interface ImportOptions {
+  /** The folder to write to. */
+  readonly output: string;
+
+  /**
+   * Whether descriptions become doc comments.
+   *
+   * @default true
+   */
+  readonly docComments?: boolean;
+
+  /**
+   * Called after each file or URL is read.
+   *
+   * @default - nothing is reported
+   */
+  readonly onProgress?: (done: number, total: number) => void;
+}
+
+export interface ImportResult {
+  readonly kinds: number;
+  readonly groups: number;
+  /** The files of an earlier import that these sources no longer give. */
+  readonly removed: readonly string[];
+  /** What could not be carried over. */
+  readonly notes: readonly string[];
+}
+
+interface ImportedKind {
+  readonly group: string;
+  readonly origin: string;
+  readonly files: readonly (readonly [path: string, text: string])[];
+  readonly entry?: IndexEntry;
+  readonly notes: readonly string[];
+}
+
+const IMPORT: Generator = { command: 'import', extension: '.ts', depth: 2, comment: (line) => `// ${line}` };
+
+/** Writes typed kinds for the CRDs and XRDs in files, folders and URLs. Nothing is written unless all can be read. */
+export async function importKinds(sources: readonly string[], options: ImportOptions): Promise<ImportResult> {
+  const plan = sources.map((source) => ({ source, readings: readingsOf(source) }));
+  const total = plan.reduce((sum, { readings }) => sum + readings.length, 0);
+  const byName = new Map<string, ImportedKind>();
+  let done = 0;
+
+  for (const { source, readings } of plan) {
+    let found = false;
+    for (const read of readings) {
+      for (const definition of (await read()).flatMap((manifest) => readDefinition(manifest) ?? [])) {
+        add(byName, definition, importKind(definition, options.docComments ?? true));
+        found = true;
+      }
+      options.onProgress?.(++done, total);
+    }
+    if (!found) throw new InputError(`${source} holds no CustomResourceDefinition or CompositeResourceDefinition.`);
+  }
+
+  const kinds = [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, kind]) => kind);
+  const files = new Map(kinds.flatMap((kind) => kind.files));
+  const groups = new Map<string, IndexEntry[]>();
+  for (const { group, entry } of kinds) if (entry) groups.set(group, [...(groups.get(group) ?? []), entry]);
+  for (const [group, entries] of groups) files.set(`${group}/index.ts`, printGroupIndex(entries));
+  return {
+    kinds: kinds.filter(({ entry }) => entry).length,
+    groups: groups.size,
+    removed: writeGeneratedFolder(options.output, files, IMPORT),
+    notes: kinds.flatMap(({ notes }) => notes),
+  };
+}
+
+function importKind(definition: Definition, docComments: boolean): ImportedKind {
+  const { group, kind, versions } = definition;
+  const origin = describeOrigin(definition.source);
+  const printed = versions.map((version) => ({
+    module: `${version.name}/${pascalCase(kind)}`,
+    ...printKindFile(definition, version, docComments),
+  }));
+  const files = printed.map(({ module, text }) => [`${group}/${module}.ts`, text] as const);
+  const notes = versions.length === 0 ? [`${origin}: ${kind} serves no version, so it was left out.`] : [];
+  return { group, origin, files, entry: printed[0], notes };
+}
+
+function add(byName: Map<string, ImportedKind>, { group, kind }: Definition, imported: ImportedKind): void {
+  // In lower case, since some file systems would give both the same file.
+  const name = `${group}/${pascalCase(kind).toLowerCase()}`;
+  const earlier = byName.get(name);
+  if (!earlier) byName.set(name, imported);
+  else if (JSON.stringify(earlier.files) !== JSON.stringify(imported.files)) {
+    throw new InputError(
+      `${imported.origin}: ${kind} of ${group} is defined differently at ${earlier.origin}. Import only one of the two.`,
+    );
+  }
+}
