@@ -54,6 +54,26 @@ export const KUBECTL_DIALECT: LoadOptions & { readonly maxDepth: number } = {
   maxDepth: MAX_NESTING,
 };
 
+const MAY_BE_REFUSED = /\\(\/|ud[89a-f])|(~|\bnull)[ \t]*:/i;
+
+/** The dialect for a text. Where it may hold what js-yaml takes and kubectl does not, each scalar is looked at. */
+export function dialectFor(text: string): LoadOptions {
+  if (!MAY_BE_REFUSED.test(text)) return KUBECTL_DIALECT;
+  let start = 0;
+  const listener: LoadOptions['listener'] = (event, { kind, position, result }) => {
+    if (event === 'open') start = position;
+    if (event === 'open' || kind !== 'scalar') return;
+    if (result === null && /^[ \t]*:\s/.test(text.slice(position, position + 80))) {
+      throw new UnusableYaml('this key is read as null. Put it in quotes');
+    }
+    const source = text.slice(start, position).trimStart();
+    const escapes = source.startsWith('"') ? source.match(/\\(u[dD][89a-fA-F]..|.)/g) : undefined;
+    const unknown = escapes?.find((escape) => escape === '\\/' || escape.length > 2);
+    if (unknown) throw new UnusableYaml(`Kubernetes' YAML has no escape ${unknown}. Write the character itself`);
+  };
+  return { ...KUBECTL_DIALECT, listener };
+}
+
 /** Copies a document with its aliases written out and its merge keys applied, within the limits. */
 export function expand(document: Json, textLength: number): Json {
   const nodeBytes = 8;

@@ -27,7 +27,8 @@ export function resolvePlainScalar(text: string): Json {
   if (!'0123456789+-.'.includes(text.charAt(0))) return text;
   if (text.startsWith('.') && !FRACTION.test(text)) return text;
 
-  const digits = text.replaceAll('_', '');
+  // go-yaml also takes a sign after the prefix of a binary number.
+  const digits = text.replaceAll('_', '').replace(/^0b([-+])(?=[01]+$)/, '$010b');
   const value = radixInteger(digits) ?? (DECIMAL.test(digits) ? Number(digits) : NaN);
   // Adding zero turns -0 into 0, as the trip through JSON does.
   return Number.isFinite(value) ? value + 0 : text;

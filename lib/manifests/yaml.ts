@@ -1,5 +1,5 @@
 import { YAMLException, load } from 'js-yaml';
-import { KUBECTL_DIALECT, UnusableYaml, expand } from './dialect';
+import { UnusableYaml, dialectFor, expand } from './dialect';
 import { MAX_NESTING } from './limits';
 import { InputError, type Json } from './manifest';
 
@@ -96,10 +96,20 @@ function parseJsonStream(text: string, file?: string): { value: Json; source: Do
 
 const TOO_DEEP = `this document nests more than ${MAX_NESTING} levels deep`;
 
+const CONTROL_CHARACTER = /[^\t\n\r -~\xa0-\ufffd]/;
+
 function parseDocument(source: DocumentSource, file?: string): Json {
-  const { text, line } = source;
+  // YAML 1.1 takes U+0085 for a line break.
+  const text = source.text.replaceAll('\x85', '\n');
+  const { line } = source;
+  const control = CONTROL_CHARACTER.exec(text);
+  if (control) {
+    const code = control[0].charCodeAt(0).toString(16).padStart(4, '0');
+    const reason = `control characters are not allowed. Remove U+${code}, or write \\u${code} in double quotes`;
+    throw new YamlError(reason, line + countLines(text, control.index), file);
+  }
   try {
-    const value = (load(text, KUBECTL_DIALECT) ?? null) as Json;
+    const value = (load(text, dialectFor(text)) ?? null) as Json;
     return text.includes('<<') || (text.includes('&') && text.includes('*')) ? expand(value, text.length) : value;
   } catch (error) {
     if (error instanceof UnusableYaml) throw new YamlError(error.message, lineOfRefusal(source), file);
@@ -113,9 +123,16 @@ function parseDocument(source: DocumentSource, file?: string): Json {
 
 // Tracking the position slows every parse, so a failed one is run again to find it.
 function lineOfRefusal(source: DocumentSource): number {
+  const dialect = dialectFor(source.text);
   let reader = { line: 0 };
   try {
-    load(source.text, { ...KUBECTL_DIALECT, listener: (_event, state) => (reader = state) });
+    load(source.text, {
+      ...dialect,
+      listener(event, state) {
+        reader = state;
+        dialect.listener?.call(state, event, state);
+      },
+    });
     return firstLine(source);
   } catch {
     return source.line + reader.line;
