@@ -60,7 +60,9 @@ export function callOf({ exprKind: node }: CelExpr): { name: string; operands: C
   const prefix = target?.exprKind.case === 'identExpr' ? target.exprKind.value.name : '';
   // `ip` is as likely a loop's variable.
   const qualified = namespaces.has(prefix) && (prefix !== 'ip' || name === 'isCanonical');
-  return qualified ? { name: `${prefix}.${name}`, operands: args } : { name, operands: target ? [target, ...args] : args };
+  return qualified
+    ? { name: `${prefix}.${name}`, operands: args }
+    : { name, operands: target ? [target, ...args] : args };
 }
 
 /** The functions that an expression calls by name, operators aside. */
@@ -80,11 +82,16 @@ export function variablesOf(expr: CelExpr): string[] {
   let names = (call?.operands ?? childrenOf(expr)).flatMap(variablesOf);
   if (node.case === 'comprehensionExpr') {
     const { iterVar, accuVar, iterRange } = node.value;
-    names = [...names.filter((name) => name !== iterVar && name !== accuVar), ...(iterRange ? variablesOf(iterRange) : [])];
+    names = [
+      ...names.filter((name) => name !== iterVar && name !== accuVar),
+      ...(iterRange ? variablesOf(iterRange) : []),
+    ];
   } else if (call && macros.has(call.name)) {
-    const bound = call.operands.slice(0, 3).flatMap(({ exprKind }, index) =>
-      exprKind.case === 'identExpr' && index > 0 && index < call.operands.length - 1 ? [exprKind.value.name] : [],
-    );
+    const bound = call.operands
+      .slice(0, 3)
+      .flatMap(({ exprKind }, index) =>
+        exprKind.case === 'identExpr' && index > 0 && index < call.operands.length - 1 ? [exprKind.value.name] : [],
+      );
     names = names.filter((name) => !bound.includes(name));
   }
   return [...new Set(names)];
@@ -93,7 +100,9 @@ export function variablesOf(expr: CelExpr): string[] {
 const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
 
 /** Macros of Kubernetes that the parser leaves as calls. */
-const macros = words('all exists exists_one existsOne transformList transformMap transformMapEntry sortBy optMap optFlatMap');
+const macros = words(
+  'all exists exists_one existsOne transformList transformMap transformMapEntry sortBy optMap optFlatMap',
+);
 
 /** What every CEL environment has. */
 export const standardFunctions = words(`

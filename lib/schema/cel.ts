@@ -135,5 +135,7 @@ function redirect(expr: CelExpr, kubernetes: boolean): void {
 }
 
 function isName({ exprKind: node }: CelExpr): boolean {
-  return node.case === 'identExpr' || (node.case === 'selectExpr' && !!node.value.operand && isName(node.value.operand));
+  return (
+    node.case === 'identExpr' || (node.case === 'selectExpr' && !!node.value.operand && isName(node.value.operand))
+  );
 }

@@ -89,7 +89,9 @@ class Converter {
       throw new Inexpressible('is not a zod 4 schema. Use one such as z.string(), with the brackets.');
     }
     if (this.open.has(source) || this.open.size > 200) {
-      throw new Inexpressible('is recursive, and a CRD has no references. Spell out the levels, or use freeFormObject().');
+      throw new Inexpressible(
+        'is recursive, and a CRD has no references. Spell out the levels, or use freeFormObject().',
+      );
     }
     this.open.add(source);
     const field = this.type(source, place);
@@ -125,7 +127,10 @@ class Converter {
       case 'union': {
         const literal = (option: z.core.$ZodType) => ['literal', 'null', 'undefined'].includes(option._zod.def.type);
         const values = def.options.filter(literal).flatMap((option) => [...(option._zod.values ?? [])]);
-        return unionOf(values, def.options.filter((option) => !literal(option)).map((one) => this.layers(one, place)));
+        return unionOf(
+          values,
+          def.options.filter((option) => !literal(option)).map((one) => this.layers(one, place)),
+        );
       }
       case 'optional':
         return { ...this.layers(def.innerType, place), optional: true };
@@ -169,9 +174,12 @@ class Converter {
       required: required.length > 0 ? required.map(([key]) => key) : undefined,
     };
     if (!rest || rest._zod.def.type === 'never') return result;
-    if (['any', 'unknown'].includes(rest._zod.def.type)) return { ...result, 'x-kubernetes-preserve-unknown-fields': true };
+    if (['any', 'unknown'].includes(rest._zod.def.type))
+      return { ...result, 'x-kubernetes-preserve-unknown-fields': true };
     if (fields.length === 0) return { type: 'object', additionalProperties: this.whole(rest, `${place.path}[*]`) };
-    throw new Inexpressible('has both fields and a catchall, and a CRD allows one. Move the rest to a z.record() field.');
+    throw new Inexpressible(
+      'has both fields and a catchall, and a CRD allows one. Move the rest to a z.record() field.',
+    );
   }
 
   private record({ keyType, valueType, ...def }: z.core.$ZodRecordDef, place: Place): OpenApiSchema {

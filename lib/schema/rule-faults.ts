@@ -43,7 +43,9 @@ function sourceFault(source: string): string | undefined {
   const parsed = parseCel(source);
   if ('error' in parsed) return `is not valid CEL: ${parsed.error}`;
   if ('unsupported' in parsed) return undefined;
-  const unknown = functionsOf(parsed.expr).find((name) => !standardFunctions.has(name) && !kubernetesFunctions.has(name));
+  const unknown = functionsOf(parsed.expr).find(
+    (name) => !standardFunctions.has(name) && !kubernetesFunctions.has(name),
+  );
   if (unknown) return `calls ${unknown}(), and the API server has no such function. Check its spelling.`;
   const variable = variablesOf(parsed.expr).find((name) => name !== 'self' && name !== 'oldSelf');
   return variable && `reads ${variable}, and a rule has only self and oldSelf. Write self.${variable} for a field.`;

@@ -27,7 +27,8 @@ function planOf(schema: OpenApiSchema | undefined): Plan | undefined {
     return plan ? [[key, plan] as const] : [];
   });
   const [items, values] = [planOf(schema.items), planOf(valuesOf(schema))];
-  const plan = rules.length + fields.length > 0 || items || values ? { schema, rules, fields, items, values } : undefined;
+  const plan =
+    rules.length + fields.length > 0 || items || values ? { schema, rules, fields, items, values } : undefined;
   plans.set(schema, plan);
   return plan;
 }

@@ -31,7 +31,8 @@ export function addChecks(source: z.core.$ZodType, target: OpenApiSchema): void 
 }
 
 function addCheck(check: z.core.$ZodChecks['_zod']['def'], target: OpenApiSchema): void {
-  const [min, max] = target.type === 'array' ? (['minItems', 'maxItems'] as const) : (['minLength', 'maxLength'] as const);
+  const [min, max] =
+    target.type === 'array' ? (['minItems', 'maxItems'] as const) : (['minLength', 'maxLength'] as const);
   const atLeast = (size: number) => (target[min] = Math.max(target[min] ?? 0, size));
   const atMost = (size: number) => (target[max] = Math.min(target[max] ?? Infinity, size));
   switch (check.check) {

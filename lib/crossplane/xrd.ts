@@ -1,0 +1,147 @@
+import { Lazy, type ApiObject } from 'cdk8s';
+import { Construct } from 'constructs';
+import { z } from 'zod';
+import type { CompositeResourceDefinitionSpec } from '../../imports/xrd-apiextensions.crossplane.io';
+import type { OpenApiSchema } from '../schema/openapi';
+import { ClusterObject } from './cluster-object';
+import type { Kind } from './kind';
+import { Plane } from './plane';
+import { typedColumns } from './xrd-columns';
+import { XrdCompositions } from './xrd-compositions';
+import { createXr } from './xrd-instance';
+import { xrdNames } from './xrd-names';
+import type { NoStatus, XrdProps, XrProps, XrSpec } from './xrd-props';
+import { XrdSchema } from './xrd-schema';
+
+export type { CompositionChoice, PrinterColumn, ServedVersion, XrdProps, XrProps, XrSpec } from './xrd-props';
+
+// Deleting an XRD deletes every XR, and what they composed.
+const neverPruned = {
+  'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+  'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+};
+
+/**
+ * An API of your platform: a CompositeResourceDefinition made from zod schemas. It is also a kind, so a composition can
+ * compose its XRs and look them up.
+ */
+export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodObject = z.ZodObject>
+  extends Construct
+  implements Kind<{ spec: XrSpec<TSpec> }, z.output<TStatus>>
+{
+  readonly group: string;
+  readonly version: string;
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly scope: 'Namespaced' | 'Cluster';
+  readonly category = 'composite';
+
+  /** The XRD's own name, `<plural>.<group>`. */
+  readonly name: string;
+  readonly spec: TSpec;
+  readonly status: TStatus;
+
+  /** Carries the types. It never has a value. */
+  declare readonly types?: { readonly body: { spec: XrSpec<TSpec> }; readonly status: z.output<TStatus> };
+
+  private readonly schema: XrdSchema;
+  private readonly compositions: XrdCompositions;
+  private revisionLabels: Readonly<Record<string, string>> | undefined;
+
+  constructor(scope: Construct, id: string, props: XrdProps<TSpec, TStatus>) {
+    super(scope, id);
+    const { plural, version, served } = xrdNames(props, this.node.path);
+    this.group = props.group;
+    this.version = version;
+    this.apiVersion = `${props.group}/${version}`;
+    this.kind = props.kind;
+    this.plural = plural;
+    this.scope = props.scope ?? 'Namespaced';
+    this.name = `${plural}.${props.group}`;
+    this.spec = props.spec;
+    this.status = props.status ?? (z.object({}) as NoStatus as TStatus);
+    this.schema = new XrdSchema(props, this.node.path);
+    this.compositions = new XrdCompositions(props);
+    const columns = props.printerColumns && typedColumns(props.printerColumns, this.schema.served, this.node.path);
+
+    const plane = Plane.of(this);
+    plane.claim(`the kind ${this.kind}.${this.group}`, this, 'Give one of them another kind or group.');
+    plane.claim(`the XRD ${this.name}`, this, 'Give one of them another plural.');
+
+    // Compositions come later, and add to the definition.
+    const produce = (): Partial<Record<keyof CompositeResourceDefinitionSpec, unknown>> => ({
+      group: this.group,
+      names: { kind: this.kind, plural, shortNames: props.shortNames, categories: props.categories },
+      scope: this.scope,
+      defaultCompositionRef: this.compositions.default && { name: this.compositions.default },
+      defaultCompositionRevisionSelector: this.revisionLabels && { matchLabels: this.revisionLabels },
+      defaultCompositionUpdatePolicy: props.defaultCompositionUpdatePolicy,
+      versions: [{ name: version }, ...served].map((one) => ({
+        ...one,
+        served: true,
+        referenceable: one.name === version,
+        deprecated: 'deprecationWarning' in one && one.deprecationWarning !== undefined ? true : undefined,
+        additionalPrinterColumns: columns,
+        schema: { openAPIV3Schema: this.schema.declared },
+      })),
+    });
+    new ClusterObject(this, 'Resource', {
+      apiVersion: 'apiextensions.crossplane.io/v2',
+      kind: 'CompositeResourceDefinition',
+      metadata: { name: this.name, labels: props.labels, annotations: withNoPrune(props.annotations) },
+      spec: Lazy.any({ produce }) as unknown,
+    });
+    this.node.addValidation({ validate: () => this.compositions.validate() });
+  }
+
+  /** Writes an XR. Synth fails if the API server would refuse it. */
+  instance(scope: Construct, id: string, props: XrProps<TSpec>): ApiObject {
+    return createXr(scope, id, props as XrProps, { kind: this, schema: this.schema, compositions: this.compositions });
+  }
+
+  /** The `openAPIV3Schema` of the XRD. Compositions may still add to it, so read it at synth. */
+  get openApiSchema(): OpenApiSchema {
+    return JSON.parse(JSON.stringify(this.schema.declared)) as OpenApiSchema;
+  }
+
+  /** @internal */
+  get _specSchema(): OpenApiSchema {
+    return this.schema.spec;
+  }
+
+  /**
+   * Unlike the emitted one, it says which fields are required.
+   *
+   * @internal
+   */
+  get _statusSchema(): OpenApiSchema {
+    return this.schema.status;
+  }
+
+  /** @internal */
+  _addComposition(name: string, construct: Construct, isDefault = false): void {
+    this.compositions.add(name, construct, isDefault);
+  }
+
+  /**
+   * @param path - Keys below `spec`. A path into a list or a map freezes all of it.
+   * @internal
+   */
+  _makeImmutable(path: readonly string[]): void {
+    this.schema.makeImmutable(path);
+  }
+
+  /** @internal */
+  _setDefaultRevisionSelector(labels: Readonly<Record<string, string>>): void {
+    this.revisionLabels = { ...labels };
+  }
+}
+
+/** Argo CD's options are a list, so the user's are added to ours. Naming `Prune` or `Delete` overrides it. */
+function withNoPrune(annotations: Readonly<Record<string, string>> = {}): Record<string, string> {
+  const key = 'argocd.argoproj.io/sync-options';
+  const options = [neverPruned[key], annotations[key]].flatMap((list) => list?.split(',') ?? []);
+  const byName = new Map(options.map((option) => [option.split('=')[0]?.trim(), option.trim()]));
+  return { ...neverPruned, ...annotations, [key]: [...byName.values()].join(',') };
+}
