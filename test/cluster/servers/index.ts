@@ -1,0 +1,14 @@
+export { Client } from './client';
+export { type Cluster, startCluster } from './cluster';
+export { run } from './command';
+export { ApiError } from './connection';
+export { installCrd, installCrds, installXrd, readManifests, releaseCrds } from './crds';
+export { eventually } from './eventually';
+export { freePort, isListening } from './ports';
+export { type Postgres, queryPostgres, startPostgres } from './postgres';
+export type { Program, Usage } from './program';
+export { type Redis, startRedis } from './redis';
+export { conditionOf, hasCondition, type KindRef, kinds, label, type Ref, ref, type Resource } from './resource';
+export { Sandbox } from './sandbox';
+export { requirePrograms } from './search-path';
+export { crdOfXrd } from './xrd-crd';
