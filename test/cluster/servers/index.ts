@@ -4,6 +4,7 @@ export { run } from './command';
 export { ApiError } from './connection';
 export { installCrd, installCrds, installXrd, readManifests, releaseCrds } from './crds';
 export { eventually } from './eventually';
+export { type Kubelet, startKubelet } from './kubelet/kubelet';
 export { freePort, isListening } from './ports';
 export { type Postgres, queryPostgres, startPostgres } from './postgres';
 export type { Program, Usage } from './program';
