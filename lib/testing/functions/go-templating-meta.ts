@@ -1,0 +1,89 @@
+import { decodeBase64 } from '../template/functions/encodings';
+import { quote } from '../template/go/strconv';
+import { decoded, Fatal, isStruct, isText, put } from './go-templating-values';
+import type { FunctionCondition, ResourceSelector, Struct } from './protocol';
+
+// Readers for the documents of meta.gotemplating.fn.crossplane.io.
+
+function required(document: Struct, field: string, failure: string): unknown {
+  if (!(field in document)) throw new Fatal(`${failure}: ${field}: no such field`);
+  return document[field];
+}
+
+/** A value that is not base64 is cut where it stops being so, and one that is not text drops them all. */
+export function connectionDetails({ data }: Struct): Record<string, string> {
+  if (!isStruct(data) || !Object.values(data).every(isText)) return {};
+  return Object.fromEntries(
+    Object.entries(data).map(([key, value]) => [key, decodeBase64(value as string).bytes.toString('base64')]),
+  );
+}
+
+export function contextData(document: Struct): Struct {
+  const failure = 'cannot get Contexts from input';
+  return decoded(required(document, 'data', failure), isStruct, failure, 'value of type map[string]interface {}') ?? {};
+}
+
+export function claimConditions(document: Struct): FunctionCondition[] {
+  const failure = 'cannot get Conditions from input';
+  const isList = (value: unknown): value is unknown[] => Array.isArray(value);
+  const items = decoded(
+    required(document, 'conditions', failure),
+    isList,
+    failure,
+    'value of type []main.TargetedCondition',
+  );
+  return (items ?? []).map((item) => {
+    const condition = decoded(item, isStruct, failure, 'value of type main.TargetedCondition') ?? {};
+    const text = (key: string, type: string, owner = 'Condition.') =>
+      decoded(condition[key], isText, failure, `struct field TargetedCondition.${owner}${key} of type ${type}`);
+    const [message, reason] = [text('message', 'string'), text('reason', 'common.ConditionReason')];
+    const [status, target] = [text('status', 'v1.ConditionStatus'), text('target', 'main.CompositionTarget', '')];
+    const type = text('type', 'common.ConditionType');
+    return {
+      ...(type && { type }),
+      status:
+        status === 'True'
+          ? 'STATUS_CONDITION_TRUE'
+          : status === 'False'
+            ? 'STATUS_CONDITION_FALSE'
+            : 'STATUS_CONDITION_UNKNOWN',
+      ...(reason && { reason }),
+      ...(message && { message }),
+      target: target === 'CompositeAndClaim' ? 'TARGET_COMPOSITE_AND_CLAIM' : 'TARGET_COMPOSITE',
+    };
+  });
+}
+
+export interface LookUps {
+  readonly resources: Record<string, ResourceSelector>;
+  /** Those without a namespace, again, for Crossplane v1. */
+  readonly extraResources: Record<string, ResourceSelector>;
+}
+
+export function addLookUps(document: Struct, { resources, extraResources }: LookUps): void {
+  const failure = 'cannot get extra resources requirements';
+  const all = decoded(
+    required(document, 'requirements', failure),
+    isStruct,
+    failure,
+    'value of type main.ExtraResourcesRequirements',
+  );
+  for (const [key, item] of Object.entries(all ?? {})) {
+    const wanted = decoded(item, isStruct, failure, 'value of type main.ExtraResourcesRequirement') ?? {};
+    const field = (name: string, type: string) => `struct field ExtraResourcesRequirement.${name} of type ${type}`;
+    const text = (name: string, value = wanted[name]) => decoded(value, isText, failure, field(name, 'string')) ?? '';
+    const [apiVersion, kind] = [text('apiVersion'), text('kind')];
+    const labels = Object.entries(
+      decoded(wanted.matchLabels, isStruct, failure, field('matchLabels', 'map[string]string')) ?? {},
+    ).map(([label, value]) => [label, text('matchLabels', value)] as const);
+    const [matchName, namespace] = [text('matchName'), text('namespace')];
+    if (Object.hasOwn(extraResources, key)) throw new Fatal(`duplicate extra resource key ${quote(key)}`);
+    // A look-up by label loses its namespace, and so searches them all.
+    const match = matchName
+      ? { matchName, ...(namespace && { namespace }) }
+      : { matchLabels: labels.length > 0 ? { labels: Object.fromEntries(labels) } : {} };
+    const selector = { ...(apiVersion && { apiVersion }), ...(kind && { kind }), ...match };
+    put(resources, key, selector);
+    if (!namespace) put(extraResources, key, selector);
+  }
+}

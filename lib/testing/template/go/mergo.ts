@@ -1,0 +1,23 @@
+import { spend } from '../session';
+import { isDict, isNil, keysOf, lookup, newDict, truthy, writable } from './values';
+import type { Dict } from './values';
+
+/** mergo.Merge on maps, which writes into `target`. Without `overwrite` it still replaces what is empty. */
+export function mergeInto(target: Dict, source: Dict, overwrite: boolean): Dict {
+  const result = isNil(target) && !isNil(source) ? newDict() : target;
+  for (const key of keysOf(source)) {
+    spend(1);
+    const incoming = source[key];
+    const present = lookup(result, key);
+    if (incoming === null) {
+      if (overwrite) writable(result)[key] = null;
+      continue;
+    }
+    if (isDict(incoming) && isDict(present) && !isNil(present)) {
+      mergeInto(present, incoming, overwrite);
+      if (truthy(present)) continue;
+    }
+    if (overwrite || !truthy(present)) writable(result)[key] = incoming;
+  }
+  return result;
+}
