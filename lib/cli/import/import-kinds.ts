@@ -6,6 +6,7 @@ import { type IndexEntry, printGroupIndex } from './group-index';
 import { printKindFile } from './kind-file';
 import { pascalCase } from './source-text';
 import { readingsOf } from './sources';
+import { printXrdModule } from './xrd-module';
 
 export interface ImportOptions {
   /** The folder to write to. */
@@ -85,8 +86,14 @@ function importKind(definition: Definition, docComments: boolean): ImportedKind 
     ...printKindFile(definition, version, docComments),
   }));
   const files = printed.map(({ module, text }) => [`${group}/${module}.ts`, text] as const);
-  const notes = versions.length === 0 ? [`${origin}: ${kind} serves no version, so it was left out.`] : [];
-  return { group, origin, files, entry: printed[0], notes };
+  const imported = { group, origin, files, entry: printed[0], notes: [] };
+  const [preferred] = versions;
+  if (!preferred) return { ...imported, notes: [`${origin}: ${kind} serves no version, so it was left out.`] };
+  if (!definition.isXrd) return imported;
+
+  const { text, losses } = printXrdModule(definition, preferred);
+  const path = `${group}/${pascalCase(kind)}.schema.ts`;
+  return { ...imported, files: [...files, [path, text]], notes: losses.map((loss) => `${path}: ${loss}.`) };
 }
 
 function add(byName: Map<string, ImportedKind>, { group, kind }: Definition, imported: ImportedKind): void {

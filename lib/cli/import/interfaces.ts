@@ -16,6 +16,7 @@ const EMBEDDED_FIELDS: Record<string, OpenApi> = { apiVersion: { type: 'string' 
 /** The interfaces of one file. Each object gets its own, named after its path, so that errors and hovers stay short. */
 export class Interfaces {
   private readonly byName = new Map<string, string>();
+  private readonly byShape = new Map<string, string>();
 
   constructor(private readonly docComments: boolean) {}
 
@@ -34,7 +35,13 @@ export class Interfaces {
   declare(schema: OpenApi, name: string, use: Use, prefix?: string): string {
     let unique = name;
     for (let count = 2; this.byName.has(unique); count++) unique = `${name}_${count}`;
-    this.byName.set(unique, '');
+    // Much of a provider's schema is the same reference and selector over and over. An alias would be shorter still, but
+    // errors would then name another field's type.
+    const shape = JSON.stringify([use, { ...schema, description: undefined, default: undefined }]);
+    const twin = this.byShape.get(shape);
+    this.byName.set(unique, twin === undefined ? '' : `export interface ${unique} extends ${twin} {}`);
+    if (twin !== undefined) return unique;
+    this.byShape.set(shape, unique);
 
     const fields = schema['x-kubernetes-embedded-resource']
       ? { ...EMBEDDED_FIELDS, ...schema.properties, metadata: {} }
