@@ -4,3 +4,7 @@ export type { ResourceRequests } from './runtime';
 export { CrossplaneSettings, type CrossplaneSettingsProps, type PackageName, type PackageSettings } from './settings';
 export type { SecretKey } from './secret-key-ref';
 export type { ObjectManifest } from './plane';
+export { type AwsConfig, AwsProviders, type AwsProvidersProps } from './families/aws';
+export { type AzureConfig, AzureProviders, type AzureProvidersProps } from './families/azure';
+export { type GcpConfig, GcpProviders, type GcpProvidersProps } from './families/gcp';
+export type { ProviderConfigRef, ProviderFamilyProps } from './families/provider-family';

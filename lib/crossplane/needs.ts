@@ -88,7 +88,7 @@ export class Needs {
     if (kind.category !== 'managed' || this.managed.has(resourceName(kind))) return;
     this.managed.set(resourceName(kind), kind);
     for (const listener of this.listeners) listener(kind);
-    this.activateFrom(scope);
+    if (this.managed.size === 1) this.activateFrom(scope);
   }
 
   /** Some XR composes watched Objects. */
@@ -108,11 +108,10 @@ export class Needs {
     this.changed();
   }
 
-  /** Makes sure that there is an activation policy, in the chart of `scope` if there is none yet. */
+  /** Offers the chart of `scope` for the activation policy, which the settings alone may call for. */
   activateFrom(scope: IConstruct): void {
-    const exists = this.activatedBy !== undefined && this.managed.size > 1;
     this.activatedBy ??= scope;
-    if (!exists) this.changed();
+    this.changed();
   }
 
   adopt(settings: CrossplaneSettingsProps): void {
@@ -192,13 +191,14 @@ export class Needs {
   }
 
   private policy(): Derived[] {
-    if (!this.activatedBy || this.activations.length === 0 || this.isManagedElsewhere('activation')) return [];
+    const neededBy = this.activatedBy ?? this.packages[0]?.neededBy;
+    if (!neededBy || this.activations.length === 0 || this.isManagedElsewhere('activation')) return [];
     const manifest = {
       apiVersion: 'apiextensions.crossplane.io/v1alpha1',
       kind: 'ManagedResourceActivationPolicy',
       metadata: { name: NAME },
       spec: { activate: Lazy.any({ produce: () => this.activations }) as unknown },
     };
-    return [{ neededBy: this.activatedBy, manifest }];
+    return [{ neededBy, manifest }];
   }
 }

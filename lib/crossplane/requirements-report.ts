@@ -1,8 +1,9 @@
+import { cloudProviderOf } from './families/cloud';
 import { resourceName } from './grants';
 import type { Needs } from './needs';
 import type { PackageNeed } from './package-need';
 import { printPackage } from './package-reference';
-import type { Files, SynthFinding } from './plane';
+import type { Files, SynthFinding, Synthesised } from './plane';
 import { CROSSPLANE_CHART } from './versions';
 
 /** What the construct that installs Crossplane claims in its plane. */
@@ -10,9 +11,13 @@ export const INSTALL = 'a CrossplaneInstall';
 
 /** Tells the team what it must provide itself: in a file for what it says is managed elsewhere, or else in a warning. */
 export function reportRequirements(needs: Needs): void {
-  needs.plane.checks.push(() => unmetCoreArgs(needs));
+  needs.plane.checks.push((objects) => [...unmetCoreArgs(needs), ...missingFamilies(needs, objects)]);
   needs.plane.asides.push((): Files => {
-    const lines = requirements(needs);
+    const lines = requirementLines(
+      needs,
+      (part) => needs.isManagedElsewhere(part),
+      (pkg) => pkg.managedElsewhere,
+    );
     const title =
       '# What this control plane must provide\n\nThese are managed elsewhere, so no manifest here sets them up.';
     return lines.length > 0 ? { 'requirements.md': `${title}\n\n${lines.join('\n')}\n` } : {};
@@ -29,21 +34,49 @@ function unmetCoreArgs(needs: Needs): SynthFinding[] {
   return [{ level: 'warning', path: needs.plane.scope.node.path || 'App', message }];
 }
 
-function requirements(needs: Needs): string[] {
+function missingFamilies(needs: Needs, objects: readonly Synthesised[]): SynthFinding[] {
+  const installed = objects
+    .filter(({ manifest }) => manifest.kind === 'Provider')
+    .map(({ manifest }) => JSON.stringify(manifest.spec));
+  const messages = needs.managedKinds.flatMap((kind) => {
+    const provider = cloudProviderOf(kind);
+    if (!provider || installed.some((spec) => spec.includes(`/${provider.key}:`) || spec.includes(`/${provider.key}@`)))
+      return [];
+    const family = `provider-family-${provider.cloud}`;
+    if (needs.isManagedElsewhere(family) || needs.isManagedElsewhere(provider.key)) return [];
+    const construct = { aws: 'AwsProviders', azure: 'AzureProviders', gcp: 'GcpProviders' }[provider.cloud];
+    return [
+      `Kinds of ${provider.cloud} are used, and nothing here installs their providers. Add ${construct}, ` +
+        `or name "${family}" in CrossplaneSettings.managedElsewhere.`,
+    ];
+  });
+  return [...new Set(messages)].map((message) => ({
+    level: 'warning',
+    path: needs.plane.scope.node.path || 'App',
+    message,
+  }));
+}
+
+/** A Markdown list of the parts of the install, and the packages, that somebody else must provide. */
+export function requirementLines(
+  needs: Needs,
+  wantsPart: (part: 'core' | 'rbac' | 'activation') => boolean,
+  wantsPackage: (pkg: PackageNeed) => boolean,
+): string[] {
   const lines: string[] = [];
-  if (needs.isManagedElsewhere('core')) {
+  if (wantsPart('core')) {
     lines.push(`- Crossplane ${CROSSPLANE_CHART.version} or later, in the namespace \`${needs.namespace}\``);
     lines.push(...needs.coreArgs.map((arg) => `  - argument \`${arg}\` (the chart's \`args\`)`));
   }
-  lines.push(...needs.packages.filter((pkg) => pkg.managedElsewhere).flatMap(describe));
-  if (needs.isManagedElsewhere('rbac') && !needs.grants.isEmpty) {
+  lines.push(...needs.packages.filter(wantsPackage).flatMap(describe));
+  if (wantsPart('rbac') && !needs.grants.isEmpty) {
     lines.push('- A ClusterRole labelled `rbac.crossplane.io/aggregate-to-crossplane: "true"`');
     for (const { apiGroups, resources, verbs } of needs.grants.rules) {
       const kind = resourceName({ apiVersion: `${apiGroups[0]}/`, plural: resources[0] });
       lines.push(`  - \`${kind}\`: ${verbs.join(', ')}`);
     }
   }
-  if (needs.isManagedElsewhere('activation') && needs.activations.length > 0) {
+  if (wantsPart('activation') && needs.activations.length > 0) {
     lines.push('- Active managed kinds', ...needs.activations.map((kind) => `  - \`${kind}\``));
   }
   return lines;

@@ -38,6 +38,10 @@ export class Runtime {
 
   constructor(readonly name: string) {}
 
+  get isEmpty(): boolean {
+    return this.values.size === 0 && this.memory === undefined && !this.ownAccount;
+  }
+
   /** Returns whether anything changed. */
   add(by: IConstruct, settings: RuntimeSettings): boolean {
     const before = this.fingerprint();

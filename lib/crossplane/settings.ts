@@ -1,3 +1,4 @@
+import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { dnsLabel } from './dns-label';
 import { Needs } from './needs';
@@ -117,6 +118,7 @@ export class CrossplaneSettings extends Construct {
 
     const needs = Needs.of(this);
     needs.adopt(props);
+    if (props.activate && scope.node.scopes.some((parent) => Chart.isChart(parent))) needs.activateFrom(this);
     this.node.addValidation({
       validate: () => {
         const packages = [...new Set([...Object.keys(PACKAGE_VERSIONS), ...needs.packages.map(({ key }) => key)])];

@@ -19,5 +19,4 @@ export type DefaultPackage = keyof typeof PACKAGE_VERSIONS;
 
 export const CROSSPLANE_CHART = { repository: 'https://charts.crossplane.io/stable', version: '2.3.4' } as const;
 
-/** Runs the smoke test. It needs no shell. */
-export const KUBECTL_IMAGE = 'registry.k8s.io/kubectl:v1.34.3';
+export const SMOKE_TEST_IMAGE = 'docker.io/library/node:22.20.0-alpine';

@@ -1,0 +1,4 @@
+export { ConfigurationPackage, type ConfigurationPackageProps } from './configuration-package';
+export { CrossplaneInstall, type CrossplaneInstallProps } from './crossplane-install';
+export { GitOps, type GitOpsProps } from './gitops';
+export { SmokeTest, type SmokeTestProps } from './smoke-test';

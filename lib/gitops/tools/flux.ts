@@ -1,0 +1,115 @@
+import { posix } from 'node:path';
+import { Yaml } from 'cdk8s';
+import {
+  Kustomization,
+  KustomizationSpecDeletionPolicy,
+  type KustomizationSpecHealthCheckExprs,
+  type KustomizationSpecSourceRefKind,
+} from '../../../imports/kustomization-kustomize.toolkit.fluxcd.io';
+import type { Files, ObjectManifest } from '../../crossplane/plane';
+import { fence, kustomization } from '../../crossplane/plane-files';
+import { annotated, at, COMPOSITION, groupKind, XRD } from '../fields';
+import { healthCel } from '../health';
+import { digestOf, fileName, stageFiles } from '../stage-files';
+import { isSmokeJob, type Stage, type Staged } from '../stages';
+
+export interface FluxOptions {
+  readonly tool: 'flux';
+
+  /**
+   * Where the app's outdir is in the source.
+   *
+   * @default 'dist'
+   */
+  readonly path?: string;
+
+  /** @default - the GitRepository `flux-system`, which `flux bootstrap` makes */
+  readonly sourceRef?: {
+    readonly kind: 'GitRepository' | 'OCIRepository' | 'Bucket';
+    readonly name: string;
+    readonly namespace?: string;
+  };
+
+  /**
+   * Starts the name of each stage's Kustomization.
+   *
+   * @default 'crossplane'
+   */
+  readonly name?: string;
+
+  /**
+   * Where the Kustomizations go.
+   *
+   * @default 'flux-system'
+   */
+  readonly namespace?: string;
+}
+
+export const FLUX_KEEP = { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' };
+
+/** A folder and a Kustomization for each stage. Flux dry-runs a whole Kustomization, so one could not hold them all. */
+export function fluxFiles(all: readonly Stage[], options: FluxOptions, planeFolder: string): Files {
+  // An empty stage keeps its Kustomization, which then prunes the last object that was in it.
+  const stages = all.filter(({ name, objects }) => name !== 'smoke-test' || objects.length > 0);
+  const files = { ...fence('control-plane'), ...stageFiles(stages, (object, stage) => adapt(object, stage, stages)) };
+  const { name = 'crossplane', namespace = 'flux-system', path = 'dist' } = options;
+  const { kind, ...source } = options.sourceRef ?? { kind: 'GitRepository', name: 'flux-system' };
+
+  for (const [index, stage] of stages.entries()) {
+    const previous = stages[index - 1];
+    const entry: unknown = Kustomization.manifest({
+      metadata: { name: `${name}-${stage.name}`, namespace },
+      spec: {
+        sourceRef: { kind: kind as KustomizationSpecSourceRefKind, ...source },
+        path: `./${posix.join(path, planeFolder, stage.folder)}`,
+        dependsOn: previous && [{ name: `${name}-${previous.name}` }],
+        interval: '10m',
+        retryInterval: '30s',
+        timeout: '15m',
+        prune: true,
+        // Deleting or renaming a Kustomization must not delete the platform.
+        deletionPolicy: stage.name === 'smoke-test' ? undefined : KustomizationSpecDeletionPolicy.ORPHAN,
+        wait: true,
+        healthCheckExprs: healthChecks(stage),
+      },
+    });
+    files[`flux/${stage.number}-${stage.name}.yaml`] = Yaml.stringify(JSON.parse(JSON.stringify(entry)));
+    const resources = new Set(stage.objects.map(({ manifest }) => fileName(manifest)));
+    files[`${stage.folder}/Kustomization`] = kustomization([...resources]);
+  }
+  return files;
+}
+
+function adapt(object: Staged, stage: Stage, stages: readonly Stage[]): ObjectManifest {
+  const { manifest, protect } = object;
+  const job = isSmokeJob(object, stage);
+  const code =
+    [COMPOSITION, XRD].includes(groupKind(manifest)) || (stage.name === 'packages' && manifest.kind === 'ConfigMap');
+  return annotated(job ? stamped(manifest, digestOf(stages)) : manifest, {
+    ...(protect && FLUX_KEEP),
+    // Substitution would blank every ${NAME} in a template, a script or a KCL module.
+    'kustomize.toolkit.fluxcd.io/substitute': code || job ? 'disabled' : undefined,
+    'kustomize.toolkit.fluxcd.io/force': job ? 'enabled' : undefined,
+  });
+}
+
+/** Flux has no hooks. It replaces a forced Job whose pod template changes, so the template carries the app's digest. */
+function stamped(job: ObjectManifest, digest: string): ObjectManifest {
+  const copy = structuredClone(job);
+  const metadata = at(copy, 'spec', 'template', 'metadata') as { annotations?: object };
+  metadata.annotations = { ...metadata.annotations, 'checksum/control-plane': digest };
+  return copy;
+}
+
+function healthChecks({ objects }: Stage): KustomizationSpecHealthCheckExprs[] | undefined {
+  const checks = new Map<string, KustomizationSpecHealthCheckExprs>();
+  for (const { manifest, health } of objects) {
+    if (!health || checks.has(groupKind(manifest))) continue;
+    checks.set(groupKind(manifest), {
+      apiVersion: manifest.apiVersion,
+      kind: manifest.kind,
+      current: healthCel(health),
+    });
+  }
+  return checks.size > 0 ? [...checks.values()] : undefined;
+}
