@@ -1,4 +1,6 @@
 import type { IConstruct } from 'constructs';
+import { Function as CompositionFunction } from '../../imports/function-pkg.crossplane.io';
+import { Provider } from '../../imports/provider-pkg.crossplane.io';
 import type { Derived } from './derived-objects';
 import { dependencyName, type PackageReference, parsePackage, printPackage } from './package-reference';
 import { Runtime, type RuntimeSettings } from './runtime';
@@ -83,16 +85,14 @@ export class PackageNeed {
     if (this.managedElsewhere) return [];
     const { neededBy, team } = this.family ?? this;
     const runtime = this.runtime.manifests(neededBy, this.owner.namespace, team);
-    const pkg = {
-      apiVersion: 'pkg.crossplane.io/v1',
-      kind: this.kind,
+    const pkg = (this.kind === 'Function' ? CompositionFunction : Provider).manifest({
       metadata: { name: this.name },
       spec: {
         package: printPackage(this.reference),
         packagePullSecrets: this.owner.settings.pullSecrets?.map((name) => ({ name })),
         runtimeConfigRef: runtime.length > 0 ? { name: this.runtime.name } : undefined,
       },
-    };
+    }) as Derived['manifest'];
     return [pkg, ...(this.family ? [] : runtime)].map((manifest) => ({ neededBy, manifest }));
   }
 

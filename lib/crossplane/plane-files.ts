@@ -1,9 +1,11 @@
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join, posix } from 'node:path';
 import { type App, Chart, Yaml } from 'cdk8s';
 import type { Files, ObjectManifest, Plane, Synthesised } from './plane';
 
 /** What we write for a plane, by path within the app's outdir. cdk8s writes the app's own charts, unless staged. */
 export function planeFiles(app: App, plane: Plane, objects: readonly Synthesised[]): Files {
+  if (plane.layout?.aside !== '..') refuseHelmFormat(app, plane, objects);
   const files: Files = {};
   const add = (folder: string, more: Files) => {
     for (const [path, text] of Object.entries(more)) files[posix.join(plane.folder, folder, path)] = text;
@@ -41,4 +43,17 @@ function filePerChart(app: App, plane: Plane, objects: readonly Synthesised[]): 
     charts.set(file, manifests);
   }
   return Object.fromEntries([...charts].map(([file, manifests]) => [file, Yaml.stringify(...manifests)]));
+}
+
+/** `cdk8s synth --format helm` makes the outdir a chart's templates/, and tells the app nothing. */
+function refuseHelmFormat(app: App, plane: Plane, objects: readonly Synthesised[]): void {
+  if (basename(app.outdir) !== 'templates' || !existsSync(join(app.outdir, '..', 'Chart.yaml'))) return;
+  const ours = objects.some(
+    ({ manifest }) => manifest.kind === 'Composition' || manifest.kind.endsWith('ProviderConfig'),
+  );
+  if (!ours && !plane.layout) return;
+  throw new Error(
+    'Helm would evaluate the templates in these compositions, and apply what belongs on other clusters. ' +
+      "With --format helm, use new GitOps(app, 'gitops', { tool: 'helm' }).",
+  );
 }

@@ -1,0 +1,115 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ApiObject, Chart, Testing } from 'cdk8s';
+import { ClusterObject } from '../../lib/crossplane/cluster-object';
+import { ControlPlane, CrossplaneSettings } from '../../lib/crossplane';
+import { Needs } from '../../lib/crossplane/needs';
+import { Plane } from '../../lib/crossplane/plane';
+import { addSynthCheck } from '../../lib/crossplane/synth-hook';
+import { ProviderConfigTarget } from '../../lib/remote/provider-config-target';
+import { parse, warnings } from '../gitops/platform';
+
+const warned = warnings();
+const files = (outdir: string) =>
+  readdirSync(outdir, { recursive: true, encoding: 'utf8' })
+    .filter((path) => /\.ya?ml$|Kustomization/.test(path))
+    .sort();
+const target = (chart: Chart) => new ProviderConfigTarget(chart, 'edge', { kubeconfig: { secretName: 'edge' } });
+
+addSynthCheck((objects) =>
+  objects.flatMap(({ path, manifest: { metadata } }) => {
+    const level = metadata.labels?.finding as 'error' | 'warning' | undefined;
+    return level ? [{ level, path, message: 'Marked.' }] : [];
+  }),
+);
+
+function marked(finding?: string, app = Testing.app()) {
+  const chart = new Chart(app, 'test');
+  Plane.of(chart);
+  const object = new ApiObject(chart, 'map', {
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { labels: finding ? { finding } : {} },
+  });
+  return { app, chart, object };
+}
+
+test("cdk8s writes the charts, and a target's account goes apart", () => {
+  const { app, chart } = marked();
+  target(chart);
+  app.synth();
+  expect(files(app.outdir)).toEqual([
+    'targets/Kustomization',
+    'targets/edge/Kustomization',
+    'targets/edge/access.yml',
+    'test.k8s.yaml',
+  ]);
+  expect(parse(readFileSync(join(app.outdir, 'test.k8s.yaml'), 'utf8'))).toEqual(Testing.synth(chart));
+});
+
+test("a check's error fails the synth before anything is written", () => {
+  const { app } = marked('error');
+  expect(() => app.synth()).toThrow('[test/map] Marked.');
+  expect(files(app.outdir)).toEqual([]);
+});
+
+test("a check's warning is printed", () => {
+  const { app } = marked('warning');
+  app.synth();
+  expect(warned()).toEqual(['Warning: [test/map] Marked.']);
+});
+
+test('an object is rendered once a synth, and afresh in the next', () => {
+  const { app, object } = marked();
+  const toJson = jest.spyOn(object, 'toJson');
+  app.synth();
+  expect(toJson).toHaveBeenCalledTimes(1);
+  object.metadata.addLabel('later', 'yes');
+  app.synth();
+  expect(readFileSync(join(app.outdir, 'test.k8s.yaml'), 'utf8')).toContain('later');
+});
+
+test('cdk8s synth --format helm is refused where Helm would evaluate a template', () => {
+  const root = Testing.app().outdir;
+  mkdirSync(join(root, 'templates'));
+  writeFileSync(join(root, 'Chart.yaml'), 'name: test\n');
+  const { app, chart } = marked(undefined, Testing.app({ outdir: join(root, 'templates') }));
+  app.synth();
+  new ClusterObject(chart, 'composition', {
+    apiVersion: 'apiextensions.crossplane.io/v1',
+    kind: 'Composition',
+    spec: { text: '{{ . }}' },
+  });
+  expect(() => app.synth()).toThrow("new GitOps(app, 'gitops', { tool: 'helm' })");
+});
+
+describe('several control planes', () => {
+  test('each have their own needs, settings, targets and folder', () => {
+    const { app } = marked();
+    for (const [name, version] of Object.entries({ dev: 'v0.13.0', prod: 'v0.12.0' })) {
+      const chart = new Chart(new ControlPlane(app, name), 'platform');
+      Needs.of(chart).function(chart, 'go-templating');
+      new CrossplaneSettings(chart, 'settings', { packages: { 'function-go-templating': { version } } });
+      if (name === 'prod') target(chart);
+    }
+    app.synth();
+    expect(files(app.outdir).filter((path) => path !== 'planes/prod/targets/Kustomization')).toEqual([
+      'planes/Kustomization',
+      'planes/dev/platform.k8s.yaml',
+      'planes/prod/platform.k8s.yaml',
+      'planes/prod/targets/edge/Kustomization',
+      'planes/prod/targets/edge/access.yml',
+      'test.k8s.yaml',
+    ]);
+    const dev = parse(readFileSync(join(app.outdir, 'planes/dev/platform.k8s.yaml'), 'utf8'));
+    expect(dev.map(({ spec }) => spec.package)).toEqual([expect.stringMatching(/v0.13.0$/)]);
+  });
+
+  test('cannot be nested, be in a chart, or share a name', () => {
+    const { app, chart } = marked();
+    const dev = new ControlPlane(app, 'dev');
+    expect(() => new ControlPlane(dev, 'inner')).toThrow('cannot be inside dev');
+    expect(() => new ControlPlane(chart, 'inner')).toThrow('cannot be inside test');
+    expect(() => new ControlPlane(app, 'other', { name: 'dev' })).toThrow('already has a ControlPlane named "dev"');
+  });
+});
