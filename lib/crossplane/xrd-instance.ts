@@ -29,7 +29,7 @@ export function createXr(scope: Construct, id: string, props: XrProps, definitio
   const lost = findNull(props.spec, 'spec');
   if (lost) throw fail(`${lost} is null, which cdk8s drops from the YAML. Leave the field out, or give it a value.`);
 
-  let { spec } = props;
+  let spec = (props.spec as XrProps['spec'] | undefined) ?? {};
   if (composition !== undefined) {
     if (spec.crossplane?.compositionRef ?? spec.crossplane?.compositionSelector) {
       throw fail('composition and spec.crossplane both choose the composition. Keep one of them.');

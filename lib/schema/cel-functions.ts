@@ -22,17 +22,23 @@ function select(operand: CelValue, name: string): CelValue | undefined {
 }
 
 /**
- * Selection and `has()` as Go's CEL does them. The library's `has(a.b.c)` is false when `b` is missing, where the real
- * one fails.
+ * Selection, `has()` and `in` as Go's CEL does them. The library's `has(a.b.c)` is false when `b` is missing, where the
+ * real one fails, and its `in` misses a key that holds null.
  */
 export function selectionFunctions(): CelFunc[] {
   const { celFunc, isCelMap, CelScalar } = loadCel();
   const { DYN, STRING, BOOL } = CelScalar;
+  const isIn = operator('@in');
   return [
     celFunc('@has', [DYN, STRING], BOOL, (given, name) => {
       const operand = (asOptional(given) ?? { value: given }).value;
       return isCelMap(operand) && selectField(operand, name) !== undefined;
     }),
+    celFunc('@contains', [DYN, DYN], BOOL, (item, collection) =>
+      isCelMap(collection) && typeof item === 'string'
+        ? collection.get(item) !== undefined
+        : isIn(item, collection) === true,
+    ),
     celFunc('@select', [DYN, STRING], DYN, (operand, name) => {
       const wrapped = asOptional(operand);
       if (wrapped) return optional(wrapped.value === undefined ? undefined : select(wrapped.value, name));

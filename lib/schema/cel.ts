@@ -116,7 +116,7 @@ function compile(source: string, env: CelEnv, kubernetes: boolean): Program {
   };
 }
 
-/** Sends selection, and in Kubernetes equality, to our own functions. */
+/** Sends selection and `in`, and in Kubernetes equality, to our own functions. */
 function redirect(expr: CelExpr, kubernetes: boolean): void {
   const node = expr.exprKind;
   // google.protobuf.Timestamp is a type's name, not a selection.
@@ -128,9 +128,10 @@ function redirect(expr: CelExpr, kubernetes: boolean): void {
     call.value.function = node.value.testOnly ? '@has' : '@select';
     call.value.args[0] = node.value.operand;
     expr.exprKind = call;
-  } else if (node.case === 'callExpr' && kubernetes) {
-    if (node.value.function === '_==_') node.value.function = '@equals';
-    if (node.value.function === '_!=_') node.value.function = '@differs';
+  } else if (node.case === 'callExpr') {
+    if (node.value.function === '@in') node.value.function = '@contains';
+    if (kubernetes && node.value.function === '_==_') node.value.function = '@equals';
+    if (kubernetes && node.value.function === '_!=_') node.value.function = '@differs';
   }
 }
 

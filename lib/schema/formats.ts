@@ -77,6 +77,8 @@ const formats = new Map<string, ((text: string) => boolean) | 'unchecked'>([
   ),
 ]);
 
+export const isKnownFormat = (format = ''): boolean => formats.has(format.replaceAll('-', ''));
+
 /** Whether the API server takes a string for a format. It ignores the formats that it does not know. */
 export function hasFormat(format: string, text: string): boolean | 'unchecked' {
   const test = formats.get(format.replaceAll('-', ''));

@@ -1,4 +1,5 @@
 import { celFieldName } from './cel-names';
+import { celTypeOf } from './cel-sizes';
 import { own, type OpenApiSchema, type ValidationRule } from './openapi';
 
 function addRule(schema: OpenApiSchema, rule: ValidationRule): void {
@@ -29,7 +30,7 @@ export function freeze(root: OpenApiSchema, path: readonly string[]): string | u
     field = child;
     name = key;
   }
-  if (isOpaque(field)) return 'CEL cannot see inside a free-form value. Declare its fields, or use a map of strings';
+  if (!celTypeOf(field)) return 'CEL cannot see inside a free-form value. Declare its fields, or use a map of strings';
 
   if (uncertain.length > 0) {
     const names = uncertain.map(celFieldName);
@@ -46,10 +47,4 @@ export function freeze(root: OpenApiSchema, path: readonly string[]): string | u
   }
   addRule(field, { rule: 'self == oldSelf', message: `${name} is immutable` });
   return undefined;
-}
-
-function isOpaque(schema: OpenApiSchema): boolean {
-  if (schema.type === undefined) return !schema['x-kubernetes-int-or-string'];
-  const inner = schema.items ?? schema.additionalProperties;
-  return typeof inner === 'object' && isOpaque(inner);
 }

@@ -2,7 +2,7 @@ import type { CelValue } from '@bufbuild/cel';
 import { compileCel } from './cel';
 import { readsOldSelf } from './cel-names';
 import { optional, toCel, UnsupportedValue } from './cel-values';
-import { canonicalJson, isUnchanged, oldField, oldItems } from './identity';
+import { isUnchanged, oldField, oldItems } from './identity';
 import { childPath, isObject, own, valuesOf, type OpenApiSchema, type ValidationRule } from './openapi';
 import type { Findings } from './validation';
 
@@ -95,7 +95,7 @@ function runRules(plan: Plan, value: unknown, old: unknown, path: string, unchan
       const computed = rule.messageExpression === undefined ? undefined : run(rule.messageExpression, plain);
       const text = computed?.kind === 'value' && typeof computed.value === 'string' ? computed.value.trim() : '';
       const detail = text !== '' && !text.includes('\n') ? text : rule.message ? name : `failed rule: ${name}`;
-      findings.problems.push({ path: blamed(plan.schema, path, rule), message: refusal(rule, value, detail) });
+      findings.problems.push({ path: blamed(plan.schema, path, rule), message: refusal(rule, plan.schema, detail) });
     }
   }
 }
@@ -118,8 +118,9 @@ function blamed(schema: OpenApiSchema, path: string, rule: ValidationRule): stri
   return result;
 }
 
-function refusal({ reason }: ValidationRule, value: unknown, detail: string): string {
-  const shown = typeof value === 'object' ? '' : `: ${canonicalJson(value)}`;
+function refusal({ reason }: ValidationRule, { type }: OpenApiSchema, detail: string): string {
+  // Kubernetes 1.34 shows the value's type here, and later versions the value.
+  const shown = `: "${type ?? ''}"`;
   if (reason === 'FieldValueForbidden') return `Forbidden: ${detail}`;
   if (reason === 'FieldValueRequired') return `Required value: ${detail}`;
   return reason === 'FieldValueDuplicate' ? `Duplicate value${shown}` : `Invalid value${shown}: ${detail}`;

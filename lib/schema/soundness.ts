@@ -16,7 +16,7 @@ export function checkSchema(root: OpenApiSchema, where: string, rootPath: string
     if (inner) {
       const anonymous = schema.items && schema['x-kubernetes-list-type'] !== 'map' ? path : undefined;
       visit(inner, `${path}[*]`, {
-        times: site.times * (schema.maxItems ?? schema.maxProperties ?? Infinity),
+        count: site.count * (schema.maxItems ?? schema.maxProperties ?? Infinity),
         anonymousList: site.anonymousList ?? anonymous,
       });
     }
@@ -25,7 +25,7 @@ export function checkSchema(root: OpenApiSchema, where: string, rootPath: string
     for (const rule of schema['x-kubernetes-validations'] ?? []) refuse(ruleFault(rule, { ...site, schema }));
     refuse(defaultFault(schema, path));
   }
-  visit(root, rootPath, { times: 1 });
+  visit(root, rootPath, { count: 1 });
 }
 
 function rangeFault(schema: OpenApiSchema): string | undefined {

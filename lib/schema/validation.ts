@@ -1,4 +1,4 @@
-import { hasFormat } from './formats';
+import { hasFormat, isKnownFormat } from './formats';
 import { canonicalJson, isUnchanged, listKey, oldField, oldItems } from './identity';
 import { childPath, fieldOf, isObject, own, valuesOf, type OpenApiSchema, type Problem } from './openapi';
 import { compilePattern } from './re2';
@@ -25,6 +25,8 @@ function typeOf(value: unknown): string {
   return Number.isInteger(value) ? 'integer' : typeof value;
 }
 
+const goTypes: Readonly<Record<string, string>> = { integer: 'int64', number: 'float64', boolean: '', object: '' };
+
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function check(schema: OpenApiSchema, value: unknown, old: unknown, path: string, findings: Findings): void {
@@ -42,9 +44,16 @@ function check(schema: OpenApiSchema, value: unknown, old: unknown, path: string
     (value === null && schema.nullable) ||
     (expected === 'number' && actual === 'integer') ||
     (expected === 'integer,string' && (actual === 'integer' || actual === 'string'));
-  if (!fits) invalid(actual, `must be of type ${expected}: "${actual}"`);
+  if (!fits) {
+    // For a string with a format, the API server names the format and the Go type.
+    const goType = expected === 'string' && isKnownFormat(schema.format) ? goTypes[actual] : undefined;
+    const [wanted = '', got] = goType === undefined ? [expected, actual] : [schema.format, goType];
+    invalid(got, `must be of type ${wanted}: "${got}"`);
+  }
 
-  if (schema.enum && !schema.enum.some((allowed) => isUnchanged(undefined, value, allowed))) {
+  // Go converts the value to the enum's type before it compares.
+  const compared = expected === 'integer' && typeof value === 'number' ? Math.trunc(value) : value;
+  if (schema.enum && !schema.enum.some((allowed) => isUnchanged(undefined, compared, allowed))) {
     const allowed = schema.enum.map((one) => JSON.stringify(typeof one === 'string' ? one : canonicalJson(one)));
     report(`Unsupported value: ${canonicalJson(value)}: supported values: ${allowed.join(', ')}`);
   }
