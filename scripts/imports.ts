@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { crdFile, type ReleaseName } from './crd-sources';
+import { importCloudKinds } from './import-kinds';
 
 interface Schema {
   type?: string;
@@ -103,6 +104,7 @@ async function main(): Promise<void> {
   cdk8sImport();
   // A class named Object would hide the global one, which the generated code calls. cdk8s.yaml cannot give a prefix.
   cdk8sImport(`object:=${join(inputs, 'object.json')}`, '--class-prefix', 'Kubernetes');
+  await importCloudKinds();
 }
 
 main().catch((error: unknown) => {

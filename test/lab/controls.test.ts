@@ -159,7 +159,7 @@ describe('with the lab to itself', () => {
 
     const usage = lab.usage();
     expect(Object.keys(usage)).toHaveLength(9);
-    for (const name of names) expect(usage[name].memoryMb).toBeGreaterThan(0);
+    for (const name of names) expect(usage[name]?.memoryMb).toBeGreaterThan(0);
     expect(await lab.coreMetrics()).toContain('controller_runtime_reconcile_total');
   });
 });
