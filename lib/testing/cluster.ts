@@ -1,0 +1,46 @@
+import type { ManifestInput } from '../manifests/load';
+import { loadApplicable } from './input';
+import type { ApiServer } from './model/api-server';
+import type { ControlPlane } from './model/control-plane';
+import { groupKind, referenceTo } from './model/object';
+import { sortBy } from './model/values';
+import { type KindOf, SimulatedResource } from './resource';
+
+/** A simulated cluster: the control plane, or a target of provider-kubernetes. */
+export class SimulatedCluster {
+  /** @internal */
+  readonly _plane: ControlPlane;
+  /** @internal */
+  readonly _server: ApiServer;
+
+  /** @internal */
+  constructor(plane: ControlPlane, server: ApiServer) {
+    [this._plane, this._server] = [plane, server];
+    Object.defineProperties(this, { _plane: { enumerable: false }, _server: { enumerable: false } });
+  }
+
+  /**
+   * Creates or updates resources, as a server-side apply does: XRs, what they look up, CRDs, or a new version of a
+   * Composition. A `status` is kept. What the API server would refuse throws.
+   */
+  apply(input: ManifestInput): this {
+    this._plane.apply(this._server, loadApplicable(input));
+    return this;
+  }
+
+  /** A resource, whether or not it exists yet. A namespaced one is in `default` unless you say otherwise. */
+  get<B = unknown, S = unknown>(type: KindOf<B, S>, name: string, namespace?: string): SimulatedResource<B, S> {
+    const home = namespace ?? (this._server.kinds.isNamespaced(type) ? 'default' : undefined);
+    const reference = { apiVersion: type.apiVersion, kind: type.kind, name, namespace: home };
+    return new SimulatedResource(this._plane, this._server, reference);
+  }
+
+  /** The resources of a kind, or all of them, sorted. */
+  list<B = unknown, S = unknown>(type?: KindOf<B, S>): SimulatedResource<B, S>[] {
+    const { index } = this._server;
+    const references = (type ? index.ofKind(groupKind(type)) : [...index.objects.values()]).map(referenceTo);
+    return sortBy(references, (reference) => this._server.idOf(reference)).map(
+      (reference) => new SimulatedResource(this._plane, this._server, reference),
+    );
+  }
+}

@@ -1,0 +1,31 @@
+import { InputError } from '../manifests/manifest';
+import { changedFields, describeField } from './model/field-path';
+import type { Write } from './model/journal';
+import { describe, keyAnnotation, type KubeObject, referenceTo } from './model/object';
+import { sortBy } from './model/values';
+
+const bookkeeping = /(resourceVersion|[gG]eneration|lastTransitionTime)$/;
+const maxLines = 12;
+
+function linesOf({ before, after, target }: Write): string[] {
+  const object = (after ?? before) as KubeObject;
+  const key = object.metadata.annotations?.[keyAnnotation];
+  const name = `${describe(referenceTo(object))}${key ? ` (key ${key})` : ''}${target ? ` on target ${target}` : ''}`;
+  if (!before || !after) return [`${name}: ${after ? 'created' : 'deleted'}`];
+  const fields = changedFields(before, after).filter(({ path }) => !bookkeeping.test(path));
+  return fields.map((field) => `${name}: ${describeField(field)}`);
+}
+
+/** The error for a simulation that is still changing, from the writes of its last pass. */
+export function neverSettles(writes: readonly Write[], passes: number): InputError {
+  // A status that only mirrors a flapping spec is not the cause.
+  const causes = writes.some(({ quiet }) => !quiet) ? writes.filter(({ quiet }) => !quiet) : writes;
+  const lines = sortBy(causes, ({ target }) => (target ? 1 : 0)).flatMap(linesOf);
+  const more = lines.length > maxLines ? [`and ${lines.length - maxLines} more`] : [];
+  return new InputError(
+    `The simulation has not settled after ${passes} passes. The last one changed:\n` +
+      [...lines.slice(0, maxLines), ...more].map((line) => `  ${line}\n`).join('') +
+      'Crossplane would rewrite this without end. Read a random value back from the observed resource, leave out the ' +
+      'clock, and give each object one owner. If it is only slow, raise maxPasses.',
+  );
+}

@@ -1,0 +1,45 @@
+import { own } from '../model/values';
+import type { RunFunctionRequest, Struct } from './protocol';
+import { explaining, Fatal, passingThrough } from './responses';
+import { bounded, itemsOf, matchOf, type Source } from './selection';
+
+const contextKey = 'apiextensions.crossplane.io/extra-resources';
+
+interface Extra extends Source {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly namespace?: string;
+  readonly into: string;
+}
+
+interface Input {
+  readonly extraResources?: readonly Extra[];
+  readonly policy?: { readonly resolution?: string };
+}
+
+function choose(extra: Extra, { requiredResources }: RunFunctionRequest, optional: boolean): Struct[] {
+  const found = own(requiredResources, extra.into);
+  if (!found) throw new Fatal(`cannot find expected extra resource "${extra.into}"`);
+  const items = itemsOf(found);
+  if (extra.type === 'Selector') return bounded(items, extra, `extra resources "${extra.into}"`);
+  if (items.length === 0 && !optional) throw new Fatal(`Required extra resource "${extra.into}" not found`);
+  return items;
+}
+
+/** function-extra-resources v0.3.0. */
+export const extraResources = passingThrough((request) => {
+  const { extraResources: extras = [], policy }: Input = request.input?.spec ?? {};
+  const selectors = extras.flatMap((extra) => {
+    const { into, apiVersion, kind, namespace } = extra;
+    const match = explaining('could not build extra resource requirements', () => matchOf(extra, request));
+    return match ? [[into, { apiVersion, kind, ...match, ...(namespace && { namespace }) }] as const] : [];
+  });
+  const requirements = { resources: Object.fromEntries(selectors) };
+  if (!request.requiredResources) return { requirements };
+
+  const chosen = explaining('verifying and sorting extra resources', () =>
+    extras.map((extra) => [extra.into, choose(extra, request, policy?.resolution === 'Optional')] as const),
+  );
+  const found = Object.fromEntries(chosen.filter(([, items]) => items.length > 0));
+  return { requirements, context: { ...request.context, [contextKey]: found } };
+});

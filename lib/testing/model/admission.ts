@@ -1,0 +1,144 @@
+import { admit } from '../../schema/admission';
+import type { OpenApiSchema } from '../../schema/openapi';
+import { builtInProblems, stringMaps, withBuiltInDefaults } from './built-in-kinds';
+import { brief, valueAt } from './field-path';
+import type { Kinds } from './kinds';
+import { apiGroup, goTypeName, groupKind, type KubeObject, type Metadata, ReconcileError } from './object';
+import { type Fields, isFields } from './values';
+
+/** An API server's refusal of an object. */
+export class Refusal extends ReconcileError {
+  constructor(
+    message: string,
+    invalid: boolean,
+    /** Each fault on its own, beginning with its field's path. */
+    readonly faults: readonly string[],
+  ) {
+    super(message, invalid);
+  }
+}
+
+const subdomain = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
+const labelValue = /^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$/;
+
+export function isValidName(object: KubeObject): boolean {
+  const { name } = object.metadata;
+  const plain = apiGroup(object) === 'rbac.authorization.k8s.io' ? name.replaceAll(':', '') : name;
+  return plain.length <= 253 && subdomain.test(plain);
+}
+
+function isQualifiedName(key: string): boolean {
+  const slash = key.indexOf('/');
+  const name = key.slice(slash + 1);
+  return name !== '' && labelValue.test(name) && (slash < 0 || (slash <= 253 && subdomain.test(key.slice(0, slash))));
+}
+
+function metadataProblems(object: KubeObject): string[] {
+  const { name, labels = {}, annotations = {}, ownerReferences = [] } = object.metadata;
+  const problems: string[] = [];
+  const refuse = (field: string, value: unknown, rule: string) =>
+    problems.push(`metadata.${field}: Invalid value: ${brief(value)}: ${rule}`);
+  const characters = "no more than 63 alphanumeric characters, '-', '_' or '.', with an alphanumeric one at each end";
+
+  if (!isValidName(object) && apiGroup(object) !== 'rbac.authorization.k8s.io') {
+    refuse('name', name, 'must be a lowercase RFC 1123 subdomain');
+  }
+  for (const [key, value] of Object.entries(labels)) {
+    if (!isQualifiedName(key)) refuse('labels', key, `name part must be ${characters}`);
+    if (!labelValue.test(value)) refuse('labels', value, `a valid label must be ${characters}`);
+  }
+  let size = 0;
+  for (const [key, value] of Object.entries(annotations)) {
+    if (!isQualifiedName(key.toLowerCase())) refuse('annotations', key, `name part must be ${characters}`);
+    size += Buffer.byteLength(key) + Buffer.byteLength(value);
+  }
+  if (size > 262144) problems.push('metadata.annotations: Too long: may not be more than 262144 bytes');
+  const controllers = ownerReferences.filter((owner) => owner.controller).map(({ kind, name }) => `${kind}/${name}`);
+  if (controllers.length > 1) {
+    const rule = `Only one reference can have Controller set to true. Found "true" in references for`;
+    problems.push(`metadata.ownerReferences: Invalid value: ${rule} ${controllers.join(' and ')}`);
+  }
+  return problems;
+}
+
+const listed = (faults: readonly string[]): string => (faults.length > 1 ? `[${faults.join(', ')}]` : faults.join());
+
+/** Server-side apply checks names and types of fields before it validates, and its refusal is not a 422. */
+function malformed(object: KubeObject, faults: readonly string[]): Refusal {
+  const { namespace = '', name } = object.metadata;
+  const lines = faults.map((fault) => `.${fault}`);
+  const text = lines.length > 1 ? `errors:\n  ${lines.join('\n  ')}` : lines.join();
+  const message = `failed to create typed patch object (${namespace}/${name}; ${goTypeName(object)}): ${text}`;
+  return new Refusal(message, false, faults);
+}
+
+function invalid(object: KubeObject, faults: readonly string[]): Refusal {
+  return new Refusal(`${groupKind(object)} "${object.metadata.name}" is invalid: ${listed(faults)}`, true, faults);
+}
+
+function admitBySchema(schema: OpenApiSchema, object: KubeObject, old: KubeObject | undefined) {
+  const result = admit(schema, object, old);
+  const undeclared = result.pruned.map((path) => `${path}: field not declared in schema`);
+  if (undeclared.length > 0) throw malformed(object, undeclared);
+  const problems = result.problems.map(({ path, message }) => `${path || '<nil>'}: ${message}`);
+  const mistyped = problems.filter((problem) => problem.includes('must be of type'));
+  if (mistyped.length > 0) throw malformed(object, mistyped);
+  return { object: result.object, problems };
+}
+
+function tidy(metadata: Metadata): Metadata {
+  const isEmpty = (value: unknown) => value === null || (typeof value === 'object' && Object.keys(value).length === 0);
+  return Object.fromEntries(Object.entries(metadata).filter(([, value]) => !isEmpty(value))) as unknown as Metadata;
+}
+
+function schemaFor(kinds: Kinds, object: KubeObject): OpenApiSchema | undefined {
+  const schemas = kinds.get(object)?.schemas;
+  if (!schemas || schemas.has(object.apiVersion)) return schemas?.get(object.apiVersion);
+  const message = `no matches for kind "${object.kind}" in version "${object.apiVersion}"`;
+  throw new Refusal(message, false, [`apiVersion: ${message}. It is served as ${[...schemas.keys()].join(', ')}`]);
+}
+
+/** What an API server stores for an object, apart from its status. It throws a Refusal. */
+export function admitObject(kinds: Kinds, given: KubeObject, old: KubeObject | undefined): KubeObject {
+  const mistyped = stringMaps(given).flatMap((path) =>
+    Object.entries(valueAt(given, path) ?? {})
+      .filter(([, value]) => typeof value !== 'string' && value !== null)
+      .map(([key, value]) => `${path}.${key}: expected string, got ${brief(value)}`),
+  );
+  if (mistyped.length > 0) throw malformed(given, mistyped);
+  const schema = schemaFor(kinds, given);
+  const tidied = { ...given, metadata: tidy(given.metadata) };
+  const { object, problems } = schema
+    ? admitBySchema(schema, tidied, old)
+    : { object: withBuiltInDefaults(tidied), problems: [] };
+  const faults = [...metadataProblems(object), ...builtInProblems(object, old), ...problems];
+  if (faults.length > 0) throw invalid(object, faults);
+  return object;
+}
+
+const statusSchemas = new WeakMap<OpenApiSchema, OpenApiSchema>();
+
+/** What an API server stores for the status of an XR. It throws a Refusal. */
+export function admitStatus(kinds: Kinds, xr: KubeObject, status: Fields): Fields {
+  const whole = schemaFor(kinds, xr);
+  if (!whole) return status;
+  let schema = statusSchemas.get(whole);
+  if (!schema) {
+    schema = { type: 'object', properties: { status: whole.properties?.status ?? {} } };
+    statusSchemas.set(whole, schema);
+  }
+  const { apiVersion, kind, metadata } = xr;
+  const bare = { apiVersion, kind, metadata };
+  const { object, problems } = admitBySchema(schema, { ...bare, status }, xr.status && { ...bare, status: xr.status });
+  if (problems.length > 0) throw invalid(xr, problems);
+  return isFields(object.status) ? object.status : {};
+}
+
+/** An XR at its XRD's referenceable version, and the fields lost on the way, as happens with no conversion webhook. */
+export function toReferenceable(kinds: Kinds, xr: KubeObject): { object: KubeObject; lost: readonly string[] } {
+  const { xrd, schemas } = kinds.get(xr) ?? {};
+  const schema = xrd && xrd.apiVersion !== xr.apiVersion ? schemas?.get(xrd.apiVersion) : undefined;
+  if (!xrd || !schema) return { object: xr, lost: [] };
+  const { object, pruned } = admit(schema, { ...admitObject(kinds, xr, undefined), apiVersion: xrd.apiVersion });
+  return { object, lost: pruned };
+}

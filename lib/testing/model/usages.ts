@@ -1,0 +1,139 @@
+import { type ApiServer, notFound } from './api-server';
+import { available, withConditions } from './conditions';
+import type { ControlPlane } from './control-plane';
+import {
+  attempt,
+  compositeLabel,
+  controllerOf,
+  type KubeObject,
+  ReconcileError,
+  type Reference,
+  referenceTo,
+  type TypeName,
+  wrapped,
+} from './object';
+import { sortBy } from './values';
+
+const finalizer = 'usage.apiextensions.crossplane.io';
+const inUseLabel = 'crossplane.io/in-use';
+const attemptAnnotation = 'usage.crossplane.io/deletion-attempt-with-policy';
+const manager = 'usage-controller';
+
+interface Party extends TypeName {
+  readonly resourceRef?: { readonly name?: string; readonly namespace?: string };
+  readonly resourceSelector?: {
+    readonly matchLabels?: Readonly<Record<string, string>>;
+    readonly matchControllerRef?: boolean;
+    readonly namespace?: string;
+  };
+}
+
+interface UsageSpec {
+  readonly of?: Party;
+  readonly by?: Party;
+  readonly reason?: string;
+  readonly replayDeletion?: boolean;
+}
+
+const specOf = (usage: KubeObject): UsageSpec => usage.spec ?? {};
+
+function partyOf(usage: KubeObject, side: 'of' | 'by'): Reference | undefined {
+  const party = specOf(usage)[side];
+  if (!party?.resourceRef?.name) return undefined;
+  const { name, namespace = usage.metadata.namespace } = party.resourceRef;
+  return { apiVersion: party.apiVersion, kind: party.kind, name, namespace };
+}
+
+/** Crossplane's Usage controller, and the webhook that refuses to delete what is in use. */
+export class Usages {
+  private readonly server: ApiServer;
+  /** The Usages of each used resource, all by id. */
+  private readonly users = new Map<string, Set<string>>();
+
+  constructor(private readonly plane: ControlPlane) {
+    this.server = plane.server;
+  }
+
+  guard(object: KubeObject): void {
+    const usages = this.usagesOf(referenceTo(object));
+    const [first] = usages;
+    if (!first || object.metadata.labels?.[inUseLabel] !== 'true') return;
+    this.server.patch(object, manager, { metadata: { annotations: { [attemptAnnotation]: 'Background' } } });
+    const { name, namespace } = first.metadata;
+    const by = partyOf(first, 'by');
+    const which = `*v1beta1.${first.kind} "${name}"${namespace ? ` (in namespace "${namespace}")` : ''}`;
+    const why = by ? `by resource ${by.kind}/${by.name}` : `with reason: ${JSON.stringify(specOf(first).reason)}`;
+    const denial = 'admission webhook "nousages.protection.crossplane.io" denied the request';
+    throw new ReconcileError(
+      `${denial}: This resource is in-use by ${usages.length} usage(s), including the ${which} ${why}.`,
+    );
+  }
+
+  reconcile(usage: KubeObject): void {
+    const error = attempt(() => (usage.metadata.deletionTimestamp ? this.release(usage) : this.protect(usage)));
+    if (error) this.plane.journal.warn(usage, 'ReconcileUsage', error.message);
+  }
+
+  private usagesOf(used: Reference): KubeObject[] {
+    const id = this.server.idOf(used);
+    return [...(this.users.get(id) ?? [])].flatMap((usageId) => {
+      const usage = this.server.index.objects.get(usageId);
+      const of = usage && partyOf(usage, 'of');
+      return of && this.server.idOf(of) === id ? [usage] : [];
+    });
+  }
+
+  private protect(given: KubeObject): void {
+    let usage = this.server.addFinalizer(this.resolve(this.resolve(given, 'of'), 'by'), finalizer);
+    const used = this.find(usage, 'of');
+    if (!used) return;
+    const id = this.server.idOf(referenceTo(used));
+    this.users.set(id, (this.users.get(id) ?? new Set<string>()).add(this.server.idOf(referenceTo(usage))));
+    if (used.metadata.labels?.[inUseLabel] !== 'true') {
+      this.server.patch(used, manager, { metadata: { labels: { [inUseLabel]: 'true' } } });
+    }
+    const user = this.find(usage, 'by');
+    if (user && !usage.metadata.ownerReferences?.some(({ uid }) => uid === user.metadata.uid)) {
+      const owner = { apiVersion: user.apiVersion, kind: user.kind, name: user.metadata.name, uid: user.metadata.uid };
+      usage = this.server.patch(usage, manager, { metadata: { ownerReferences: [owner] } });
+    }
+    const ready = { ...available, observedGeneration: usage.metadata.generation };
+    this.server.setStatus(usage, withConditions(usage.status, this.plane.now, [ready]));
+  }
+
+  private find(usage: KubeObject, side: 'of' | 'by'): KubeObject | undefined {
+    const reference = partyOf(usage, side);
+    const found = reference && this.server.get(reference);
+    if (reference && !found) throw wrapped(`cannot get ${side === 'of' ? 'used' : 'using'}`, notFound(reference));
+    return found;
+  }
+
+  private resolve(usage: KubeObject, side: 'of' | 'by'): KubeObject {
+    const party = specOf(usage)[side];
+    if (!party || party.resourceRef?.name) return usage;
+    const { matchLabels: labels, matchControllerRef, namespace } = party.resourceSelector ?? {};
+    const matches = this.server.index
+      .find(party, { labels, namespace: namespace ?? usage.metadata.namespace })
+      .filter((object) => !matchControllerRef || controllerOf(object)?.uid === controllerOf(usage)?.uid);
+    const [match] = sortBy(matches, ({ metadata }) => metadata.name);
+    if (!match) {
+      const cause = `no "${party.kind}" found matching labels: ${JSON.stringify(labels ?? {})}`;
+      throw new ReconcileError(
+        `cannot resolve selectors: cannot resolve selector at "spec.${side}.resourceSelector": ${cause}`,
+      );
+    }
+    const resourceRef = { name: match.metadata.name, ...(namespace && { namespace }) };
+    return this.server.patch(usage, manager, { spec: { [side]: { resourceRef } } });
+  }
+
+  /** A composed Usage outlasts its user, which is what orders the deletion of an XR's resources. */
+  private release(usage: KubeObject): void {
+    const [of, by] = [partyOf(usage, 'of'), partyOf(usage, 'by')];
+    if (by && usage.metadata.labels?.[compositeLabel] && this.server.get(by)) return;
+    this.server.removeFinalizer(usage, finalizer);
+    const used = of && this.server.get(of);
+    if (!used || this.usagesOf(of).length > 0) return;
+    this.server.patch(used, manager, { metadata: { labels: { [inUseLabel]: null } } });
+    if (specOf(usage).replayDeletion && used.metadata.annotations?.[attemptAnnotation]) this.server.delete(of);
+  }
+}

@@ -1,0 +1,170 @@
+import { InputError, type Manifest } from '../manifests/manifest';
+import type { ApiServer } from './model/api-server';
+import { type Condition, findCondition } from './model/conditions';
+import type { ControlPlane } from './model/control-plane';
+import { valueAt } from './model/field-path';
+import { compositionKind, refusing, testManager } from './model/given-manifests';
+import { isProviderObject } from './model/kinds';
+import { describe, groupKind, type KubeObject, type Metadata, type Reference, referenceTo } from './model/object';
+import type { StateDetails } from './model/states';
+import { wrappedManifest } from './model/targets';
+import { copy, type Fields, mergePatch } from './model/values';
+
+/** An `Xrd`, an imported kind, or any `apiVersion` and `kind`. The first two give types to what is read and written. */
+export interface KindOf<TBody = unknown, TStatus = unknown> {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly types?: { readonly body: TBody; readonly status: TStatus };
+}
+
+/** A JSON merge patch: any field may be left out, null removes one, and a list is replaced whole. */
+export type Patch<T> = unknown extends T
+  ? Readonly<Record<string, unknown>>
+  : T extends readonly unknown[]
+    ? T
+    : T extends object
+      ? { readonly [K in keyof T]?: (unknown extends T[K] ? unknown : Patch<T[K]>) | null }
+      : T;
+
+/** A status as a test finds it: with any of its fields not yet there. */
+export type Observed<TStatus> = (unknown extends TStatus ? Record<string, unknown> : Partial<TStatus>) & {
+  readonly conditions?: readonly Condition[];
+};
+
+/**
+ * A ready-made state. Given to an Object, each applies to the resource on the target.
+ *
+ * - `healthy`: working, at its current generation.
+ * - `stuckRollout`: the first new pod of a workload never gets ready, while the old ones serve.
+ * - `failed`: a workload is down, a Job has failed, a managed resource is not Synced, or another kind is not Ready.
+ * - `deletedOnTarget`: someone has deleted an Object's resource.
+ * - `targetUnreachable`: the cluster of an Object does not answer, until any Object on it becomes `healthy`.
+ */
+export type ResourceState = (typeof resourceStates)[number];
+
+export const resourceStates = ['healthy', 'stuckRollout', 'failed', 'deletedOnTarget', 'targetUnreachable'] as const;
+
+/** A resource in a simulated cluster. It always shows the present, so keep it across passes. */
+export class SimulatedResource<TBody = unknown, TStatus = unknown> {
+  /** @internal */
+  readonly _plane: ControlPlane;
+  /** @internal */
+  readonly _server: ApiServer;
+  /** @internal */
+  readonly _reference: Reference;
+
+  /** @internal */
+  constructor(plane: ControlPlane, server: ApiServer, reference: Reference) {
+    [this._plane, this._server, this._reference] = [plane, server, reference];
+    // Otherwise a test runner that prints a resource prints the whole simulation.
+    Object.defineProperties(this, { _plane: { enumerable: false }, _server: { enumerable: false } });
+  }
+
+  get kind(): string {
+    return this._reference.kind;
+  }
+
+  get name(): string {
+    return this._reference.name;
+  }
+
+  get namespace(): string | undefined {
+    return this._reference.namespace;
+  }
+
+  get exists(): boolean {
+    return this._server.get(this._reference) !== undefined;
+  }
+
+  /** A copy of the resource as the API server would return it. */
+  get manifest(): Manifest & TBody & { readonly metadata: Metadata; readonly status?: Observed<TStatus> } {
+    return copy(this._object) as this['manifest'];
+  }
+
+  get status(): Observed<TStatus> {
+    return copy(this._object.status ?? {}) as Observed<TStatus>;
+  }
+
+  /** The resource on the target, for an Object. For any other kind, the resource itself. */
+  get remote(): SimulatedResource {
+    if (!isProviderObject(this._reference)) return this as SimulatedResource;
+    const manifest = refusing(this.toString(), () => wrappedManifest(this._object));
+    return new SimulatedResource(this._plane, this._plane.targets.of(this._object), referenceTo(manifest));
+  }
+
+  /** @internal */
+  get _object(): KubeObject {
+    const object = this._server.get(this._reference);
+    if (!object) throw new InputError(`${this.toString()} does not exist.`);
+    return object;
+  }
+
+  /** The value at a path such as `spec.containers[0].image` or `metadata.labels[example.org/team]`. */
+  field(path: string): unknown {
+    return copy(valueAt(this._object, path));
+  }
+
+  condition(type: string): Condition | undefined {
+    return copy(findCondition(this._object.status, type));
+  }
+
+  /** Edits it, as `kubectl patch --type merge` does. An edit that the API server would refuse throws. */
+  patch(patch: Patch<TBody> & { readonly metadata?: Patch<Pick<Metadata, 'labels' | 'annotations'>> }): this {
+    if (/^(Composition|CompositeResourceDefinition|CustomResourceDefinition)$/.test(this.kind)) {
+      throw new InputError(`${this.toString()} cannot be patched. Give its new version to apply().`);
+    }
+    const { status, ...fields } = copy(patch as Fields);
+    if (status !== undefined)
+      throw new InputError(`A patch cannot change the status of ${this.toString()}. Use setStatus().`);
+    refusing(`The patch to ${this.toString()}`, () => this._server.patch(this._object, testManager, fields, false));
+    return this;
+  }
+
+  /**
+   * Merges fields into its status; null removes one. The status then stays until the spec changes. That goes for an XR
+   * and an Object too, which lets a test stand in for their controllers; `become('healthy')` hands them back.
+   */
+  setStatus(patch: Patch<TStatus> & { readonly conditions?: readonly Condition[] | null }): this {
+    this._plane.states.hold(this._server, this._object, mergePatch(this._object.status, copy(patch as Fields)));
+    return this;
+  }
+
+  /** Puts it in a ready-made state. Its XR sees that in a later pass. */
+  become(state: ResourceState, details: StateDetails = {}): this {
+    const { states, targets } = this._plane;
+    if (!resourceStates.includes(state)) {
+      throw new InputError(`There is no state "${state}". The states are ${resourceStates.join(', ')}.`);
+    }
+    const wraps = isProviderObject(this._reference);
+    const target = wraps ? targets.of(this._object) : this._server;
+    if (state === 'deletedOnTarget' || state === 'targetUnreachable') {
+      if (!wraps && target === this._plane.server) {
+        throw new InputError(`${this.toString()} is not on a target, so it cannot become ${state}.`);
+      }
+      if (state === 'deletedOnTarget') this.remote.delete();
+      else target.reachable = false;
+    } else if (wraps) {
+      states.release(this._object);
+      const wasReachable = target.reachable;
+      if (state === 'healthy') target.reachable = true;
+      if (wasReachable || this.remote.exists) this.remote.become(state, details);
+    } else if (state === 'healthy' && states.hasController(this._server, this._object)) {
+      states.release(this._object);
+    } else {
+      states.enter(this._server, this._object, state, details);
+    }
+    return this;
+  }
+
+  /** Asks for its deletion. Finalizers and what it owns follow in later passes. */
+  delete(): void {
+    const object = this._object;
+    refusing(`The deletion of ${this.toString()}`, () => this._server.delete(this._reference));
+    if (groupKind(object) === compositionKind) this._plane.compositions.remove(this.name);
+  }
+
+  /** Such as `Deployment shop/orders on target edge`. */
+  toString(): string {
+    return describe(this._reference) + (this._server.target ? ` on target ${this._server.target}` : '');
+  }
+}
