@@ -48,7 +48,8 @@ export async function benchImport(crds = 1000): Promise<ImportBenchmark> {
       });
       writeFileSync(join(folder, 'app.ts'), lines.join('\n'));
       // The library's own types cost the same in each case, and would hide the difference.
-      const paths = { 'cdk8s-crossplane': [join(checkout, 'lib/crossplane/kind.ts')] };
+      writeFileSync(join(folder, 'kind.ts'), 'export type Kind<B, S> = Record<string, unknown> & { types?: [B, S] };');
+      const paths = { 'cdk8s-crossplane': ['./kind.ts'] };
       const compilerOptions = {
         strict: true,
         noEmit: true,

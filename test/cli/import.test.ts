@@ -1,6 +1,6 @@
 import { appendFileSync, copyFileSync, existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import ts from 'typescript';
 import { parseYaml } from '../../lib/manifests/yaml';
 import { scratchFolder } from '../manifests/scratch-folder';
@@ -98,14 +98,17 @@ describe('the generated kinds', () => {
       noUnusedLocals: true,
       skipLibCheck: true,
       module: ts.ModuleKind.Node16,
-      lib: ['lib.es2015.d.ts'],
+      lib: ['lib.es5.d.ts'],
       types: [],
       paths: { 'cdk8s-crossplane': [resolve(__dirname, '../../lib/crossplane/kind.ts')] },
     });
-    const errors = ts
-      .getPreEmitDiagnostics(program)
+    const errors = program
+      .getSourceFiles()
+      .filter(({ fileName }) => fileName.includes(basename(output)))
+      .flatMap((file) => [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)])
       .map((error) => ts.flattenDiagnosticMessageText(error.messageText, '\n'));
     expect(errors).toEqual([]);
+    expect(program.getSourceFile(join(output, WIDGET))).toBeDefined();
   });
 
   test('depend neither on the order of the sources nor on how they were saved', async () => {

@@ -68,7 +68,8 @@ function hasRequiredField({ required = [], properties = {}, additionalProperties
 }
 
 function propsOf(xrd: Definition, version: ServedVersion, losses: string[]): Fields {
-  const { metadata, spec } = xrd.source.manifest as { metadata?: Fields; spec: Fields & { names: Fields } };
+  const { metadata } = xrd.source.manifest;
+  const spec = xrd.source.manifest.spec as Fields & { names: Fields };
   const { schema, fields } = version;
   const reportOthers = (object: Fields, carried: string[], prefix: string, defaults: Fields = {}) => {
     const isLost = ([key, value]: [string, unknown]) =>
@@ -106,8 +107,7 @@ function propsOf(xrd: Definition, version: ServedVersion, losses: string[]): Fie
   }
 
   const composition = isMapping(spec.defaultCompositionRef) ? spec.defaultCompositionRef.name : undefined;
-  const { 'kubectl.kubernetes.io/last-applied-configuration': applied, ...annotations } = (metadata?.annotations ??
-    {}) as Fields;
+  const { 'kubectl.kubernetes.io/last-applied-configuration': applied, ...annotations } = metadata?.annotations ?? {};
   return {
     group: xrd.group,
     kind: xrd.kind,
