@@ -97,7 +97,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
 
   /** Writes an XR. Synth fails if the API server would refuse it. */
   instance(scope: Construct, id: string, props: XrProps<TSpec>): ApiObject {
-    return createXr(scope, id, props as XrProps, { kind: this, schema: this.schema, compositions: this.compositions });
+    return createXr(scope, id, props, { kind: this, schema: this.schema, compositions: this.compositions });
   }
 
   /** The `openAPIV3Schema` of the XRD. Compositions may still add to it, so read it at synth. */

@@ -1,6 +1,6 @@
 import { wireFieldName } from './cel-names';
 import { celTypeOf, mostElements } from './cel-sizes';
-import { callOf, childrenOf, isBoolean, optionalSelect, type CelExpr } from './cel-syntax';
+import { callOf, childrenOf, isBoolean, optionalSelect, textOf, type CelExpr } from './cel-syntax';
 import { own, valuesOf, type OpenApiSchema } from './openapi';
 
 /**
@@ -42,8 +42,8 @@ export function estimate(expr: CelExpr | undefined, scope: Scope): Estimate {
   if (!expr || !node) return unknown;
   switch (node.case) {
     case 'constExpr': {
-      const { case: kind = '', value } = node.value.constantKind;
-      return { type: constants[kind] ?? 'dyn', cost: 0, size: typeof value === 'string' ? value.length : 1 };
+      const type = constants[node.value.constantKind.case ?? ''] ?? 'dyn';
+      return { type, cost: 0, size: textOf(expr)?.length ?? 1 };
     }
     case 'identExpr':
       return { ...(own(scope, node.value.name) ?? unknown), cost: 1 };
@@ -69,8 +69,7 @@ export function estimate(expr: CelExpr | undefined, scope: Scope): Estimate {
     case 'callExpr': {
       const { name = '', operands = [] } = callOf(expr) ?? {};
       const values = operands.map((operand) => estimate(operand, scope));
-      const key = operands[1]?.exprKind.case === 'constExpr' ? operands[1].exprKind.value.constantKind.value : '';
-      if (name === optionalSelect && values[0] && typeof key === 'string') select(values[0], key);
+      if (name === optionalSelect) select(values[0] ?? unknown, textOf(operands[1]) ?? '');
       const { type = isBoolean(expr) ? 'bool' : 'dyn', cost = 1, size = 0, schema } = call(name, values);
       const costs = values.map((value) => value.cost);
       // Only one branch of a conditional runs.

@@ -51,6 +51,12 @@ export function childrenOf({ exprKind: node }: CelExpr): CelExpr[] {
   }
 }
 
+/** The value of a string literal. */
+export function textOf(expr: CelExpr | undefined): string | undefined {
+  const constant = expr?.exprKind.case === 'constExpr' ? expr.exprKind.value.constantKind : undefined;
+  return constant?.case === 'stringValue' ? constant.value : undefined;
+}
+
 const namespaces = new Set(['sets', 'optional', 'format', 'ip', 'strings', 'lists', 'math', 'cel', 'base64']);
 
 /** A call's name and operands. `sets.contains(a, b)` parses as a method of `sets`, and is not one. */

@@ -13,6 +13,7 @@ import {
   type CelExpr,
 } from './cel-syntax';
 import { fromCel, toCel } from './cel-values';
+import { compilePattern } from './re2';
 
 export interface CelOptions {
   /**
@@ -71,6 +72,15 @@ export function evaluateCel(
 
 type Program = (bindings: Record<string, CelValue>) => CelResult;
 
+// The library would compile a pattern at each call of matches().
+const re2 = {
+  compile(pattern: string) {
+    const compiled = compilePattern(pattern);
+    if (compiled instanceof Error) throw compiled;
+    return compiled;
+  },
+};
+
 const dialects = new Map<boolean, { env: CelEnv; programs: Map<string, Program> }>();
 
 /** A program over values that are CEL's already. It is compiled once for each source. */
@@ -78,7 +88,7 @@ export function compileCel(source: string, { kubernetes = false }: CelOptions): 
   let dialect = dialects.get(kubernetes);
   if (!dialect) {
     const funcs = [...selectionFunctions(), ...(kubernetes ? extensionFunctions() : [])];
-    dialect = { env: loadCel().celEnv({ funcs }), programs: new Map() };
+    dialect = { env: loadCel().celEnv({ funcs, re2 }), programs: new Map() };
     dialects.set(kubernetes, dialect);
   }
   let program = dialect.programs.get(source);

@@ -22,7 +22,8 @@ export function freeze(root: OpenApiSchema, path: readonly string[]): string | u
   const uncertain: string[] = [];
   for (const key of path) {
     const child = own(field.properties, key);
-    if (!child && field.properties && !field['x-kubernetes-preserve-unknown-fields']) return 'it is not declared';
+    const isOpen = field !== root && field['x-kubernetes-preserve-unknown-fields'];
+    if (!child && field.properties && !isOpen) return 'it is not declared';
     if (!child) break;
     const certain = !child.nullable && (child.default !== undefined || field.required?.includes(key));
     if (certain && uncertain.length === 0) anchor = child;

@@ -70,7 +70,7 @@ function check(schema: OpenApiSchema, value: unknown, old: unknown, path: string
     }
     const formatted = format === undefined || hasFormat(format, value);
     if (formatted === 'unchecked') findings.unchecked.push(`${path}: the format ${String(format)} is not checked`);
-    else if (!formatted) invalid(value, `must be of type ${String(format)}: ${JSON.stringify(value)}`);
+    else if (!formatted) invalid(value, `must be of type ${format}: ${JSON.stringify(value)}`);
   } else if (typeof value === 'number') {
     for (const detail of numberFaults(schema, value)) invalid(value, detail);
   } else if (Array.isArray(value)) {

@@ -47,9 +47,11 @@ function addCheck(check: z.core.$ZodChecks['_zod']['def'], target: OpenApiSchema
       atMost(check.length);
       return;
     case 'greater_than':
-      return bound(target, 'minimum', Number(check.value), check.inclusive);
+      bound(target, 'minimum', Number(check.value), check.inclusive);
+      return;
     case 'less_than':
-      return bound(target, 'maximum', Number(check.value), check.inclusive);
+      bound(target, 'maximum', Number(check.value), check.inclusive);
+      return;
     case 'multiple_of':
       if (target.multipleOf !== undefined) (target.allOf ??= []).push({ multipleOf: Number(check.value) });
       else target.multipleOf = Number(check.value);
@@ -62,7 +64,8 @@ function addCheck(check: z.core.$ZodChecks['_zod']['def'], target: OpenApiSchema
       return;
     }
     case 'string_format':
-      return addFormat(check, target);
+      addFormat(check, target);
+      return;
     case 'overwrite':
       throw new Inexpressible(
         'rewrites its value (trim, toLowerCase or the like), and the API server stores what it is given. ' +

@@ -90,6 +90,8 @@ test('a field that feeds a name becomes immutable, once', () => {
   xrd._makeImmutable(['readers', '0']);
   expect(refusals({ readers: ['a'] }, {})).toMatchObject([{ path: 'spec.readers' }]);
   expect(() => xrd._makeImmutable(['szie'])).toThrow(/spec\.szie .* not declared/);
+  // Freezing all of a loose spec would stop Crossplane from writing spec.crossplane.
+  expect(() => setUp({ spec: spec.loose() }).xrd._makeImmutable(['extra'])).toThrow(/not declared/);
 });
 
 describe('compositions', () => {

@@ -24,6 +24,7 @@ test.each([
   ["true || 'A'.lowerAscii() == 'a'", "undeclared reference to 'lowerAscii'"],
   ['object.?count.hasValue()', 'undeclared reference'],
   ['1 +', 'syntax error'],
+  ["'a'.matches('(?=a)')", 'error parsing regexp'],
 ])('%s is an error', (source, text) => {
   expect(plain(source)).toEqual({ kind: 'error', message: expect.stringContaining(text) });
 });
