@@ -133,7 +133,9 @@ export function compileCall(target: GoFunction, { name, entry, whole, args, pipe
     if (branch !== undefined) run.reached[branch] = 1;
     if (callee) values[1] = callee;
     try {
-      spend(1);
+      let cost = 1;
+      for (const value of values) if (typeof value === 'string') cost += value.length >> 5;
+      spend(cost);
       const result = includes ? include(run, values[0] as string, values[1]) : call(...values);
       if (typeof result === 'string') reserve(result.length);
       return result;

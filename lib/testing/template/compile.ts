@@ -124,7 +124,6 @@ function compileRange(node: Control, scope: Scope): Execute {
       if (value.length > 0) return undefined;
     } else if (isDict(value)) {
       const entries = sortedKeys(value).map((key) => [key, value[key]]);
-      spend(entries.length);
       entries.every(([key, item]) => goesOn(run, frame, key, item, holdsInterfaces(value)));
       if (entries.length > 0) return undefined;
     } else if (typeof limit === 'bigint') {

@@ -1,3 +1,4 @@
+import { Bindings } from './bindings';
 import { runes } from './go/bytes';
 import { codeOf, ESCAPE, fitsInt64, parseFloat64, parseIntegerLiteral, quote, unescape, unquote } from './go/strconv';
 import type { Token } from './lexer';
@@ -16,7 +17,7 @@ const startsTerm = (token: Token): boolean =>
 /** Reads what stands inside an action. */
 export class PipelineParser {
   /** The variables in scope. */
-  variables = ['$'];
+  variables = new Bindings(true);
 
   constructor(
     private readonly tokens: TokenStream,
@@ -55,7 +56,7 @@ export class PipelineParser {
         break;
       }
       variables.push(name);
-      this.variables.push(name);
+      this.variables.bind(name, true);
       if (operator.text !== ',') return { variables, assigns: operator.text === '=' };
       if (context !== 'range' || variables.length > 1) this.tokens.fail(`too many declarations in ${context}`);
       const next = this.tokens.peekPastSpace();
@@ -95,7 +96,7 @@ export class PipelineParser {
         if (!this.isFunction(text)) this.tokens.fail(`function ${quote(text)} not defined`);
         return { kind: 'function', offset, name: text };
       case 'variable':
-        if (!this.variables.includes(text)) this.tokens.fail(`undefined variable ${quote(text)}`);
+        if (!this.variables.find(text)) this.tokens.fail(`undefined variable ${quote(text)}`);
         return { kind: 'variable', offset, name: text, path: [] };
       case 'field':
         return { kind: 'field', offset, path: [text.slice(1)] };

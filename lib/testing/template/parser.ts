@@ -1,3 +1,4 @@
+import { Bindings } from './bindings';
 import { quote } from './go/strconv';
 import { type Delimiters, tokenize } from './lexer';
 import { isKeyword, PipelineParser } from './parse-pipeline';
@@ -62,7 +63,7 @@ class Parser {
 
   private definition(name: string, context: string): void {
     const outer = [this.pipelines.variables, this.rangeDepth] as const;
-    [this.pipelines.variables, this.rangeDepth] = [['$'], 0];
+    [this.pipelines.variables, this.rangeDepth] = [new Bindings(true), 0];
     this.tokens.action = undefined;
     const { body, end } = this.tokens.nested(() => this.list());
     if (end.kind !== 'end') this.tokens.fail(`unexpected {{else}} in ${context}`);
@@ -101,7 +102,7 @@ class Parser {
       case 'if':
       case 'with':
       case 'range':
-        return this.tokens.nested(() => this.control(keyword));
+        return this.control(keyword);
       case 'else': {
         const next = this.tokens.peekPastSpace();
         if (!isKeyword(next, 'if') && !isKeyword(next, 'with')) this.tokens.expect('close', 'else');
@@ -138,7 +139,10 @@ class Parser {
   }
 
   private control(kind: Control['kind']): Control {
-    const inScope = this.pipelines.variables.length;
+    return this.tokens.nested(() => this.pipelines.variables.block(() => this.arms(kind)));
+  }
+
+  private arms(kind: Control['kind']): Control {
     const pipeline = this.pipelines.pipeline(kind);
     if (kind === 'range') this.rangeDepth++;
     const { body, end } = this.list();
@@ -146,13 +150,12 @@ class Parser {
     let otherwise: Control['otherwise'];
     if (end.kind === 'else' && kind !== 'range' && isKeyword(this.tokens.peek(), kind)) {
       this.tokens.next();
-      otherwise = { offset: end.offset, body: [this.tokens.nested(() => this.control(kind))], chained: true };
+      otherwise = { offset: end.offset, body: [this.control(kind)], chained: true };
     } else if (end.kind === 'else') {
       const rest = this.list();
       if (rest.end.kind !== 'end') this.tokens.fail('expected end; found {{else}}');
       otherwise = { offset: end.offset, body: rest.body, chained: false };
     }
-    this.pipelines.variables.length = inScope;
     return { kind, offset: pipeline.offset, pipeline, body, otherwise };
   }
 }

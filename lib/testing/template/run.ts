@@ -1,3 +1,4 @@
+import { Bindings } from './bindings';
 import { quote } from './go/strconv';
 import type { Value } from './go/values';
 import { goLocation, positionOf, ROOT_NAME, TemplateError } from './position';
@@ -68,7 +69,7 @@ export interface Branch {
 /** What the compiler knows at one point of a template. Every variable, and each rebinding of dot, gets a slot. */
 export class Scope {
   dot = 0;
-  private readonly variables: [name: string, slot: number][] = [['$', 0]];
+  private readonly variables = new Bindings(0);
   private slots = 2;
 
   constructor(private readonly branches: Branch[]) {}
@@ -79,19 +80,19 @@ export class Scope {
 
   declare(name: string): number {
     const slot = this.allocate();
-    this.variables.push([name, slot]);
+    this.variables.bind(name, slot);
     return slot;
   }
 
   find(name: string): number | undefined {
-    return this.variables.findLast(([declared]) => declared === name)?.[1];
+    return this.variables.find(name);
   }
 
   block<T>(compile: () => T, dot = this.dot): T {
-    const outer = [this.variables.length, this.dot] as const;
+    const outer = this.dot;
     this.dot = dot;
-    const result = compile();
-    [this.variables.length, this.dot] = outer;
+    const result = this.variables.block(compile);
+    this.dot = outer;
     return result;
   }
 

@@ -21,7 +21,8 @@ export function raise(message: string): never {
 
 /** The render in progress. A render is synchronous, so there is only ever one. */
 export const session = {
-  steps: 0,
+  /** Between renders there is no budget. */
+  steps: -Infinity,
   now: new Date(0),
   random: (): number => 0,
   generated: [] as string[],
@@ -38,7 +39,7 @@ export function reserve(length: number): void {
   if (length > LIMITS.textLength) {
     throw new TemplateRefusal(`it builds a text longer than the limit of ${LIMITS.textLength} characters.`);
   }
-  if (length > 63) spend(length >> 6);
+  spend(length >> 5);
 }
 
 export function randomBelow(count: number): number {

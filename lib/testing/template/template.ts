@@ -3,7 +3,7 @@ import { compile, type Program } from './compile';
 import type { TemplateCoverage } from './coverage';
 import { isFunction } from './functions';
 import { rejoin } from './go/bytes';
-import { deepCopy, type Dict, type Value, WriteToRequest } from './go/values';
+import { deepCopy, isDict, keysOf, newDict, type Value, WriteToRequest } from './go/values';
 import type { Delimiters } from './lexer';
 import { type Definitions, parse } from './parser';
 import { ROOT_NAME } from './position';
@@ -23,6 +23,17 @@ export interface RenderOptions {
   readonly coverage?: TemplateCoverage;
   /** @default 'invalid' */
   readonly missingKey?: MissingKey;
+}
+
+/** Two top-level keys may name one map, as `extraResources` and `requiredResources` do. They still will. */
+function ownCopy(data: Value): Value {
+  if (!isDict(data)) return deepCopy(data);
+  const copy = newDict();
+  for (const key of keysOf(data)) {
+    const twin = keysOf(copy).find((other) => data[other] === data[key]);
+    copy[key] = twin === undefined ? deepCopy(data[key]) : copy[twin];
+  }
+  return copy;
 }
 
 /** A parsed Go template, with the functions that function-go-templating gives it. */
@@ -68,8 +79,7 @@ export class Template {
     session.steps = 0;
     try {
       const root = templates.get(ROOT_NAME);
-      const own = this.writesToData ? (deepCopy(data) as Dict) : data;
-      session.steps = 0;
+      const own = this.writesToData ? ownCopy(data) : data;
       if (root) run.call(ROOT_NAME, root, own);
       return rejoin(run.out);
     } catch (error) {
@@ -80,6 +90,8 @@ export class Template {
         ? 'it builds a value that holds itself, or is too deep or too large.'
         : (error as Error).message;
       throw new TemplateRefusal(`The simulator cannot run the template at ${run.location}: ${reason}`);
+    } finally {
+      session.steps = -Infinity;
     }
   }
 }

@@ -2,7 +2,7 @@ import { mergeInto } from '../go/mergo';
 import { fn, type FunctionTable, variadic, withMust } from '../go/signature';
 import { ANY_MAP, deepCopy, type Dict, isAnyMap, isNil, keysOf, lookup, newDict, sortedKeys } from '../go/values';
 import { strings, typeOf, type Value, writable } from '../go/values';
-import { raise, shuffle, spend } from '../session';
+import { raise, shuffle } from '../session';
 import { toText } from './texts';
 
 const mistyped = (value: Value, wanted: string): never =>
@@ -23,17 +23,12 @@ function dig(...args: Value[]): Value {
 
 function pick(dict: Dict, keys: readonly string[]): Dict {
   const picked = newDict();
-  spend(keys.length);
   for (const key of keys) if (lookup(dict, key) !== undefined) picked[key] = dict[key];
   return picked;
 }
 
 // Go walks a map in a new order each time. So do we, or a template that forgets to sort would pass here and flap there.
-function unorderedKeys(dict: Dict): string[] {
-  const keys = sortedKeys(dict);
-  spend(keys.length);
-  return shuffle(keys);
-}
+const unorderedKeys = (dict: Dict): string[] => shuffle(sortedKeys(dict));
 
 const merger = (overwrite: boolean) =>
   variadic([ANY_MAP], ANY_MAP, (target, ...sources) =>

@@ -67,9 +67,11 @@ export const lists: FunctionTable = {
     reverse: unary('find reverse', (items) => items.toReversed()),
     compact: unary('compact', (items) => items.filter(truthy)),
     uniq: unary('find uniq', (items) => {
-      const kept: Value[] = [];
-      for (const item of items) if (!includes(kept, item)) kept.push(item);
-      return kept;
+      const texts = new Set<string>();
+      const others: Value[] = [];
+      return items.filter((item) =>
+        typeof item === 'string' ? !texts.has(item) && texts.add(item) : !includes(others, item) && others.push(item),
+      );
     }),
     without: variadic(['any'], 'any', (value, ...unwanted) =>
       listOf(value, 'Cannot find without on type').filter((item) => !includes(unwanted, item)),

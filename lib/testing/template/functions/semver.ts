@@ -10,7 +10,7 @@ const version = (number: string) =>
   String.raw`v?(${number})(?:\.(${number}))?(?:\.(${number}))?(?:-(${LABELS}))?(?:\+(${LABELS}))?`;
 const VERSION = new RegExp(`^${version(String.raw`\d+`)}$`);
 const PARTIAL = version(String.raw`[\d|xX*]+`);
-const TERM = String.raw`(!=|>=|=>|<=|=<|~>|[=><~^]|)\s*(${PARTIAL})`;
+const TERM = String.raw`(?:(!=|>=|=>|<=|=<|~>|[=><~^])\s*)?(${PARTIAL})`;
 const TERMS = new RegExp(TERM, 'g');
 const CONJUNCTION = new RegExp(String.raw`^\s*${TERM}(?:(?:\s+|\s*,\s*)${TERM})*\s*$`);
 const SPAN = new RegExp(String.raw`\s*(${PARTIAL})\s+-\s+(${PARTIAL})\s*`, 'g');

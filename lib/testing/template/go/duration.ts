@@ -1,5 +1,6 @@
 import { raise } from '../session';
-import { fitsInt64, quote } from './strconv';
+import { toBytes } from './bytes';
+import { codeOf, fitsInt64, hex } from './strconv';
 
 export const SECOND = 1_000_000_000n;
 export const MINUTE = 60n * SECOND;
@@ -8,6 +9,12 @@ export const HOUR = 60n * MINUTE;
 const UNITS = new Map(
   Object.entries({ ns: 1n, us: 1000n, µs: 1000n, μs: 1000n, ms: 1_000_000n, s: SECOND, m: MINUTE, h: HOUR }),
 );
+
+/** The time package's own way of quoting a text in an error. */
+export function quote(text: string): string {
+  const escaped = toBytes(text).replace(/["\\]/g, '\\$&');
+  return `"${escaped.replace(/[^ -\x7f]/g, (byte) => `\\x${hex(codeOf(byte), 2)}`)}"`;
+}
 
 /** time.ParseDuration, in nanoseconds. */
 export function parseDuration(text: string): bigint {

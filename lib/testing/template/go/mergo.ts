@@ -1,4 +1,3 @@
-import { spend } from '../session';
 import { isDict, isNil, keysOf, lookup, newDict, truthy, writable } from './values';
 import type { Dict } from './values';
 
@@ -6,7 +5,6 @@ import type { Dict } from './values';
 export function mergeInto(target: Dict, source: Dict, overwrite: boolean): Dict {
   const result = isNil(target) && !isNil(source) ? newDict() : target;
   for (const key of keysOf(source)) {
-    spend(1);
     const incoming = source[key];
     const present = lookup(result, key);
     if (incoming === null) {

@@ -1,6 +1,5 @@
 import { raise, TemplateRefusal } from '../session';
-import { SECOND } from './duration';
-import { quote } from './strconv';
+import { quote, SECOND } from './duration';
 
 export interface Zone {
   /** Seconds east of UTC. */

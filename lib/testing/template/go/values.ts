@@ -99,7 +99,13 @@ export function isDict(value: Value): value is Dict {
 export const isAnyMap = (value: Value): value is Dict => isDict(value) && value[TYPE] === undefined;
 export const isNil = (value: Value): boolean => value == null || (value as Tagged)[NIL] === true;
 export const lookup = (dict: Dict, key: string): Value => (hasOwn(dict, key) ? dict[key] : undefined);
-export const keysOf = (dict: Dict): string[] => keys(dict).filter((key) => dict[key] !== undefined);
+
+export function keysOf(dict: Dict): string[] {
+  const all = keys(dict);
+  spend(all.length);
+  return all.filter((key) => dict[key] !== undefined);
+}
+
 export const sortedKeys = (dict: Dict): string[] => sortTexts(keysOf(dict));
 
 const isWhole = (value: number): boolean => isInteger(value) && value < 2 ** 63 && value > -(2 ** 63);
@@ -162,9 +168,7 @@ export function truthy(value: Value): boolean {
   if (value === null) return false;
   if (isList(value)) return value.length > 0;
   if (value instanceof Float || value instanceof Scalar) return !!value.value;
-  if (value instanceof Struct) return true;
-  for (const key in value) if (value[key] !== undefined) return true;
-  return false;
+  return value instanceof Struct || keysOf(value).length > 0;
 }
 
 export function deepEqual(a: Value, b: Value): boolean {
