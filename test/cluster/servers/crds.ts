@@ -28,7 +28,10 @@ export async function releaseCrds(release: ReleaseName, only = /./): Promise<Res
 
 /** Installs the pinned CRDs of a release, and waits until they are served. */
 export async function installCrds(client: Client, release: ReleaseName, only?: RegExp): Promise<Resource[]> {
-  return Promise.all((await releaseCrds(release, only)).map((crd) => installCrd(client, crd)));
+  const crds = await releaseCrds(release, only);
+  // One at a time: side by side on a busy machine, a large CRD outlasts the API server's limit for a request.
+  for (const crd of crds) await applyCrd(client, crd);
+  return Promise.all(crds.map((crd) => awaitServed(client, crd)));
 }
 
 /** Installs the CRD that Crossplane would derive from an XRD, for a cluster that has no Crossplane. */
@@ -37,9 +40,18 @@ export function installXrd(client: Client, xrd: Resource): Promise<Resource> {
 }
 
 export async function installCrd(client: Client, crd: Resource): Promise<Resource> {
+  await applyCrd(client, crd);
+  return awaitServed(client, crd);
+}
+
+async function applyCrd(client: Client, crd: Resource): Promise<void> {
   // A conversion webhook is a Service of the package, which nothing here runs.
   const { conversion, ...spec } = crd.spec;
   await client.apply({ apiVersion: crd.apiVersion, kind: crd.kind, metadata: crd.metadata, spec });
+}
+
+async function awaitServed(client: Client, crd: Resource): Promise<Resource> {
+  const { spec } = crd;
   const established = await client.waitFor(crd, hasCondition('Established'));
   const { name } = spec.versions.find((version: { storage: boolean }) => version.storage);
   const kind = { apiVersion: `${spec.group}/${name}`, kind: spec.names.kind };
