@@ -116,12 +116,14 @@ export class ProviderConfigTarget extends Construct {
   }
 
   private grantInCluster(needs: Needs, account: string): void {
+    const subject = () => ({ kind: 'ServiceAccount', name: account, namespace: needs.namespace });
     const rules: unknown = Lazy.any({ produce: () => this.grants.rules });
-    needs.derive(() =>
-      accessObjects(this.accessSpec({ kind: 'ServiceAccount', name: account, namespace: needs.namespace })).map(
-        (object) => ({ neededBy: this, manifest: object.kind === 'ClusterRole' ? { ...object, rules } : object }),
-      ),
-    );
+    const subjects: unknown = Lazy.any({ produce: () => [subject()] });
+    for (const object of accessObjects(this.accessSpec(subject()))) {
+      const { namespace } = object.metadata;
+      const manifest = object.kind === 'ClusterRole' ? { ...object, rules } : { ...object, subjects };
+      new (namespace === undefined ? ClusterObject : ApiObject)(this, `${object.kind}${namespace ?? ''}`, manifest);
+    }
   }
 
   private check(props: ProviderConfigTargetProps): void {

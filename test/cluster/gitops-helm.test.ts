@@ -2,11 +2,11 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ApiObject, Testing } from 'cdk8s';
 import fc from 'fast-check';
-import { platform, TEMPLATE, warnings } from '../gitops/platform';
+import { CrossplaneSettings } from '../../lib/crossplane';
+import { platform, TEMPLATE } from '../gitops/platform';
 import { parse } from './gitops-stand-ins';
 import { requirePrograms, run } from './servers';
 
-warnings();
 const root = Testing.app().outdir;
 const pieces = fc.constantFrom('{', '}', '{{', '}}', '{{-', '-}}', '"', '`', '\\', '\n', ' ', '---', '#', 'a', '/*');
 const texts = [
@@ -33,6 +33,7 @@ beforeAll(() => {
       data: { text },
     });
   }
+  new CrossplaneSettings(app, 'settings', { managedElsewhere: ['core'] });
   app.synth();
 });
 

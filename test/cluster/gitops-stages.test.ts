@@ -31,7 +31,7 @@ describe('on an empty cluster', () => {
   beforeAll(async () => bootstrap((cluster = await startCluster()).client));
   afterAll(() => cluster?.stop());
 
-  test("Flux's stages apply in order, and could not have been merged", async () => {
+  test("Flux's stages apply in order, and those that need CRDs fail if applied early", async () => {
     const outdir = synth({ tool: 'flux' });
     for (const entry of readManifests(join(outdir, 'flux'))) await cluster.client.apply(entry);
     expect(await applyStages(cluster, join(outdir, 'control-plane'))).toEqual(['2-packages', '3-definitions']);
