@@ -2,10 +2,15 @@ import { Command, CommanderError } from 'commander';
 import { InputError } from '../manifests/manifest';
 import * as docsCommand from './commands/docs';
 import * as importCommand from './commands/import';
+import * as renderCommand from './commands/render';
 import type { Terminal } from './terminal';
 
 // Each exports `register(program, terminal)`, and loads its heavy code only in its action, to keep the start quick.
-const COMMANDS: { register(program: Command, terminal: Terminal): void }[] = [importCommand, docsCommand];
+const COMMANDS: { register(program: Command, terminal: Terminal): void }[] = [
+  renderCommand,
+  importCommand,
+  docsCommand,
+];
 
 /** Runs the command with the arguments that follow its name, and returns the exit code. */
 export async function run(args: readonly string[], terminal: Terminal): Promise<number> {

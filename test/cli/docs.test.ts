@@ -40,13 +40,13 @@ test('a page has an example, the fields, the rules, the status and the choice of
 test.each([
   [{ type: 'string', pattern: '^arn:aws:iam::\\d{12}:role/[\\w+=,.@-]+$' }, 'arn:aws:iam::111111111111:role/a'],
   [{ type: 'string', pattern: '^(eu|us)-[a-z]+-[2-9]$', minLength: 8 }, 'eu-aaa-2'],
-  [{ type: 'string', format: 'date-time' }, '2030-01-01T00:00:00Z'],
-  [{ type: 'string', maxLength: 2 }, 'ex'],
+  [{ type: 'string', format: 'date-time' }, '2024-01-10T00:00:00Z'],
+  [{ type: 'string', minLength: 7 }, 'fieldxx'],
   [{ type: 'string', example: 'mine' }, 'mine'],
   [{ type: 'integer', minimum: 20, exclusiveMinimum: true, multipleOf: 10 }, 30],
   [{ type: 'number', minimum: 0, maximum: 1, exclusiveMinimum: true, exclusiveMaximum: true }, 0.5],
-  [{ type: 'array', minItems: 2, 'x-kubernetes-list-type': 'set', items: { type: 'integer' } }, [1, 0]],
-  [{ type: 'object', additionalProperties: { type: 'boolean' } }, { key1: false }],
+  [{ type: 'array', minItems: 2, 'x-kubernetes-list-type': 'set', items: { type: 'integer' } }, [1, 2]],
+  [{ type: 'object', additionalProperties: { type: 'boolean' } }, { key1: true }],
 ])('the example of %j is %j', async (field, value) => {
   const example = await exampleFor({ required: ['field'], properties: { field } });
   expect(example).toMatchObject({ spec: { field: value }, stderr: '' });
@@ -68,6 +68,14 @@ test('an example that is not valid says so, on the page and on the screen', asyn
   const { stderr, page } = await exampleFor({ required: ['field'], properties: { field } });
   expect(stderr).toMatch(/^warning: .*the example of Store v1 may not be valid: spec.field: .*wrong word/);
   expect(page).toMatch(/Adjust this before you apply it: .*wrong word/);
+});
+
+test('an example that cannot be checked says so', async () => {
+  const { stderr } = await exampleFor({
+    required: ['field'],
+    properties: { field: { type: 'string', format: 'isbn' } },
+  });
+  expect(stderr).toMatch(/may not be valid: .*isbn/);
 });
 
 test("running again removes the page of an XRD that is gone, and none of the user's", async () => {

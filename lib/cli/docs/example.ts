@@ -1,9 +1,9 @@
 import type { Manifest } from '../../manifests/manifest';
 import { admit, validate } from '../../schema/admission';
 import { type OpenApiSchema, valuesOf } from '../../schema/openapi';
+import { sampleValue } from '../../testing/scenarios/sample-value';
 import { withCompositeFields } from '../import/composite-fields';
 import type { Definition, ServedVersion } from '../import/definition';
-import { scalarCandidates } from './example-values';
 
 export interface Example {
   readonly xr: Manifest;
@@ -34,7 +34,8 @@ export function exampleOf(xrd: Definition, version: ServedVersion): Example {
     const { object, problems, unchecked } = admit(served, xr);
     // A problem of shape can stop the rules from running, which must not pass for progress.
     const cost = problems.length + 100 * validate(served, object).problems.length;
-    return { xr, choices, options, cost, faults: [...problems, ...unchecked] };
+    const faults = [...problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)), ...unchecked];
+    return { xr, choices, options, cost, faults };
   }
 
   let best = attempt(new Map());
@@ -47,7 +48,13 @@ export function exampleOf(xrd: Definition, version: ServedVersion): Example {
       }
     }
   }
-  return { xr: best.xr, faults: best.faults.map(({ path, message }) => (path ? `${path}: ${message}` : message)) };
+  return { xr: best.xr, faults: best.faults };
+}
+
+function scalarCandidates(schema: OpenApiSchema, path: string): unknown[] {
+  const name = /(\w*)[^.]*$/.exec(path)?.[1] ?? '';
+  const samples = [0, 1, 2, 3].map((variant) => sampleValue(schema, name, variant, false));
+  return [...new Set([...samples, ...(schema.enum ?? []), ...(schema.type === 'boolean' ? [false, true] : [])])];
 }
 
 class Builder {
