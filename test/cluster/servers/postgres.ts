@@ -29,6 +29,8 @@ export interface Postgres extends Login {
   readonly server: Program;
   /** Runs SQL as the superuser, over the socket. */
   sql(statement: string): Promise<string>;
+  /** Runs a command as the data's owner, with PGDATA set to the data's folder. Stop the server first. */
+  runOnData(command: readonly string[], env: Record<string, string>): Promise<string>;
   /** Stops it, and deletes the data. */
   stop(): Promise<void>;
 }
@@ -72,6 +74,7 @@ export async function startPostgres(options: PostgresOptions): Promise<Postgres>
     return {
       ...{ host: '127.0.0.1', port, user, password, database, socketFolder: home, server },
       sql: (statement) => sqlIn(database, statement),
+      runOnData: (command, env) => run(command, { ...account, env: { ...env, PGDATA: data, TMPDIR: home } }),
       stop: () => sandbox.close(),
     };
   });

@@ -37,19 +37,15 @@ export async function startContainer(host: Host, pod: Resource, container: any):
   };
 
   await mountSecrets(host.client, pod, container, folder);
-  if (container.name === 'postgres') return startDatabase(host, pod, container, environment, exec);
+  if (container.name === 'postgres') {
+    const { server } = await host.databases.start(pod, container, environment);
+    return { environment, period: 500, fault: async () => (server.pid ? undefined : 'PostgreSQL is not running') };
+  }
   if (container.name === 'prober') return startProber(host, pod, container, environment, exec);
   return { environment, fault: async () => undefined };
 }
 
 type Exec = (command: string[], overrides: Environment, timeout: number) => Promise<string>;
-
-async function startDatabase(host: Host, pod: Resource, container: any, environment: Environment, exec: Exec) {
-  const { server, socketFolder, port } = await host.databases.start(pod, container, environment);
-  const hook = container.lifecycle?.postStart?.exec?.command;
-  if (hook) await exec(hook, { PGHOST: socketFolder, PGPORT: `${port}` }, 60_000);
-  return { environment, period: 500, fault: async () => (server.pid ? undefined : 'PostgreSQL is not running') };
-}
 
 function startProber(host: Host, pod: Resource, container: any, environment: Environment, exec: Exec) {
   const { PGHOST, PGPORT = '5432' } = environment;

@@ -1,7 +1,7 @@
 import type { Client } from '../client';
 import { type Postgres, startPostgres } from '../postgres';
 import { kinds, ref, type Resource } from '../resource';
-import type { Environment } from './environment';
+import { type Environment, expand, resolveEnvironment } from './environment';
 
 const POSTGRES_PORT = 5432;
 
@@ -25,7 +25,10 @@ export class Databases {
       starting.catch(() => this.byOwner.delete(uid));
     }
     const postgres = (await this.byOwner.get(uid)) as Postgres;
-    if (!postgres.server.pid) await postgres.server.start();
+    if (!postgres.server.pid) {
+      await this.runInitContainers(pod, postgres);
+      await postgres.server.start();
+    }
     this.byPod.set(pod.metadata.uid, postgres);
     return postgres;
   }
@@ -67,6 +70,19 @@ export class Databases {
       .filter(({ conditions }) => conditions.ready)
       .map(({ targetRef }) => this.byPod.get(targetRef?.uid))
       .find(Boolean);
+  }
+
+  /** Only those that work on the data folder, which they show by setting PGDATA. */
+  private async runInitContainers(pod: Resource, postgres: Postgres): Promise<void> {
+    for (const container of pod.spec.initContainers ?? []) {
+      const environment = await resolveEnvironment(this.client, pod, container);
+      if (!environment.PGDATA || !container.command) continue;
+      const words: string[] = [...container.command, ...(container.args ?? [])];
+      await postgres.runOnData(
+        words.map((word) => expand(word, environment)),
+        environment,
+      );
+    }
   }
 
   private async claimOf(pod: Resource, container: any): Promise<Resource | undefined> {

@@ -118,7 +118,17 @@ test.concurrent(
 
     await client.delete(first);
     await client.waitUntilGone(first);
-    const second = await client.waitFor(await client.apply(database), ready);
-    expect(await kubelet.postgresOf(second).sql('TABLE kept')).toBe('7');
+    const init = {
+      name: 'init',
+      image: 'postgres',
+      env: [
+        { name: 'PGDATA', value: '/data' },
+        { name: 'MORE', value: '8' },
+      ],
+      command: ['sh', '-c', 'echo "INSERT INTO kept VALUES ($(MORE))" | postgres --single postgres'],
+    };
+    const second = await client.apply({ ...database, spec: { ...database.spec, initContainers: [init] } });
+    await client.waitFor(second, ready);
+    expect(await kubelet.postgresOf(second).sql('TABLE kept')).toBe('7\n8');
   },
 );
