@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { App } from 'cdk8s';
+import { App } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
 import { dnsLabel } from '../crossplane/dns-label';
 import { Needs } from '../crossplane/needs';
@@ -9,7 +9,7 @@ import { synthesise } from '../crossplane/synth-hook';
 import { firstSyncFaults } from './first-sync';
 import { type Stage, type StageName, STAGES, toStages } from './stages';
 import { argoCdFiles, type ArgoCdOptions } from './tools/argo-cd';
-import { fluxFiles, type FluxOptions } from './tools/flux';
+import { fluxFiles, type FluxOptions, SOURCE_KINDS } from './tools/flux';
 import { helmFaults, helmFiles, type HelmOptions } from './tools/helm';
 import { kubectlFiles, type KubectlOptions } from './tools/kubectl';
 
@@ -66,9 +66,11 @@ export class GitOps extends Construct {
 
   /** What synth writes for this control plane, by path within the outdir. Lock it with a snapshot. */
   files(): Record<string, string> {
+    const app = this.node.root;
+    if (!(app instanceof App)) throw new Error(`${this.node.path}: this is not in a cdk8s App. Create it in one.`);
     const plane = Plane.of(this);
-    const objects = synthesise(this.node.root, (construct) => Plane.of(construct)).get(plane) ?? [];
-    return planeFiles(this.node.root as App, plane, objects);
+    const objects = synthesise(app, (construct) => Plane.of(construct)).get(plane) ?? [];
+    return planeFiles(app, plane, objects);
   }
 
   private placeOf(construct: IConstruct | undefined): StageName | undefined {
@@ -86,6 +88,9 @@ export class GitOps extends Construct {
     if (props.namespace !== undefined) dnsLabel(this, 'namespace', props.namespace);
     if (/^(\/|\.\.(\/|$))|\\/.test(posix.normalize(props.path ?? '.'))) {
       throw problem(`path is "${props.path ?? ''}". Give it from the repository's root, as in "clusters/prod/dist".`);
+    }
+    if (props.tool === 'flux' && !Object.hasOwn(SOURCE_KINDS, props.sourceRef?.kind ?? 'GitRepository')) {
+      throw problem(`sourceRef.kind must be one of ${Object.keys(SOURCE_KINDS).join(', ')}.`);
     }
     if (props.tool === 'argo-cd' && !props.repoUrl)
       throw problem('Argo CD needs repoUrl, the repository that holds the output.');

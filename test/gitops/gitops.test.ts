@@ -194,6 +194,7 @@ test.each([
   [{ tool: 'argo-cd', repoUrl: 'https://me:pw@git.example.org/a' }, 'holds a password'],
   [{ tool: 'flux', path: '../dist' }, "from the repository's root"],
   [{ tool: 'flux', name: 'My Platform' }, 'lower-case'],
+  [{ tool: 'flux', sourceRef: { kind: 'Git', name: 'a' } }, 'one of GitRepository'],
 ])('%j is refused', (props, message) => {
   expect(() => new GitOps(Testing.app(), 'gitops', props as never)).toThrow(message);
 });

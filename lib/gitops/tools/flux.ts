@@ -4,7 +4,7 @@ import {
   Kustomization,
   KustomizationSpecDeletionPolicy,
   type KustomizationSpecHealthCheckExprs,
-  type KustomizationSpecSourceRefKind,
+  KustomizationSpecSourceRefKind,
 } from '../../../imports/kustomization-kustomize.toolkit.fluxcd.io';
 import type { Files, ObjectManifest } from '../../crossplane/plane';
 import { fence, kustomization } from '../../crossplane/plane-files';
@@ -45,6 +45,12 @@ export interface FluxOptions {
   readonly namespace?: string;
 }
 
+export const SOURCE_KINDS = {
+  GitRepository: KustomizationSpecSourceRefKind.GIT_REPOSITORY,
+  OCIRepository: KustomizationSpecSourceRefKind.OCI_REPOSITORY,
+  Bucket: KustomizationSpecSourceRefKind.BUCKET,
+};
+
 export const FLUX_KEEP = { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' };
 
 /** A folder and a Kustomization for each stage. Flux dry-runs a whole Kustomization, so one could not hold them all. */
@@ -60,7 +66,7 @@ export function fluxFiles(all: readonly Stage[], options: FluxOptions, planeFold
     const entry: unknown = Kustomization.manifest({
       metadata: { name: `${name}-${stage.name}`, namespace },
       spec: {
-        sourceRef: { kind: kind as KustomizationSpecSourceRefKind, ...source },
+        sourceRef: { kind: SOURCE_KINDS[kind], ...source },
         path: `./${posix.join(path, planeFolder, stage.folder)}`,
         dependsOn: previous && [{ name: `${name}-${previous.name}` }],
         interval: '10m',
