@@ -12,3 +12,8 @@ export { TemplateCoverage } from './template/coverage';
 export type { SimulatedXr } from './xr';
 export { type CrossplaneMatchers, matchers } from './jest/matchers';
 export { serializer } from './jest/serializer';
+export { coverageGaps } from './scenarios/coverage-gaps';
+export { type SampleOptions, sampleXr } from './scenarios/sample-xr';
+export type { Scenario } from './scenarios/scenario';
+export { loadScenarios } from './scenarios/scenario-file';
+export { type StandardScenarioOptions, standardScenarios } from './scenarios/standard-scenarios';

@@ -194,8 +194,9 @@ export class CompositeReconciler {
   /** Crossplane's own conditions carry the generation. Those of functions do not. */
   private mark(status: Fields | undefined, custom: readonly Condition[], system: readonly Condition[]): void {
     const observedGeneration = this.xr.metadata.generation;
-    const stamped = [...system, responsive].map((condition) => ({ ...condition, observedGeneration }));
-    this.xr = this.plane.server.setStatus(this.xr, withConditions(status, this.plane.now, [...custom, ...stamped]));
+    const stamp = (condition: Condition): Condition => ({ ...condition, observedGeneration });
+    const conditions = [stamp(responsive), ...custom, ...system.map(stamp)];
+    this.xr = this.plane.server.setStatus(this.xr, withConditions(status, this.plane.now, conditions));
   }
 
   private warn(reason: string, message: string): void {

@@ -59,7 +59,12 @@ export class States {
   }
 
   hold(server: ApiServer, object: KubeObject, status: Fields): void {
-    this.attended.set(object.metadata.uid, server.setStatus(object, status));
+    this.keep(server.setStatus(object, status));
+  }
+
+  /** Holds a resource with the status that it has. */
+  keep(object: KubeObject): void {
+    this.attended.set(object.metadata.uid, object);
   }
 
   release(object: KubeObject): void {
@@ -90,7 +95,7 @@ export class States {
     if (!status && state !== 'healthy') {
       throw new InputError(`${describe(referenceTo(object))} has no state "${state}". Use setStatus() instead.`);
     }
-    if (!status && !details.status) return void this.attended.set(object.metadata.uid, object);
+    if (!status && !details.status) return this.keep(object);
     this.hold(server, object, copy(mergePatch(status, details.status ?? {})));
     if (state === 'healthy' && isManagedResource(object)) this.connect(server, object, details);
   }

@@ -1,0 +1,152 @@
+import { describeOrigin, type LoadedManifest } from '../manifests/load';
+import { InputError } from '../manifests/manifest';
+import { loadApplicable } from './input';
+import { coreManager } from './model/composer';
+import { toResourceRefs } from './model/composed-resources';
+import { conditionsOf } from './model/conditions';
+import { type ControlPlane, startOfTime } from './model/control-plane';
+import { compositionKind, isDefinition } from './model/given-manifests';
+import {
+  apiGroup,
+  controllerOf,
+  groupKind,
+  keyAnnotation,
+  type KubeObject,
+  referenceTo,
+  type TypeName,
+} from './model/object';
+import type { Fields } from './model/values';
+import { Definition } from './model/xrd';
+import { errorWithin } from './scenarios/scenario';
+import { Simulator } from './simulator';
+import { SimulatedXr } from './xr';
+
+export interface RenderOptions {
+  readonly observedResources?: readonly string[];
+  readonly requiredResources?: readonly string[];
+  readonly composition?: string;
+  readonly settle?: boolean;
+  readonly functions?: Readonly<Record<string, string>>;
+}
+
+export interface Rendered {
+  /** The XR, then its composed resources by key. Empty if the pass failed. */
+  readonly documents: readonly Fields[];
+  readonly warnings: readonly string[];
+  readonly error: string | undefined;
+}
+
+const nameOf = ({ manifest }: LoadedManifest): string =>
+  `${groupKind(manifest)}/${manifest.metadata?.namespace ?? ''}/${manifest.metadata?.name ?? ''}`;
+
+/** Crossplane's CLI needs no XRD, so neither does this. Nothing is then defaulted or checked. */
+function standIn({ manifest }: LoadedManifest): Definition {
+  const versions = [{ name: manifest.apiVersion.split('/')[1], served: true, referenceable: true }];
+  const scope = manifest.metadata?.namespace ? 'Namespaced' : 'Cluster';
+  const spec = { group: apiGroup(manifest), names: { kind: manifest.kind }, scope, versions };
+  return new Definition({ apiVersion: 'apiextensions.crossplane.io/v2', spec });
+}
+
+function chooseComposition(plane: ControlPlane, xr: KubeObject, xrd: Definition, wanted: string | undefined): string {
+  const found = plane.compositions.of(xr).map(({ composition }) => composition.metadata.name);
+  const candidates = wanted ? [wanted] : plane.compositions.candidates(xr, xrd);
+  const [name] = candidates;
+  if (candidates.length > 1) {
+    throw new InputError(
+      `Several compositions fit this ${xr.kind}: ${candidates.join(', ')}. Choose with --composition.`,
+    );
+  }
+  if (name !== undefined && found.includes(name)) return name;
+  const what = `Composition${name === undefined ? '' : ` named ${name}`} for this ${xr.kind} of ${xr.apiVersion}`;
+  throw new InputError(`The paths hold no ${what}.${found.length > 0 ? ` They hold: ${found.join(', ')}.` : ''}`);
+}
+
+function checkObserved(source: LoadedManifest, xr: KubeObject, object: KubeObject): void {
+  const refuse = (fault: string) => new InputError(`${describeOrigin(source)}: this observed resource ${fault}.`);
+  if (!object.metadata.annotations?.[keyAnnotation]) throw refuse(`needs the annotation ${keyAnnotation}`);
+  if (xr.metadata.namespace && object.metadata.namespace !== xr.metadata.namespace) {
+    throw refuse(`is not in the XR's namespace, ${xr.metadata.namespace}`);
+  }
+  const owner = controllerOf(object)?.uid;
+  if (owner && owner !== xr.metadata.uid) {
+    throw refuse(`has another controller. Give the XR the uid ${owner}, or remove the ownerReferences`);
+  }
+}
+
+function documentsOf(xr: SimulatedXr, xrd: Definition): Fields[] {
+  const { apiVersion, kind, ...metadata } = referenceTo(xr._object);
+  const conditions = conditionsOf(xr.status).map(({ observedGeneration, ...condition }) => ({
+    ...condition,
+    lastTransitionTime: startOfTime,
+  }));
+  const spec = xrd.place({ resourceRefs: xrd.machineryOf(xr._object).resourceRefs });
+  const root = { apiVersion, kind, metadata, ...spec, status: { ...xr.status, conditions } };
+  return [root, ...(xr._lastPass?.desired?.values() ?? [])];
+}
+
+/** What `cdk8s-crossplane render` prints. Only the given XR, and what it composes, is reconciled. */
+export async function render(xrFile: string, paths: readonly string[], options: RenderOptions): Promise<Rendered> {
+  const [source, ...more] = loadApplicable(xrFile);
+  if (!source || more.length > 0) {
+    throw new InputError(`${xrFile} must hold one XR, and holds ${source ? more.length + 1 : 'no'} manifests.`);
+  }
+  const sim = new Simulator([], { functions: options.functions });
+  const { _plane: plane, _server: server } = sim;
+  const warnings: string[] = [];
+  const apply = (sources: readonly LoadedManifest[]) => plane.apply(server, sources);
+
+  // Fixtures are often no more than a name and a status, so they go in before any schema could refuse them.
+  const namespace = source.manifest.metadata?.namespace;
+  const observedSources = loadApplicable(options.observedResources ?? []);
+  const requiredSources = loadApplicable(options.requiredResources ?? []);
+  const fixtures = new Set([source, ...observedSources, ...requiredSources].map(nameOf));
+  const required = apply(requiredSources);
+  const inPlace = observedSources.map(({ manifest, ...rest }) => ({
+    ...rest,
+    manifest: { ...manifest, metadata: { namespace, ...manifest.metadata } },
+  }));
+  const observed = apply(inPlace);
+
+  const found = loadApplicable(paths).filter((one) => !fixtures.has(nameOf(one)));
+  const isEssential = (one: LoadedManifest) => isDefinition(one) || groupKind(one.manifest) === compositionKind;
+  apply(found.filter(isEssential));
+  const others = found
+    .filter((one) => !isEssential(one))
+    .flatMap((one) => {
+      try {
+        return apply([one]);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        warnings.push(`left out: ${error.message}`);
+        return [];
+      }
+    });
+
+  const type: TypeName = source.manifest;
+  if (!server.kinds.get(type)?.xrd) {
+    if (plane.compositions.of(type).length === 0) sim.xr(type, '');
+    warnings.push(`The paths hold no XRD for ${groupKind(type)}, so the XR is neither defaulted nor validated.`);
+    server.kinds.addXrd(standIn(source));
+  }
+  const xrd = server.kinds.get(type)?.xrd as Definition;
+  const [applied] = apply([source]) as [KubeObject];
+  const compositionRef = { name: chooseComposition(plane, applied, xrd, options.composition) };
+  for (const [index, object] of observed.entries()) checkObserved(inPlace[index] ?? source, applied, object);
+  // An XR exported from a cluster names a revision of that cluster.
+  const choice = { compositionRef, compositionRevisionRef: null, compositionRevisionSelector: null } as Fields;
+  server.patch(
+    applied,
+    coreManager,
+    xrd.place({ ...choice, ...(observed.length > 0 && { resourceRefs: toResourceRefs(applied, observed) }) }),
+  );
+  for (const object of [...required, ...observed, ...others]) {
+    if (object.metadata.uid !== applied.metadata.uid) plane.states.keep(object);
+  }
+
+  const xr = new SimulatedXr(plane, server, referenceTo(applied));
+  const changes = await (options.settle ? sim.settle({ healthy: true }) : sim.step({ providers: false }));
+  const error = errorWithin(xr);
+  const news = changes.warnings.filter(({ message }) => !error || !xr.condition('Synced')?.message?.includes(message));
+  warnings.push(...news.map(({ message }) => message).filter((message) => !error?.includes(message)));
+  return { documents: xr._lastPass?.desired ? documentsOf(xr, xrd) : [], warnings, error };
+}

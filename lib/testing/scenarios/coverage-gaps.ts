@@ -1,0 +1,30 @@
+import { describeOrigin, type ManifestInput } from '../../manifests/load';
+import { loadApplicable } from '../input';
+import type { Step } from '../model/compositions';
+import { valueAt } from '../model/field-path';
+import { compositionKind } from '../model/given-manifests';
+import { groupKind } from '../model/object';
+import { inlineTemplateOf, placeOfTemplateLine } from '../model/template-errors';
+import type { TemplateCoverage } from '../template/coverage';
+
+// Coverage learns a template's branches when it first runs.
+const branching = /\{\{-?\s*(if|with|range|fail)\b/;
+
+/** One line for each branch and assertion of the input's inline templates that no simulator with this coverage reached. */
+export function coverageGaps(input: ManifestInput, coverage: TemplateCoverage): string[] {
+  const compositions = loadApplicable(input).filter(({ manifest }) => groupKind(manifest) === compositionKind);
+  return compositions.flatMap((source) =>
+    ((valueAt(source.manifest, 'spec.pipeline') ?? []) as Step[]).flatMap((step, index) => {
+      const template = inlineTemplateOf(step);
+      if (template === undefined) return [];
+      if (coverage.branches(template).length === 0 && branching.test(template)) {
+        return [`${describeOrigin(source, ['spec', 'pipeline', index])}: step "${step.step}" never ran`];
+      }
+      return coverage.unreached(template).map(({ kind, line, text }) => {
+        const what = kind === 'fail' ? 'assertion never failed' : `${kind} never taken`;
+        const within = source.origin.file === undefined ? `, line ${line} of step "${step.step}"` : '';
+        return `${placeOfTemplateLine(source, step, index, line)}${within}: ${what}: ${text}`;
+      });
+    }),
+  );
+}

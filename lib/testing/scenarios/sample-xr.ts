@@ -1,0 +1,69 @@
+import { describeOrigin, type ManifestInput } from '../../manifests/load';
+import { InputError, type Manifest } from '../../manifests/manifest';
+import { admit } from '../../schema/admission';
+import { loadApplicable } from '../input';
+import { xrdFault } from '../model/definition-faults';
+import { valueAt } from '../model/field-path';
+import { xrdKind } from '../model/given-manifests';
+import { groupKind, type KubeObject } from '../model/object';
+import { Definition } from '../model/xrd';
+import { sampleValue } from './sample-value';
+
+export interface SampleOptions {
+  /**
+   * The kind of XR.
+   *
+   * @default - that of the only XRD given
+   */
+  readonly kind?: string;
+
+  /**
+   * A served version, such as `v1beta1`.
+   *
+   * @default - the referenceable one
+   */
+  readonly version?: string;
+
+  /**
+   * `all` also sets each optional field that the rules allow, and gives lists two items.
+   *
+   * @default 'required'
+   */
+  readonly fields?: 'required' | 'all';
+}
+
+/** An XR named `sample` that its XRD admits, made from the schema's examples, defaults and limits. */
+export function sampleXr(input: ManifestInput, { kind, version, fields }: SampleOptions = {}): Manifest {
+  const sources = loadApplicable(input).filter(
+    ({ manifest }) => groupKind(manifest) === xrdKind && (!kind || valueAt(manifest, 'spec.names.kind') === kind),
+  );
+  const [source] = sources;
+  if (!source) throw new InputError(`There is no XRD${kind ? ` of kind ${kind}` : ''} to make a sample XR from.`);
+  if (sources.length > 1) throw new InputError(`There are ${sources.length} XRDs. Give one, or choose it by \`kind\`.`);
+  const fault = xrdFault(source.manifest as KubeObject);
+  if (fault) throw new InputError(`${describeOrigin(source)}: ${fault}.`);
+
+  const xrd = new Definition(source.manifest);
+  const { group, names, versions } = xrd.spec;
+  const chosen = versions.find((one) => (version ? one.name === version && one.served : one.referenceable));
+  const schema = chosen && xrd.schemaOf(chosen);
+  if (!schema) throw new InputError(`${describeOrigin(source)}: version ${String(version)} is not served.`);
+
+  const declared = valueAt(chosen, 'schema.openAPIV3Schema.properties.spec.properties') ?? {};
+  const spec = schema.properties?.spec ?? {};
+  const own = Object.entries(spec.properties ?? {}).filter(
+    ([name]) => name !== 'crossplane' && name in (declared as object),
+  );
+  const xr = {
+    apiVersion: `${group}/${chosen.name}`,
+    kind: names.kind,
+    metadata: { name: 'sample', ...(xrd.scope === 'Namespaced' && { namespace: 'default' }) },
+    spec: sampleValue({ ...spec, properties: Object.fromEntries(own) }, 'spec', 0, fields === 'all'),
+  };
+  const problems = admit(schema, xr).problems.map(({ path, message }) => `${path}: ${message}`);
+  if (problems.length === 0) return xr;
+  const fix = 'Give those fields an `example` in the schema, or write the XR yourself.';
+  throw new InputError(
+    `${describeOrigin(source)}: no sample ${names.kind} passes:\n  ${problems.join('\n  ')}\n${fix}`,
+  );
+}
