@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { grpcFunction } from '../../lib/testing/functions/grpc';
 import type { CompositionFunction } from '../../lib/testing/functions/protocol';
@@ -6,7 +7,7 @@ import { type Case, digestOf, outcomeOf, recording } from '../testing/template/c
 import { CORPUS } from '../testing/template/corpus';
 import { generatedCase, RECORDED_SEEDS } from '../testing/template/generated';
 import { type RunningFunction, startFunction } from './real-function';
-import { publicCases } from './template-parity-public';
+import { compositionCases } from './template-parity-compositions';
 
 let running: RunningFunction | undefined;
 let real: CompositionFunction;
@@ -63,11 +64,21 @@ test('the engine agrees with the real function on generated templates', async ()
   expect(disagreements).toEqual([]);
 });
 
+test("the engine agrees with the real function on the reference platform's compositions", async () => {
+  const { cases } = await compositionCases([join(__dirname, '../../dist')], real);
+  const { outcomes, disagreements } = await compare(cases);
+  expect(outcomes.some((outcome) => outcome.desired?.resources)).toBe(true);
+  expect(disagreements).toEqual([]);
+});
+
 const folder = process.env.PUBLIC_COMPOSITIONS;
 const title = 'the engine agrees with the real function on the compositions in $PUBLIC_COMPOSITIONS';
 
 (folder ? test : test.skip)(folder ? title : `NOT RUN, as the variable is not set: ${title}`, async () => {
-  const { cases, counts } = await publicCases(folder!, real);
+  const { cases, counts } = await compositionCases(
+    readdirSync(folder!).map((name) => join(folder!, name)),
+    real,
+  );
   const { outcomes, disagreements } = await compare(cases);
   console.log({ ...counts, requests: cases.length, fatal: outcomes.filter((outcome) => outcome.results).length });
   expect(cases.length).toBeGreaterThan(0);

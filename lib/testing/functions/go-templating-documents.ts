@@ -6,6 +6,7 @@ import { show } from '../template/go/fmt';
 import { encodeJson } from '../template/go/json';
 import { quote } from '../template/go/strconv';
 import { typeOf, type Value } from '../template/go/values';
+import { TemplateRefusal } from '../template/session';
 import { clone, Fatal, isStruct } from './go-templating-values';
 import type { Struct } from './protocol';
 
@@ -70,6 +71,12 @@ function syntaxProblem({ line, reason }: YamlError, text: string, firstLine: num
 export function decodeDocuments(output: string): RenderedDocument[] {
   if (hasStrayBytes(output))
     undecodable('error converting YAML to JSON: yaml: invalid UTF-8, as when a character is cut in two');
+  if (/[\u2028\u2029]/.test(output)) {
+    throw new TemplateRefusal(
+      "The simulator cannot read this template's output: it holds a bare U+2028 or U+2029, which Kubernetes takes for a " +
+        'line break. Print the value with toJson or quote.',
+    );
+  }
   const documents: RenderedDocument[] = [];
   let start = 0;
   const read = (end: number): void => {
@@ -82,7 +89,7 @@ export function decodeDocuments(output: string): RenderedDocument[] {
       undecodable(`error converting YAML to JSON: ${syntaxProblem(error, text, before, documents.length)}`);
     }
   };
-  for (const { 0: separator, 1: trailing = '', index } of output.matchAll(/(?<![^\n])---([^\n]*)\n?/g)) {
+  for (const { 0: separator, 1: trailing = '', index } of output.matchAll(/---(?<![^\n]---)([^\n]*)\n?/g)) {
     if (!/^\s*(#|$)/.test(trailing)) undecodable(`invalid Yaml document separator: ${trailing.trim()}`);
     read(index);
     start = index + separator.length;

@@ -23,6 +23,14 @@ export function contextData(document: Struct): Struct {
   return decoded(required(document, 'data', failure), isStruct, failure, 'value of type map[string]interface {}') ?? {};
 }
 
+const CONDITION_FIELDS = Object.entries({
+  message: 'Condition.message of type string',
+  reason: 'Condition.reason of type common.ConditionReason',
+  status: 'Condition.status of type v1.ConditionStatus',
+  target: 'target of type main.CompositionTarget',
+  type: 'Condition.type of type common.ConditionType',
+}).map(([key, field]) => [key, `struct field TargetedCondition.${field}`] as const);
+
 export function claimConditions(document: Struct): FunctionCondition[] {
   const failure = 'cannot get Conditions from input';
   const isList = (value: unknown): value is unknown[] => Array.isArray(value);
@@ -34,23 +42,22 @@ export function claimConditions(document: Struct): FunctionCondition[] {
   );
   return (items ?? []).map((item) => {
     const condition = decoded(item, isStruct, failure, 'value of type main.TargetedCondition') ?? {};
-    const text = (key: string, type: string, owner = 'Condition.') =>
-      decoded(condition[key], isText, failure, `struct field TargetedCondition.${owner}${key} of type ${type}`);
-    const [message, reason] = [text('message', 'string'), text('reason', 'common.ConditionReason')];
-    const [status, target] = [text('status', 'v1.ConditionStatus'), text('target', 'main.CompositionTarget', '')];
-    const type = text('type', 'common.ConditionType');
-    return {
-      ...(type && { type }),
+    const [message, reason, status, target, type] = CONDITION_FIELDS.map(([key, goField]) =>
+      decoded(condition[key], isText, failure, goField),
+    );
+    const result: { -readonly [K in keyof FunctionCondition]: FunctionCondition[K] } = {
       status:
         status === 'True'
           ? 'STATUS_CONDITION_TRUE'
           : status === 'False'
             ? 'STATUS_CONDITION_FALSE'
             : 'STATUS_CONDITION_UNKNOWN',
-      ...(reason && { reason }),
-      ...(message && { message }),
       target: target === 'CompositeAndClaim' ? 'TARGET_COMPOSITE_AND_CLAIM' : 'TARGET_COMPOSITE',
     };
+    if (type) result.type = type;
+    if (reason) result.reason = reason;
+    if (message) result.message = message;
+    return result;
   });
 }
 

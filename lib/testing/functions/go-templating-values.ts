@@ -19,7 +19,10 @@ export function clone<T>(value: T): T {
   if (typeof value !== 'object' || value === null) return value;
   if (isArray(value)) return value.map(clone) as T;
   const copy: Struct = { ...(value as Struct) };
-  for (const key of keys(copy)) if (typeof copy[key] === 'object') copy[key] = clone(copy[key]);
+  for (const key in copy) {
+    const item = copy[key];
+    if (typeof item === 'object') copy[key] = clone(item);
+  }
   return copy as T;
 }
 

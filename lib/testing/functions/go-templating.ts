@@ -1,4 +1,4 @@
-import { parseTemplate, type Template, TemplateError } from '../template';
+import { parseTemplate, TemplateError } from '../template';
 import { EXTRA_RESOURCES_KEY, NAME_ANNOTATION } from '../template/functions/crossplane';
 import { replaceStrayBytes } from '../template/go/bytes';
 import { quote } from '../template/go/strconv';
@@ -42,7 +42,7 @@ function fatalOnError<T>(failure: string, attempt: () => T): T {
 function render(request: RunFunctionRequest, context: FunctionContext): string {
   const input = readInput(request);
   const source = templateSource(input, request);
-  const template: Template = fatalOnError('invalid function input: cannot parse the provided templates', () =>
+  const template = fatalOnError('invalid function input: cannot parse the provided templates', () =>
     parseTemplate(source, delimiters(input)),
   );
   const options = {
@@ -87,7 +87,10 @@ class Reply {
 
   add(document: RenderedDocument): void {
     const { apiVersion, kind, annotations, resource } = document;
-    if (apiVersion === META_API_VERSION) return this.addMeta(document);
+    if (apiVersion === META_API_VERSION) {
+      this.addMeta(document);
+      return;
+    }
     const readiness = readinessOf(document);
     const name = annotations[NAME_ANNOTATION];
     const observed = this.request.observed?.composite?.resource;

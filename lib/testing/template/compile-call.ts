@@ -13,6 +13,8 @@ export type Stage = (run: Run, frame: Frame, piped?: Value) => Value;
 export interface Argument {
   readonly node: Operand;
   readonly evaluate?: Evaluate;
+  /** A shorter way to the same value, for a parameter that does not tell nil from no value. */
+  readonly wrapped?: Evaluate;
 }
 
 export const failing =
@@ -68,10 +70,10 @@ export function constant(node: Operand, type: string): Evaluate {
   return failing(node, `can't handle ${describe(node)} for arg of type ${type}`);
 }
 
-function argument({ node, evaluate }: Argument, type: string): Evaluate {
-  if (!evaluate) return constant(node, type);
+function argument({ node, evaluate, wrapped = evaluate }: Argument, type: string): Evaluate {
+  if (!evaluate || !wrapped) return constant(node, type);
   if (type === 'value') return evaluate;
-  if (type === 'any') return (run, frame) => evaluate(run, frame) ?? null;
+  if (type === 'any') return (run, frame) => wrapped(run, frame) ?? null;
   const convert = conversion(type);
   return (run, frame) => convert(run, evaluate(run, frame));
 }
@@ -110,7 +112,7 @@ export interface CallSite {
 }
 
 export function compileCall(target: GoFunction, { name, entry, whole, args, piped, branch }: CallSite): Stage {
-  const { params, rest } = target;
+  const { params, rest, call } = target;
   const count = args.length + Number(piped);
   if (rest ? count < params.length : count !== params.length) {
     const counts = rest ? `at least ${params.length} got ${args.length}` : `${params.length} got ${count}`;
@@ -121,15 +123,22 @@ export function compileCall(target: GoFunction, { name, entry, whole, args, pipe
   if (name === 'and' || name === 'or') return shortCircuit(name === 'or', entry, operands, piped);
 
   const convertPiped = piped ? conversion(typeAt(args.length)) : undefined;
-  const call = target.call as (...values: Value[]) => Value;
   // The builtin `call` names its first operand in its only possible error.
   const callee = name === 'call' && args[0] ? describe(args[0].node) : undefined;
   const includes = name === 'include';
+  // Literal texts, such as the keys of a `dig`, are filled in once. The last operand runs, to leave its place in `run.at`.
+  const literals = Array.from({ length: count }, (_, index): Value => {
+    const node = index < args.length - 1 ? args[index]?.node : undefined;
+    return node?.kind === 'string' && ['string', 'any', 'value'].includes(typeAt(index)) ? node.value : undefined;
+  });
+  const computed = operands
+    .map((operand, index) => ({ operand, index }))
+    .filter(({ index }) => literals[index] === undefined);
   return (run, frame, last) => {
     run.at = entry;
-    const values: Value[] = [];
-    for (const operand of operands) values.push(operand(run, frame));
-    if (convertPiped) values.push(convertPiped(run, last));
+    const values = literals.slice();
+    for (const { operand, index } of computed) values[index] = operand(run, frame);
+    if (convertPiped) values[count - 1] = convertPiped(run, last);
     if (branch !== undefined) run.reached[branch] = 1;
     if (callee) values[1] = callee;
     try {

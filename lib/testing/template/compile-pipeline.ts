@@ -8,6 +8,8 @@ import { type Command, describe, type Operand, type Pipeline } from './tree';
 
 export interface CompiledPipeline {
   readonly evaluate: Evaluate;
+  /** As `evaluate`, but it may give nil for no value. */
+  readonly wrapped: Evaluate;
   /** The slots of the variables that it sets. */
   readonly slots: readonly number[];
 }
@@ -25,11 +27,11 @@ export function compilePipeline(node: Pipeline, scope: Scope): CompiledPipeline 
         value(run, frame);
         return run.fail(`undefined variable: ${name}`);
       };
-      return { evaluate, slots };
+      return { evaluate, wrapped: evaluate, slots };
     }
     slots.push(slot);
   }
-  if (slots.length === 0) return { evaluate: (run, frame) => value(run, frame) ?? undefined, slots };
+  if (slots.length === 0) return { evaluate: (run, frame) => value(run, frame) ?? undefined, wrapped: value, slots };
   const evaluate: Evaluate = (run, frame) => {
     const result = value(run, frame) ?? undefined;
     for (const slot of slots) {
@@ -38,7 +40,7 @@ export function compilePipeline(node: Pipeline, scope: Scope): CompiledPipeline 
     }
     return result;
   };
-  return { evaluate, slots };
+  return { evaluate, wrapped: evaluate, slots };
 }
 
 type Invocation = Pick<CallSite, 'whole' | 'args' | 'piped'>;
@@ -47,6 +49,7 @@ function compileCommand(whole: Command, pipeline: Pipeline, scope: Scope): Stage
   const piped = whole !== pipeline.commands[0];
   const [head, ...rest] = whole.operands;
   const args = rest.map((node): Argument => {
+    if (node.kind === 'pipeline') return { node, ...compilePipeline(node, scope) };
     return { node, evaluate: compileOperand(node, { whole: node, args: [], piped: false }, scope) };
   });
   const callable = head.kind === 'function' || ('path' in head && head.path.length > 0);

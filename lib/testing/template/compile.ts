@@ -43,11 +43,12 @@ function compileStatement(node: Statement, scope: Scope): Execute {
     case 'text':
       return (run) => write(run, node.text);
     case 'action': {
-      const { evaluate } = compilePipeline(node.pipeline, scope);
-      if (node.pipeline.variables.length > 0) return (run, frame) => void evaluate(run, frame);
+      const { wrapped: evaluate } = compilePipeline(node.pipeline, scope);
+      const prints = node.pipeline.variables.length === 0;
       return (run, frame) => {
         const value = evaluate(run, frame);
-        return write(run, value === undefined ? '<no value>' : show(value));
+        if (prints) write(run, value == null ? '<no value>' : show(value));
+        return undefined;
       };
     }
     case 'break':
@@ -83,7 +84,7 @@ function compileArms({ kind, offset, body, otherwise }: Control, scope: Scope, d
 }
 
 function compileCondition(node: Control, scope: Scope): Execute {
-  const { evaluate } = compilePipeline(node.pipeline, scope);
+  const { wrapped: evaluate } = compilePipeline(node.pipeline, scope);
   const rebinds = node.kind === 'with';
   const dot = rebinds ? scope.allocate() : scope.dot;
   const { body, otherwise } = compileArms(node, scope, dot);

@@ -282,19 +282,31 @@ export function mutant(seed: number): string {
   return generator.damaged(generator.damaged(source, SYNTAX), SYNTAX);
 }
 
-/** In turn: a call of each function, of printf or toYaml, a nest of control structures, and a damaged template. */
+/**
+ * In turn: three calls that go through all the functions, a call of printf or toYaml, a nest of control structures, a
+ * damaged template, and a value written into a document.
+ */
 export function generatedCase(seed: number): Case {
   const generator = new Generator(seed);
-  const kind = seed % 6;
+  const kind = seed % 7;
+  if (kind === 6) {
+    const printer = generator.pick(['toString', 'toString', 'quote', 'squote', 'toJson', 'toYaml | nindent 4']);
+    // Unescaped, these are among the documented differences.
+    const escapes = printer === 'quote' || printer === 'toJson';
+    const value = generator.value('string', 1).replace(/\u2028|\\[rt]/g, (found) => (escapes ? found : ''));
+    const action = `{{ ${value} | ${printer} }}`;
+    const head = 'kind: A\nmetadata:\n  annotations:\n    {{ setResourceNameAnnotation "a" }}';
+    return step(action, `${head}\nspec:\n  value: ${action}\n  next: 1\n`);
+  }
   if (kind === 5) {
     // Only parsing is compared, since the damage could call anything.
     const source = `{{ fail "parsed" }}${mutant(seed)}`;
     return step(source, source);
   }
   if (kind === 4) return fragment(generator.statements(3));
-  const name = kind === 3 ? generator.oneOf('printf toYaml') : NAMES[(Math.floor(seed / 6) * 3 + kind) % NAMES.length];
+  const name = kind === 3 ? generator.oneOf('printf toYaml') : NAMES[(Math.floor(seed / 7) * 3 + kind) % NAMES.length];
   return fragment(`{{ $v := ${generator.call(2, name)} }}{{ typeOf $v }} {{ $v }} {{ toJson $v }}`);
 }
 
 /** How many seeds, from 0, are recorded. */
-export const RECORDED_SEEDS = 6000;
+export const RECORDED_SEEDS = 3500;

@@ -50,8 +50,8 @@ describe('chance and the clock', () => {
     const secrets: string[] = [];
     const more = { onGenerated: (secret: string) => secrets.push(secret) };
     expect(render(`${source}{{ $_ := set . "a" 1 }}`, {}, more).split(' ')).toEqual(secrets);
-    expect(() => render('{{ randAlpha 9 | fail }}', {}, more)).toThrow(secrets[3]);
-    expect(secrets).toHaveLength(4);
+    const { message } = thrownBy(() => render('{{ randAlpha 9 | fail }}', {}, more));
+    expect(secrets.slice(3)).toEqual([message.slice(-9)]);
   });
 
   test('a template that writes to its data gives the same on its first run as later, and leaves the data alone', () => {
@@ -119,6 +119,7 @@ describe('refusals', () => {
   test('a refusal is thrown, so that no test mistakes it for a fatal result', () => {
     const run = (input: Record<string, unknown>) => () => goTemplating({ input }, contextOf());
     expect(run(inline('{{ genCA "a" 1 }}'))).toThrow(TemplateRefusal);
+    expect(run(inline('a: b\u2028c'))).toThrow('bare U+2028');
     expect(run({ source: 'FileSystem', fileSystem: { dirPath: '/templates' } })).toThrow(/\/templates.*source: Inline/);
   });
 });

@@ -1,5 +1,6 @@
 import { compareText, toBytes } from '../go/bytes';
-import { show, sprint, sprintf } from '../go/fmt';
+import { show, sprint } from '../go/fmt';
+import { sprintf } from '../go/printf';
 import { fn, type FunctionTable, variadic } from '../go/signature';
 import { codeOf, hex, isPrintable } from '../go/strconv';
 import { basic, byte, deepEqual, isDict, isList, isNil, keysOf, kindOf, lookup, truthy, typeOf } from '../go/values';

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { cachedByText } from '../cache';
 import { fromBytes, hasStrayBytes, toBuffer, toBytes } from '../go/bytes';
 import { decodeJson, encodeJson } from '../go/json';
 import { fn, type FunctionTable, withMust } from '../go/signature';
@@ -71,11 +72,15 @@ function adler32(text: string): string {
   return String(high * 65536 + low);
 }
 
+// Setting up a hash costs more than hashing, and each pass hashes what the last one did.
 const digest = (algorithm: string) =>
-  fn(['string'], (text) =>
-    createHash(algorithm)
-      .update(hasStrayBytes(text) ? toBuffer(text) : text)
-      .digest('hex'),
+  fn(
+    ['string'],
+    cachedByText(1 << 20, (text) =>
+      createHash(algorithm)
+        .update(hasStrayBytes(text) ? toBuffer(text) : text)
+        .digest('hex'),
+    ),
   );
 
 const pretty = (value: Value): string => encodeJson(value, true, '\n');

@@ -22,6 +22,7 @@ export function toBytes(text: string): string {
 }
 
 export function fromBytes(bytes: string): string {
+  if (isAscii(bytes)) return bytes;
   return bytes.replace(SEQUENCE, (run) =>
     run.length === 1 ? String.fromCharCode(0xdc00 + run.charCodeAt(0)) : Buffer.from(run, 'latin1').toString(),
   );

@@ -1,4 +1,4 @@
-import { fromRune, rejoin, runes, toBytes } from './bytes';
+import { fromRune, isAscii, rejoin, runes, toBytes } from './bytes';
 import { formatFloat, hex, isPrintable, quote } from './strconv';
 
 /** One directive of a format. Each function below gives undefined for a verb that its type does not take. */
@@ -84,7 +84,9 @@ export function formatText(text: string, directive: Directive): string | undefin
     const joined = pairs.join(space ? ' ' : '');
     return pad(verb === 'X' ? joined.toUpperCase() : joined, directive);
   }
-  const cut = precision === undefined ? text : runes(rejoin(text)).slice(0, precision).join('');
+  let cut = text;
+  if (precision !== undefined)
+    cut = isAscii(text) ? text.slice(0, precision) : runes(rejoin(text)).slice(0, precision).join('');
   if (verb === 's' || (verb === 'v' && !directive.syntax)) return pad(cut, directive);
   if (verb !== 'q' && verb !== 'v') return undefined;
   const raw = sharp && !/[^\t -_a-~\u0080-\u{10ffff}]|[\ufeff\udc80-\udcff]/u.test(cut);

@@ -1,7 +1,19 @@
 import { raise, reserve, spend } from '../session';
 import { rejoin, replaceStrayBytes, toBytes } from './bytes';
 import { codeOf, formatFloat, hex, quote } from './strconv';
-import { basic, bytesOf, float, isDict, isList, isNil, newDict, sortedKeys, Struct, typeOf } from './values';
+import {
+  basic,
+  bytesOf,
+  float,
+  integerText,
+  isDict,
+  isList,
+  isNil,
+  newDict,
+  sortedKeys,
+  Struct,
+  typeOf,
+} from './values';
 import type { Dict, Value } from './values';
 
 const { stringify, parse } = JSON;
@@ -25,6 +37,9 @@ function encodeText(text: string, escapeHtml: boolean): string {
 /** json.Marshal. With `margin`, a line break and the indentation so far, it is json.MarshalIndent. */
 export function encodeJson(value: Value, escapeHtml = true, margin = ''): string {
   if (typeof value === 'string') return encodeText(value, escapeHtml);
+  if (typeof value === 'boolean') return value ? 'true' : 'false';
+  const digits = integerText(value);
+  if (digits) return digits;
   if (isNil(value)) return 'null';
   const plain = basic(value);
   if (typeof plain === 'string') return encodeText(plain, escapeHtml);

@@ -22,7 +22,7 @@ export type FunctionTable = Readonly<Record<string, GoFunction>>;
 
 /** A function with its Go parameter types, which the engine checks before each call. */
 export function fn<const P extends readonly Type[]>(params: P, call: (...args: Arguments<P>) => Value): GoFunction {
-  return { params, call };
+  return { params, call: call as GoFunction['call'] };
 }
 
 export function variadic<const P extends readonly Type[], R extends Type>(
@@ -30,7 +30,7 @@ export function variadic<const P extends readonly Type[], R extends Type>(
   rest: R,
   call: (...args: [...Arguments<P>, ...Parameters[R][]]) => Value,
 ): GoFunction {
-  return { params, rest, call };
+  return { params, rest, call: call as unknown as GoFunction['call'] };
 }
 
 /** Adds sprig's `must` spelling of each function. It differs only in returning the error that the other panics with. */

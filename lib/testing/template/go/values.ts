@@ -48,7 +48,7 @@ export interface GoFunction {
   readonly params: readonly string[];
   /** The type of any further arguments. */
   readonly rest?: string;
-  readonly call: (...args: never[]) => Value;
+  readonly call: (...args: Value[]) => Value;
 }
 
 export abstract class Struct {
@@ -103,7 +103,8 @@ export const lookup = (dict: Dict, key: string): Value => (hasOwn(dict, key) ? d
 export function keysOf(dict: Dict): string[] {
   const all = keys(dict);
   spend(all.length);
-  return all.filter((key) => dict[key] !== undefined);
+  for (const key of all) if (dict[key] === undefined) return all.filter((other) => dict[other] !== undefined);
+  return all;
 }
 
 export const sortedKeys = (dict: Dict): string[] => sortTexts(keysOf(dict));
@@ -117,6 +118,10 @@ export function int64(value: bigint): Value {
   const small = Number(wrapped);
   return isSafeInteger(small) ? small : new Scalar('int64', 'int64', wrapped);
 }
+
+/** The digits of an int or an everyday int64. */
+export const integerText = (value: Value): string | undefined =>
+  typeof value === 'bigint' || isSafeInteger(value) ? (value as number).toString() : undefined;
 
 export const uint64 = (value: bigint): Scalar => new Scalar('uint64', 'uint64', value);
 export const byte = (value: number): Scalar => new Scalar('uint8', 'uint8', Big(value));

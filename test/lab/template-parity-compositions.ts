@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { parseYaml, YamlError } from '../../lib/manifests/yaml';
 import type { CompositionFunction, RunFunctionRequest } from '../../lib/testing/functions/protocol';
 import { type Case, contextOf, step } from '../testing/template/cases';
@@ -62,15 +62,15 @@ const predictable = (input: object) =>
 const READY = ['Ready', 'Synced'].map((type) => ({ type, status: 'True', reason: 'Available' }));
 
 /**
- * The requests for every inline go-templating step under `folder`, which holds one folder a repository. Each step gets
+ * The requests for every inline go-templating step in the given folders of manifests. Each step gets
  * its repository's example XRs and claims and one XR made from the schema: first with nothing observed, and then with
  * what the real function composed observed as ready.
  */
-export async function publicCases(folder: string, real: CompositionFunction) {
+export async function compositionCases(repositories: string[], real: CompositionFunction) {
   const cases: Case[] = [];
   const counts = { repositories: 0, compositions: 0, steps: 0, examples: 0 };
-  for (const repository of readdirSync(folder)) {
-    const manifests = manifestsIn(join(folder, repository));
+  for (const repository of repositories) {
+    const manifests = manifestsIn(repository);
     const before = counts.compositions;
     for (const composition of manifests.filter(({ kind }) => kind === 'Composition')) {
       const steps = (composition.spec?.pipeline ?? []).filter(
@@ -108,11 +108,7 @@ export async function publicCases(folder: string, real: CompositionFunction) {
         for (const pass of ['first', 'later']) {
           let state: RunFunctionRequest = { credentials: undefined, observed };
           for (const { step: name, input } of steps) {
-            const item = step(
-              `${composition.file} ${name}, ${pass} pass on ${file}`.replaceAll(folder + sep, ''),
-              predictable(input),
-              state,
-            );
+            const item = step(`${composition.file} ${name}, ${pass} pass on ${file}`, predictable(input), state);
             cases.push(item);
             const { desired, context } = await real(item.request, contextOf());
             state = { ...state, desired, context };
