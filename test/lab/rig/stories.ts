@@ -25,8 +25,11 @@ export async function badImage(lab: Lab, subject: Subject, { replicas = 1, windo
   return { redAfter, endsGreen: isGreen(atEnd), says: messagesOf(atEnd), deployment };
 }
 
-/** Edits to a bad image and back. Counts the bad generations that were ever Ready, for however short a time. */
-export async function edits(lab: Lab, subject: Subject, { times = 10 } = {}) {
+/**
+ * Edits to a bad image and back. Counts the bad generations that were ever Ready, for however short a time. Unless told
+ * to `settle`, it edits the moment that the XR is Ready, when a pass over the old spec may still be under way.
+ */
+export async function edits(lab: Lab, subject: Subject, { times = 10, settle = false } = {}) {
   const scene = new Scene(lab, subject, 'edits');
   const xr = await scene.workload({ replicas: 1 });
   const greenOverBad = new Set<number>();
@@ -47,7 +50,7 @@ export async function edits(lab: Lab, subject: Subject, { times = 10 } = {}) {
       await eventually(`a verdict on generation ${generation}`, () => judged >= generation);
       await scene.edit(xr, { image: GOOD_IMAGE });
       await scene.rolledOut(GOOD_IMAGE);
-      await scene.green(xr);
+      await (settle ? scene.settled(xr) : scene.green(xr));
     }
   } finally {
     watch.stop();
