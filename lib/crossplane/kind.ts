@@ -1,3 +1,5 @@
+import type { Readiness } from '../readiness/readiness';
+
 /**
  * A Kubernetes kind that a composition can create, send to a target or look up. Built-in kinds are in `k8s`, an `Xrd`
  * is one, and `cdk8s-crossplane import` writes them from CRDs.
@@ -17,6 +19,13 @@ export interface Kind<TBody = unknown, TStatus = unknown> {
    * @default - an ordinary kind
    */
   readonly category?: 'managed' | 'composite';
+
+  /**
+   * The kind's readiness rule. Give an imported kind one with `{ ...kind, readiness }`.
+   *
+   * @default - the library's rule for the kind, if it has one
+   */
+  readonly readiness?: Readiness<never>;
 
   /** Carries the types. It never has a value. */
   readonly types?: { readonly body: TBody; readonly status: TStatus };

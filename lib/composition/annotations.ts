@@ -1,0 +1,8 @@
+/** Stored on composed resources, so these names never change. */
+export const REVISION = 'cdk8s-crossplane/revision';
+export const REMEMBERED = 'cdk8s-crossplane/inputs';
+
+/** Read and removed by function-go-templating. */
+export const RESOURCE_KEY = 'gotemplating.fn.crossplane.io/composition-resource-name';
+export const READY = 'gotemplating.fn.crossplane.io/ready';
+export const META_API = 'meta.gotemplating.fn.crossplane.io/v1alpha1';

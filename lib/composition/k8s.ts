@@ -1,0 +1,76 @@
+import type * as apiextensions from 'kubernetes-types/apiextensions/v1';
+import type * as apps from 'kubernetes-types/apps/v1';
+import type * as autoscaling from 'kubernetes-types/autoscaling/v2';
+import type * as batch from 'kubernetes-types/batch/v1';
+import type * as core from 'kubernetes-types/core/v1';
+import type * as networking from 'kubernetes-types/networking/v1';
+import type * as policy from 'kubernetes-types/policy/v1';
+import type * as rbac from 'kubernetes-types/rbac/v1';
+import type * as scheduling from 'kubernetes-types/scheduling/v1';
+import type * as storage from 'kubernetes-types/storage/v1';
+import type { Kind } from '../crossplane/kind';
+import type { SecretText } from '../expr/types';
+
+interface Described {
+  apiVersion?: string;
+  kind?: string;
+  status?: unknown;
+}
+
+type BuiltIn<T extends Described> = Kind<
+  Omit<T, 'apiVersion' | 'kind' | 'metadata' | 'status'>,
+  'status' extends keyof T ? NonNullable<T['status']> : unknown
+> & { readonly apiVersion: NonNullable<T['apiVersion']> };
+
+function builtIn<T extends Described>(
+  apiVersion: NonNullable<T['apiVersion']>,
+  kind: NonNullable<T['kind']>,
+  scope: Kind['scope'] = 'Namespaced',
+): BuiltIn<T> {
+  const plural = `${kind.toLowerCase().replace(/y$/, 'ie').replace(/s$/, 'se')}s`;
+  return { apiVersion, kind, plural, scope };
+}
+
+interface SecretObject extends Omit<core.Secret, 'data' | 'stringData'> {
+  /** Values in base64. */
+  data?: Record<string, string | SecretText>;
+  /** Values in plain text. They are written to `data`. */
+  stringData?: Record<string, string | SecretText>;
+}
+
+const RBAC = 'rbac.authorization.k8s.io/v1';
+
+export const ConfigMap = builtIn<core.ConfigMap>('v1', 'ConfigMap');
+export const LimitRange = builtIn<core.LimitRange>('v1', 'LimitRange');
+export const Namespace = builtIn<core.Namespace>('v1', 'Namespace', 'Cluster');
+export const PersistentVolume = builtIn<core.PersistentVolume>('v1', 'PersistentVolume', 'Cluster');
+export const PersistentVolumeClaim = builtIn<core.PersistentVolumeClaim>('v1', 'PersistentVolumeClaim');
+export const Pod = builtIn<core.Pod>('v1', 'Pod');
+export const ResourceQuota = builtIn<core.ResourceQuota>('v1', 'ResourceQuota');
+export const Secret = builtIn<SecretObject>('v1', 'Secret');
+export const Service = builtIn<core.Service>('v1', 'Service');
+export const ServiceAccount = builtIn<core.ServiceAccount>('v1', 'ServiceAccount');
+export const DaemonSet = builtIn<apps.DaemonSet>('apps/v1', 'DaemonSet');
+export const Deployment = builtIn<apps.Deployment>('apps/v1', 'Deployment');
+export const StatefulSet = builtIn<apps.StatefulSet>('apps/v1', 'StatefulSet');
+export const CronJob = builtIn<batch.CronJob>('batch/v1', 'CronJob');
+export const Job = builtIn<batch.Job>('batch/v1', 'Job');
+export const HorizontalPodAutoscaler = builtIn<autoscaling.HorizontalPodAutoscaler>(
+  'autoscaling/v2',
+  'HorizontalPodAutoscaler',
+);
+export const PodDisruptionBudget = builtIn<policy.PodDisruptionBudget>('policy/v1', 'PodDisruptionBudget');
+export const Ingress = builtIn<networking.Ingress>('networking.k8s.io/v1', 'Ingress');
+export const IngressClass = builtIn<networking.IngressClass>('networking.k8s.io/v1', 'IngressClass', 'Cluster');
+export const NetworkPolicy = builtIn<networking.NetworkPolicy>('networking.k8s.io/v1', 'NetworkPolicy');
+export const ClusterRole = builtIn<rbac.ClusterRole>(RBAC, 'ClusterRole', 'Cluster');
+export const ClusterRoleBinding = builtIn<rbac.ClusterRoleBinding>(RBAC, 'ClusterRoleBinding', 'Cluster');
+export const Role = builtIn<rbac.Role>(RBAC, 'Role');
+export const RoleBinding = builtIn<rbac.RoleBinding>(RBAC, 'RoleBinding');
+export const PriorityClass = builtIn<scheduling.PriorityClass>('scheduling.k8s.io/v1', 'PriorityClass', 'Cluster');
+export const StorageClass = builtIn<storage.StorageClass>('storage.k8s.io/v1', 'StorageClass', 'Cluster');
+export const CustomResourceDefinition = builtIn<apiextensions.CustomResourceDefinition>(
+  'apiextensions.k8s.io/v1',
+  'CustomResourceDefinition',
+  'Cluster',
+);

@@ -1,0 +1,69 @@
+import { ApiObject } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import type { Xrd } from '../crossplane/xrd';
+import { unused } from '../expr/facade';
+import { describe, shapeOf } from '../expr/inspect';
+import { allEntries, type Model } from './model';
+import { groupKind } from './names';
+
+/** A cdk8s object under a Composition would be written once, as it is, and not for each XR. */
+export function strayObjects(composition: IConstruct, own: IConstruct): string[] {
+  return composition.node
+    .findAll()
+    .filter((child) => child !== own && child instanceof ApiObject)
+    .map(
+      (child) =>
+        `${child.node.path} is a static cdk8s object, which cannot be composed for each XR. Use resource(), or move it to a Chart.`,
+    );
+}
+
+/** JavaScript takes any expression for true, so one that was built and never used was most likely tested with `if`. */
+export function unusedExpressions(model: Model): { errors: string[]; warnings: string[] } {
+  const nodes = unused(model.xr.built ?? []);
+  const messages = (tests: boolean, fix: string) => [
+    ...new Set(
+      nodes
+        .filter((node) => (shapeOf(node)?.type === 'boolean') === tests)
+        .map((node) => `${describe(node)} was built, but reaches no output. ${fix}`),
+    ),
+  ];
+  return {
+    errors: messages(
+      true,
+      'If it was tested with if, !, && or ?:, it counted as true. Use when(), not(), and(), or the when option.',
+    ),
+    warnings: messages(
+      false,
+      'If it was tested with if, ?? or ||, it counted as present. Use orElse() or ifPresent(), or remove it.',
+    ),
+  };
+}
+
+const siblings = new WeakMap<Xrd, Model[]>();
+
+export function registerSibling(xrd: Xrd, model: Model): void {
+  siblings.set(xrd, [...(siblings.get(xrd) ?? []), model]);
+}
+
+/** When an XR moves to a composition that has another kind under the same key, Crossplane forgets the old resource. */
+export function leakingKeys(xrd: Xrd, model: Model): string[] {
+  const rules = xrd._specSchema['x-kubernetes-validations'] ?? [];
+  if (rules.some(({ fieldPath }) => fieldPath === '.crossplane.compositionRef')) return [];
+  const kindsOf = ({ entries }: Model) =>
+    new Map(
+      allEntries(entries).flatMap((entry) =>
+        entry.type === 'resource' ? [[entry.key, groupKind(entry.carrier?.kind ?? entry.kind)]] : [],
+      ),
+    );
+  const all = siblings.get(xrd) ?? [];
+  return all.slice(0, all.indexOf(model)).flatMap((other) => {
+    const theirs = kindsOf(other);
+    return [...kindsOf(model)]
+      .filter(([key, kind]) => (theirs.get(key) ?? kind) !== kind)
+      .map(
+        ([key, kind]) =>
+          `the key "${key}" is a ${kind} here and a ${theirs.get(key) ?? ''} in ${other.where}, so an XR that switches ` +
+          'would leave one behind. Choose another key, or set immutableComposition on the Xrd.',
+      );
+  });
+}

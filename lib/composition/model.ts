@@ -1,0 +1,150 @@
+import type { KindName } from '../crossplane/kind';
+import type { Node, ObjectNode, Root } from '../expr/node';
+import type { Rule } from '../readiness/readiness';
+
+/**
+ * What constructs record and the compiler reads. A composition is a list of entries, and a loop holds a list of its own.
+ */
+export type Entry = ResourceEntry | LookUpEntry | LoopEntry | CollectEntry | AssertionEntry;
+
+interface Placed {
+  /** The construct path, for errors. */
+  readonly where: string;
+  /** The loop that it is in. */
+  readonly loop: LoopEntry | undefined;
+}
+
+export interface ResourceEntry extends Placed {
+  readonly type: 'resource';
+  readonly key: string;
+  /** The kind that the author wrote, which is not the Object that may carry it. */
+  readonly kind: KindName;
+  /** The whole name and namespace, with their defaults. */
+  readonly name: Node;
+  readonly namespace: Node;
+  /** The manifest without apiVersion, kind, name and namespace. */
+  body: ObjectNode;
+  readonly when: Node | undefined;
+  readonly dependsOn: Dependency[];
+  readonly rule: Rule;
+  readonly replaceOnChange: boolean;
+  readonly carrier: Carrier | undefined;
+}
+
+export type Dependency = ResourceEntry | LookUpEntry | LoopEntry;
+
+/** A resource that takes a manifest somewhere else and reports on it. */
+export interface Carrier {
+  readonly kind: KindName;
+  /** Where in the carrier the manifest is written, and where it is reported as it was found. */
+  readonly writtenAt: readonly string[];
+  readonly reportedAt: readonly string[];
+  /** Whether changes to the manifest are applied. If not, the object will never show a new revision. */
+  readonly updates: boolean;
+  /** Says where the manifest is, in messages. */
+  readonly place: Node;
+  /** What must hold of the carrier before its report is believed, and after. */
+  readonly before: Rule['checks'];
+  readonly after: Rule['checks'];
+  /** The carrier's own manifest. */
+  wrap(manifest: ObjectNode, name: Node): ObjectNode;
+}
+
+export interface LookUpEntry extends Placed {
+  readonly type: 'lookUp';
+  readonly key: string;
+  readonly kind: KindName;
+  /** Absent for a cluster-scoped kind, and for a look-up in all namespaces. */
+  readonly namespace: Node;
+  readonly match:
+    | { readonly by: 'name'; readonly name: Node; readonly rule: Rule; readonly optional: boolean }
+    | { readonly by: 'labels'; readonly labels: Node; readonly item: Root; readonly select: Node };
+}
+
+export interface LoopEntry extends Placed {
+  readonly type: 'loop';
+  readonly list: Node;
+  readonly item: Root;
+  readonly itemKey: Node;
+  readonly entries: Entry[];
+}
+
+/** Gathers a value from each round of its loop. */
+export interface CollectEntry extends Placed {
+  readonly type: 'collect';
+  readonly key: string;
+  readonly loop: LoopEntry;
+  readonly value: Node;
+}
+
+export interface AssertionEntry extends Placed {
+  readonly type: 'assertion';
+  readonly test: Node;
+  readonly message: Node;
+}
+
+export interface CustomCondition {
+  readonly type: string;
+  readonly status: Node;
+  readonly reason: Node;
+  readonly message: Node;
+}
+
+export interface Model {
+  readonly where: string;
+  readonly xr: Root;
+  readonly kind: KindName;
+  readonly entries: Entry[];
+  readonly status: Map<string, Node>;
+  readonly conditions: CustomCondition[];
+}
+
+/** What a root other than the XR stands for. */
+export type Origin =
+  | { readonly part: 'observed' | 'written' | 'carrier' | 'details' | 'name'; readonly entry: ResourceEntry }
+  | { readonly part: 'found'; readonly entry: LookUpEntry }
+  | { readonly part: 'collected'; readonly entry: CollectEntry }
+  | { readonly part: 'item'; readonly entry: LoopEntry }
+  | { readonly part: 'ready'; readonly entry: Dependency }
+  /** A field of the variable of whichever resource is being printed. */
+  | { readonly part: 'own'; readonly entry?: undefined };
+
+export const origins = new WeakMap<Root, Origin>();
+
+export function rootFor(origin: Origin, root: Root): Root {
+  origins.set(root, origin);
+  return root;
+}
+
+/** Every entry at any depth. */
+export function allEntries(entries: readonly Entry[]): Entry[] {
+  return entries.flatMap((entry) => (entry.type === 'loop' ? [entry, ...allEntries(entry.entries)] : [entry]));
+}
+
+/** What an entry is called in messages and variables. A loop has no key, so it goes by its first member's. */
+export function labelOf(entry: Entry): string {
+  if (entry.type === 'assertion') return 'an assertion';
+  if (entry.type !== 'loop') return entry.key;
+  return allEntries(entry.entries).find((member) => 'key' in member)?.key ?? 'loop';
+}
+
+/** The trees that an entry evaluates. */
+export function treesOf(entry: Entry): Node[] {
+  switch (entry.type) {
+    case 'resource': {
+      const carried = entry.carrier ? [entry.carrier.wrap(entry.body, entry.name), entry.carrier.place] : [entry.body];
+      return [...(entry.when ? [entry.when] : []), entry.name, entry.namespace, ...carried];
+    }
+    case 'lookUp':
+      return [
+        entry.namespace,
+        ...(entry.match.by === 'name' ? [entry.match.name] : [entry.match.labels, entry.match.select]),
+      ];
+    case 'loop':
+      return [entry.list, entry.itemKey];
+    case 'collect':
+      return [entry.value];
+    case 'assertion':
+      return [entry.test, entry.message];
+  }
+}

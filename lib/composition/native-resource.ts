@@ -1,0 +1,98 @@
+import type { Construct } from 'constructs';
+import type { Kind } from '../crossplane/kind';
+import { toNode } from '../expr/facade';
+import { condition } from '../expr/logic';
+import type { Node } from '../expr/node';
+import type { Input, Operand } from '../expr/types';
+import type { Readiness } from '../readiness/readiness';
+import type { Dependable } from './dependable';
+import { checkBody } from './manifest-rules';
+import type { Live } from './manifest-types';
+import { withField } from './patch';
+import { placementOf } from './placement';
+import { ComposedResource, type DependOptions } from './resource';
+import { addResource } from './resource-entry';
+
+/** What native and remote resources have in common. */
+export interface LifecycleOptions<TBody = unknown, TStatus = unknown> extends DependOptions {
+  /**
+   * Whether the resource should exist. When this turns false the resource is deleted; while it is unknown, it is kept.
+   *
+   * @default true
+   */
+  readonly when?: Operand<boolean>;
+
+  /**
+   * What must be ready before the resource is created. Once created, it stays whatever they do.
+   *
+   * @default - only the values that it reads
+   */
+  readonly dependsOn?: readonly Dependable[];
+
+  /**
+   * What it means for the resource to be working.
+   *
+   * @default - the kind's rule; a kind that has none must be given one
+   */
+  readonly readiness?: Readiness<Live<TBody, TStatus>>;
+
+  /**
+   * Leaves the real thing in place when the resource is deleted. For managed resources and remote objects.
+   *
+   * @default false
+   */
+  readonly retain?: Operand<boolean>;
+
+  /**
+   * Creates the resource anew, under a new name, whenever its manifest changes.
+   *
+   * @default - true for Jobs and Pods, which cannot be updated
+   */
+  readonly replaceOnChange?: boolean;
+}
+
+export interface ResourceOptions<TBody = unknown, TStatus = unknown> extends LifecycleOptions<TBody, TStatus> {
+  /**
+   * The name of a managed resource in its cloud. If something there has that name, it is adopted.
+   *
+   * @default - the provider decides
+   */
+  readonly externalName?: Input<string | undefined>;
+}
+
+/** The management policies that stand for `retain`. */
+export function retainPolicies(retain: Operand<boolean>, kept: readonly string[]): Node {
+  if (typeof retain === 'boolean') return toNode(retain ? kept : undefined);
+  return { kind: 'when', test: condition(retain), then: toNode(kept), otherwise: toNode(['*']) };
+}
+
+/** A resource in the control plane. */
+export class NativeResource<TBody, TStatus> extends ComposedResource<TBody, TStatus> {
+  constructor(scope: Construct, key: string, kind: Kind, body: unknown, options: ResourceOptions<TBody, TStatus>) {
+    super(scope, key);
+    const { retain = false, externalName } = options;
+    if (kind.category !== 'managed' && (retain !== false || externalName !== undefined)) {
+      throw new Error(
+        retain === false
+          ? `${this.node.path}: only a managed resource has an external name. Set metadata.name instead.`
+          : `${this.node.path}: a ${kind.kind} cannot be retained, because Kubernetes deletes it with its XR. ` +
+              'Compose it as a RemoteObject with retain, on an in-cluster target if it belongs here.',
+      );
+    }
+
+    const entry = addResource(this, placementOf(this), { ...options, key, stem: key, kind, body });
+    if (retain !== false) {
+      const policies = retainPolicies(retain, ['Observe', 'Create', 'Update', 'LateInitialize']);
+      entry.body = withField(entry.body, ['spec', 'managementPolicies'], policies);
+    }
+    if (externalName !== undefined) {
+      entry.body = withField(
+        entry.body,
+        ['metadata', 'annotations', 'crossplane.io/external-name'],
+        toNode(externalName),
+      );
+    }
+    checkBody(kind, entry.body, this.node.path);
+    this._record(entry, options.dependsOn, options);
+  }
+}

@@ -1,0 +1,117 @@
+import type { IConstruct } from 'constructs';
+import type { Kind, KindName } from '../crossplane/kind';
+import { Needs } from '../crossplane/needs';
+import { isPlainObject, toNode } from '../expr/facade';
+import { field, required } from '../expr/field';
+import { assertValid, describe, freeRefs } from '../expr/inspect';
+import { condition } from '../expr/logic';
+import { ABSENT, type Node, type ObjectNode, ref } from '../expr/node';
+import type { Operand } from '../expr/types';
+import { type Readiness, ruleFor } from '../readiness/readiness';
+import { checkBody } from './manifest-rules';
+import { type Carrier, type ResourceEntry, rootFor } from './model';
+import { defaultName, givenName, groupKind, nameRule } from './names';
+import { withField } from './patch';
+import type { Placement } from './placement';
+import { claimGenerated, refuseSecret } from './secrets';
+
+const OWN = rootFor({ part: 'own' }, { kind: 'state', label: 'this' });
+
+/** A field of the variable of the resource that is being printed. */
+export const own = (name: string): Node => ref(OWN, [name], 'never', { type: 'string' });
+
+/** Leaves room for the revision that follows the name of a resource that is replaced on change. */
+export const REVISION_SUFFIX = 8;
+
+export interface ResourceDraft {
+  readonly key: string;
+  /** Goes into the default name. */
+  readonly stem: string;
+  readonly kind: Kind;
+  readonly body: unknown;
+  readonly when?: Operand<boolean>;
+  readonly readiness?: Readiness<never>;
+  readonly replaceOnChange?: boolean;
+  /** Given the manifest's namespace. */
+  readonly carrier?: (namespace: Node) => Carrier;
+}
+
+/** Checks what an author wrote, fills in its name and namespace, and records it. */
+export function addResource(scope: IConstruct, placement: Placement, draft: ResourceDraft): ResourceEntry {
+  const where = scope.node.path;
+  const { key, kind } = draft;
+  const written = bodyNode(draft.body, where);
+  const metadata = field(written, 'metadata');
+  const replaceOnChange = draft.replaceOnChange ?? ['Job.batch', 'Pod'].includes(groupKind(kind));
+
+  const limits = nameRule(kind);
+  const maxLength = limits.maxLength - (replaceOnChange ? REVISION_SUFFIX + 1 : 0);
+  const given = field(metadata, 'name');
+  const name =
+    given.kind === 'absent'
+      ? defaultName(placement.xr, placement.xrd, draft.stem, placement.loop ? own('id') : toNode(draft.stem), maxLength)
+      : givenName(given, { ...limits, maxLength });
+  const namespace = namespaceOf(field(metadata, 'namespace'), kind, draft.carrier !== undefined, placement, where);
+  const carrier = draft.carrier?.(namespace);
+
+  const body = withField(withField(written, ['metadata', 'name'], ABSENT), ['metadata', 'namespace'], ABSENT);
+  const when = draft.when === undefined || draft.when === true ? undefined : condition(draft.when);
+  const rule = ruleFor(kind, draft.readiness, where)._rule;
+  if (rule.cel !== undefined && !carrier) {
+    throw new Error(
+      `${where}: raw CEL is evaluated by provider-kubernetes, so only for a RemoteObject. Use Readiness.rule().`,
+    );
+  }
+
+  const identity = [name, namespace, carrier?.place ?? ABSENT];
+  for (const part of [...identity, when ?? ABSENT]) {
+    assertValid(part, where);
+    refuseSecret(part, where, 'part of a name or a condition');
+  }
+  checkBody(kind, body, where);
+  // Crossplane ignores a new name, and a new remote name leaves the old object behind.
+  if (!replaceOnChange && (carrier?.updates ?? true)) freezeFields(identity, placement);
+
+  const entry: ResourceEntry = {
+    ...{ type: 'resource', where, loop: placement.loop, key, kind, name, namespace },
+    ...{ body, when, dependsOn: [], rule, replaceOnChange, carrier },
+  };
+  placement.add(entry);
+  claimGenerated(entry);
+  Needs.of(scope).compose(scope, carrier?.kind ?? kind);
+  return entry;
+}
+
+function bodyNode(body: unknown, where: string): ObjectNode {
+  if (!isPlainObject(body) || !(body.metadata === undefined || isPlainObject(body.metadata))) {
+    throw new Error(`${where}: a manifest and its metadata must be plain objects. Their fields may be expressions.`);
+  }
+  const { apiVersion, kind, metadata, ...rest } = body;
+  return toNode({ metadata: { name: undefined, namespace: undefined, ...metadata }, ...rest }) as ObjectNode;
+}
+
+function namespaceOf(given: Node, kind: KindName, isRemote: boolean, { xr, xrd }: Placement, where: string): Node {
+  const refuse = (text: string) => new Error(`${where}: ${text}`);
+  const confined = xrd.scope === 'Namespaced' && !isRemote;
+  const fix = "Use a RemoteObject, or an Xrd with scope: 'Cluster'.";
+  if (kind.scope === 'Cluster') {
+    if (given.kind !== 'absent') throw refuse(`a ${kind.kind} has no namespace. Remove metadata.namespace.`);
+    if (confined) throw refuse(`a namespaced XR cannot compose a ${kind.kind}, which is cluster-scoped. ${fix}`);
+    return ABSENT;
+  }
+  if (confined) {
+    if (given.kind === 'absent' || describe(given) === 'metadata.namespace') return ABSENT;
+    throw refuse(
+      `Crossplane would put this in the XR's namespace, not in ${describe(given)}. Remove metadata.namespace. ${fix}`,
+    );
+  }
+  if (given.kind !== 'absent') return required(given, 'a namespace');
+  if (xrd.scope === 'Namespaced') return field(field(xr, 'metadata'), 'namespace');
+  throw refuse(`a cluster-scoped XR has no namespace to give this ${kind.kind}. Set metadata.namespace.`);
+}
+
+function freezeFields(trees: readonly Node[], { xrd }: Placement): void {
+  for (const { root, path } of trees.flatMap((tree) => freeRefs(tree))) {
+    if (root.kind === 'xr' && path[0] === 'spec') xrd._makeImmutable(path.slice(1));
+  }
+}

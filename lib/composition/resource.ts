@@ -1,0 +1,138 @@
+import { Construct } from 'constructs';
+import { expr } from '../expr/facade';
+import { freeRefs } from '../expr/inspect';
+import { call, type Node, type ObjectNode, ref } from '../expr/node';
+import type { Expr, SecretText } from '../expr/types';
+import { type Dependable, entryOf, readyOf, register } from './dependable';
+import { checkBody } from './manifest-rules';
+import type { Metadata, Observed, Patch } from './manifest-types';
+import { type ResourceEntry, rootFor } from './model';
+import { applyPatch } from './patch';
+import { type Placement, placementOf } from './placement';
+import { claimGenerated, isSecretKind, secretPaths, storedValue } from './secrets';
+import { addUsage } from './usage';
+
+export interface DependOptions {
+  /**
+   * Also composes a Usage, so that the dependency is not deleted until this resource is gone.
+   *
+   * @default false
+   */
+  readonly orderDeletion?: boolean;
+}
+
+/** Something that a composition creates, in the control plane or on a target. */
+export abstract class ComposedResource<TBody = unknown, TStatus = unknown> extends Construct implements Dependable {
+  private recorded?: ResourceEntry;
+
+  /** @internal */
+  protected _record(entry: ResourceEntry, dependsOn: readonly Dependable[] = [], options?: DependOptions): void {
+    this.recorded = entry;
+    register(this, entry);
+    for (const dependency of dependsOn) this.dependOn(dependency, options);
+  }
+
+  /** The object as it was last seen. Whatever reads a field of it waits until the field is there. */
+  get observed(): Expr<Observed<TBody, TStatus>> {
+    return expr(this.read([]));
+  }
+
+  /** The name that the object has or will have. */
+  get name(): Expr<string> {
+    const { entry } = this;
+    const isKnownAhead = [entry.name]
+      .flatMap((tree) => freeRefs(tree))
+      .every((one) => one.absence !== 'waits' && one.root.kind !== 'input');
+    if (entry.replaceOnChange || !isKnownAhead) return expr(this.read(['metadata', 'name']));
+    const root = rootFor({ part: 'name', entry }, { kind: 'state', label: `${entry.key}.name`, built: this.built });
+    return expr(ref(root, [], 'never', { type: 'string' }));
+  }
+
+  get ready(): Expr<boolean> {
+    return readyOf(this.entry, this.placement.model);
+  }
+
+  /** One value of this Secret. */
+  secretValue(key: string): Expr<SecretText> {
+    if (isSecretKind(this.entry.kind) && (this.entry.carrier?.updates ?? true))
+      return expr(storedValue(this.entry, key));
+    throw new Error(
+      `${this.node.path}: secretValue() reads a Secret that this composition writes. ` +
+        "For a managed resource use connectionDetail(); the provider hides an observed Secret's values.",
+    );
+  }
+
+  /** One of the values that this resource writes to its `writeConnectionSecretToRef`. */
+  connectionDetail(key: string): Expr<SecretText> {
+    const { entry } = this;
+    const spec = entry.body.fields.get('spec');
+    if (
+      entry.carrier ||
+      spec === undefined ||
+      (spec.kind === 'object' && !spec.fields.has('writeConnectionSecretToRef'))
+    ) {
+      throw new Error(
+        `${this.node.path}: Crossplane passes on connection details only from a resource in the control plane that ` +
+          'has spec.writeConnectionSecretToRef. Set that to a name, such as str`${metadata.name}-connection`.',
+      );
+    }
+    const label = `${entry.key}.connectionDetails`;
+    const root = rootFor({ part: 'details', entry }, { kind: 'input', label, isSecret: () => true, built: this.built });
+    return expr(call('fromBase64', ref(root, [key], 'waits')));
+  }
+
+  /** Does not create this resource until another thing is ready. Once created, it stays whatever that thing does. */
+  dependOn(dependency: Dependable, { orderDeletion = false }: DependOptions = {}): void {
+    const other = entryOf(dependency, this.node.path);
+    this.entry.dependsOn.push(other);
+    this.placement.touch();
+    if (orderDeletion) addUsage(this, this.placement, this.entry, other);
+  }
+
+  /**
+   * Changes a part of the manifest. Objects and maps merge. An item of a list merges into the item with the same
+   * `name`, or else is added. `null` removes a field, and an absent value changes nothing.
+   */
+  patch(changes: Patch<TBody & { metadata?: Pick<Metadata, 'labels' | 'annotations'> }>): void {
+    const { entry } = this;
+    const body = applyPatch(entry.body, changes) as ObjectNode;
+    const metadata = body.fields.get('metadata');
+    if (
+      metadata?.kind !== 'object' ||
+      ['name', 'namespace'].some((key) => metadata.fields.get(key)?.kind !== 'absent')
+    ) {
+      throw new Error(
+        `${this.node.path}: a patch cannot change the name or namespace. Patch metadata.labels or metadata.annotations.`,
+      );
+    }
+    checkBody(entry.kind, body, this.node.path);
+    entry.body = body;
+    claimGenerated(entry);
+    this.placement.touch();
+  }
+
+  private read(path: readonly string[]): Node {
+    const { entry } = this;
+    const isSecret = secretPaths(entry.kind);
+    return ref(
+      rootFor({ part: 'observed', entry }, { kind: 'input', label: entry.key, isSecret, built: this.built }),
+      path,
+      'waits',
+    );
+  }
+
+  private get built(): Node[] | undefined {
+    return this.placement.model.xr.built;
+  }
+
+  private get placement(): Placement {
+    return placementOf(this);
+  }
+
+  private get entry(): ResourceEntry {
+    if (this.recorded) return this.recorded;
+    throw new Error(
+      `${this.node.path}: this is in a Chart, where nothing runs that could read or change it. Move it into a Composition.`,
+    );
+  }
+}

@@ -1,0 +1,158 @@
+import { Construct, type IConstruct } from 'constructs';
+import type { Kind } from '../crossplane/kind';
+import { type Dictionary, entries, itemOf, type ItemOf, type List, type ValueOf } from '../expr/collections';
+import { expr, toNode } from '../expr/facade';
+import { typed } from '../expr/field';
+import { assertValid } from '../expr/inspect';
+import { condition } from '../expr/logic';
+import { ref } from '../expr/node';
+import type { Expr, Operand, Resolved } from '../expr/types';
+import { type Dependable, readyOf, register } from './dependable';
+import { type LookUp, type LookUpAllOptions, lookUpByLabels, lookUpByName, type LookUpOptions } from './look-up';
+import type { Body } from './manifest-types';
+import { type AssertionEntry, type CollectEntry, type LoopEntry, rootFor, treesOf } from './model';
+import { NativeResource, type ResourceOptions } from './native-resource';
+import { place, placementOf } from './placement';
+import type { ComposedResource } from './resource';
+import { refuseSecret } from './secrets';
+
+export interface ForEachOptions<TItem> {
+  /** What tells an item from the others. It becomes part of each resource's key, so a new key is a new resource. */
+  readonly key: (item: Expr<TItem>) => Operand<string | number>;
+}
+
+/** The resources and look-ups of a loop. It is ready when all of them are. */
+export interface Loop<TRound = unknown> extends Dependable {
+  /**
+   * One value from each round, in the order of the keys. Whatever reads the list waits until it is whole.
+   *
+   * @param key - Names the list, as a resource's key names the resource.
+   * @param select - Is given what the loop's body returned.
+   */
+  collect<const T>(key: string, select: (round: TRound) => T): Expr<NonNullable<Resolved<T>>[]>;
+}
+
+/** A place for resources: a Composition, one round of a loop, or a construct of yours in either. */
+export class CompositionScope extends Construct {
+  /** Composes a resource in the control plane. Its key names it for good: a new key deletes it and creates another. */
+  resource<TBody, TStatus>(
+    key: string,
+    kind: Kind<TBody, TStatus>,
+    manifest: NoInfer<Body<TBody>>,
+    options: NoInfer<ResourceOptions<TBody, TStatus>> = {},
+  ): ComposedResource<TBody, TStatus> {
+    if (this.node.tryFindChild(key)) throw duplicateKey(`${this.node.path}/${key}`, key, this);
+    return new NativeResource<TBody, TStatus>(this, key, kind, manifest, options);
+  }
+
+  /** Reads an object by name, in the XR's namespace unless told otherwise. */
+  lookUp<TBody, TStatus>(
+    key: string,
+    kind: Kind<TBody, TStatus>,
+    options: NoInfer<LookUpOptions<TBody, TStatus>>,
+  ): LookUp<TBody, TStatus> {
+    return lookUpByName(this, key, kind, options);
+  }
+
+  /** Reads something from each object that has some labels, in the XR's namespace unless told otherwise. */
+  lookUpAll<TBody, TStatus, const TResult>(
+    key: string,
+    kind: Kind<TBody, TStatus>,
+    options: LookUpAllOptions<NoInfer<TBody>, NoInfer<TStatus>, TResult>,
+  ): Expr<NonNullable<Resolved<TResult>>[]> {
+    return expr(lookUpByLabels(this, key, kind, options));
+  }
+
+  /** Composes resources for each item of a list. The order of the items does not matter. */
+  forEach<const L extends List, TRound>(
+    list: L,
+    options: ForEachOptions<ItemOf<L>>,
+    body: (each: CompositionScope, item: Expr<ItemOf<L>>) => TRound,
+  ): Loop<TRound> {
+    const outer = placementOf(this);
+    const each = new CompositionScope(this, loopId(this));
+    const where = each.node.path;
+    const source = toNode(list);
+    const item = itemOf(source);
+    const itemKey = typed(toNode(options.key(expr(item))), "a loop's key", 'string', 'integer');
+    const loop: LoopEntry = {
+      type: 'loop',
+      where,
+      loop: outer.loop,
+      list: source,
+      item: item.root,
+      itemKey,
+      entries: [],
+    };
+    rootFor({ part: 'item', entry: loop }, item.root);
+    add(this, loop, "a loop's list or key");
+    place(each, { ...outer, loop });
+
+    const round = body(each, expr(item));
+    const handle: Loop<TRound> = {
+      get ready() {
+        return readyOf(loop, outer.model);
+      },
+      collect(key, select) {
+        const entry: CollectEntry = {
+          type: 'collect',
+          where: `${where}/${key}`,
+          loop,
+          key,
+          value: toNode(select(round)),
+        };
+        add(each, entry, 'collected');
+        const root = rootFor({ part: 'collected', entry }, { kind: 'input', label: key, built: outer.model.xr.built });
+        return expr(ref(root, [], 'waits', { type: 'array' }));
+      },
+    };
+    register(handle, loop);
+    return handle;
+  }
+
+  /** Composes resources for each entry of a map, keyed by the entry's key. */
+  forEachEntry<const M extends Dictionary, TRound>(
+    map: M,
+    body: (each: CompositionScope, key: Expr<string>, value: Expr<ValueOf<M>>) => TRound,
+  ): Loop<TRound> {
+    const pairs: Expr<{ key: string; value: unknown }[]> = entries(map);
+    return this.forEach(pairs, { key: (pair) => pair.key }, (each, pair) =>
+      body(each, pair.key, expr(toNode(pair.value))),
+    );
+  }
+
+  /**
+   * Fails the pass with a message unless something holds. A failed pass changes nothing, and the XR shows
+   * `Synced=False`. It runs only once everything that it reads has arrived.
+   */
+  assert(test: Operand<boolean>, message: Operand<string>): void {
+    const text = typed(toNode(message), 'a message', 'string');
+    const { loop } = placementOf(this);
+    add(
+      this,
+      { type: 'assertion', where: this.node.path, loop, test: condition(test), message: text },
+      'in an assertion',
+    );
+  }
+}
+
+export function duplicateKey(where: string, key: string, first: IConstruct | string): Error {
+  const place = typeof first === 'string' ? first : first.node.path;
+  return new Error(
+    `${where}: the key "${key}" is already taken, in ${place}. Only one would survive, so choose another.`,
+  );
+}
+
+function add(scope: IConstruct, entry: LoopEntry | CollectEntry | AssertionEntry, role: string): void {
+  for (const tree of treesOf(entry)) {
+    assertValid(tree, entry.where);
+    refuseSecret(tree, entry.where, role);
+  }
+  placementOf(scope).add(entry);
+}
+
+/** Only errors show it: keys and names never come from construct paths. */
+function loopId(scope: IConstruct): string {
+  const taken = scope.node.children.filter((child) => child.node.id.startsWith('[each')).length;
+  return taken === 0 ? '[each]' : `[each ${taken + 1}]`;
+}

@@ -1,0 +1,120 @@
+import type { KindName } from '../crossplane/kind';
+import { expr } from '../expr/facade';
+import { field, mapPresent } from '../expr/field';
+import { describe, secretIn } from '../expr/inspect';
+import { ABSENT, argument, call, invalid, type Node, object, type ObjectNode, ref, type Root } from '../expr/node';
+import { replaceRefs } from '../expr/replace';
+import type { Expr, SecretText } from '../expr/types';
+import { type ResourceEntry, rootFor } from './model';
+
+export interface GenerateSecretOptions {
+  /**
+   * The number of letters and digits.
+   *
+   * @default 32
+   */
+  readonly length?: number;
+}
+
+interface Generated {
+  readonly length: number;
+  home?: { readonly entry: ResourceEntry; readonly key: string };
+}
+
+const generated = new WeakMap<Root, Generated>();
+
+/**
+ * A random password that is made once. The first Secret that has it as a whole value of `stringData` keeps it, and
+ * later passes read it back from there.
+ */
+export function generateSecret({ length = 32 }: GenerateSecretOptions = {}): Expr<SecretText> {
+  if (!Number.isInteger(length) || length < 16 || length > 1024) {
+    return expr(invalid(`generateSecret() got the length ${length}. Give a whole number from 16 to 1024.`));
+  }
+  const root: Root = { kind: 'generated', label: 'a generated secret', isSecret: () => true };
+  generated.set(root, { length });
+  return expr(ref(root, [], 'never', { type: 'string' }));
+}
+
+export function isSecretKind({ apiVersion, kind }: KindName): boolean {
+  return apiVersion === 'v1' && kind === 'Secret';
+}
+
+/** Which fields of a live object of a kind are secret. kubectl keeps a copy of a Secret's data in an annotation. */
+export function secretPaths(kind: KindName): Root['isSecret'] {
+  if (!isSecretKind(kind)) return undefined;
+  return ([top, second, third]) =>
+    top === undefined ||
+    top === 'data' ||
+    (top === 'metadata' &&
+      (second ?? 'annotations') === 'annotations' &&
+      (third ?? 'last-applied').includes('last-applied'));
+}
+
+/** Refuses a secret anywhere in a tree. `place` completes "it cannot be ...". */
+export function refuseSecret(node: Node, where: string, place: string): void {
+  const secret = secretIn(node);
+  if (!secret) return;
+  throw new Error(
+    `${where}: ${describe(secret)} is secret, so it cannot be ${place}. ` +
+      "Put it in a Secret's stringData, and refer to that Secret by name.",
+  );
+}
+
+/** One value of a composed Secret, decoded. A remote one comes from the Object's spec, since its status is redacted. */
+export function storedValue(entry: ResourceEntry, key: string): Node {
+  const root = rootFor({ part: 'written', entry }, { kind: 'input', label: entry.key, isSecret: () => true });
+  return call('fromBase64', ref(root, ['data', key], 'waits'));
+}
+
+/** Makes a Secret the home of the generated values that it is the first to hold. */
+export function claimGenerated(entry: ResourceEntry): void {
+  const plain = field(entry.body, 'stringData');
+  if (!isSecretKind(entry.kind) || plain.kind !== 'object') return;
+  for (const [key, value] of plain.fields) {
+    const secret = value.kind === 'ref' ? generated.get(value.root) : undefined;
+    if (secret) secret.home ??= { entry, key };
+  }
+}
+
+/** Where a generated value is kept, and how long it is. */
+export function homeOf(root: Root, where: string): { entry: ResourceEntry; key: string; length: number } {
+  const secret = generated.get(root);
+  if (secret?.home) return { ...secret.home, length: secret.length };
+  throw new Error(
+    `${where}: a generated secret must be kept somewhere, or each pass would make a new one. ` +
+      "Give it a key of its own in a Secret's stringData, with no condition on it.",
+  );
+}
+
+/** A body as it is sent: only `data`, which is all that provider-kubernetes can apply, and with each value's source. */
+export function sentSecret(entry: ResourceEntry): ObjectNode {
+  const body = replaceRefs(entry.body, (one) => {
+    if (one.root.kind !== 'generated') return one;
+    const home = homeOf(one.root, entry.where);
+    return home.entry === entry ? one : storedValue(home.entry, home.key);
+  }) as ObjectNode;
+  return encodeStringData(body);
+}
+
+export function encodeStringData(body: ObjectNode): ObjectNode {
+  const plain = field(body, 'stringData');
+  if (plain.kind === 'absent') return body;
+  const given = field(body, 'data');
+  const data = given.kind === 'absent' ? encodeValues(plain) : call('merge', given, encodeValues(plain));
+  return { kind: 'object', fields: new Map([...body.fields, ['stringData', ABSENT], ['data', data]]) };
+}
+
+function encodeValues(map: Node): Node {
+  if (map.kind === 'object')
+    return { ...map, fields: new Map([...map.fields].map(([key, value]) => [key, encode(value)])) };
+  const item: Root = { kind: 'item', label: 'stringData[]' };
+  const body = object({ key: ref(item, ['key'], 'never'), value: call('base64', ref(item, ['value'], 'never')) });
+  return { kind: 'each', op: 'toMap', list: call('entries', map), item, body };
+}
+
+function encode(value: Node): Node {
+  return mapPresent(value, (text) =>
+    text.kind === 'call' && text.fn === 'fromBase64' ? argument(text, 0) : call('base64', text),
+  );
+}

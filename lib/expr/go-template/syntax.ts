@@ -1,0 +1,75 @@
+const IDENTIFIER = /^[A-Za-z_]\w*$/;
+
+/** A double-quoted string that Go, JSON and YAML all read alike. */
+export function quote(text: string): string {
+  return JSON.stringify(text).replace(
+    /[\u007f-\u00a0\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** Splits code at the spaces that are outside brackets and strings. */
+function words(code: string): string[] {
+  const found = [''];
+  let depth = 0;
+  for (const [token] of code.matchAll(/"(?:[^"\\]|\\.)*"|[() ]|[^"() ]+/g)) {
+    depth += token === '(' ? 1 : token === ')' ? -1 : 0;
+    if (token === ' ' && depth === 0) found.push('');
+    else found.push(`${found.pop() ?? ''}${token}`);
+  }
+  return found;
+}
+
+/** Code as a function's argument: in brackets, unless it is one word. */
+export function operand(code: string): string {
+  return code.includes(' ') && words(code).length > 1 ? `(${code})` : code;
+}
+
+const WIDTH = 120;
+
+/** Breaks long code into lines, so that a change to one argument is a change to one line. */
+export function wrap(code: string, indent: number): string {
+  if (indent + code.length <= WIDTH) return code;
+  const all = words(code);
+  const brackets = all.filter((word) => word.startsWith('(')).length;
+  const inner = brackets > 1 ? indent + 4 : indent;
+  let column = indent;
+  return all
+    .map((word, index) => {
+      const isGroup = word.startsWith('(') && word.endsWith(')');
+      const afterKey = all[0] === 'dict' && index % 2 === 0;
+      const isPair = all[0] === 'dict' && index > 1 && !afterKey && brackets > 1;
+      const breaks = index > 0 && !afterKey && (isPair || (isGroup ? brackets > 1 : column + word.length > WIDTH));
+      const text = isGroup ? `(${wrap(word.slice(1, -1), inner)})` : word;
+      column = (breaks ? indent + 4 : column + 1) + word.length;
+      return `${index === 0 ? '' : breaks ? `\n${' '.repeat(indent + 4)}` : ' '}${text}`;
+    })
+    .join('');
+}
+
+export function apply(fn: string, ...args: string[]): string {
+  return [fn, ...args.map(operand)].join(' ');
+}
+
+/** Reads a path of fields. A missing one on the way gives nil, not an error. */
+export function select(base: string, path: readonly string[]): string {
+  return path.reduce((code, key) => {
+    if (!IDENTIFIER.test(key)) return apply('index', `${code} | default dict`, quote(key));
+    return code === 'dict' ? `(dict).${key}` : `${operand(code)}.${key}`;
+  }, base);
+}
+
+export function negated(code: string): string {
+  if (/^not \$[\w.]+$/.test(code)) return code.slice('not '.length);
+  if (/^(eq|ne) /.test(code) && !code.includes('|')) return `${code.startsWith('eq') ? 'ne' : 'eq'}${code.slice(2)}`;
+  return apply('not', code);
+}
+
+/** A variable named after a key, such as `$readReplica` for `read-replica`, that is not taken. */
+export function variableFor(key: string, isTaken: (variable: string) => boolean): string {
+  const name = key.replace(/[^A-Za-z0-9]+(.?)/g, (_, next: string) => next.toUpperCase());
+  const base = `$${/^[A-Za-z]/.test(name) ? name : `v${name}`}`;
+  let variable = base;
+  for (let suffix = 2; isTaken(variable); suffix++) variable = `${base}${suffix}`;
+  return variable;
+}

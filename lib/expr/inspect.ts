@@ -1,0 +1,140 @@
+import { type Absence, argument, type Fn, type Node, type Ref, type Root, type Shape } from './node';
+
+export function children(node: Node): readonly Node[] {
+  switch (node.kind) {
+    case 'list':
+      return node.items;
+    case 'object':
+      return [...node.fields.values()];
+    case 'call':
+      return node.args;
+    case 'when':
+      return [node.test, node.then, node.otherwise];
+    case 'match':
+      return [node.on, ...node.arms.values()];
+    case 'each':
+      return [node.list, node.body];
+    default:
+      return [];
+  }
+}
+
+/** The first node, from the top down, that passes a test. */
+export function findNode(node: Node, test: (node: Node) => boolean): Node | undefined {
+  if (test(node)) return node;
+  for (const child of children(node)) {
+    const found = findNode(child, test);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Everything that a tree reads from outside itself, in reading order. */
+export function freeRefs(node: Node, bound: readonly Root[] = [], found: Ref[] = []): Ref[] {
+  if (node.kind === 'ref' && !bound.includes(node.root)) found.push(node);
+  const inner = node.kind === 'each' ? [...bound, node.item] : bound;
+  for (const child of children(node)) freeRefs(child, inner, found);
+  return found;
+}
+
+export function isSecretRef(node: Ref): boolean {
+  return node.root.isSecret?.(node.path) ?? false;
+}
+
+/** The secret that a value is made from, if any. Whether a secret exists is not itself secret. */
+export function secretIn(node: Node): Ref | undefined {
+  if (node.kind === 'ref') return isSecretRef(node) ? node : undefined;
+  if (node.kind === 'call' && node.fn === 'isPresent' && argument(node, 0).kind === 'ref') return undefined;
+  for (const child of children(node)) {
+    const found = secretIn(child);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Whether the value can be missing once whatever waits for it has stopped waiting. */
+export function absenceOf(node: Node): Exclude<Absence, 'waits'> {
+  switch (node.kind) {
+    case 'absent':
+      return 'optional';
+    case 'ref':
+    case 'call':
+      return node.absence === 'optional' || node.absence === 'unchecked' ? node.absence : 'never';
+    case 'each':
+      return node.op === 'find' ? 'optional' : 'never';
+    case 'when':
+    case 'match': {
+      const arms = children(node).slice(1).map(absenceOf);
+      return arms.includes('optional') ? 'optional' : arms.includes('unchecked') ? 'unchecked' : 'never';
+    }
+    default:
+      return 'never';
+  }
+}
+
+const returning = (type: string, fns: Fn[]) => fns.map((fn): [Fn, Shape] => [fn, { type }]);
+
+const RESULTS = new Map([
+  ...returning('string', ['format', 'join', 'lower', 'upper', 'replace', 'trim', 'trimPrefix', 'trimSuffix']),
+  ...returning('string', ['truncate', 'sha256', 'base64', 'fromBase64', 'json', 'fitName', 'hashedName']),
+  ...returning('integer', ['add', 'subtract', 'multiply', 'divide', 'modulo', 'min', 'max', 'length', 'toInt']),
+  ...returning('boolean', ['eq', 'lt', 'lte', 'gt', 'gte', 'notBefore', 'and', 'or', 'not', 'isPresent']),
+  ...returning('boolean', ['startsWith', 'endsWith', 'contains']),
+  ...returning('array', ['split', 'concat', 'flatten', 'keys', 'entries', 'sort']),
+  ...returning('object', ['merge']),
+]);
+
+/** As much as is known at synth of a value's type. */
+export function shapeOf(node: Node): Shape | undefined {
+  switch (node.kind) {
+    case 'literal':
+      return { type: Number.isInteger(node.value) ? 'integer' : typeof node.value };
+    case 'list':
+      return { type: 'array' };
+    case 'object':
+      return { type: 'object' };
+    case 'ref':
+      return node.shape;
+    case 'call':
+      return node.shape ?? (node.fn === 'require' ? shapeOf(argument(node, 0)) : RESULTS.get(node.fn));
+    case 'each':
+      if (node.op === 'filter') return shapeOf(node.list);
+      if (node.op === 'find') return shapeOf(node.list)?.items;
+      return { type: { map: 'array', toMap: 'object', some: 'boolean', every: 'boolean' }[node.op] };
+    case 'when':
+    case 'match': {
+      const arms = children(node).filter((arm, index) => index > 0 && arm.kind !== 'absent');
+      const types = new Set(arms.map((arm) => shapeOf(arm)?.type));
+      return types.size === 1 ? { type: [...types][0] } : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** A short name for a value, for messages. */
+export function describe(node: Node): string {
+  switch (node.kind) {
+    case 'ref':
+      return [node.root.label, ...node.path].filter((part) => part !== '').join('.');
+    case 'literal':
+      return JSON.stringify(node.value);
+    case 'absent':
+      return 'undefined';
+    case 'list':
+      return '[...]';
+    case 'object':
+      return '{...}';
+    default: {
+      const name = node.kind === 'call' ? node.fn : node.kind === 'each' ? node.op : node.kind;
+      const [first] = freeRefs(node);
+      return `${name === 'format' ? 'str' : name}(${first ? `${describe(first)}, ...` : '...'})`;
+    }
+  }
+}
+
+/** Throws the first mistake that a tree carries. */
+export function assertValid(node: Node, where: string): void {
+  const mistake = findNode(node, ({ kind }) => kind === 'invalid');
+  if (mistake?.kind === 'invalid') throw new Error(`${where}: ${mistake.message}`);
+}

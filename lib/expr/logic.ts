@@ -1,0 +1,61 @@
+import { built, expr, toNode } from './facade';
+import { typed } from './field';
+import { describe, shapeOf } from './inspect';
+import { call, invalid, negate, type Node } from './node';
+import type { Built, Expr, Input, Operand, Resolved, Value } from './types';
+
+type Bool = Operand<boolean>;
+
+/** A value that decides something. */
+export function condition(value: unknown): Node {
+  if (value === undefined) return invalid('a condition is undefined. Give true, false or a boolean expression.');
+  return typed(toNode(value), 'a condition', 'boolean');
+}
+
+/** Whether two values are the same, at any depth. An absent value equals no present one. */
+export function eq<T>(left: Value<T>, right: NoInfer<Input<T | undefined>>): Expr<boolean> {
+  return expr(call('eq', toNode(left), toNode(right)));
+}
+
+/** The opposite of `eq`. */
+export function ne<T>(left: Value<T>, right: NoInfer<Input<T | undefined>>): Expr<boolean> {
+  return not(eq(left, right));
+}
+
+/** Whether all hold. What follows a false one is not read, so nothing waits for it. */
+export function and(...conditions: Bool[]): Expr<boolean> {
+  return expr(call('and', ...conditions.map(condition)));
+}
+
+/** Whether any holds. What follows a true one is not read, so nothing waits for it. */
+export function or(...conditions: Bool[]): Expr<boolean> {
+  return expr(call('or', ...conditions.map(condition)));
+}
+
+/** The opposite. */
+export function not(value: Bool): Expr<boolean> {
+  return expr(negate(condition(value)));
+}
+
+/** One of two values. Without `otherwise` the result is optional, and the field or list item is left out. */
+export function when<const A, const B = undefined>(
+  test: Bool,
+  then: A,
+  otherwise?: B,
+): NoInfer<Built<Resolved<A | B>>> {
+  return built({ kind: 'when', test: condition(test), then: toNode(then), otherwise: toNode(otherwise) });
+}
+
+/** Picks by an enum's value. Every value needs an arm. */
+export function match<K extends string | number, const Arms extends Readonly<Record<K, unknown>>>(
+  value: Value<K>,
+  arms: Arms & { readonly [Key in keyof Arms]: Key extends K | `${K}` ? unknown : never },
+): NoInfer<Built<Resolved<Arms[keyof Arms]>>> {
+  const on = typed(toNode(value), 'matched', 'string', 'integer');
+  const nodes = new Map(Object.entries(arms).map(([name, arm]) => [name, toNode(arm)]));
+  const missing = (shapeOf(on)?.enum ?? []).map(String).filter((name) => !nodes.has(name));
+  if (missing.length > 0 || nodes.size === 0) {
+    return built(invalid(`match() on ${describe(on)} has no arm for ${missing.join(', ') || 'any value'}. Add one.`));
+  }
+  return built({ kind: 'match', on, arms: nodes });
+}

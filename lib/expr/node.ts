@@ -1,0 +1,131 @@
+/** What the tree needs to know of an OpenAPI schema. */
+export interface Shape {
+  readonly type?: string;
+  readonly properties?: Readonly<Record<string, Shape>>;
+  readonly required?: readonly string[];
+  readonly additionalProperties?: Shape | boolean;
+  readonly items?: Shape;
+  readonly enum?: readonly unknown[];
+  readonly default?: unknown;
+  readonly nullable?: boolean;
+  readonly 'x-kubernetes-preserve-unknown-fields'?: boolean;
+}
+
+/**
+ * What it means when a value is not there.
+ *
+ * - `never`: a schema promises it.
+ * - `optional`: the author must say what happens.
+ * - `waits`: whatever reads it waits.
+ * - `unchecked`: no schema says, so the template finds out.
+ */
+export type Absence = 'never' | 'optional' | 'waits' | 'unchecked';
+
+/** Where a chain of fields starts. Roots are told apart by identity. */
+export interface Root {
+  /**
+   * - `xr`: the composite resource.
+   * - `input`: something observed or looked up, which can be late or vanish.
+   * - `state`: something that the template works out for itself.
+   * - `item`: the parameter of a loop, a list operation or a readiness rule.
+   * - `generated`: a generate-once secret.
+   */
+  readonly kind: 'xr' | 'input' | 'state' | 'item' | 'generated';
+  readonly label: string;
+  readonly isSecret?: (path: readonly string[]) => boolean;
+  /** Receives every expression built from this root, so that unused ones can be reported. */
+  readonly built?: Node[];
+}
+
+export type Fn =
+  | ('format' | 'join' | 'split' | 'lower' | 'upper' | 'replace' | 'trim' | 'trimPrefix' | 'trimSuffix' | 'truncate')
+  | (
+      | 'sha256'
+      | 'base64'
+      | 'fromBase64'
+      | 'json'
+      | 'startsWith'
+      | 'endsWith'
+      | 'contains'
+      | 'fitName'
+      | 'hashedName'
+      | 'toInt'
+    )
+  | ('add' | 'subtract' | 'multiply' | 'divide' | 'modulo' | 'min' | 'max')
+  | ('eq' | 'lt' | 'lte' | 'gt' | 'gte' | 'notBefore' | 'and' | 'or' | 'not' | 'isPresent' | 'orElse' | 'require')
+  | ('merge' | 'concat' | 'flatten' | 'length' | 'get' | 'first' | 'keys' | 'entries' | 'sort');
+
+export interface Ref {
+  readonly kind: 'ref';
+  readonly root: Root;
+  readonly path: readonly string[];
+  readonly absence: Absence;
+  readonly shape?: Shape;
+}
+
+export interface Call {
+  readonly kind: 'call';
+  readonly fn: Fn;
+  readonly args: readonly Node[];
+  readonly absence?: Absence;
+  readonly shape?: Shape;
+}
+
+export interface Each {
+  readonly kind: 'each';
+  readonly op: 'map' | 'filter' | 'some' | 'every' | 'find' | 'toMap';
+  readonly list: Node;
+  readonly item: Root;
+  readonly body: Node;
+}
+
+export interface ObjectNode {
+  readonly kind: 'object';
+  readonly fields: ReadonlyMap<string, Node>;
+}
+
+export type Node =
+  | { readonly kind: 'literal'; readonly value: string | number | boolean }
+  | { readonly kind: 'absent' }
+  | { readonly kind: 'list'; readonly items: readonly Node[] }
+  | ObjectNode
+  | Ref
+  | Call
+  | { readonly kind: 'when'; readonly test: Node; readonly then: Node; readonly otherwise: Node }
+  | { readonly kind: 'match'; readonly on: Node; readonly arms: ReadonlyMap<string, Node> }
+  | Each
+  // A mistake is carried in the tree until a construct receives it, so that its error can give the construct's path.
+  | { readonly kind: 'invalid'; readonly message: string };
+
+export const ABSENT: Node = { kind: 'absent' };
+
+export const literal = (value: string | number | boolean): Node => ({ kind: 'literal', value });
+
+export const invalid = (message: string): Node => ({ kind: 'invalid', message });
+
+export const call = (fn: Fn, ...args: Node[]): Call => ({ kind: 'call', fn, args });
+
+export const object = (fields: Readonly<Record<string, Node>>): ObjectNode => ({
+  kind: 'object',
+  fields: new Map(Object.entries(fields)),
+});
+
+export function ref(root: Root, path: readonly string[], absence: Absence, shape?: Shape): Ref {
+  return { kind: 'ref', root, path, absence, shape };
+}
+
+export function negate(node: Node): Node {
+  return node.kind === 'call' && node.fn === 'not' && node.args[0] ? node.args[0] : call('not', node);
+}
+
+/** The text of a string literal; undefined for anything else. */
+export function literalText(node: Node | undefined): string | undefined {
+  return node?.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined;
+}
+
+/** A call's argument. Builders fix each function's arity, so a miss is a fault of ours. */
+export function argument(node: Call, index: number): Node {
+  const found = node.args[index];
+  if (!found) throw new Error(`${node.fn}() has no argument ${index + 1}`);
+  return found;
+}

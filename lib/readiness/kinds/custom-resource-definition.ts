@@ -1,0 +1,3 @@
+import { currentCondition, never } from '../conditions';
+
+export const customResourceDefinition = [never('NamesAccepted', 'False'), currentCondition('Established')];

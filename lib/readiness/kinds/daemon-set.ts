@@ -1,0 +1,16 @@
+import type { DaemonSet } from 'kubernetes-types/apps/v1';
+import { eq, orElse, str } from '../../expr';
+import { check } from '../check';
+import { generationSeen } from '../conditions';
+
+const all = (count: 'updatedNumberScheduled' | 'numberAvailable', state: string) =>
+  check<DaemonSet>(
+    ({ status }) => eq(orElse(status[count], 0), status.desiredNumberScheduled),
+    ({ status }) => str`${orElse(status[count], 0)} of ${status.desiredNumberScheduled} pods are ${state}`,
+  );
+
+export const daemonSet = [
+  generationSeen,
+  all('updatedNumberScheduled', 'up to date'),
+  all('numberAvailable', 'available'),
+];

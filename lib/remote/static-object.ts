@@ -1,0 +1,133 @@
+import { ApiObject, Chart, Lazy } from 'cdk8s';
+import type { Construct, IConstruct } from 'constructs';
+import { checkBody } from '../composition/manifest-rules';
+import { groupKind, nameRule } from '../composition/names';
+import { isSecretKind } from '../composition/secrets';
+import type { Kind } from '../crossplane/kind';
+import { type ObjectManifest, Plane } from '../crossplane/plane';
+import { toNode } from '../expr/facade';
+import { describe, findNode } from '../expr/inspect';
+import type { ObjectNode } from '../expr/node';
+import { isValidName } from '../expr/object-name';
+import { type Readiness, ruleFor } from '../readiness/readiness';
+import { OBJECT, POLICIES, POLICY_LABEL, readinessSpec, staticObjectName } from './object-spec';
+import type { ProviderConfigTarget } from './provider-config-target';
+import type { Access } from './target-access';
+
+export interface StaticDelivery {
+  readonly target: ProviderConfigTarget;
+  readonly access: Access;
+  readonly watch: boolean;
+  readonly readiness: Readiness<never> | undefined;
+  readonly objectNamespace: string | undefined;
+}
+
+export interface Cargo {
+  readonly kind: Kind;
+  readonly name: string;
+  readonly namespace: string | undefined;
+  /** Called at synth, since a construct can still be changed until then. */
+  readonly produce: () => Partial<ObjectManifest>;
+}
+
+/** Writes the Object that takes one fixed manifest to a target. */
+export function addStaticObject(scope: Construct, cargo: Cargo, delivery: StaticDelivery): void {
+  const { kind, name } = cargo;
+  const { target, access } = delivery;
+  const where = scope.node.path;
+  const chartNamespace = Chart.of(scope).namespace ?? 'default';
+  const namespace = kind.scope === 'Namespaced' ? (cargo.namespace ?? chartNamespace) : undefined;
+  const home = delivery.objectNamespace ?? target.configNamespace ?? chartNamespace;
+  const refuse = (text: string) => new Error(`${where}: ${text}`);
+  if (!isValidName(name, nameRule(kind)))
+    throw refuse(`"${name}" is not a valid name for a ${kind.kind}. Set metadata.name.`);
+  if (home !== (target.configNamespace ?? home)) {
+    throw refuse(
+      `the target's ProviderConfig serves only Objects in ${target.configNamespace ?? ''}. Remove objectNamespace.`,
+    );
+  }
+  if (namespace !== undefined && target.namespaces && !target.namespaces.includes(namespace)) {
+    throw refuse(
+      `the target's account has no rights in "${namespace}". Use one of ${target.namespaces.join(', ')}, or add it to account.namespaces.`,
+    );
+  }
+
+  const identity = [target.name, groupKind(kind), namespace ?? '', name];
+  const owns = access === 'manage' || access === 'keep';
+  if (owns)
+    Plane.of(scope).claim(`an Object for ${identity.join('/')}`, scope, 'The two would fight on the target. Keep one.');
+  const objectName = staticObjectName(`${kind.kind}-${name}`, owns ? identity : [...identity, access]);
+  if (!owns) Plane.of(scope).claim(`the Object ${home}/${objectName}`, scope, 'Keep one.');
+  const readiness = readinessSpec(ruleFor(kind, delivery.readiness, where)._rule, where);
+
+  const produce = () => {
+    const { metadata, ...rest } = cargo.produce();
+    const manifest = {
+      ...rest,
+      apiVersion: kind.apiVersion,
+      kind: kind.kind,
+      metadata: { ...metadata, name, namespace },
+    };
+    checkBody(kind, toNode(manifest) as ObjectNode, where);
+    return isSecretKind(kind) ? withEncodedData(manifest) : manifest;
+  };
+  new ApiObject(scope, objectName, {
+    apiVersion: OBJECT.apiVersion,
+    kind: OBJECT.kind,
+    metadata: { name: objectName, namespace: home, labels: { [POLICY_LABEL]: readiness.policy } },
+    spec: {
+      providerConfigRef: { kind: target.configKind, name: target.name },
+      managementPolicies: POLICIES[access],
+      watch: target._send(scope, kind, { verbs: access, watch: delivery.watch }),
+      readiness,
+      forProvider: { manifest: Lazy.any({ produce }) as unknown },
+    },
+  });
+}
+
+export function refuseExpressions(manifest: unknown, where: string): void {
+  const computed = findNode(
+    toNode(manifest),
+    ({ kind }) => !['literal', 'absent', 'list', 'object', 'invalid'].includes(kind),
+  );
+  if (computed)
+    throw new Error(
+      `${where}: ${describe(computed)} is an expression, which has a value only in a Composition. Pass that as the scope.`,
+    );
+}
+
+/** provider-kubernetes never gets a Secret with `stringData` in sync. */
+function withEncodedData({ stringData = {}, data = {}, ...rest }: Record<string, unknown>): Record<string, unknown> {
+  const plain = Object.entries(stringData as Record<string, string | undefined>);
+  const encoded = plain.flatMap(([key, text]) =>
+    text === undefined ? [] : [[key, Buffer.from(text).toString('base64')] as const],
+  );
+  const all = { ...(data as object), ...Object.fromEntries(encoded) };
+  return Object.keys(all).length === 0 ? rest : { ...rest, data: all };
+}
+
+/** The objects of a construct. It is taken out of the app, so that they are not applied to the control plane too. */
+export function takeObjects(source: IConstruct, taker: IConstruct): ApiObject[] {
+  const where = taker.node.path;
+  const { scope, id, path } = source.node;
+  if (taker.node.scopes.includes(source))
+    throw new Error(`${where}: it is inside its own source, ${path}. Put it in another Chart.`);
+  const objectsOf = () => source.node.findAll().filter((child) => child instanceof ApiObject);
+  const objects = objectsOf();
+  if (objects.length === 0)
+    throw new Error(`${where}: ${path} has no objects yet. Create the RemoteObject after them.`);
+
+  if (scope?.node.tryFindChild(id) === source) scope.node.tryRemoveChild(id);
+  taker.node.addValidation({
+    validate: () => [
+      ...source.node.findAll().flatMap((child) => child.node.validate()),
+      ...objectsOf()
+        .filter((object) => !objects.includes(object))
+        .map(
+          (object) =>
+            `${object.node.path} was added after ${path} was sent, and would be lost. Create the RemoteObject last.`,
+        ),
+    ],
+  });
+  return objects;
+}
