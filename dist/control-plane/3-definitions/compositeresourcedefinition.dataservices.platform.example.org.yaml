@@ -1,0 +1,116 @@
+apiVersion: apiextensions.crossplane.io/v2
+kind: CompositeResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+    kustomize.toolkit.fluxcd.io/substitute: disabled
+  name: dataservices.platform.example.org
+spec:
+  defaultCompositionRef:
+    name: dataservice-remote
+  group: platform.example.org
+  names:
+    kind: DataService
+    plural: dataservices
+  scope: Namespaced
+  versions:
+    - additionalPrinterColumns:
+        - jsonPath: .status.target
+          name: TARGET
+          type: string
+        - jsonPath: .spec.version
+          name: VERSION
+          type: string
+        - jsonPath: .spec.size
+          name: SIZE
+          type: string
+      name: v1alpha1
+      referenceable: true
+      schema:
+        openAPIV3Schema:
+          properties:
+            spec:
+              properties:
+                database:
+                  default: app
+                  description: The name of the database, and of the role that owns it.
+                  maxLength: 63
+                  pattern: ^[a-z][a-z0-9_]*$
+                  type: string
+                  x-kubernetes-validations:
+                    - message: PostgreSQL reserves this name, so choose another
+                      rule: "!self.startsWith('pg_') && !(self in ['postgres', 'template0', 'template1', 'public', 'none'])"
+                    - message: database is immutable
+                      rule: self == oldSelf
+                existingSecret:
+                  description: A Secret with the key "password", in this namespace on the database's cluster. Without it, one is generated.
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                  type: string
+                  x-kubernetes-validations:
+                    - message: existingSecret is immutable
+                      rule: self == oldSelf
+                size:
+                  default: small
+                  description: How much CPU, memory and storage it gets.
+                  enum:
+                    - small
+                    - medium
+                    - large
+                  type: string
+                target:
+                  default: workload-target
+                  description: The cluster that a remote composition uses.
+                  enum:
+                    - workload-target
+                  type: string
+                  x-kubernetes-validations:
+                    - message: target is immutable
+                      rule: self == oldSelf
+                version:
+                  default: "17"
+                  description: The major version of PostgreSQL.
+                  enum:
+                    - "15"
+                    - "16"
+                    - "17"
+                    - "18"
+                  type: string
+              type: object
+              x-kubernetes-validations:
+                - fieldPath: .version
+                  message: a new major version cannot start on the old files; create another database and copy the data
+                  rule: self.version == oldSelf.version
+                - fieldPath: .size
+                  message: a StatefulSet's volume cannot be resized; create another database and copy the data
+                  rule: self.size == oldSelf.size
+                - fieldPath: .crossplane.compositionRef
+                  message: the composition cannot be changed, since that would delete what it has created
+                  rule: "!has(oldSelf.crossplane) || !has(oldSelf.crossplane.compositionRef) || (has(self.crossplane) && has(self.crossplane.compositionRef) && self.crossplane.compositionRef.name == oldSelf.crossplane.compositionRef.name)"
+                - fieldPath: .existingSecret
+                  message: existingSecret is immutable, so it cannot be added or removed
+                  rule: has(self.existingSecret) == has(oldSelf.existingSecret)
+            status:
+              properties:
+                database:
+                  type: string
+                host:
+                  description: The host name to connect to.
+                  type: string
+                port:
+                  description: The port to connect to.
+                  type: integer
+                secretName:
+                  description: The Secret that has the key "password", in this namespace on the cluster that target names.
+                  type: string
+                target:
+                  description: "The cluster from which it can be used: local, or the name of a target."
+                  type: string
+                username:
+                  type: string
+              type: object
+          required:
+            - spec
+          type: object
+      served: true

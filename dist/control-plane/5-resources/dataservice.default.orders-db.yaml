@@ -1,0 +1,7 @@
+apiVersion: platform.example.org/v1alpha1
+kind: DataService
+metadata:
+  name: orders-db
+  namespace: default
+spec:
+  database: orders

@@ -1,0 +1,4 @@
+export * from './core';
+export * from './gitops';
+export * from './platform';
+export * from './platform/openchoreo';

@@ -1,0 +1,76 @@
+import {
+  type Body,
+  type ComposedResource,
+  type CompositionScope,
+  type Dependable,
+  includes,
+  type Input,
+  type Kind,
+  k8s,
+  type LifecycleOptions,
+  Composition,
+  RemoteObject,
+  type RemoteObjectProps,
+  type TargetChoice,
+} from '../core';
+
+/** What `status.target` says of the control plane itself. */
+export const LOCAL = 'local';
+
+/**
+ * The cluster that a composition's resources go to: the control plane, or a target. One function can then describe
+ * both the local and the remote form of an API.
+ */
+export class Destination {
+  /** `local`, or the target's name. */
+  readonly name: Input<string>;
+
+  private readonly namespace: Dependable[] = [];
+
+  /**
+   * On a target, this makes sure that the XR's namespace exists, and never deletes it.
+   *
+   * @param target - Leave it out for the control plane.
+   */
+  constructor(
+    private readonly scope: CompositionScope,
+    private readonly target?: TargetChoice,
+  ) {
+    this.name = target?.name ?? LOCAL;
+    // An account that is limited to namespaces cannot create one, and has them already.
+    const among = target?.among.filter((one) => !one.namespaces) ?? [];
+    if (!target || among.length === 0) return;
+    const names = among.map((one) => one.name);
+    this.namespace.push(
+      new RemoteObject(scope, 'namespace', {
+        target: { among, name: target.name },
+        when: among.length === target.among.length || includes(names, target.name),
+        createOnly: true,
+        manifest: { kind: k8s.Namespace, metadata: { name: Composition.of(scope).xr.metadata.namespace } },
+      }),
+    );
+  }
+
+  /**
+   * Composes a resource there, in the XR's namespace.
+   *
+   * @param options - `scope` puts it in a loop, or in a construct of yours.
+   */
+  resource<TBody, TStatus>(
+    key: string,
+    kind: Kind<TBody, TStatus>,
+    manifest: NoInfer<Body<TBody>>,
+    options: NoInfer<LifecycleOptions<TBody, TStatus>> & { readonly scope?: CompositionScope } = {},
+  ): ComposedResource<TBody, TStatus> {
+    const { scope = this.scope, ...rest } = options;
+    if (!this.target) return scope.resource(key, kind, manifest, rest);
+    const props = {
+      ...rest,
+      target: this.target,
+      manifest: { ...manifest, kind },
+    } as unknown as RemoteObjectProps<Kind>;
+    const remote = new RemoteObject(scope, key, props);
+    for (const namespace of this.namespace) remote.dependOn(namespace);
+    return remote as unknown as ComposedResource<TBody, TStatus>;
+  }
+}
