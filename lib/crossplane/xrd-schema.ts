@@ -5,6 +5,7 @@ import { toOpenApi } from '../schema/from-zod';
 import { freeze } from '../schema/immutability';
 import { valuesOf, type OpenApiSchema, type ValidationRule } from '../schema/openapi';
 import { checkSchema } from '../schema/soundness';
+import { withReadyGuard } from './xrd-ready-guard';
 import type { XrdProps } from './xrd-props';
 
 // Crossplane's own first choice must pass, so the rule starts once there is one.
@@ -21,6 +22,7 @@ export class XrdSchema {
   spec: OpenApiSchema;
   readonly status: OpenApiSchema;
   private derived: OpenApiSchema | undefined;
+  private guarded = false;
 
   constructor(
     private readonly props: XrdProps,
@@ -78,14 +80,21 @@ export class XrdSchema {
     this.derived = undefined;
   }
 
+  /** A typed composition publishes the generation that it rendered. */
+  guardReady(): void {
+    this.guarded = true;
+    this.derived = undefined;
+  }
+
   /** What the XRD says. */
   get declared(): OpenApiSchema {
     const { description, maxNameLength: maxLength, nameRules = [] } = this.props;
     const metadata: OpenApiSchema = { type: 'object', properties: { name: { type: 'string', maxLength } } };
+    const status = this.guarded ? withReadyGuard(arrivingLate(this.status)) : arrivingLate(this.status);
     return {
       type: 'object',
       ...(description !== undefined && { description }),
-      properties: { ...(maxLength !== undefined && { metadata }), spec: this.spec, status: arrivingLate(this.status) },
+      properties: { ...(maxLength !== undefined && { metadata }), spec: this.spec, status },
       required: ['spec'],
       ...(nameRules.length > 0 && { 'x-kubernetes-validations': [...nameRules] }),
     };

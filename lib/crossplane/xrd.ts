@@ -122,6 +122,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
   /** @internal */
   _addComposition(name: string, construct: Construct, isDefault = false): void {
     this.compositions.add(name, construct, isDefault);
+    this.schema.guardReady();
   }
 
   /**

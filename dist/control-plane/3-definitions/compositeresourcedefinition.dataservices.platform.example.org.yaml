@@ -98,6 +98,9 @@ spec:
                 host:
                   description: The host name to connect to.
                   type: string
+                observedGeneration:
+                  description: The generation that the composition last rendered.
+                  type: integer
                 port:
                   description: The port to connect to.
                   type: integer
@@ -110,6 +113,9 @@ spec:
                 username:
                   type: string
               type: object
+              x-kubernetes-validations:
+                - message: the XR changed during this pass, so Ready waits for the next
+                  rule: "!has(self.observedGeneration) || !has(self.conditions) || !has(oldSelf.observedGeneration) || self.observedGeneration != oldSelf.observedGeneration || (has(oldSelf.conditions) && self.conditions == oldSelf.conditions) || !self.conditions.exists(c, c.type == 'Ready' && c.status == 'True' && has(c.observedGeneration) && c.observedGeneration > self.observedGeneration)"
           required:
             - spec
           type: object

@@ -190,10 +190,16 @@ spec:
                 connected:
                   description: Whether it uses a data service, and all that it uses are ready.
                   type: boolean
+                observedGeneration:
+                  description: The generation that the composition last rendered.
+                  type: integer
                 target:
                   description: "The cluster that it runs on: local, or the name of a target."
                   type: string
               type: object
+              x-kubernetes-validations:
+                - message: the XR changed during this pass, so Ready waits for the next
+                  rule: "!has(self.observedGeneration) || !has(self.conditions) || !has(oldSelf.observedGeneration) || self.observedGeneration != oldSelf.observedGeneration || (has(oldSelf.conditions) && self.conditions == oldSelf.conditions) || !self.conditions.exists(c, c.type == 'Ready' && c.status == 'True' && has(c.observedGeneration) && c.observedGeneration > self.observedGeneration)"
           required:
             - spec
           type: object

@@ -367,6 +367,9 @@ spec:
               username: {{ $xr.spec.database | toJson }}
               secretName: {{ ternary $xr.spec.existingSecret $credentials.name (ne $xr.spec.existingSecret nil) | toJson }}
               target: local
+              {{- if ne $xr.metadata.generation nil }}
+              observedGeneration: {{ $xr.metadata.generation | toJson }}
+              {{- end }}
             {{- if or $problems.waiting $problems.lookUps }}
             metadata:
               annotations:

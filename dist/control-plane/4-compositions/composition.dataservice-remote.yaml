@@ -522,6 +522,9 @@ spec:
               username: {{ $xr.spec.database | toJson }}
               secretName: {{ ternary $xr.spec.existingSecret $remoteCredentials.name (ne $xr.spec.existingSecret nil) | toJson }}
               target: {{ $xr.spec.target | toJson }}
+              {{- if ne $xr.metadata.generation nil }}
+              observedGeneration: {{ $xr.metadata.generation | toJson }}
+              {{- end }}
             {{- if or $problems.waiting $problems.lookUps }}
             metadata:
               annotations:

@@ -529,6 +529,9 @@ spec:
             status:
               connected: {{ and (or (ne (default "" $xr.spec.dataServiceRef) "") (gt (len $xr.spec.bindings) 0)) (or (eq (default "" $xr.spec.dataServiceRef) "") $dataService.ready) $bindingDataserviceLoop.ready | toJson }}
               target: {{ $xr.spec.target | toJson }}
+              {{- if ne $xr.metadata.generation nil }}
+              observedGeneration: {{ $xr.metadata.generation | toJson }}
+              {{- end }}
             {{- if or $problems.waiting $problems.lookUps }}
             metadata:
               annotations:

@@ -16,7 +16,7 @@ spec:
       labels:
         app.kubernetes.io/name: crossplane-smoke-test
       annotations:
-        checksum/control-plane: e8d8fdaad4ddb192
+        checksum/control-plane: 1edf186c026bc269
     spec:
       automountServiceAccountToken: true
       containers:

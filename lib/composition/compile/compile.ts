@@ -1,4 +1,6 @@
+import { RENDERED_GENERATION } from '../../crossplane/xrd-ready-guard';
 import { apply, negated } from '../../expr/go-template/syntax';
+import { ref } from '../../expr/node';
 import { allEntries, type AssertionEntry, type Entry, type Model } from '../model';
 import { Context, print } from './context';
 import { printLookUp } from './look-up';
@@ -9,7 +11,10 @@ import { printConditions, printStatus } from './verdict';
 import { whenArrived } from './waiting';
 
 /** Turns a composition into the text of a Go template. */
-export function compile(model: Model): string {
+export function compile(written: Model): string {
+  // `crossplane composition render` gives an XR no generation.
+  const generation = ref(written.xr, ['metadata', 'generation'], 'optional');
+  const model = { ...written, status: new Map([...written.status, [RENDERED_GENERATION, generation]]) };
   checkReads(model);
   const context = new Context(model);
   const { out } = context;
