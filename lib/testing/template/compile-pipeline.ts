@@ -43,6 +43,10 @@ export function compilePipeline(node: Pipeline, scope: Scope): CompiledPipeline 
   return { evaluate, wrapped: evaluate, slots };
 }
 
+/** By type and name, the methods that Go may have and this engine lacks. Calling one is refused, not failed. */
+const MISSING_METHODS =
+  /^(time\.\w+|v1\.Time) [A-Z]|^common\.Condition (Equal|With|DeepCopy)|semver\.Version (Set|Marshal|Unmarshal|Scan|Value)/;
+
 type Invocation = Pick<CallSite, 'whole' | 'args' | 'piped'>;
 
 function compileCommand(whole: Command, pipeline: Pipeline, scope: Scope): Stage {
@@ -132,7 +136,7 @@ function compilePath(node: Operand, path: readonly string[], { args, piped }: In
       } else {
         const methods = value instanceof Struct ? value.methods() : {};
         const method = Object.hasOwn(methods, name) ? methods[name] : undefined;
-        if (!method && typeOf(value).includes('Time') && /^[A-Z]/.test(name)) {
+        if (!method && MISSING_METHODS.test(`${typeOf(value)} ${name}`)) {
           throw new TemplateRefusal(`the method ${name} of ${typeOf(value)} is not supported.`);
         }
         if (!method) run.fail(`can't evaluate field ${name} in type ${inInterface ? 'interface {}' : typeOf(value)}`);

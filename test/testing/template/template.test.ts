@@ -97,6 +97,7 @@ describe('refusals', () => {
     ['{{ $a := dict }}{{ set $a "a" $a }}', 'a value that holds itself'],
     ['{{ fromYaml "&a [*a]" }}', 'manifests:1:12'],
     ['{{ 1i }}', 'the complex number 1i is not supported'],
+    ['{{ (now.Sub now).Hours }}', 'the method Hours of time.Duration is not supported'],
     ['{{ now.Zone }}', 'the method Zone of time.Time is not supported'],
   ])('%s', (source, reason) => {
     const error = thrownBy(() => render(source));

@@ -1,4 +1,5 @@
-import { isDict, isNil, keysOf, lookup, newDict, truthy, writable } from './values';
+import { raise } from '../session';
+import { holdsInterfaces, isDict, isNil, keysOf, lookup, newDict, truthy, typeOf, writable } from './values';
 import type { Dict } from './values';
 
 /** mergo.Merge on maps, which writes into `target`. Without `overwrite` it still replaces what is empty. */
@@ -15,7 +16,11 @@ export function mergeInto(target: Dict, source: Dict, overwrite: boolean): Dict 
       mergeInto(present, incoming, overwrite);
       if (truthy(present)) continue;
     }
-    if (overwrite || !truthy(present)) writable(result)[key] = incoming;
+    if (!overwrite && truthy(present)) continue;
+    if (typeOf(result) === 'map[string]string' && holdsInterfaces(source)) {
+      raise('reflect.Value.SetMapIndex: value of type interface {} is not assignable to type string');
+    }
+    writable(result)[key] = incoming;
   }
   return result;
 }
