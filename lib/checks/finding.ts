@@ -1,0 +1,29 @@
+import type { FieldPath } from '../manifests/lines';
+import type { LoadedManifest, Origin } from '../manifests/origin';
+
+/** `unchecked` means that something could not be checked. It and `note` never fail a run. */
+export type FindingLevel = 'error' | 'warning' | 'unchecked' | 'note';
+
+/** Where a finding is. */
+export interface FindingOrigin extends Origin {
+  /** The manifest's kind and name, such as `Composition store-aws`. */
+  readonly resource: string;
+}
+
+/** Something that a check found. */
+export interface Finding {
+  /** The id of its rule, which never changes. */
+  readonly id: string;
+  readonly level: FindingLevel;
+  /** What is wrong, and what would come of it. */
+  readonly message: string;
+  /** What to do about it. */
+  readonly fix: string;
+  readonly origin: FindingOrigin;
+}
+
+/** @internal */
+export function originOf(source: LoadedManifest, path: FieldPath = [], lineInValue?: number): FindingOrigin {
+  const { kind, metadata: { name = '(unnamed)', namespace } = {} } = source.manifest;
+  return { ...source.locate(path, lineInValue), resource: `${kind} ${namespace ? `${namespace}/` : ''}${name}` };
+}

@@ -1,0 +1,199 @@
+import type { FieldPath } from '../manifests/lines';
+import { isMapping } from '../manifests/manifest';
+import type { LoadedManifest } from '../manifests/origin';
+import { crdFault, xrdFault } from '../testing/model/definition-faults';
+import { Kinds } from '../testing/model/kinds';
+import { groupKind, type KubeObject, type TypeName } from '../testing/model/object';
+import { Definition } from '../testing/model/xrd';
+import { at, groupBy, listAt, mapAt, textAt, textsAt } from './fields';
+
+/** An XRD that Crossplane would serve. */
+export interface XrdEntry {
+  readonly source: LoadedManifest;
+  readonly name: string;
+  /** The referenceable version of the kind that it defines. */
+  readonly type: TypeName;
+  readonly definition: Definition;
+}
+
+export interface StepEntry {
+  readonly name: string;
+  /** Where it is in its manifest. */
+  readonly path: FieldPath;
+  readonly functionName: string;
+  /** The function's usual name, such as `function-go-templating`, whatever it is installed as. */
+  readonly runs: string;
+  readonly input: Readonly<Record<string, unknown>>;
+  /** Its inline Go template. */
+  readonly template?: string;
+}
+
+export interface CompositionEntry {
+  readonly source: LoadedManifest;
+  readonly name: string;
+  readonly type: TypeName;
+  readonly steps: readonly StepEntry[];
+  /** Absent where the XRD is not among the inputs. */
+  readonly xrd?: XrdEntry;
+}
+
+export interface PackageEntry {
+  readonly source: LoadedManifest;
+  readonly kind: string;
+  readonly name: string;
+  /** The OCI reference as written. */
+  readonly reference: string;
+  /** The reference without its tag or digest. */
+  readonly repository: string;
+  /** The last part of the repository, such as `provider-kubernetes`. */
+  readonly shortName: string;
+  readonly runtimeConfigName: string;
+  /** Absent where it is not among the inputs. */
+  readonly runtimeConfig?: LoadedManifest;
+  /** The arguments and environment of the `package-runtime` container. */
+  readonly args: readonly string[];
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+export const RUNTIME_CONTAINERS = ['spec', 'deploymentTemplate', 'spec', 'template', 'spec', 'containers'] as const;
+
+const FUNCTIONS_BY_INPUT = new Map([
+  ['gotemplating.fn.crossplane.io', 'function-go-templating'],
+  ['autoready.fn.crossplane.io', 'function-auto-ready'],
+  ['environmentconfigs.fn.crossplane.io', 'function-environment-configs'],
+  ['extra-resources.fn.crossplane.io', 'function-extra-resources'],
+  ['pt.fn.crossplane.io', 'function-patch-and-transform'],
+  ['krm.kcl.dev', 'function-kcl'],
+]);
+
+export const nameOf = ({ manifest }: LoadedManifest): string => manifest.metadata?.name ?? '';
+
+/** The manifests of one control plane, indexed. Building it is linear, and loads neither the simulator nor CEL. */
+export class Inventory {
+  /** Those that Crossplane would refuse are left out. `ofKind` has them all. */
+  readonly xrds: readonly XrdEntry[];
+  readonly compositions: readonly CompositionEntry[];
+  /** Providers, Functions and Configurations. */
+  readonly packages: readonly PackageEntry[];
+  readonly runtimeConfigs: readonly LoadedManifest[];
+  /** Those of provider-kubernetes. */
+  readonly providerConfigs: readonly LoadedManifest[];
+  /** Tells whether a kind is namespaced. */
+  readonly kinds = new Kinds();
+
+  private readonly byKind: ReadonlyMap<string, readonly LoadedManifest[]>;
+  private readonly xrdsByKind: ReadonlyMap<string, XrdEntry>;
+  private readonly compositionsByKind: ReadonlyMap<string, readonly CompositionEntry[]>;
+  private readonly functions: ReadonlyMap<string, PackageEntry>;
+
+  constructor(
+    /** What is applied to the control plane. */
+    readonly manifests: readonly LoadedManifest[],
+    /** The name of a `ControlPlane`, for what lies under `planes/<name>/`. */
+    readonly plane?: string,
+    /** The account and its rights on each target, by the name of its provider config, from `targets/<name>/`. */
+    readonly targetAccounts: ReadonlyMap<string, readonly LoadedManifest[]> = new Map(),
+    /** Flux's Kustomizations, from `flux/`. */
+    readonly delivery: readonly LoadedManifest[] = [],
+  ) {
+    this.byKind = groupBy(manifests, ({ manifest }) => groupKind(manifest));
+    this.runtimeConfigs = this.ofKind('DeploymentRuntimeConfig.pkg.crossplane.io');
+    this.providerConfigs = this.ofKind(
+      'ClusterProviderConfig.kubernetes.m.crossplane.io',
+      'ProviderConfig.kubernetes.m.crossplane.io',
+      'ProviderConfig.kubernetes.crossplane.io',
+    );
+    const configs = new Map(this.runtimeConfigs.map((source) => [nameOf(source), source]));
+    this.packages = this.ofKind(
+      ...['Provider', 'Function', 'Configuration'].map((kind) => `${kind}.pkg.crossplane.io`),
+    ).map((source) => packageOf(source, configs));
+    this.functions = new Map(this.packages.filter(({ kind }) => kind === 'Function').map((one) => [one.name, one]));
+
+    this.xrds = this.ofKind('CompositeResourceDefinition.apiextensions.crossplane.io').flatMap(xrdOf);
+    this.xrdsByKind = new Map(this.xrds.map((xrd) => [groupKind(xrd.type), xrd]));
+    for (const { definition } of this.xrds) this.kinds.addXrd(definition);
+    for (const { manifest } of this.ofKind('CustomResourceDefinition.apiextensions.k8s.io')) {
+      if (!crdFault(manifest as KubeObject)) this.kinds.addCrd(manifest as KubeObject);
+    }
+    this.compositions = this.ofKind('Composition.apiextensions.crossplane.io').map((source) => {
+      const [apiVersion = '', kind = ''] = ['apiVersion', 'kind'].map((field) =>
+        textAt(source.manifest, ['spec', 'compositeTypeRef', field]),
+      );
+      const type = { apiVersion, kind };
+      return { source, name: nameOf(source), type, steps: this.stepsOf(source), xrd: this.xrdOf(type) };
+    });
+    this.compositionsByKind = groupBy(this.compositions, ({ type }) => groupKind(type));
+  }
+
+  /** The manifests of some kinds, each written as `Deployment.apps`, or `Secret` in the core group. */
+  ofKind(...kinds: string[]): readonly LoadedManifest[] {
+    return kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
+  }
+
+  xrdOf(type: TypeName): XrdEntry | undefined {
+    return this.xrdsByKind.get(groupKind(type));
+  }
+
+  compositionsOf(type: TypeName): readonly CompositionEntry[] {
+    return this.compositionsByKind.get(groupKind(type)) ?? [];
+  }
+
+  /** The XRs of a kind that are among the inputs. */
+  xrsOf(type: TypeName): readonly LoadedManifest[] {
+    return this.byKind.get(groupKind(type)) ?? [];
+  }
+
+  /** The compositions that an XR may get. Crossplane draws one of several at random. */
+  compositionsFor({ manifest }: LoadedManifest): readonly CompositionEntry[] {
+    const definition = this.xrdOf(manifest)?.definition;
+    if (!definition) return [];
+    const { compositionRef, compositionSelector } = definition.machineryOf(manifest as KubeObject);
+    const fallback = compositionSelector ? undefined : definition.spec.defaultCompositionRef;
+    const named = definition.spec.enforcedCompositionRef ?? compositionRef ?? fallback;
+    const labels = Object.entries(mapAt(compositionSelector, 'matchLabels'));
+    return this.compositionsOf(manifest).filter(({ name, source }) =>
+      named ? name === named.name : labels.every(([key, value]) => source.manifest.metadata?.labels?.[key] === value),
+    );
+  }
+
+  /** The steps of a Composition, or of the Operation whose spec is at `spec`. */
+  stepsOf({ manifest }: LoadedManifest, spec: FieldPath = ['spec']): StepEntry[] {
+    return listAt(manifest, [...spec, 'pipeline']).map((step, index) => {
+      const functionName = textAt(step, 'functionRef.name') ?? '';
+      const input = mapAt(step, 'input');
+      const installed = this.functions.get(functionName)?.shortName ?? functionName;
+      const runs =
+        FUNCTIONS_BY_INPUT.get(textAt(input, 'apiVersion')?.split('/')[0] ?? '') ??
+        [...FUNCTIONS_BY_INPUT.values()].find((name) => installed.endsWith(name.replace('function-', ''))) ??
+        installed;
+      const inline = textAt(input, 'inline.template') || textsAt(input, 'inline.templates').join('\n---\n');
+      const template = runs === 'function-go-templating' && inline !== '' ? inline : undefined;
+      const path = [...spec, 'pipeline', index];
+      return { name: textAt(step, 'step') ?? '', path, functionName, runs, input, template };
+    });
+  }
+}
+
+function xrdOf(source: LoadedManifest): XrdEntry[] {
+  if (xrdFault(source.manifest as KubeObject)) return [];
+  const definition = new Definition(source.manifest);
+  const type = { apiVersion: definition.apiVersion, kind: definition.spec.names.kind };
+  return [{ source, name: nameOf(source), type, definition }];
+}
+
+function packageOf(source: LoadedManifest, configs: ReadonlyMap<string, LoadedManifest>): PackageEntry {
+  const reference = textAt(source.manifest, 'spec.package') ?? '';
+  const repository = reference.replace(/(:[^/:@]*)?(@[^/]*)?$/, '');
+  const runtimeConfigName = textAt(source.manifest, 'spec.runtimeConfigRef.name') ?? 'default';
+  const runtimeConfig = configs.get(runtimeConfigName);
+  const container = listAt(runtimeConfig?.manifest, RUNTIME_CONTAINERS).find(
+    (one) => at(one, 'name') === 'package-runtime',
+  );
+  const env = listAt(container, 'env').filter(isMapping);
+  return {
+    ...{ source, kind: source.manifest.kind, name: nameOf(source), reference, repository },
+    ...{ shortName: repository.slice(repository.lastIndexOf('/') + 1), runtimeConfigName, runtimeConfig },
+    args: textsAt(container, 'args'),
+    env: Object.fromEntries(env.map((one) => [String(one.name), textAt(one, 'value')])),
+  };
+}
