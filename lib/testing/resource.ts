@@ -87,7 +87,7 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
 
   /** The resource on the target, for an Object. For any other kind, the resource itself. */
   get remote(): SimulatedResource {
-    if (!isProviderObject(this._reference)) return this as SimulatedResource;
+    if (!isProviderObject(this._reference)) return new SimulatedResource(this._plane, this._server, this._reference);
     const manifest = refusing(this.toString(), () => wrappedManifest(this._object));
     return new SimulatedResource(this._plane, this._plane.targets.of(this._object), referenceTo(manifest));
   }

@@ -23,10 +23,10 @@ function rowsOf(resource: SimulatedResource, key: string, lead: string, indent: 
   const { status } = resource._object;
   const flags = ['Synced', 'Ready'].map((type) => findCondition(status, type)?.status ?? '-');
   const name = `${lead}${resource.kind}/${resource.name}${resource.namespace ? ` (${resource.namespace})` : ''}`;
-  const keys = isXr(resource) ? resource.keys : [];
-  const children = keys.flatMap((childKey, index) => {
-    const [branch, rail] = index === keys.length - 1 ? ['└─ ', '   '] : ['├─ ', '│  '];
-    return rowsOf((resource as SimulatedXr).resource(childKey), childKey, indent + branch, indent + rail);
+  const composed = isXr(resource) ? resource.keys.map((one) => [one, resource.resource(one)] as const) : [];
+  const children = composed.flatMap(([childKey, child], index) => {
+    const [branch, rail] = index === composed.length - 1 ? ['└─ ', '   '] : ['├─ ', '│  '];
+    return rowsOf(child, childKey, indent + branch, indent + rail);
   });
   return [[name, key, ...flags, statusOf(resource).replaceAll('\n', ' ')], ...children];
 }

@@ -68,6 +68,15 @@ describe('an XR', () => {
     expect(() => new Simulator(app)).toThrow('platform/orders: App shop/orders is refused');
   });
 
+  test('with a rule that cannot be evaluated here is admitted, with a warning', async () => {
+    const version = { type: 'string', 'x-kubernetes-validations': [{ rule: 'semver(self).major() > 0' }] };
+    const sim = new Simulator([xrd({ spec: { type: 'object', properties: { version } } }), composition('')]);
+    sim.applyXr(App, { metadata, spec: { version: 'x' } });
+    expect((await sim.settle()).warnings).toMatchObject([
+      { message: expect.stringMatching(/^Not checked: spec.version/) },
+    ]);
+  });
+
   test('is a copy, both ways', () => {
     const body = { metadata, spec: { image: 'x' } };
     const app = start().applyXr(App, body);

@@ -219,6 +219,17 @@ conditions: [{ type: Working, status: "True", reason: Available }]`;
     expect(warnings).toHaveLength(1);
   });
 
+  test("a rule of the XRD's status can refuse a condition", async () => {
+    const definition: any = xrd();
+    const rule = "!has(self.conditions) || !self.conditions.exists(c, c.type == 'Ready' && c.status == 'True')";
+    const { status } = definition.spec.versions[0].schema.openAPIV3Schema.properties;
+    status['x-kubernetes-validations'] = [{ rule, message: 'never ready' }];
+    const { sim, app } = simulate('', { also: [definition] });
+    await sim.settle();
+    expect(app).toFailWith(/^cannot update composite resource status: .*never ready/);
+    expect(app).not.toBeReady();
+  });
+
   test('a paused XR is left alone', async () => {
     const { sim, app } = simulate(doc('a', ConfigMap));
     app.patch({ metadata: { annotations: { 'crossplane.io/paused': 'true' } } });

@@ -57,7 +57,8 @@ function aboutXr(xr: SimulatedXr, pass: boolean, claim: string, detail: () => st
     pass,
     message: () => {
       const heading = `Expected ${xr.toString()} ${pass ? 'not ' : ''}to ${claim}.`;
-      const state = xr._lastPass ? conditionsOf(xr.status).map(describeCondition).join('\n') : 'No pass has run yet.';
+      const conditions = conditionsOf(xr.status).filter(({ type }) => type !== 'Responsive');
+      const state = xr._lastPass ? conditions.map(describeCondition).join('\n') : 'No pass has run yet.';
       return [heading, detail(), xr.error, state, xr.trace()].filter(Boolean).join('\n\n');
     },
   };

@@ -83,7 +83,7 @@ function admitBySchema(schema: OpenApiSchema, object: KubeObject, old: KubeObjec
   const problems = result.problems.map(({ path, message }) => `${path || '<nil>'}: ${message}`);
   const mistyped = problems.filter((problem) => problem.includes('must be of type'));
   if (mistyped.length > 0) throw malformed(object, mistyped);
-  return { object: result.object, problems };
+  return { object: result.object, problems, unchecked: result.unchecked };
 }
 
 function tidy(metadata: Metadata): Metadata {
@@ -98,8 +98,8 @@ function schemaFor(kinds: Kinds, object: KubeObject): OpenApiSchema | undefined 
   throw new Refusal(message, false, [`apiVersion: ${message}. It is served as ${[...schemas.keys()].join(', ')}`]);
 }
 
-/** What an API server stores for an object, apart from its status. It throws a Refusal. */
-export function admitObject(kinds: Kinds, given: KubeObject, old: KubeObject | undefined): KubeObject {
+/** What an API server stores for an object, apart from its status, and the checks not made. It throws a Refusal. */
+export function admitObject(kinds: Kinds, given: KubeObject, old: KubeObject | undefined) {
   const mistyped = stringMaps(given).flatMap((path) =>
     Object.entries(valueAt(given, path) ?? {})
       .filter(([, value]) => typeof value !== 'string' && value !== null)
@@ -108,12 +108,12 @@ export function admitObject(kinds: Kinds, given: KubeObject, old: KubeObject | u
   if (mistyped.length > 0) throw malformed(given, mistyped);
   const schema = schemaFor(kinds, given);
   const tidied = { ...given, metadata: tidy(given.metadata) };
-  const { object, problems } = schema
+  const { object, problems, unchecked } = schema
     ? admitBySchema(schema, tidied, old)
-    : { object: withBuiltInDefaults(tidied), problems: [] };
+    : { object: withBuiltInDefaults(tidied), problems: [], unchecked: [] };
   const faults = [...metadataProblems(object), ...builtInProblems(object, old), ...problems];
   if (faults.length > 0) throw invalid(object, faults);
-  return object;
+  return { object, unchecked };
 }
 
 const statusSchemas = new WeakMap<OpenApiSchema, OpenApiSchema>();
@@ -124,12 +124,12 @@ export function admitStatus(kinds: Kinds, xr: KubeObject, status: Fields): Field
   if (!whole) return status;
   let schema = statusSchemas.get(whole);
   if (!schema) {
-    schema = { type: 'object', properties: { status: whole.properties?.status ?? {} } };
+    // The spec has been admitted already. Only a rule at the root can read it.
+    const spec = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } as const;
+    schema = whole['x-kubernetes-validations'] ? whole : { ...whole, properties: { ...whole.properties, spec } };
     statusSchemas.set(whole, schema);
   }
-  const { apiVersion, kind, metadata } = xr;
-  const bare = { apiVersion, kind, metadata };
-  const { object, problems } = admitBySchema(schema, { ...bare, status }, xr.status && { ...bare, status: xr.status });
+  const { object, problems } = admitBySchema(schema, { ...xr, status }, xr);
   if (problems.length > 0) throw invalid(xr, problems);
   return isFields(object.status) ? object.status : {};
 }
@@ -139,6 +139,6 @@ export function toReferenceable(kinds: Kinds, xr: KubeObject): { object: KubeObj
   const { xrd, schemas } = kinds.get(xr) ?? {};
   const schema = xrd && xrd.apiVersion !== xr.apiVersion ? schemas?.get(xrd.apiVersion) : undefined;
   if (!xrd || !schema) return { object: xr, lost: [] };
-  const { object, pruned } = admit(schema, { ...admitObject(kinds, xr, undefined), apiVersion: xrd.apiVersion });
+  const { object, pruned } = admit(schema, { ...admitObject(kinds, xr, undefined).object, apiVersion: xrd.apiVersion });
   return { object, lost: pruned };
 }

@@ -105,7 +105,10 @@ export class ApiServer {
     const object = this.index.objects.get(id);
     if (!object || object.metadata.deletionTimestamp) return;
     this.beforeDelete?.(object);
-    if (!this.holds.get(id)?.size) return this.remove(id, object);
+    if (!this.holds.get(id)?.size) {
+      this.remove(id, object);
+      return;
+    }
     const { generation } = object.metadata;
     const marks = { deletionTimestamp: this.surroundings.now, ...(generation && { generation: generation + 1 }) };
     this.store(id, { ...object, metadata: { ...object.metadata, ...marks } }, true);
@@ -131,7 +134,9 @@ export class ApiServer {
     const [entry, stored] = [this.entries.get(id), this.index.objects.get(id)];
     const written = this.scoped(sum(ownership));
     const whole = entry ? (keepDefaults(written, entry.content, entry.written) as KubeObject) : written;
-    const content = contentOf(admitObject(this.kinds, whole, entry?.content));
+    const { object, unchecked } = admitObject(this.kinds, whole, entry?.content);
+    for (const check of unchecked) this.surroundings.journal.warn(object, 'Simulator', `Not checked: ${check}`);
+    const content = contentOf(object);
     this.entries.set(id, { ownership, written, content });
     if (!entry || !stored) return this.create(id, content, seed);
     if (equal(content, entry.content)) return stored;

@@ -23,9 +23,9 @@ export function managerOf(xr: KubeObject): string {
   return `composed by ${xr.kind} ${xr.metadata.name}`;
 }
 
-export function referencesOf(xr: KubeObject, xrd: Definition): Reference[] {
-  return (xrd.machineryOf(xr).resourceRefs ?? []).flatMap(({ name, namespace, ...type }) =>
-    name ? [{ ...type, name, namespace: xr.metadata.namespace ?? namespace }] : [],
+function referencesOf(xr: KubeObject, xrd: Definition): Reference[] {
+  return (xrd.machineryOf(xr).resourceRefs ?? []).flatMap(({ apiVersion, kind, name, namespace }) =>
+    name ? [{ apiVersion, kind, name, namespace: xr.metadata.namespace ?? namespace }] : [],
   );
 }
 

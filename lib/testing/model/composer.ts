@@ -1,4 +1,4 @@
-import type { FunctionResource, FunctionState } from '../functions/protocol';
+import type { FunctionResource, FunctionState, Struct } from '../functions/protocol';
 import type { ApiServer } from './api-server';
 import { managerOf, observeComposed, renderComposed, toResourceRefs, type Warn } from './composed-resources';
 import { connectionDetailsOf } from './connection-secrets';
@@ -9,6 +9,9 @@ import { equal, sortBy } from './values';
 import type { Definition } from './xrd';
 
 export const coreManager = 'crossplane';
+
+/** What was last rendered for each observed resource, and from what. */
+const renderings = new WeakMap<KubeObject, { desired: Struct; labels: unknown; object: KubeObject }>();
 
 /** The part of one pass that reads and writes an XR's composed resources. */
 export class Composer {
@@ -40,8 +43,7 @@ export class Composer {
   /** Brings the composed resources to the desired state, and returns the XR with its new references. */
   compose({ resources = {} }: FunctionState): KubeObject {
     for (const [key, { resource: desired = {} }] of sortBy(Object.entries(resources), ([key]) => key)) {
-      const observed = this.observed.get(key);
-      this.desired.set(key, renderComposed(this.server, this.xr, key, { desired, observed }, this.warn));
+      this.desired.set(key, this.render(key, desired));
     }
     this.collectGarbage();
     const resourceRefs = toResourceRefs(this.xr, this.desired.values());
@@ -50,6 +52,19 @@ export class Composer {
       : this.server.patch(this.xr, coreManager, this.xrd.place({ resourceRefs }));
     for (const [key, object] of this.desired) this.apply(key, object);
     return xr;
+  }
+
+  /** Most passes return what the last one did. Reusing its object lets the API server see that at a glance. */
+  private render(key: string, desired: Struct): KubeObject {
+    const observed = this.observed.get(key);
+    const known = observed && renderings.get(observed);
+    if (known?.labels === this.xr.metadata.labels && known && equal(known.desired, desired)) return known.object;
+    const warnings: Parameters<Warn>[] = [];
+    const object = renderComposed(this.server, this.xr, key, { desired, observed }, (...one) => warnings.push(one));
+    for (const warning of warnings) this.warn(...warning);
+    if (observed && warnings.length === 0)
+      renderings.set(observed, { desired, labels: this.xr.metadata.labels, object });
+    return object;
   }
 
   // Crossplane goes through them in a random order and stops at a refusal, so in the end it has tried each.

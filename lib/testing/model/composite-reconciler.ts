@@ -2,7 +2,7 @@ import { describeOrigin } from '../../manifests/load';
 import { InputError } from '../../manifests/manifest';
 import type { FunctionCondition, FunctionState } from '../functions/protocol';
 import { admitStatus } from './admission';
-import { Composer, coreManager } from './composer';
+import { Composer } from './composer';
 import type { Revision } from './compositions';
 import {
   available,
@@ -17,11 +17,12 @@ import {
 import { publishConnectionDetails } from './connection-secrets';
 import type { ControlPlane } from './control-plane';
 import { randomStream } from './identity';
-import { compositeLabel, isPaused, type KubeObject, ReconcileError, referenceTo, wrapped, wrapping } from './object';
+import { attempt, isPaused, type KubeObject, ReconcileError, referenceTo, wrapped, wrapping } from './object';
 import { FatalResult, Pipeline, type PipelineReport } from './pipeline';
+import { Selection } from './selection';
 import { locateFatalResult } from './template-errors';
 import { equal, type Fields, isFields } from './values';
-import type { Definition, Machinery } from './xrd';
+import type { Definition } from './xrd';
 
 const finalizer = 'composite.apiextensions.crossplane.io';
 const systemConditions = new Set(['Ready', 'Synced', 'Healthy', 'UpToDate', 'Responsive']);
@@ -49,7 +50,8 @@ class StatusRefused extends ReconcileError {}
 export class CompositeReconciler {
   last: PassRecord | undefined;
   private readonly random: () => number;
-  private appliedStatus: { given: Fields; admitted: Fields; xrd: Definition } | undefined;
+  /** The status that the pipeline last returned, and what was stored for it. */
+  private applied: { given: Fields; xrd: Definition; status: Fields | undefined } | undefined;
 
   constructor(
     private readonly plane: ControlPlane,
@@ -65,13 +67,20 @@ export class CompositeReconciler {
     this.xr = current;
     if (isPaused(current)) {
       const message = 'Reconciliation (including deletion) is paused via the pause annotation';
-      return this.mark(current.status, [], [{ ...paused, message }]);
+      attempt(() => this.mark([], [{ ...paused, message }]));
+      return;
     }
-    if (current.metadata.deletionTimestamp) return server.removeFinalizer(current, finalizer);
+    if (current.metadata.deletionTimestamp) {
+      server.removeFinalizer(current, finalizer);
+      return;
+    }
     const record: PassRecord = (this.last = { conditions: [], results: [], lookedUp: new Set() });
     try {
       this.xr = server.addFinalizer(current, finalizer);
-      await this.compose(xrd, this.select(xrd), record);
+      const selection = new Selection(this.plane, this.xr, xrd);
+      const revision = selection.select(this.random);
+      this.xr = selection.xr;
+      await this.compose(xrd, revision, record);
     } catch (error) {
       if (!(error instanceof ReconcileError)) throw error;
       record.error ??= error.message;
@@ -82,53 +91,12 @@ export class CompositeReconciler {
       const stale = conditionsOf(this.xr.status)
         .filter(({ type }) => !systemConditions.has(type) && !reported.some((seen) => seen.type === type))
         .map(({ type }) => ({ type, ...undetermined }));
-      this.mark(this.xr.status, reported, [unsynced(error.message), ...stale]);
+      attempt(() => this.mark(reported, [unsynced(error.message), ...stale]));
     } finally {
       for (const { severity, step, reason = 'ComposeResources', message = '' } of record.results) {
         if (severity !== 'SEVERITY_NORMAL') this.warn(reason, `Pipeline step "${step}": ${message}`);
       }
     }
-  }
-
-  private select(xrd: Definition): Revision {
-    const { compositions, server } = this.plane;
-    const record = (context: string, fields: Machinery): void => {
-      const now = xrd.machineryOf(this.xr);
-      if (equal({ ...now, ...fields }, now)) return;
-      this.xr = wrapping(context, () => server.patch(this.xr, coreManager, xrd.place(fields)));
-    };
-    const candidates = compositions.candidates(this.xr, xrd);
-    const name = candidates[candidates.length > 1 ? Math.floor(this.random() * candidates.length) : 0];
-    if (name === undefined) throw new ReconcileError('cannot select Composition: no compatible Compositions found');
-    if (candidates.length > 1) {
-      const fix = 'Give the XRD a default composition, or the XR a reference or a narrower selector.';
-      this.warn('Simulator', `Crossplane draws one of the compositions ${candidates.join(', ')} at random. ${fix}`);
-    }
-    record('cannot select Composition: cannot update composite resource', { compositionRef: { name } });
-
-    const { compositionRevisionRef, compositionRevisionSelector } = xrd.machineryOf(this.xr);
-    const fallback = xrd.spec.defaultCompositionRevisionSelector;
-    if (fallback && !compositionRevisionRef && !compositionRevisionSelector) {
-      record('cannot select CompositionRevision', { compositionRevisionSelector: fallback });
-    }
-    const revision = wrapping('cannot fetch Composition', () => compositions.revisionFor(xrd.machineryOf(this.xr)));
-    record('cannot fetch Composition: cannot update composite resource', {
-      compositionRevisionRef: { name: revision.name },
-    });
-
-    const { compositeTypeRef, writeConnectionSecretsToNamespace: namespace } = revision.spec;
-    if (compositeTypeRef.apiVersion !== this.xr.apiVersion || compositeTypeRef.kind !== this.xr.kind) {
-      const cause = 'referenced composition is not compatible with this composite resource';
-      throw new ReconcileError(`cannot configure composite resource: ${cause}`);
-    }
-    const { labels, name: xrName, uid = '' } = this.xr.metadata;
-    if (!labels?.[compositeLabel]) {
-      this.xr = server.patch(this.xr, coreManager, { metadata: { labels: { [compositeLabel]: xrName } } });
-    }
-    if (xrd.legacy && namespace && !xrd.machineryOf(this.xr).writeConnectionSecretToRef) {
-      record('cannot configure composite resource', { writeConnectionSecretToRef: { name: uid, namespace } });
-    }
-    return revision;
   }
 
   private async compose(xrd: Definition, revision: Revision, record: PassRecord): Promise<void> {
@@ -149,7 +117,7 @@ export class CompositeReconciler {
       if (error instanceof FatalResult) record.error = locateFatalResult(error, revision);
       throw wrapped('cannot compose resources', error);
     }
-    const status = this.statusFrom(state, xrd);
+    this.applyStatus(state, xrd);
     if (xrd.legacy) this.publish(state, xrd);
 
     const unready = [...composer.desired.keys()].filter((key) => state.resources?.[key]?.ready !== 'READY_TRUE');
@@ -159,28 +127,30 @@ export class CompositeReconciler {
     const byResources =
       unready.length > 0 ? { ...creating, message: `Unready resources: ${some(unready)}` } : available;
     const explicit = { READY_TRUE: available, READY_FALSE: creating, READY_UNSPECIFIED: undefined };
-    this.mark(status, customConditions(record.conditions), [
+    this.mark(customConditions(record.conditions), [
       refused.length > 0 ? unsynced(`Unsynced resources: ${some(refused)}`) : synced,
       explicit[state.composite?.ready ?? 'READY_UNSPECIFIED'] ?? byResources,
     ]);
   }
 
   /** The status is applied, so a field that the pipeline no longer returns goes. Conditions already there stay. */
-  private statusFrom({ composite }: FunctionState, xrd: Definition): Fields {
+  private applyStatus({ composite }: FunctionState, xrd: Definition): void {
     const given = isFields(composite?.resource?.status) ? composite.resource.status : {};
-    const before = this.appliedStatus;
-    if (before?.xrd !== xrd || !equal(before.given, given)) {
-      try {
-        const { conditions: _conditions, ...fields } = given;
-        this.appliedStatus = { given, xrd, admitted: admitStatus(this.plane.server.kinds, this.xr, fields) };
-      } catch (error) {
-        if (!(error instanceof ReconcileError)) throw error;
-        throw new StatusRefused(`cannot compose resources: cannot apply composite resource status: ${error.message}`);
-      }
-    }
+    const before = this.applied;
+    if (before?.xrd === xrd && before.status === this.xr.status && equal(before.given, given)) return;
     const existing = conditionsOf(this.xr.status);
     const added = conditionsOf(given).filter(({ type }) => !existing.some((condition) => condition.type === type));
-    return { ...this.appliedStatus?.admitted, conditions: [...existing, ...added] };
+    const conditions = [...existing, ...added];
+    const status = { ...given, ...(conditions.length > 0 && { conditions }) };
+    this.writeStatus(status, 'cannot compose resources: cannot apply composite resource status');
+    this.applied = { given, xrd, status: this.xr.status };
+  }
+
+  private writeStatus(status: Fields, context: string): void {
+    const { server } = this.plane;
+    if (equal(status, this.xr.status ?? {})) return;
+    const error = attempt(() => (this.xr = server.setStatus(this.xr, admitStatus(server.kinds, this.xr, status))));
+    if (error) throw new StatusRefused(`${context}: ${error.message}`);
   }
 
   private publish({ composite }: FunctionState, { spec: { connectionSecretKeys: keys = [] } }: Definition): void {
@@ -192,11 +162,12 @@ export class CompositeReconciler {
   }
 
   /** Crossplane's own conditions carry the generation. Those of functions do not. */
-  private mark(status: Fields | undefined, custom: readonly Condition[], system: readonly Condition[]): void {
+  private mark(custom: readonly Condition[], system: readonly Condition[]): void {
     const observedGeneration = this.xr.metadata.generation;
     const stamp = (condition: Condition): Condition => ({ ...condition, observedGeneration });
     const conditions = [stamp(responsive), ...custom, ...system.map(stamp)];
-    this.xr = this.plane.server.setStatus(this.xr, withConditions(status, this.plane.now, conditions));
+    const status = withConditions(this.xr.status, this.plane.now, conditions);
+    this.writeStatus(status, 'cannot update composite resource status');
   }
 
   private warn(reason: string, message: string): void {

@@ -11,7 +11,7 @@ import { Journal } from './journal';
 import { objectKinds, usageKinds } from './kinds';
 import { leavesExternalResource } from './management-policies';
 import { controllerOf, describe, groupKind, type KubeObject, referenceTo } from './object';
-import { isDueBeforePoll, ObjectReconciler, type ProviderFlags } from './provider-kubernetes';
+import { Provider } from './provider';
 import { States } from './states';
 import { Targets } from './targets';
 import { Usages } from './usages';
@@ -34,6 +34,7 @@ export class ControlPlane {
   readonly describedNamespaces = new Set<ApiServer>();
   now = startOfTime;
 
+  private readonly provider = new Provider(this);
   private readonly usages = new Usages(this);
   private readonly reconcilers = new Map<string | undefined, CompositeReconciler>();
 
@@ -88,21 +89,14 @@ export class ControlPlane {
 
   /** Every other controller acts once. Without `poll`, the provider sees only what would wake it. */
   runControllers(poll: boolean): void {
-    const current = (listed: KubeObject) => this.server.get(referenceTo(listed));
     for (const server of [this.server, ...this.targets.servers.values()]) {
       server.collectGarbage((object, error) => this.journal.warn(object, 'GarbageCollect', error.message));
     }
     for (const listed of this.all(usageKinds)) {
-      const usage = current(listed);
+      const usage = this.server.get(referenceTo(listed));
       if (usage) this.usages.reconcile(usage);
     }
-    const objects = this.objects();
-    const flags = objects.length > 0 ? this.providerFlags() : undefined;
-    for (const listed of objects) {
-      const object = current(listed);
-      if (!object || !flags || this.states.isHeld(object)) continue;
-      if (poll || isDueBeforePoll(this, object, flags)) new ObjectReconciler(this, object, flags).reconcile();
-    }
+    this.provider.run(poll);
   }
 
   private all(kinds: readonly string[]): KubeObject[] {
@@ -118,17 +112,5 @@ export class ControlPlane {
     const reconciler = new CompositeReconciler(this, xr, depth);
     this.reconcilers.set(xr.metadata.uid, reconciler);
     return reconciler;
-  }
-
-  /** Only provider-kubernetes has these flags, so any runtime config that sets one is its own. */
-  private providerFlags(): ProviderFlags {
-    const configs = JSON.stringify(this.all(['DeploymentRuntimeConfig.pkg.crossplane.io']).map(({ spec }) => spec));
-    const isSet = (flag: string): boolean => {
-      const variable = `"name":"${flag.toUpperCase().replaceAll('-', '_')}","value":"true"`;
-      return [`"--${flag}"`, `"--${flag}=true"`, variable].some((text) => configs.includes(text));
-    };
-    const { sanitizeSecrets = isSet('sanitize-secrets'), watches = isSet('enable-watches') } =
-      this.options.provider ?? {};
-    return { sanitizeSecrets, watches };
   }
 }

@@ -34,6 +34,7 @@ export function isBuiltIn(type: TypeName): boolean {
 /** The kinds that a cluster knows from the definitions given to it, and what can be told of the others. */
 export class Kinds {
   private readonly custom = new Map<string, CustomKind>();
+  private readonly scopes = new Map<string, boolean | undefined>();
   /** The XRDs, by the group and kind that each defines. */
   readonly xrds = new Map<string, Definition>();
 
@@ -63,8 +64,12 @@ export class Kinds {
 
   /** Undefined where neither a definition nor a convention tells. */
   isNamespaced(type: TypeName): boolean | undefined {
-    const known = this.get(type);
-    if (known) return known.namespaced;
+    const kind = groupKind(type);
+    if (!this.scopes.has(kind)) this.scopes.set(kind, this.guessScope(type));
+    return this.custom.get(kind)?.namespaced ?? this.scopes.get(kind);
+  }
+
+  private guessScope(type: TypeName): boolean | undefined {
     if (isBuiltIn(type)) return !clusterScopedBuiltIns.has(type.kind);
     const group = apiGroup(type);
     if (group === 'protection.crossplane.io') return type.kind === 'Usage';

@@ -52,10 +52,17 @@ export function apiGroup({ apiVersion }: TypeName): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
 
+// Every read of a cluster asks for this, and a string that is built anew must be hashed anew.
+const groupKinds = new Map<string, Map<string, string>>();
+
 /** Such as `Deployment.apps`, or `Secret` in the core group. */
 export function groupKind(type: TypeName): string {
+  const known = groupKinds.get(type.apiVersion)?.get(type.kind);
+  if (known) return known;
   const group = apiGroup(type);
-  return group ? `${type.kind}.${group}` : type.kind;
+  const name = group ? `${type.kind}.${group}` : type.kind;
+  groupKinds.set(type.apiVersion, (groupKinds.get(type.apiVersion) ?? new Map<string, string>()).set(type.kind, name));
+  return name;
 }
 
 /** A type as Go prints a GroupVersionKind. */

@@ -41,6 +41,22 @@ export class FatalResult extends ReconcileError {
 
 type Call = (step: Step, request: RunFunctionRequest) => RunFunctionResponse | Promise<RunFunctionResponse>;
 
+type Writable<T> = { -readonly [K in keyof T]: T[K] };
+
+/** What a step asks for in the Composition, which is there from its first call. */
+function declaredRequirements({ requirements }: Step): Requirements | undefined {
+  if (!requirements) return undefined;
+  const { requiredResources = [], requiredSchemas = [] } = requirements;
+  const resources = requiredResources.map(
+    ({ requirementName, name, matchLabels: labels, ...type }) =>
+      [requirementName, { ...type, ...(name ? { matchName: name } : { matchLabels: { labels } }) }] as const,
+  );
+  return {
+    resources: Object.fromEntries(resources),
+    schemas: Object.fromEntries(requiredSchemas.map((type) => [type.requirementName, type])),
+  };
+}
+
 /** One run of a composition's steps. */
 export class Pipeline {
   constructor(
@@ -50,60 +66,50 @@ export class Pipeline {
   ) {}
 
   async run(steps: readonly Step[], observed: FunctionState): Promise<FunctionState> {
-    let desired: FunctionState | undefined = {};
-    let context: Struct | undefined = {};
+    let response: RunFunctionResponse = { context: {} };
     for (const step of steps) {
-      const request: RunFunctionRequest = {
-        ...{ meta, observed },
-        ...(desired && { desired }),
-        ...(context && { context }),
-        ...(step.input && { input: step.input }),
-        ...unlessEmpty('credentials', this.credentials(step)),
-      };
-      const response = await this.runStep(step, request).catch((error: unknown) => {
-        throw wrapped(`cannot run Composition pipeline step ${JSON.stringify(step.step)}`, error);
-      });
-      ({ desired, context } = response);
+      response = await this.runStep(step, observed, response);
       this.report.conditions.push(...(response.conditions ?? []));
       for (const result of response.results ?? []) {
         if (result.severity === 'SEVERITY_FATAL') throw new FatalResult(step, result.message ?? '');
         this.report.results.push({ ...result, step: step.step });
       }
     }
-    return desired ?? {};
+    return response.desired ?? {};
   }
 
   /** Calls a function until two answers in a row ask for the same resources. */
-  private async runStep(step: Step, base: RunFunctionRequest): Promise<RunFunctionResponse> {
-    const { requiredResources = [], requiredSchemas = [] } = step.requirements ?? {};
-    const declared = {
-      resources: Object.fromEntries(
-        requiredResources.map(({ requirementName, name, matchLabels: labels, ...type }) => [
-          requirementName,
-          { ...type, ...(name ? { matchName: name } : { matchLabels: { labels } }) },
-        ]),
-      ),
-      schemas: Object.fromEntries(requiredSchemas.map((type) => [type.requirementName, type])),
-    };
+  private async runStep(
+    step: Step,
+    observed: FunctionState,
+    earlier: RunFunctionResponse,
+  ): Promise<RunFunctionResponse> {
+    const { desired = {} } = earlier;
+    let { context } = earlier;
+    const credentials = step.credentials && unlessEmpty('credentials', this.credentials(step));
+    const declared = declaredRequirements(step);
     let asked: Requirements | undefined;
-    let { context } = base;
     for (let round = 0; round <= maxRequirementRounds; round++) {
-      const fetch = (selectors: Requirements['resources'] = {}) => mapValues(selectors, (one) => this.fetch(one));
-      const schemas = mapValues({ ...declared.schemas, ...asked?.schemas }, (type) => this.schema(type as TypeName));
-      const { context: _first, ...request } = base;
-      const response = await this.call(step, {
-        ...request,
-        ...(context && { context }),
-        ...unlessEmpty('extraResources', fetch(asked?.extraResources)),
-        ...unlessEmpty('requiredResources', fetch({ ...declared.resources, ...asked?.resources })),
-        ...unlessEmpty('requiredSchemas', schemas),
-      });
+      const request: Writable<RunFunctionRequest> = { meta, observed, desired };
+      if (context) request.context = context;
+      if (step.input) request.input = step.input;
+      Object.assign(request, credentials, (declared ?? asked) && this.answer(declared, asked));
+      const response = await this.call(step, request);
       const fatal = response.results?.some(({ severity }) => severity === 'SEVERITY_FATAL');
       if (fatal === true || equal(response.requirements, asked)) return response;
       ({ requirements: asked, context } = response);
     }
-    throw new ReconcileError(
-      `requirements didn't stabilize after the maximum number of iterations (${maxRequirementRounds})`,
+    const cause = `requirements didn't stabilize after the maximum number of iterations (${maxRequirementRounds})`;
+    throw new ReconcileError(`cannot run Composition pipeline step ${JSON.stringify(step.step)}: ${cause}`);
+  }
+
+  private answer(declared: Requirements | undefined, asked: Requirements | undefined): RunFunctionRequest {
+    const fetch = (selectors: Requirements['resources'] = {}) => mapValues(selectors, (one) => this.fetch(one));
+    const schemas = mapValues({ ...declared?.schemas, ...asked?.schemas }, (type) => this.schema(type as TypeName));
+    return Object.assign(
+      unlessEmpty('extraResources', fetch(asked?.extraResources)),
+      unlessEmpty('requiredResources', fetch({ ...declared?.resources, ...asked?.resources })),
+      unlessEmpty('requiredSchemas', schemas),
     );
   }
 
@@ -113,7 +119,7 @@ export class Pipeline {
     const found =
       matchName === undefined
         ? this.server.index.find(type, { namespace: scope, labels: matchLabels?.labels })
-        : [this.server.get({ ...type, namespace, name: matchName }) ?? []].flat();
+        : [this.server.get({ apiVersion, kind, namespace, name: matchName }) ?? []].flat();
     for (const object of found) this.report.lookedUp.add(object);
     const items = sortBy(found, ({ metadata }) => `${metadata.namespace ?? ''}/${metadata.name}`).map((object) => ({
       resource: object.apiVersion === apiVersion ? object : { ...object, apiVersion },

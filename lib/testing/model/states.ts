@@ -95,7 +95,10 @@ export class States {
     if (!status && state !== 'healthy') {
       throw new InputError(`${describe(referenceTo(object))} has no state "${state}". Use setStatus() instead.`);
     }
-    if (!status && !details.status) return this.keep(object);
+    if (!status && !details.status) {
+      this.keep(object);
+      return;
+    }
     this.hold(server, object, copy(mergePatch(status, details.status ?? {})));
     if (state === 'healthy' && isManagedResource(object)) this.connect(server, object, details);
   }

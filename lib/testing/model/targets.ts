@@ -1,7 +1,15 @@
 import { ApiServer, notFound } from './api-server';
 import type { ControlPlane } from './control-plane';
-import { valueAt } from './field-path';
-import { apiGroup, contentOf, type KubeObject, type Metadata, ReconcileError, type Reference, wrapped } from './object';
+import {
+  apiGroup,
+  contentOf,
+  groupKind,
+  type KubeObject,
+  type Metadata,
+  ReconcileError,
+  type Reference,
+  wrapped,
+} from './object';
 import { isFields } from './values';
 
 const configKinds = [
@@ -11,15 +19,16 @@ const configKinds = [
 ] as const;
 
 function configOf(object: KubeObject): Reference {
-  const { kind, name = 'default' } = (object.spec?.providerConfigRef ?? {}) as { kind?: string; name?: string };
-  if (apiGroup(object) === 'kubernetes.crossplane.io') return { ...configKinds[1], name };
-  if (kind === 'ProviderConfig') return { ...configKinds[2], name, namespace: object.metadata.namespace };
-  return { ...configKinds[0], name };
+  const { kind: written, name = 'default' } = (object.spec?.providerConfigRef ?? {}) as Partial<Reference>;
+  const legacy = apiGroup(object) === 'kubernetes.crossplane.io';
+  const namespaced = !legacy && written === 'ProviderConfig';
+  const { apiVersion, kind } = configKinds[legacy ? 1 : namespaced ? 2 : 0];
+  return { apiVersion, kind, name, namespace: namespaced ? object.metadata.namespace : undefined };
 }
 
 /** The resource that an Object wraps, as the provider would apply it. */
 export function wrappedManifest(object: KubeObject): KubeObject {
-  const manifest = valueAt(object, 'spec.forProvider.manifest');
+  const manifest = (object.spec?.forProvider as { manifest?: unknown } | undefined)?.manifest;
   if (!isFields(manifest) || typeof manifest.kind !== 'string' || typeof manifest.apiVersion !== 'string') {
     throw new ReconcileError("cannot unmarshal template: Object 'Kind' or 'apiVersion' is missing");
   }
@@ -39,8 +48,10 @@ export class Targets {
   /** A config with InjectedIdentity reaches the control plane itself. */
   named(name: string, namespace?: string): ApiServer {
     const types = namespace ? configKinds.slice(2) : configKinds.slice(0, 2);
-    const configs = types.map((type) => this.plane.server.get({ ...type, name, namespace }));
-    const local = configs.some((config) => valueAt(config, 'spec.credentials.source') === 'InjectedIdentity');
+    const local = types.some(({ apiVersion, kind }) => {
+      const credentials = this.plane.server.get({ apiVersion, kind, name, namespace })?.spec?.credentials;
+      return isFields(credentials) && credentials.source === 'InjectedIdentity';
+    });
     if (local) return this.plane.server;
     const key = namespace ? `${namespace}/${name}` : name;
     const server = this.servers.get(key) ?? new ApiServer(this.plane, key);
@@ -53,13 +64,15 @@ export class Targets {
     return this.named(name, namespace);
   }
 
-  /** As `of`, with the provider's errors. While a test has given no provider config, any is taken to exist. */
-  connect(object: KubeObject): ApiServer {
+  /** While a test has given no provider config, any is taken to exist. */
+  isConfigured(object: KubeObject): boolean {
     const { server } = this.plane;
-    const config = configOf(object);
-    if (!server.get(config) && configKinds.some((type) => server.index.has(`${type.kind}.${apiGroup(type)}`))) {
-      throw wrapped('connect failed: cannot get provider config', notFound(config));
-    }
-    return this.of(object);
+    return !!server.get(configOf(object)) || !configKinds.some((type) => server.index.has(groupKind(type)));
+  }
+
+  /** As `of`, with the provider's error. */
+  connect(object: KubeObject): ApiServer {
+    if (this.isConfigured(object)) return this.of(object);
+    throw wrapped('connect failed: cannot get provider config', notFound(configOf(object)));
   }
 }

@@ -8,7 +8,10 @@ export type Fields = Record<string, unknown>;
 export { isFields, own };
 
 export function mapValues<T, U>(map: Readonly<Record<string, T>>, convert: (value: T, key: string) => U) {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, convert(value, key)]));
+  // Spreading first makes every key the copy's own, so that assigning to `__proto__` is safe.
+  const result = { ...map } as unknown as Record<string, U>;
+  for (const key of Object.keys(map)) result[key] = convert(map[key] as T, key);
+  return result;
 }
 
 /** A deep copy, without the entries that are undefined. */

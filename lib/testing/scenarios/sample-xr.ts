@@ -52,7 +52,7 @@ export function sampleXr(input: ManifestInput, { kind, version, fields }: Sample
   const declared = valueAt(chosen, 'schema.openAPIV3Schema.properties.spec.properties') ?? {};
   const spec = schema.properties?.spec ?? {};
   const own = Object.entries(spec.properties ?? {}).filter(
-    ([name]) => name !== 'crossplane' && name in (declared as object),
+    ([name]) => name !== 'crossplane' && Object.hasOwn(declared, name),
   );
   const xr = {
     apiVersion: `${group}/${chosen.name}`,

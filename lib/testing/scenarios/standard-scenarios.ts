@@ -6,7 +6,7 @@ import type { CompositionSpec } from '../model/compositions';
 import { valueAt } from '../model/field-path';
 import { compositionKind, xrdKind } from '../model/given-manifests';
 import { apiGroup, groupKind } from '../model/object';
-import { type Fields, merge } from '../model/values';
+import { merge } from '../model/values';
 import { Definition } from '../model/xrd';
 import type { SimulatorOptions, StepOptions } from '../options';
 import { Simulator } from '../simulator';
@@ -89,11 +89,19 @@ function scenariosOf(composition: Manifest, platform: Manifest[], options: Stand
     const manifest = given ?? sample('all');
     const { sim, xr } = await start(manifest);
     const before = xr._composed;
-    sim.applyXr(choose({ ...manifest, spec: reversedLists(manifest.spec) as Fields }));
+    sim.applyXr(choose({ ...manifest, spec: reversedLists(manifest.spec) }));
     const changes = await sim.settle({ healthy });
     requireSuccess(xr, advice);
     requireOrderIgnored(before, changes);
     return xr.snapshot();
+  };
+
+  const withdrawn = async (): Promise<string> => {
+    const withdraw = (xr: Manifest) => withdrawEachInput(() => start(xr), options.mayDelete ?? []);
+    if (given) return withdraw(given);
+    // With every field set, a sample may wait for things that do not exist, and so never compose what matters.
+    const [least, most] = [await withdraw(sample('required')), await withdraw(sample('all'))];
+    return least === most ? least : `# required fields\n${least}# all fields\n${most}`;
   };
 
   const others = xrd.spec.versions.filter(({ served, referenceable }) => served && !referenceable);
@@ -102,7 +110,7 @@ function scenariosOf(composition: Manifest, platform: Manifest[], options: Stand
     settled: async () => (await start(given ?? sample('required'))).record,
     ...Object.fromEntries(others.map((version) => [`version ${version.name}`, () => atVersion(version.name)])),
     'every list reversed': reversed,
-    'each input withdrawn': () => withdrawEachInput(() => start(given ?? sample('all')), options.mayDelete ?? []),
+    'each input withdrawn': withdrawn,
   };
   return Object.entries(runs).map(([title, run]) => ({ name: `${name}: ${title}`, run }));
 }
