@@ -1,0 +1,52 @@
+import { RENDERED_GENERATION, withReadyGuard } from '../../crossplane/xrd-ready-guard';
+import type { OpenApiSchema } from '../../schema/openapi';
+import { isProviderObject } from '../../testing/model/kinds';
+import { contentOf, keyAnnotation, type KubeObject } from '../../testing/model/object';
+import { unlessEmpty } from '../../testing/model/pipeline';
+import { type Fields, isFields } from '../../testing/model/values';
+
+// What a compiled composition and Crossplane note for their own use. None of it changes what runs.
+
+const NOTES = [
+  'cdk8s-crossplane/revision',
+  'cdk8s-crossplane/inputs',
+  'cdk8s-crossplane/readiness',
+  'crossplane.io/composite',
+  keyAnnotation,
+];
+
+function omit(map: unknown, keys: readonly string[]): Fields {
+  return Object.fromEntries(Object.entries(isFields(map) ? map : {}).filter(([key]) => !keys.includes(key)));
+}
+
+/** A status schema without the field and the rule that guard Ready. */
+export function withoutReadyGuard(status: OpenApiSchema): OpenApiSchema {
+  const guards = (withReadyGuard({})['x-kubernetes-validations'] ?? []).map(({ rule }) => rule);
+  return {
+    ...status,
+    properties: omit(status.properties, [RENDERED_GENERATION]) as OpenApiSchema['properties'],
+    'x-kubernetes-validations': status['x-kubernetes-validations']?.filter(({ rule }) => !guards.includes(rule)),
+  };
+}
+
+/** What counts of a resource. The manifest in an Object is left out, since it is compared as a resource of its own. */
+export function substanceOf(object: KubeObject): Fields {
+  const { metadata, ...rest } = contentOf(object);
+  const kept = {
+    ...omit(metadata, ['labels', 'annotations', 'ownerReferences', 'finalizers', 'generateName']),
+    labels: omit(metadata.labels, NOTES),
+    annotations: omit(metadata.annotations, NOTES),
+  };
+  if (!isProviderObject(object)) return { ...rest, metadata: kept };
+  const readiness = { policy: 'SuccessfulCreate', ...omit(object.spec?.readiness, []) };
+  const forProvider = unlessEmpty('forProvider', omit(object.spec?.forProvider, ['manifest']));
+  return { ...rest, metadata: kept, spec: { ...omit(object.spec, ['forProvider']), ...forProvider, readiness } };
+}
+
+/** What counts of an XR: what its author wrote, which composition it has, and what it publishes. */
+export function substanceOfXr(xr: KubeObject): Fields {
+  const machinery = ['resourceRefs', 'compositionRevisionRef'];
+  const spec = { ...omit(xr.spec, machinery), crossplane: omit(xr.spec?.crossplane, machinery) };
+  const status = omit(xr.status, ['conditions', 'connectionDetails', RENDERED_GENERATION]);
+  return { ...substanceOf(xr), spec, status };
+}

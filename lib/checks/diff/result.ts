@@ -1,0 +1,64 @@
+import type { Origin } from '../../manifests/load';
+import type { FieldChange } from '../../testing/model/field-path';
+
+/**
+ * How much a change matters.
+ *
+ * - `safe`: it is applied, and nothing is lost.
+ * - `new-objects-only`: what exists stays as it is, and what is created from now on differs.
+ * - `breaking`: something that works stops working, is refused, or is no longer managed.
+ * - `destructive`: something is deleted, with whatever it holds.
+ */
+export type Impact = 'safe' | 'new-objects-only' | 'breaking' | 'destructive';
+
+/** One line of the plan. */
+export interface PlannedChange {
+  /** The same on every run for the same change. Give it to `acknowledge`. */
+  readonly id: string;
+  /** What happens, such as `deleted`, `orphaned` or `field-removed`. It is the first part of the id. */
+  readonly type: string;
+  readonly impact: Impact;
+  /** What it happens to, such as `Deployment shop/orders on target edge`. */
+  readonly subject: string;
+  readonly message: string;
+  /** The XR that it belongs to, such as `Store shop/orders`. */
+  readonly xr?: string;
+  /** The fields that differ. Secret values are hidden. */
+  readonly fields: readonly FieldChange[];
+  /** The manifest that causes it. */
+  readonly origin?: Origin;
+  readonly acknowledged: boolean;
+}
+
+/** Something that could not be compared. */
+export interface UncheckedChange {
+  readonly id: string;
+  readonly subject: string;
+  readonly message: string;
+  /** Whether a change could hide here, since the manifests behind it differ. If so, it must be acknowledged. */
+  readonly blocking: boolean;
+  readonly acknowledged: boolean;
+}
+
+export interface DiffResult {
+  /** Whether nothing that is breaking, destructive or blocking is left unacknowledged. */
+  readonly ok: boolean;
+  /** The worst first. */
+  readonly changes: readonly PlannedChange[];
+  readonly notChecked: readonly UncheckedChange[];
+  /** How many XRs were compared: those that were given, and those made from an XRD. */
+  readonly compared: { readonly xrs: number; readonly samples: number };
+  /** The acknowledgements that match nothing. */
+  readonly unusedAcknowledgements: readonly string[];
+}
+
+/** A change as a comparison finds it, before secrets are hidden. */
+export type Draft = Omit<PlannedChange, 'id' | 'acknowledged' | 'fields'> & {
+  /** What tells it from other changes of its type. */
+  readonly at: readonly (string | undefined)[];
+  readonly fields?: readonly FieldChange[];
+};
+
+export function needsAcknowledgement({ impact }: Pick<PlannedChange, 'impact'>): boolean {
+  return impact === 'breaking' || impact === 'destructive';
+}
