@@ -6,7 +6,10 @@ export class XrdCompositions {
   private readonly own = new Map<string, IConstruct>();
   private chosen: string | undefined;
 
-  constructor(private readonly props: Pick<XrdProps, 'kind' | 'defaultComposition' | 'externalCompositions'>) {
+  constructor(
+    private readonly props: Pick<XrdProps, 'kind' | 'defaultComposition' | 'externalCompositions'>,
+    private readonly fallback: () => string | undefined,
+  ) {
     this.chosen = props.defaultComposition;
   }
 
@@ -33,12 +36,12 @@ export class XrdCompositions {
 
   get default(): string | undefined {
     const { names } = this;
-    return this.chosen ?? (names.length === 1 ? names[0] : undefined);
+    return this.chosen ?? (names.length === 1 ? names[0] : this.fallback());
   }
 
   validate(): string[] {
     if (this.chosen !== undefined) return this.validateChoice('defaultComposition', this.chosen);
-    if (this.names.length < 2) return [];
+    if (this.names.length === 0 || this.default !== undefined) return [];
     return [
       `${this.props.kind} has several compositions (${this.names.join(', ')}) and no default, so Crossplane would ` +
         'draw one at random for each XR. Set defaultComposition to one of them.',

@@ -80,6 +80,15 @@ export class XrdSchema {
     this.derived = undefined;
   }
 
+  addRules(rules: readonly ValidationRule[]): void {
+    const { scope = 'Namespaced' } = this.props;
+    const checked = { ...this.spec, properties: { ...this.spec.properties, crossplane: crossplaneField(scope) } };
+    checkSchema({ ...checked, 'x-kubernetes-validations': [...rules] }, this.where, 'spec');
+    const all = [...(this.spec['x-kubernetes-validations'] ?? []), ...rules];
+    if (all.length > 0) this.spec = { ...this.spec, 'x-kubernetes-validations': all };
+    this.derived = undefined;
+  }
+
   /** A typed composition publishes the generation that it rendered. */
   guardReady(): void {
     this.guarded = true;

@@ -2,7 +2,7 @@ import { Lazy, type ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { z } from 'zod';
 import type { CompositeResourceDefinitionSpec } from '../../imports/xrd-apiextensions.crossplane.io';
-import type { OpenApiSchema } from '../schema/openapi';
+import type { OpenApiSchema, ValidationRule } from '../schema/openapi';
 import { ClusterObject } from './cluster-object';
 import type { Kind } from './kind';
 import { Plane } from './plane';
@@ -62,7 +62,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
     this.spec = props.spec;
     this.status = props.status ?? (z.object({}) as NoStatus as TStatus);
     this.schema = new XrdSchema(props, this.node.path);
-    this.compositions = new XrdCompositions(props);
+    this.compositions = new XrdCompositions(props, () => this.fallbackComposition());
     const columns = props.printerColumns && typedColumns(props.printerColumns, this.schema.served, this.node.path);
 
     const plane = Plane.of(this);
@@ -98,6 +98,16 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
   /** Writes an XR. Synth fails if the API server would refuse it. */
   instance(scope: Construct, id: string, props: XrProps<TSpec>): ApiObject {
     return createXr(scope, id, props, { kind: this, schema: this.schema, compositions: this.compositions });
+  }
+
+  /** Adds rules on the whole spec, as the `rules` prop does. A composition can bring its own this way. */
+  addRules(...rules: ValidationRule[]): void {
+    this.schema.addRules(rules);
+  }
+
+  /** The name of the default composition when there are several, and neither a prop nor any of them names one. */
+  protected fallbackComposition(): string | undefined {
+    return undefined;
   }
 
   /** The `openAPIV3Schema` of the XRD. Compositions may still add to it, so read it at synth. */

@@ -1,73 +1,107 @@
 import type { Construct } from 'constructs';
 import { z } from 'zod';
-import { Composition, type ValidationRule, Xrd } from '../../core';
-import { Destination } from '../destination';
-import { placements, type PlatformApiProps, type TargetField, targetField } from '../targets';
-import { composePostgres, type InClusterOptions } from './in-cluster/postgres';
-import { dataServiceStatus, postgresFields } from './schema';
+import { type ProviderConfigTarget, Xrd } from '../../core';
+import { type Placement, placements, type PlatformApiProps, targetField, withFields } from '../targets';
+import {
+  type DataServiceEngine,
+  ENGINES,
+  type Fields,
+  type NoFields,
+  type SpecSchema,
+  type StatusSchema,
+} from './engine';
+import { InClusterPostgres, type InClusterPostgresOptions } from './in-cluster/postgres';
+import { InClusterRedis, type InClusterRedisOptions } from './in-cluster/redis';
+import { IN_CLUSTER } from './in-cluster/server';
+import { dataServiceStatus } from './schema';
 
-type Spec = z.ZodObject<typeof postgresFields & { target: TargetField }>;
-type Status = z.ZodObject<typeof dataServiceStatus>;
+export interface DataServiceXrdProps<
+  TEngine extends DataServiceEngine = 'postgres',
+  TFields extends z.ZodRawShape = NoFields,
+> extends PlatformApiProps {
+  /** @default 'postgres' */
+  readonly engine?: TEngine;
 
-export interface DataServiceXrdProps extends PlatformApiProps {
   /** @default 'DataService' */
   readonly kind?: string;
 
   /**
-   * Settings of the StatefulSet that runs the database.
+   * Your own fields of the spec. A backing reads them in `expose` or `extend`.
+   *
+   * @default - none
+   */
+  readonly fields?: TFields;
+
+  /**
+   * Settings of the backing that runs the server in a StatefulSet, or `false` to have only the backings that you add.
    *
    * @default - see each setting
    */
-  readonly inCluster?: InClusterOptions;
+  readonly inCluster?:
+    false | NoInfer<TEngine extends 'redis' ? InClusterRedisOptions<TFields> : InClusterPostgresOptions<TFields>>;
 }
 
-/** An API for databases. Each publishes a host, a port and a Secret, and is Ready only while a login with them works. */
-export class DataServiceXrd extends Xrd<Spec, Status> {
-  constructor(scope: Construct, id: string, props: DataServiceXrdProps) {
+/** An API for databases or caches. Each publishes a host, a port and a Secret, and is Ready only while a login works. */
+export class DataServiceXrd<
+  TEngine extends DataServiceEngine = 'postgres',
+  TFields extends z.ZodRawShape = NoFields,
+> extends Xrd<SpecSchema<TEngine, TFields>, StatusSchema> {
+  readonly engine: TEngine;
+  readonly targets: readonly ProviderConfigTarget[];
+
+  /** @internal */
+  readonly _placements: readonly Placement['id'][];
+
+  private readonly prefix: string;
+  /** The composition that each backing would have as the default. */
+  private readonly backings = new Map<string, string>();
+
+  constructor(scope: Construct, id: string, props: DataServiceXrdProps<TEngine, TFields>) {
     const where = `${scope.node.path}/${id}`;
-    const { kind = 'DataService', targets = [] } = props;
-    const compositions = placements(props, kind);
+    const { kind = 'DataService', engine = 'postgres' as TEngine, inCluster = {} } = props;
+    if (!Object.hasOwn(ENGINES, engine)) throw new Error(`${where}: engine is "${engine}". Use 'postgres' or 'redis'.`);
+    const ids = placements(props, kind).map((one) => one.id);
+    if (ids.length === 0) {
+      throw new Error(`${where}: with local: false and no targets, it could be used nowhere. Give it targets.`);
+    }
+    const ours = { ...ENGINES[engine].fields, ...targetField(props, where) } as Fields<TEngine>;
 
     super(scope, id, {
       ...props,
       kind,
-      spec: z.object({ ...postgresFields, ...targetField(props, where) }),
+      spec: withFields(ours, props.fields, where),
       status: z.object(dataServiceStatus),
       // A change of composition would delete the database.
       immutableComposition: true,
-      rules: [...FIXED_IN_CLUSTER, ...(props.rules ?? [])],
-      defaultComposition: props.defaultComposition ?? compositions.at(-1)?.name,
       printerColumns: [
         { name: 'TARGET', jsonPath: '.status.target' },
-        { name: 'VERSION', jsonPath: '.spec.version' },
+        ...(engine === 'postgres' ? [{ name: 'VERSION', jsonPath: '.spec.version' }] : []),
         { name: 'SIZE', jsonPath: '.spec.size' },
         ...(props.printerColumns ?? []),
       ],
     });
+    this.engine = engine;
+    this.targets = props.targets ?? [];
+    this._placements = ids;
+    this.prefix = props.compositionPrefix ?? kind.toLowerCase();
 
-    for (const { id: placement, name } of compositions) {
-      const composition = new Composition(this, placement, { xrd: this, name });
-      const { spec } = composition.xr;
-      const destination = new Destination(
-        composition,
-        placement === 'remote' ? { among: targets, name: spec.target } : undefined,
-      );
-      composition.status(
-        composePostgres(composition, destination, spec, props.inCluster ?? {}).status,
-      );
-    }
+    if (inCluster === false) return;
+    const InCluster = engine === 'redis' ? InClusterRedis : InClusterPostgres;
+    new InCluster(this, IN_CLUSTER, { ...inCluster, xrd: this } as never);
+  }
+
+  /** @internal */
+  _backingName(platform: string): string {
+    return platform === IN_CLUSTER ? this.prefix : `${this.prefix}-${platform}`;
+  }
+
+  /** @internal */
+  _addBacking(platform: string, composition: string): void {
+    this.backings.set(platform, composition);
+  }
+
+  protected override fallbackComposition(): string | undefined {
+    const [only, ...others] = this.backings.values();
+    return this.backings.get(IN_CLUSTER) ?? (others.length === 0 ? only : undefined);
   }
 }
-
-const FIXED_IN_CLUSTER: ValidationRule[] = [
-  {
-    rule: 'self.version == oldSelf.version',
-    message: 'a new major version cannot start on the old files; create another database and copy the data',
-    fieldPath: '.version',
-  },
-  {
-    rule: 'self.size == oldSelf.size',
-    message: "a StatefulSet's volume cannot be resized; create another database and copy the data",
-    fieldPath: '.size',
-  },
-];

@@ -1,7 +1,8 @@
 import type { Deployment } from 'kubernetes-types/apps/v1';
 import {
   and,
-  type ComposedResource,
+  type Dependable,
+  type Expr,
   type Composition,
   gte,
   type Input,
@@ -16,11 +17,12 @@ import type { Destination } from '../destination';
 import { podLabels, RESTRICTED_CONTAINER, RESTRICTED_POD } from '../pods';
 
 export interface Login {
+  readonly name: Expr<string>;
   readonly image: Input<string>;
-  readonly secretName: Input<string>;
+  readonly secretName: Expr<string>;
   /** A shell script that exits 0 only after logging in. `$password` holds the Secret's current value. */
   readonly script: string;
-  readonly env: Readonly<Record<string, Input<string>>>;
+  readonly env: Readonly<Record<string, Input<string> | undefined>>;
 }
 
 const CREDENTIALS_DIR = '/var/run/credentials';
@@ -42,18 +44,20 @@ const LOGS_IN = Readiness.rule<Pick<Deployment, 'status'>>(
 export function composeProber(
   composition: Composition,
   destination: Destination,
-  server: Pick<ComposedResource, 'ready'>,
+  servers: readonly [Dependable, ...Dependable[]],
   login: Login,
 ) {
   const { name } = composition.xr.metadata;
   const { selector, labels } = podLabels(composition.xrd, name, 'prober');
-  const env = { ...login.env, CREDENTIALS_DIR };
+  const env = Object.entries<Input<string> | undefined>({ ...login.env, CREDENTIALS_DIR }).filter(
+    ([, value]) => value !== undefined,
+  );
 
   const prober = destination.resource(
     'prober',
     k8s.Deployment,
     {
-      metadata: { name: str`${name}-prober`, labels },
+      metadata: { name: str`${login.name}-prober`, labels },
       spec: {
         replicas: 1,
         selector: { matchLabels: selector },
@@ -69,7 +73,7 @@ export function composeProber(
                 name: 'prober',
                 image: login.image,
                 command: ['sleep', '2147483647'],
-                env: Object.entries(env).map(([key, value]) => ({ name: key, value })),
+                env: env.map(([key, value]) => ({ name: key, value })),
                 readinessProbe: {
                   exec: { command: ['sh', '-c', READ_PASSWORD + login.script] },
                   periodSeconds: 10,
@@ -87,14 +91,15 @@ export function composeProber(
         },
       },
     },
-    { dependsOn: [server], readiness: Readiness.all(LOGS_IN, Readiness.of(k8s.Deployment)) },
+    { dependsOn: servers, readiness: Readiness.all(LOGS_IN, Readiness.of(k8s.Deployment)) },
   );
 
+  const isUp = servers.length === 1 ? servers[0].ready : and(...servers.map((one) => one.ready));
   composition.condition('LoginWorks', {
     status: prober.ready,
-    reason: when(prober.ready, 'LoggedIn', when(server.ready, 'LoginFailed', 'ServerNotReady')),
+    reason: when(prober.ready, 'LoggedIn', when(isUp, 'LoginFailed', 'ServerNotReady')),
     message: when(
-      and(server.ready, not(prober.ready)),
+      and(isUp, not(prober.ready)),
       str`The server is up, but the prober has not logged in with the password in the Secret ${login.secretName}. The events of its pod have the server's answer.`,
     ),
   });

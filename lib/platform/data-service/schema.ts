@@ -1,27 +1,16 @@
 import { z } from 'zod';
 import { immutable, withRules } from '../../core';
+import { SIZES } from './sizes';
 
-export const SIZES = ['small', 'medium', 'large'] as const;
-export type DataServiceSize = (typeof SIZES)[number];
+export const POSTGRES_VERSIONS = ['15', '16', '17', '18'] as const;
 
-const RESERVED = "['postgres', 'template0', 'template1', 'public', 'none']";
+// The clouds' names are here too, so that a spec that works on one backing works on all.
+const RESERVED = [
+  ...['postgres', 'template0', 'template1', 'public', 'none'],
+  ...['azure_maintenance', 'azure_sys', 'cloudsqladmin', 'rdsadmin', 'streaming_replica'],
+];
 
-export const postgresFields = {
-  database: immutable(
-    withRules(
-      z
-        .string()
-        .max(63)
-        .regex(/^[a-z][a-z0-9_]*$/),
-      {
-        rule: `!self.startsWith('pg_') && !(self in ${RESERVED})`,
-        message: 'PostgreSQL reserves this name, so choose another',
-      },
-    ),
-  )
-    .default('app')
-    .describe('The name of the database, and of the role that owns it.'),
-  version: z.enum(['15', '16', '17', '18']).default('17').describe('The major version of PostgreSQL.'),
+export const redisFields = {
   size: z.enum(SIZES).default('small').describe('How much CPU, memory and storage it gets.'),
   existingSecret: immutable(
     z
@@ -31,20 +20,45 @@ export const postgresFields = {
   )
     .optional()
     .describe(
-      'A Secret with the key "password", in this namespace on the database\'s cluster. Without it, one is generated.',
+      'A Secret with the key "password", in this namespace: on the cluster that runs the server or, for a cloud, on ' +
+        'the control plane. Without it, one is generated.',
     ),
+};
+
+export const postgresFields = {
+  database: immutable(
+    withRules(
+      z
+        .string()
+        .max(63)
+        .regex(/^[a-z][a-z0-9_]*$/),
+      {
+        rule: `!self.startsWith('pg_') && !(self in ['${RESERVED.join("', '")}'])`,
+        message: 'PostgreSQL reserves this name, so choose another',
+      },
+    ),
+  )
+    .default('app')
+    .describe('The name of the database.'),
+  version: z.enum(POSTGRES_VERSIONS).default('17').describe('The major version of PostgreSQL.'),
+  ...redisFields,
 };
 
 /** What every backing publishes. */
 export const dataServiceStatus = {
   host: z.string().describe('The host name to connect to.'),
   port: z.int().describe('The port to connect to.'),
-  database: z.string(),
-  username: z.string(),
+  database: z.string().describe("The database's name or, for Redis, its number."),
+  username: z.string().describe('The user to log in as.'),
   secretName: z
     .string()
     .describe('The Secret that has the key "password", in this namespace on the cluster that target names.'),
   target: z.string().describe('The cluster from which it can be used: local, or the name of a target.'),
+  tls: z.boolean().describe('Whether to connect with TLS.'),
+  caCertificate: z.string().describe("The server's own CA in PEM, where its platform reports one. Otherwise empty."),
 };
 
-export type DataServiceStatus = z.output<z.ZodObject<typeof dataServiceStatus>>;
+type Published = z.output<z.ZodObject<typeof dataServiceStatus>>;
+
+/** What a Workload needs of a data service. */
+export type DataServiceStatus = Omit<Published, 'tls' | 'caCertificate'>;

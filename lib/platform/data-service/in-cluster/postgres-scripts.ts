@@ -18,6 +18,3 @@ SQL
 
 /** Over TCP, because the socket already answers while the image is still creating the database. */
 export const IS_SERVING = 'pg_isready --quiet --host="$POD_IP" --username="$POSTGRES_USER" --dbname="$POSTGRES_DB"';
-
-export const LOG_IN = `PGPASSWORD=$password PGCONNECT_TIMEOUT=5 psql --no-psqlrc --no-password --quiet --output=/dev/null --command='SELECT 1'
-`;

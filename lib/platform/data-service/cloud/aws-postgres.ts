@@ -1,0 +1,104 @@
+import type { Construct } from 'constructs';
+import { z } from 'zod';
+import { Instance } from '../../../../imports/kinds/rds.aws.m.upbound.io/v1beta1/Instance';
+import { first, orElse, split, str } from '../../../core';
+import { NO_DOWNGRADE } from '../edits';
+import type { NoFields } from '../engine';
+import type { Composed } from '../in-cluster/server';
+import { awsSettings } from './aws-settings';
+import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
+import { assertNoDowngrade, assertNotLower } from './limits';
+import { chosenPassword } from './password';
+import { ADMINISTRATOR, postgresSettings, refuseShrinking } from './postgres-settings';
+
+const settings = z.object({ ...awsSettings, ...postgresSettings(0) });
+
+interface Size {
+  readonly instanceClass: string;
+  readonly storageGb: number;
+  /** A standby in another zone. */
+  readonly highAvailability: boolean;
+}
+
+interface Resources {
+  readonly server: Composed<typeof Instance>;
+}
+
+const service: CloudService<'postgres', typeof settings, Size, Resources> = {
+  ...{ engine: 'postgres', name: 'aws', settings },
+  sizes: {
+    small: { instanceClass: 'db.t4g.small', storageGb: 32, highAvailability: false },
+    medium: { instanceClass: 'db.m7g.large', storageGb: 64, highAvailability: true },
+    large: { instanceClass: 'db.m7g.xlarge', storageGb: 128, highAvailability: true },
+  },
+  refuseVersion: NO_DOWNGRADE,
+  refuseResize: (from, to) => refuseShrinking(from.storageGb, to.storageGb),
+  compose(context) {
+    const { composition, spec, values, providerConfigRef, retain } = context;
+    const password = chosenPassword(context);
+    const username = orElse(values.username, ADMINISTRATOR);
+
+    const server = composition.resource(
+      'rds-instance',
+      Instance,
+      {
+        spec: {
+          providerConfigRef,
+          // An instance is known by an id of AWS's. Its name counts only at creation, so an adopted one keeps its own.
+          initProvider: { identifier: context.cloudName(63) },
+          forProvider: {
+            ...{ region: values.region, tags: values.tags },
+            ...{ engine: 'postgres', engineVersion: spec.version, dbName: spec.database },
+            ...{ instanceClass: values.instanceClass, multiAz: values.highAvailability },
+            ...{ allocatedStorage: values.storageGb, storageType: 'gp3', storageEncrypted: true },
+            ...{ username, passwordSecretRef: password.secretRef },
+            dbSubnetGroupName: values.subnetGroupName,
+            vpcSecurityGroupIds: values.securityGroupIds,
+            publiclyAccessible: false,
+            backupRetentionPeriod: orElse(values.backupRetentionDays, 7),
+            allowMajorVersionUpgrade: true,
+            // Otherwise an edit waits for the maintenance window, and the XR would be green before it is true.
+            applyImmediately: true,
+            deletionProtection: retain,
+            // Deletion fails unless there is a name for the snapshot that no other has had.
+            finalSnapshotIdentifier: str`final-${composition.xr.metadata.uid}`,
+          },
+        },
+      },
+      { retain, externalName: values.externalName, dependsOn: password.sources },
+    );
+    const { atProvider } = server.observed.status;
+    assertNoDowngrade(composition, atProvider.engineVersion, spec.version, (version) =>
+      orElse(first(split(version, '.')), '0'),
+    );
+    assertNotLower(composition, 'storageGb', atProvider.allocatedStorage, values.storageGb);
+
+    return {
+      ...{ host: atProvider.address, port: atProvider.port, tls: true },
+      credentials: context.credentials({ username, password: password.value }),
+      servers: [server],
+      resources: { server },
+    };
+  },
+};
+
+export type AwsPostgresProps<TFields extends z.ZodRawShape = NoFields> = CloudBackingProps<
+  'postgres',
+  TFields,
+  typeof settings,
+  Size,
+  Resources
+>;
+
+/** PostgreSQL as an instance of Amazon RDS. */
+export class AwsPostgres<TFields extends z.ZodRawShape = NoFields> extends CloudBacking<
+  'postgres',
+  TFields,
+  typeof settings,
+  Size,
+  Resources
+> {
+  constructor(scope: Construct, id: string, props: AwsPostgresProps<TFields>) {
+    super(scope, id, props, service);
+  }
+}

@@ -1,0 +1,151 @@
+import type { Construct } from 'constructs';
+import { z } from 'zod';
+import { FlexibleServer } from '../../../../imports/kinds/dbforpostgresql.azure.m.upbound.io/v1beta1/FlexibleServer';
+import { FlexibleServerDatabase } from '../../../../imports/kinds/dbforpostgresql.azure.m.upbound.io/v1beta1/FlexibleServerDatabase';
+import { FlexibleServerFirewallRule } from '../../../../imports/kinds/dbforpostgresql.azure.m.upbound.io/v1beta1/FlexibleServerFirewallRule';
+import { gt, length, mapList, orElse, when, withRules } from '../../../core';
+import { NO_DOWNGRADE } from '../edits';
+import type { NoFields } from '../engine';
+import type { Composed } from '../in-cluster/server';
+import { type AzureResources, azureSettings, composeResourceGroup } from './azure-resource-group';
+import { CloudBacking, type CloudBackingProps, type CloudService, setting } from './cloud-backing';
+import { assertNoDowngrade, assertNotLower } from './limits';
+import { chosenPassword } from './password';
+import { ADMINISTRATOR, postgresSettings, refuseShrinking } from './postgres-settings';
+
+const firewallRule = withRules(
+  z.object({
+    name: z
+      .string()
+      .max(128)
+      .regex(/^[\w-]+$/),
+    startIpAddress: z.ipv4(),
+    endIpAddress: z.ipv4(),
+  }),
+  { rule: "self.startIpAddress != '0.0.0.0'", message: 'a rule from 0.0.0.0 admits every Azure tenant' },
+);
+
+const settings = withRules(
+  z.object({
+    ...azureSettings,
+    ...postgresSettings(7),
+    network: z.object({ delegatedSubnetId: setting(), privateDnsZoneId: setting() }).optional(),
+    firewallRules: mapList(z.array(firewallRule).max(256), 'name')
+      .optional()
+      .describe('With any, the server has a public address.'),
+  }),
+  {
+    rule: '!has(self.network) || !has(self.firewallRules) || size(self.firewallRules) == 0',
+    message: 'a server in a network has no firewall, so give network or firewallRules',
+  },
+);
+
+interface Size {
+  readonly skuName: string;
+  readonly storageMb: number;
+  /** A standby in another zone. */
+  readonly highAvailability: boolean;
+}
+
+interface Resources extends AzureResources {
+  readonly server: Composed<typeof FlexibleServer>;
+  readonly database: Composed<typeof FlexibleServerDatabase>;
+}
+
+// The CRD describes these, and does not enforce them.
+const STORAGE_MB = [
+  32768, 65536, 131072, 262144, 524288, 1048576, 2097152, 4193280, 4194304, 8388608, 16777216, 33553408,
+];
+
+function checkSize({ skuName, storageMb, highAvailability }: Size): string | undefined {
+  if (!/^(B|GP|MO)_/.test(skuName)) return `the skuName "${skuName}" has no tier. Start it with B_, GP_ or MO_.`;
+  if (!STORAGE_MB.includes(storageMb)) return `storageMb is ${storageMb}. Use one of: ${STORAGE_MB.join(', ')}.`;
+  if (highAvailability && skuName.startsWith('B_'))
+    return 'a burstable server has no standby. Use a GP_ or MO_ skuName.';
+  return undefined;
+}
+
+const service: CloudService<'postgres', typeof settings, Size, Resources> = {
+  ...{ engine: 'postgres', name: 'azure', settings, checkSize },
+  sizes: {
+    small: { skuName: 'B_Standard_B1ms', storageMb: 32768, highAvailability: false },
+    medium: { skuName: 'GP_Standard_D2ds_v5', storageMb: 65536, highAvailability: true },
+    large: { skuName: 'GP_Standard_D4ds_v5', storageMb: 131072, highAvailability: true },
+  },
+  refuseVersion: NO_DOWNGRADE,
+  refuseResize: (from, to) => refuseShrinking(from.storageMb, to.storageMb),
+  compose(context) {
+    const { composition, spec, values, providerConfigRef, retain } = context;
+    const { resourceGroup, resourceGroupName } = composeResourceGroup(context);
+    const password = chosenPassword(context);
+    const username = orElse(values.username, ADMINISTRATOR);
+
+    const server = composition.resource(
+      'flexible-server',
+      FlexibleServer,
+      {
+        metadata: { name: context.cloudName(63) },
+        spec: {
+          providerConfigRef,
+          forProvider: {
+            ...{ location: values.location, resourceGroupName, tags: values.tags },
+            ...{ version: spec.version, skuName: values.skuName, storageMb: values.storageMb },
+            highAvailability: when(values.highAvailability, { mode: 'ZoneRedundant' }),
+            backupRetentionDays: orElse(values.backupRetentionDays, 7),
+            administratorLogin: username,
+            administratorPasswordSecretRef: password.secretRef,
+            publicNetworkAccessEnabled: gt(length(values.firewallRules), 0),
+            delegatedSubnetId: values.network.delegatedSubnetId,
+            privateDnsZoneId: values.network.privateDnsZoneId,
+          },
+        },
+      },
+      { retain, externalName: values.externalName, dependsOn: [resourceGroup, ...password.sources] },
+    );
+    const { atProvider } = server.observed.status;
+    assertNoDowngrade(composition, atProvider.version, spec.version);
+    assertNotLower(composition, 'storageMb', atProvider.storageMb, values.storageMb);
+
+    const serverId = atProvider.id;
+    const database = composition.resource(
+      'database',
+      FlexibleServerDatabase,
+      { spec: { providerConfigRef, forProvider: { serverId, charset: 'UTF8', collation: 'en_US.utf8' } } },
+      { retain, externalName: spec.database, dependsOn: [server] },
+    );
+    // Never retained: a rule that is taken out of the settings must close.
+    const rules = composition.forEach(values.firewallRules, { key: (rule) => rule.name }, (each, rule) => {
+      const forProvider = { serverId, startIpAddress: rule.startIpAddress, endIpAddress: rule.endIpAddress };
+      const options = { externalName: rule.name, dependsOn: [server] };
+      each.resource('firewall-rule', FlexibleServerFirewallRule, { spec: { providerConfigRef, forProvider } }, options);
+    });
+
+    return {
+      ...{ host: atProvider.fqdn, port: 5432, tls: true },
+      credentials: context.credentials({ username, password: password.value }),
+      servers: [server, database, rules],
+      resources: { resourceGroup, server, database },
+    };
+  },
+};
+
+export type AzurePostgresProps<TFields extends z.ZodRawShape = NoFields> = CloudBackingProps<
+  'postgres',
+  TFields,
+  typeof settings,
+  Size,
+  Resources
+>;
+
+/** PostgreSQL as a Flexible Server of Azure. */
+export class AzurePostgres<TFields extends z.ZodRawShape = NoFields> extends CloudBacking<
+  'postgres',
+  TFields,
+  typeof settings,
+  Size,
+  Resources
+> {
+  constructor(scope: Construct, id: string, props: AzurePostgresProps<TFields>) {
+    super(scope, id, props, service);
+  }
+}

@@ -1,0 +1,97 @@
+import type { Construct } from 'constructs';
+import { z } from 'zod';
+import { Instance } from '../../../../imports/kinds/redis.gcp.m.upbound.io/v1beta1/Instance';
+import { join, map, optional, when } from '../../../core';
+import type { NoFields } from '../engine';
+import type { Composed } from '../in-cluster/server';
+import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
+import { gcpSettings } from './gcp-settings';
+import { assertUnchanged } from './limits';
+import { cloudMadePassword } from './password';
+
+const settings = z.object(gcpSettings);
+
+interface Size {
+  readonly memoryGb: number;
+  /** A replica in another zone. */
+  readonly highAvailability: boolean;
+}
+
+interface Resources {
+  readonly server: Composed<typeof Instance>;
+}
+
+const service: CloudService<'redis', typeof settings, Size, Resources> = {
+  ...{ engine: 'redis', name: 'gcp', settings },
+  sizes: {
+    small: { memoryGb: 1, highAvailability: false },
+    medium: { memoryGb: 2, highAvailability: true },
+    large: { memoryGb: 5, highAvailability: true },
+  },
+  refuseResize: (from, to) =>
+    from.highAvailability === to.highAvailability
+      ? undefined
+      : 'these sizes differ in tier, which Memorystore fixes at creation; create another cache',
+  compose(context) {
+    const { composition, values, providerConfigRef, retain } = context;
+    const tier = when(values.highAvailability, 'STANDARD_HA', 'BASIC');
+
+    const server = composition.resource(
+      'memorystore',
+      Instance,
+      {
+        metadata: { name: context.cloudName(40) },
+        spec: {
+          providerConfigRef,
+          writeConnectionSecretToRef: cloudMadePassword(context, 'Memorystore'),
+          forProvider: {
+            ...{ region: values.region, labels: values.tags },
+            ...{ redisVersion: 'REDIS_7_2', tier, memorySizeGb: values.memoryGb },
+            ...{ authorizedNetwork: values.network, connectMode: 'DIRECT_PEERING' },
+            ...{ authEnabled: true, transitEncryptionMode: 'SERVER_AUTHENTICATION' },
+            deletionProtection: retain,
+          },
+        },
+      },
+      { retain, externalName: values.externalName },
+    );
+    const { atProvider } = server.observed.status;
+    assertUnchanged<string>(composition, 'tier', atProvider.tier, tier);
+
+    return {
+      ...{ host: atProvider.host, port: atProvider.port, tls: true },
+      // There are two while one is being replaced.
+      caCertificate: join(
+        map(optional(atProvider.serverCaCerts), (one) => one.cert),
+        '\n',
+      ),
+      credentials: context.credentials({
+        username: 'default',
+        password: server.connectionDetail('attribute.auth_string'),
+      }),
+      servers: [server],
+      resources: { server },
+    };
+  },
+};
+
+export type GcpRedisProps<TFields extends z.ZodRawShape = NoFields> = CloudBackingProps<
+  'redis',
+  TFields,
+  typeof settings,
+  Size,
+  Resources
+>;
+
+/** Redis as an instance of Memorystore. */
+export class GcpRedis<TFields extends z.ZodRawShape = NoFields> extends CloudBacking<
+  'redis',
+  TFields,
+  typeof settings,
+  Size,
+  Resources
+> {
+  constructor(scope: Construct, id: string, props: GcpRedisProps<TFields>) {
+    super(scope, id, props, service);
+  }
+}

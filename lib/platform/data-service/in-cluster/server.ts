@@ -1,0 +1,93 @@
+import type { Container, PodSpec } from 'kubernetes-types/core/v1';
+import { type Body, type ComposedResource, type Composition, type Input, k8s, type Kind, str } from '../../../core';
+import { podLabels, RESTRICTED_POD } from '../../pods';
+import type { BackingContext, BackingResult } from '../backing';
+import type { Credentials } from '../credentials';
+import type { RefusedEdits } from '../edits';
+import type { DataServiceEngine } from '../engine';
+import type { SizeTable } from '../sizes';
+
+export const IN_CLUSTER = 'in-cluster';
+
+/** The composed resource of a kind. */
+export type Composed<TKind> = TKind extends Kind<infer TBody, infer TStatus> ? ComposedResource<TBody, TStatus> : never;
+
+export interface InClusterResources {
+  readonly service: Composed<typeof k8s.Service>;
+  readonly server: Composed<typeof k8s.StatefulSet>;
+}
+
+interface Server {
+  readonly port: { readonly name: string; readonly number: number };
+  readonly credentials: Credentials;
+  readonly pod: Body<Pick<PodSpec, 'initContainers' | 'volumes'> & { containers: Container[] }>;
+  readonly storage: Input<string>;
+  readonly storageClassName: string | undefined;
+}
+
+/** The official images of both engines have their user here. */
+const UID = 999;
+
+export function fixedVolume(sizes: SizeTable<{ readonly storage: string }>): RefusedEdits['size'] {
+  return (from, to) =>
+    sizes[from].storage === sizes[to].storage
+      ? undefined
+      : "a StatefulSet's volume cannot be resized; create another database and copy the data";
+}
+
+/** One pod with a volume named `data`, and its Service. */
+export function composeServer(
+  context: Pick<BackingContext<DataServiceEngine>, 'destination' | 'name'> & { readonly composition: Composition },
+  { port, credentials, pod, storage, storageClassName }: Server,
+): BackingResult<InClusterResources> {
+  const { composition, destination, name } = context;
+  const { metadata } = composition.xr;
+  const { selector, labels } = podLabels(composition.xrd, metadata.name, 'database');
+
+  const service = destination.resource('service', k8s.Service, {
+    metadata: { name, labels },
+    spec: { selector, ports: [{ name: port.name, port: port.number, targetPort: port.name }] },
+  });
+
+  const server = destination.resource(
+    'server',
+    k8s.StatefulSet,
+    {
+      metadata: { name, labels },
+      spec: {
+        replicas: 1,
+        serviceName: service.name,
+        // With the default policy, a pod that never became ready is not replaced when its template is corrected.
+        podManagementPolicy: 'Parallel',
+        persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Retain', whenScaled: 'Retain' },
+        selector: { matchLabels: selector },
+        template: {
+          metadata: { labels },
+          spec: {
+            automountServiceAccountToken: false,
+            enableServiceLinks: false,
+            terminationGracePeriodSeconds: 60,
+            securityContext: {
+              ...RESTRICTED_POD,
+              ...{ runAsUser: UID, runAsGroup: UID, fsGroup: UID },
+              fsGroupChangePolicy: 'OnRootMismatch',
+            },
+            ...pod,
+          },
+        },
+        // Unlike a composed claim, one that the StatefulSet makes outlives the XR.
+        volumeClaimTemplates: [
+          {
+            metadata: { name: 'data' },
+            spec: { accessModes: ['ReadWriteOnce'], storageClassName, resources: { requests: { storage } } },
+          },
+        ],
+      },
+    },
+    // If another XR has the Service's name, starting a database would only hide that.
+    { dependsOn: [credentials.secret, service] },
+  );
+
+  const host = str`${service.name}.${metadata.namespace}.svc`;
+  return { host, port: port.number, tls: false, credentials, servers: [server], resources: { service, server } };
+}

@@ -1,0 +1,96 @@
+import { matchers } from 'cdk8s-crossplane/testing';
+import { cells, decoded, healthy, platformOf, sizes } from './cells';
+
+expect.extend(matchers);
+
+const STATUS = ['caCertificate', 'database', 'host', 'port', 'secretName', 'target', 'tls', 'username'];
+const variables = (deployment) =>
+  Object.fromEntries(
+    deployment
+      .field('spec.template.spec.containers[0].env')
+      .map(({ name, value, valueFrom }) => [name, value ?? valueFrom]),
+  );
+
+describe.each(cells)('$title', (cell) => {
+  const platform = platformOf(cell, { withWorkload: true });
+
+  describe.each([
+    { placement: 'local', target: 'local', prefix: '' },
+    { placement: 'remote', target: 'edge', prefix: 'remote-' },
+  ])('$placement', ({ placement, target, prefix }) => {
+    const clusterOf = (sim) => (target === 'local' ? sim : sim.target(target));
+
+    test.each(sizes)('at size %s it publishes the status, the Secret and a prober', async (size) => {
+      const { sim, xr } = platform.start({ size }, { placement });
+      await sim.step();
+      expect(xr.error).toBeUndefined();
+      expect(xr).not.toBeReady();
+
+      await sim.settle({ healthy });
+      expect(xr).toBeReady();
+      const { conditions, observedGeneration, ...status } = xr.status;
+      expect(Object.keys(status).sort()).toEqual(STATUS);
+      expect(status).toMatchObject({ target, port: cell.port, tls: cell.tls, host: expect.stringMatching(/\w\.\w/) });
+
+      const secret = clusterOf(sim).get({ apiVersion: 'v1', kind: 'Secret' }, status.secretName, 'shop');
+      const { username, database } = status;
+      expect(decoded(secret)).toEqual({ username, database, password: expect.stringMatching(/^.{13,}$/) });
+
+      const prober = xr.resource(`${prefix}prober`).remote;
+      expect(prober.field('spec.template.spec.volumes[0].secret.secretName')).toBe(status.secretName);
+      expect(Object.values(variables(prober))).toEqual(expect.arrayContaining([status.host, `${status.port}`]));
+      expect(xr.condition('LoginWorks').status).toBe('True');
+      expect(await sim.step()).toChangeNothing();
+    });
+
+    test('a Workload binds to it, and a failed login turns both not Ready and unwires nothing', async () => {
+      const { sim, xr } = platform.start({}, { placement });
+      const crossplane = { compositionRef: { name: `workload-${placement}` } };
+      const api = sim.applyXr(platform.workload!, {
+        metadata: { name: 'api', namespace: 'shop' },
+        spec: { image: 'api:1', dataServiceRef: 'orders', crossplane },
+      });
+      await sim.settle({ healthy });
+      const { host, port, database, username, secretName } = xr.status;
+      const wiring = {
+        ...{ DB_HOST: host, DB_PORT: `${port}`, DB_NAME: database, DB_USER: username },
+        DB_PASSWORD: { secretKeyRef: { name: secretName, key: 'password' } },
+      };
+      expect(api).toBeReady();
+      expect(variables(api.resource(`${prefix}deployment`).remote)).toMatchObject(wiring);
+
+      xr.resource(`${prefix}prober`).become('failed');
+      expect(await sim.settle({ healthy })).toDeleteNothing();
+      expect(xr).toBeWaitingFor('cannot log in');
+      expect(xr.condition('LoginWorks')).toMatchObject({ status: 'False', reason: 'LoginFailed' });
+      expect(api).not.toBeReady();
+      expect(variables(api.resource(`${prefix}deployment`).remote)).toMatchObject(wiring);
+    });
+  });
+
+  test('a server that fails and reports nothing loses no resource and no password', async () => {
+    const { sim, xr } = await platform.settled();
+    const before = decoded(xr.resource('credentials'));
+    const server = xr.resource(cell.key).become('failed');
+    if (cell.nameLimit) server.setStatus({ atProvider: null });
+    const connection = server.field('spec.writeConnectionSecretToRef.name');
+    if (connection) sim.get({ apiVersion: 'v1', kind: 'Secret' }, connection, 'shop').patch({ data: null });
+
+    expect(await sim.settle()).toDeleteNothing();
+    expect(xr.error).toBeUndefined();
+    expect(xr).not.toBeReady();
+    expect(decoded(xr.resource('credentials'))).toEqual(before);
+  });
+
+  test('the longest name, with a dot and a leading digit, works', async () => {
+    const { xr } = await platform.settled({}, { name: `9.${'a'.repeat(61)}` });
+    expect(xr).toBeReady();
+  });
+
+  test('what it composes is locked', async () => {
+    const { xr } = await platform.settled({ size: 'medium' });
+    // The prober differs only by engine, so it is left to the in-cluster cells.
+    const text = cell.Backing ? xr.snapshot().replace(/^( *)prober:\n(\1 .*\n|\n)*/m, '') : xr.snapshot();
+    expect(text).toMatchSnapshot();
+  });
+});
