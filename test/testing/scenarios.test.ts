@@ -135,6 +135,12 @@ describe('a sample XR', () => {
     expect([sample(spec), sample(spec, 'all')]).toEqual([{ a: 'a' }, { a: 'a', c: 'c' }]);
   });
 
+  test('has the field that a rule at the root wants', () => {
+    const definition: any = xrd({ spec: { type: 'object', properties: { a: text, b: text } } });
+    definition.spec.versions[0].schema.openAPIV3Schema['x-kubernetes-validations'] = [{ rule: 'has(self.spec.b)' }];
+    expect(sampleXr(definition).spec).toEqual({ b: 'b' });
+  });
+
   test('that cannot be found is an error that names the field', () => {
     const value = { ...text, 'x-kubernetes-validations': [{ rule: "self == 'magic'" }] };
     expect(() => sample({ required: ['value'], properties: { value } })).toThrow(/spec.value: .*\n.*`example`/);

@@ -2,7 +2,7 @@ import { valueAt, withValueAt } from '../model/field-path';
 import { isFields, merge } from '../model/values';
 import type { Struct } from './protocol';
 import { explaining, Fatal, passingThrough } from './responses';
-import { bounded, itemsOf, matchOf, type Source } from './selection';
+import { bounded, itemsOf, matchOf, type Source, sourceShape, specOf } from './selection';
 
 const contextKey = 'apiextensions.crossplane.io/environment';
 const configType = { apiVersion: 'apiextensions.crossplane.io/v1beta1', kind: 'EnvironmentConfig' };
@@ -13,6 +13,8 @@ interface Input {
   readonly defaultData?: Struct;
   readonly policy?: { readonly resolution?: string };
 }
+
+const inputShape = { environmentConfigs: [{ ...sourceShape, toFieldPath: 'string' }], defaultData: {} } as const;
 
 function choose(source: Source, name: string, items: Struct[], optional: boolean): Struct[] {
   if (source.type === 'Selector') {
@@ -36,7 +38,7 @@ function dataOf(config: Struct, toFieldPath: string | undefined): Struct {
 
 /** function-environment-configs v0.7.1. */
 export const environmentConfigs = passingThrough((request) => {
-  const { environmentConfigs: sources, defaultData = {}, policy }: Input = request.input?.spec ?? {};
+  const { environmentConfigs: sources, defaultData = {}, policy }: Input = specOf(request, inputShape);
   if (!sources) return {};
   const wanted = sources.flatMap((source, index) => {
     const match = explaining('cannot build requirements', () => matchOf(source, request));

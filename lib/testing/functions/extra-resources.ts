@@ -1,7 +1,7 @@
 import { own } from '../model/values';
 import type { RunFunctionRequest, Struct } from './protocol';
 import { explaining, Fatal, passingThrough } from './responses';
-import { bounded, itemsOf, matchOf, type Source } from './selection';
+import { bounded, itemsOf, matchOf, type Source, sourceShape, specOf } from './selection';
 
 const contextKey = 'apiextensions.crossplane.io/extra-resources';
 
@@ -17,6 +17,12 @@ interface Input {
   readonly policy?: { readonly resolution?: string };
 }
 
+const inputShape = {
+  extraResources: [
+    { ...sourceShape, 'apiVersion!': 'string', 'kind!': 'string', 'into!': 'string', namespace: 'string' },
+  ],
+} as const;
+
 function choose(extra: Extra, { requiredResources }: RunFunctionRequest, optional: boolean): Struct[] {
   const found = own(requiredResources, extra.into);
   if (!found) throw new Fatal(`cannot find expected extra resource "${extra.into}"`);
@@ -28,7 +34,7 @@ function choose(extra: Extra, { requiredResources }: RunFunctionRequest, optiona
 
 /** function-extra-resources v0.3.0. */
 export const extraResources = passingThrough((request) => {
-  const { extraResources: extras = [], policy }: Input = request.input?.spec ?? {};
+  const { extraResources: extras = [], policy }: Input = specOf(request, inputShape);
   const selectors = extras.flatMap((extra) => {
     const { into, apiVersion, kind, namespace } = extra;
     const match = explaining('could not build extra resource requirements', () => matchOf(extra, request));

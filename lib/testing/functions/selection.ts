@@ -1,4 +1,5 @@
 import { valueAt } from '../model/field-path';
+import { conform, type MapShape } from '../model/shapes';
 import { sortBy } from '../model/values';
 import type { FoundResources, ResourceSelector, RunFunctionRequest, Struct } from './protocol';
 import { Fatal } from './responses';
@@ -21,6 +22,21 @@ export interface Source {
       readonly fromFieldPathPolicy?: 'Optional' | 'Required';
     }[];
   };
+}
+
+const label = { 'key!': 'string', value: 'string', valueFromFieldPath: 'string' } as const;
+
+export const sourceShape: MapShape = {
+  ref: { name: 'string' },
+  selector: { minMatch: 'number', maxMatch: 'number', sortByFieldPath: 'string', matchLabels: [label] },
+};
+
+/** The `spec` of a step's input. */
+export function specOf({ input }: RunFunctionRequest, shape: MapShape): object {
+  const faults: string[] = [];
+  const spec = conform(input?.spec ?? {}, shape, 'spec', faults) as object;
+  if (faults.length > 0) throw new Fatal(`cannot get Function input: ${faults.join(', ')}`);
+  return spec;
 }
 
 /** What to ask Crossplane for. A selector that is left with no labels asks for nothing. */

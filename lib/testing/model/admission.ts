@@ -3,7 +3,9 @@ import type { OpenApiSchema } from '../../schema/openapi';
 import { builtInProblems, stringMaps, withBuiltInDefaults } from './built-in-kinds';
 import { brief, valueAt } from './field-path';
 import type { Kinds } from './kinds';
+import { shapeOf } from './known-shapes';
 import { apiGroup, goTypeName, groupKind, type KubeObject, type Metadata, ReconcileError } from './object';
+import { conform } from './shapes';
 import { type Fields, isFields } from './values';
 
 /** An API server's refusal of an object. */
@@ -99,7 +101,11 @@ function schemaFor(kinds: Kinds, object: KubeObject): OpenApiSchema | undefined 
 }
 
 /** What an API server stores for an object, apart from its status, and the checks not made. It throws a Refusal. */
-export function admitObject(kinds: Kinds, given: KubeObject, old: KubeObject | undefined) {
+export function admitObject(kinds: Kinds, written: KubeObject, old: KubeObject | undefined) {
+  const misshapen: string[] = [];
+  const given = conform(written, shapeOf(written), '', misshapen) as KubeObject;
+  if (misshapen.some((fault) => !fault.endsWith(': Required value'))) throw malformed(written, misshapen);
+  if (misshapen.length > 0) throw invalid(written, misshapen);
   const mistyped = stringMaps(given).flatMap((path) =>
     Object.entries(valueAt(given, path) ?? {})
       .filter(([, value]) => typeof value !== 'string' && value !== null)

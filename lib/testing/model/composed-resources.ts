@@ -2,6 +2,7 @@ import type { Struct } from '../functions/protocol';
 import { isValidName } from './admission';
 import type { ApiServer } from './api-server';
 import { generatedName } from './identity';
+import { ownersShape } from './known-shapes';
 import {
   asController,
   compositeLabel,
@@ -13,6 +14,7 @@ import {
   ReconcileError,
   type Reference,
 } from './object';
+import { conform } from './shapes';
 import { isFields, mapValues, sortBy } from './values';
 import type { Definition, Machinery } from './xrd';
 
@@ -103,6 +105,10 @@ export function renderComposed(
   }
   const labels = { ...stringMap(key, 'labels', written.labels, warn), ...inheritedLabels(xr) };
   const annotations = { ...stringMap(key, 'annotations', written.annotations, warn), [keyAnnotation]: key };
+  const faults: string[] = [];
+  conform(written.ownerReferences ?? [], ownersShape, 'metadata.ownerReferences', faults);
+  if (faults.length > 0)
+    throw new ReconcileError(`cannot render metadata for composed resource ${quoted}: ${faults.join(', ')}`);
   const rival = controllerOf(desired);
   if (rival && rival.uid !== xr.metadata.uid) {
     const cause = `${name} is already controlled by ${rival.kind} ${rival.name} (UID ${rival.uid ?? ''})`;

@@ -6,6 +6,7 @@ import { xrdFault } from '../model/definition-faults';
 import { valueAt } from '../model/field-path';
 import { xrdKind } from '../model/given-manifests';
 import { groupKind, type KubeObject } from '../model/object';
+import type { Fields } from '../model/values';
 import { Definition } from '../model/xrd';
 import { sampleValue } from './sample-value';
 
@@ -54,14 +55,24 @@ export function sampleXr(input: ManifestInput, { kind, version, fields }: Sample
   const own = Object.entries(spec.properties ?? {}).filter(
     ([name]) => name !== 'crossplane' && Object.hasOwn(declared, name),
   );
-  const xr = {
+  const sample = (everything: boolean) =>
+    sampleValue({ ...spec, properties: Object.fromEntries(own) }, 'spec', 0, everything) as Fields;
+  const xrWith = (body: Fields) => ({
     apiVersion: `${group}/${chosen.name}`,
     kind: names.kind,
     metadata: { name: 'sample', ...(xrd.scope === 'Namespaced' && { namespace: 'default' }) },
-    spec: sampleValue({ ...spec, properties: Object.fromEntries(own) }, 'spec', 0, fields === 'all'),
-  };
-  const problems = admit(schema, xr).problems.map(({ path, message }) => `${path}: ${message}`);
-  if (problems.length === 0) return xr;
+    spec: body,
+  });
+  const problemsOf = (body: Fields) => admit(schema, xrWith(body)).problems;
+  const first = sample(fields === 'all');
+  if (problemsOf(first).length === 0) return xrWith(first);
+
+  // A rule at the XRD's root may want a field that the spec's own schema leaves optional, or forbid one.
+  const [least, most] = [sample(false), sample(true)];
+  const others = [least, ...Object.entries(most).map(([name, value]) => ({ ...least, [name]: value })), most];
+  const other = others.find((body) => problemsOf(body).length === 0);
+  if (other) return xrWith(other);
+  const problems = problemsOf(first).map(({ path, message }) => (path ? `${path}: ${message}` : message));
   const fix = 'Give those fields an `example` in the schema, or write the XR yourself.';
   throw new InputError(
     `${describeOrigin(source)}: no sample ${names.kind} passes:\n  ${problems.join('\n  ')}\n${fix}`,
