@@ -18,9 +18,10 @@ module.exports = {
       ...shared,
       displayName: 'unit',
       testMatch: ['<rootDir>/test/**/*.test.ts'],
-      testPathIgnorePatterns: ['<rootDir>/test/cluster/', '<rootDir>/test/lab/'],
+      testPathIgnorePatterns: ['<rootDir>/test/cluster/', '<rootDir>/test/lab/', '<rootDir>/test/package/'],
     },
     tier('cluster'),
     tier('lab'),
+    tier('package'),
   ],
 };

@@ -1,0 +1,63 @@
+import { App, Chart } from 'cdk8s';
+import {
+  Composition,
+  CrossplaneSettings,
+  GitOps,
+  k8s,
+  match,
+  ProviderConfigTarget,
+  WorkloadXrd,
+  Xrd,
+} from 'cdk8s-crossplane';
+import { z } from 'zod';
+
+const group = 'platform.example.org';
+
+export function platform(app = new App()) {
+  const apis = new Chart(app, 'apis');
+
+  // A ready-made API. It runs containers on the cluster whose kubeconfig is in the Secret edge-cluster.
+  const edge = new ProviderConfigTarget(apis, 'edge', { kubeconfig: { secretName: 'edge-cluster' } });
+  const workload = new WorkloadXrd(apis, 'workload', { group, targets: [edge] });
+
+  // An API of your own, and what it is made of.
+  const cache = new Xrd(apis, 'cache-api', {
+    group,
+    kind: 'Cache',
+    spec: z.object({ size: z.enum(['small', 'large']).default('small').describe('How much it can hold.') }),
+    status: z.object({ address: z.string().describe('The IP address that it answers on.') }),
+  });
+
+  const composition = new Composition(apis, 'cache', { xrd: cache });
+  const { metadata, spec } = composition.xr;
+  const labels = { [`${group}/cache`]: metadata.name };
+  const memory = match(spec.size, { small: '128Mi', large: '1Gi' });
+  const container = {
+    name: 'memcached',
+    image: 'docker.io/library/memcached:1.6.38-alpine',
+    args: [match(spec.size, { small: '--memory-limit=96', large: '--memory-limit=896' })],
+    resources: { requests: { cpu: '50m', memory }, limits: { memory } },
+    readinessProbe: { tcpSocket: { port: 11211 } },
+  };
+  composition.resource('server', k8s.Deployment, {
+    spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers: [container] } } },
+  });
+  const service = composition.resource('service', k8s.Service, {
+    spec: { selector: labels, ports: [{ port: 11211 }] },
+  });
+  composition.status({ address: service.observed.spec.clusterIP });
+
+  // What the platform's users ask for.
+  const apps = new Chart(app, 'apps', { namespace: 'default' });
+  cache.instance(apps, 'sessions', { spec: { size: 'small' } });
+  workload.instance(apps, 'hello', {
+    spec: { image: 'docker.io/nginxinc/nginx-unprivileged:1.27-alpine', healthPath: '/' },
+  });
+
+  // The other tools are 'flux', 'argo-cd' and 'helm'.
+  new GitOps(app, 'gitops', { tool: 'kubectl' });
+  // You install Crossplane itself, with the arguments in dist/requirements.md.
+  new CrossplaneSettings(app, 'settings', { managedElsewhere: ['core'] });
+
+  return { app, cache, workload };
+}
