@@ -55,21 +55,28 @@ export function loadFromGit(spec: string, current: string | undefined): LoadedMa
   const root = posix.normalize(given ?? here()).replace(/^\.?\/?$|\/$/, '');
 
   const listing = text('ls-tree', '-r', '-z', '--full-tree', tree, ...(root ? ['--', root] : [])) ?? '';
-  const files = [...listing.matchAll(/(\d+) (\w+) (\w+)\t([^\0]*)\0/g)].flatMap(([, mode, type, id = '', path = '']) => {
-    const relative = path.slice(root.length).replace(/^\//, '');
-    if (type === 'commit') throw new InputError(`${ref}:${path} is a submodule. Check ${ref} out, and give the folder.`);
-    const isLink = mode === '120000';
-    const isFolder = () => git(folder, ['cat-file', '--batch-check', '--follow-symlinks'], `${tree}:${path}\n`);
-    if (isLink && / tree /.test(String(isFolder()))) {
-      throw new InputError(`${ref}:${path} is a link to a folder. Check ${ref} out, and give the folder.`);
-    }
-    return relative === '' || isWanted(relative) ? [{ path, name: isLink ? `${tree}:${path}` : id }] : [];
-  });
+  const files = [...listing.matchAll(/(\d+) (\w+) (\w+)\t([^\0]*)\0/g)].flatMap(
+    ([, mode, type, id = '', path = '']) => {
+      const relative = path.slice(root.length).replace(/^\//, '');
+      if (type === 'commit')
+        throw new InputError(`${ref}:${path} is a submodule. Check ${ref} out, and give the folder.`);
+      const isLink = mode === '120000';
+      const isFolder = () => git(folder, ['cat-file', '--batch-check', '--follow-symlinks'], `${tree}:${path}\n`);
+      if (isLink && / tree /.test(String(isFolder()))) {
+        throw new InputError(`${ref}:${path} is a link to a folder. Check ${ref} out, and give the folder.`);
+      }
+      return relative === '' || isWanted(relative) ? [{ path, name: isLink ? `${tree}:${path}` : id }] : [];
+    },
+  );
   if (files.length === 0) {
     throw new InputError(`${ref} has no manifests under ${root || '.'}. If they were elsewhere, write ${ref}:FOLDER.`);
   }
 
-  const batch = git(folder, ['cat-file', '--batch', '--follow-symlinks'], files.map(({ name }) => `${name}\n`).join(''));
+  const batch = git(
+    folder,
+    ['cat-file', '--batch', '--follow-symlinks'],
+    files.map(({ name }) => `${name}\n`).join(''),
+  );
   const blobs = contents(batch ?? Buffer.alloc(0));
   return files.flatMap(({ path }) => {
     const [name, bytes] = [`${ref}:${path}`, blobs.next().value];

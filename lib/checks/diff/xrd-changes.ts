@@ -100,7 +100,9 @@ export function* xrdChanges(
   function* versionChanges(from: Version, to: Version, index: number): Generator<Draft> {
     const label = from.name === to.name ? to.name : `${from.name}-${to.name}`;
     for (const { path, detail, values, ...change } of schemaChanges(schemaOf(old, from), schemaOf(now, to))) {
-      const steps = (path.match(/[^.[\]]+|\[\]/g) ?? []).flatMap((one) => (one === '[]' ? 'items' : ['properties', one]));
+      const steps = (path.match(/[^.[\]]+|\[\]/g) ?? []).flatMap((one) =>
+        one === '[]' ? 'items' : ['properties', one],
+      );
       yield {
         ...change,
         ...about('versions', index, 'schema', 'openAPIV3Schema', ...steps),

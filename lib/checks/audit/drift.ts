@@ -1,0 +1,104 @@
+import { isManagedResource } from '../../testing/model/kinds';
+import { policiesOf } from '../../testing/model/management-policies';
+import { apiGroup, type KubeObject } from '../../testing/model/object';
+import type { Placed } from '../diff/placed';
+import { mayWatch } from '../diff/rights';
+import { textAt, textsAt } from '../fields';
+import type { Inventory, PackageEntry } from '../inventory';
+import type { AuditAnswers } from './result';
+
+/** The resource whose management policies and provider decide, if there is one. */
+export function managerOf({ carrier, object }: Placed): KubeObject | undefined {
+  return carrier ?? (isManagedResource(object) ? object : undefined);
+}
+
+function providerOf(inventory: Inventory, managed: KubeObject): PackageEntry | undefined {
+  const [service = '', cloud = ''] = apiGroup(managed).split('.');
+  const names = [`provider-${cloud}-${service}`, `provider-${service}`];
+  return inventory.packages.find(({ kind, shortName }) => kind === 'Provider' && names.includes(shortName));
+}
+
+/** The value of a flag, from arguments or from the variable that stands for it. The last one wins. */
+function flagOf({ args, env }: Pick<PackageEntry, 'args' | 'env'>, name: string): string | undefined {
+  const values = args.flatMap((arg, index) => {
+    if (arg === `--no-${name}`) return ['false'];
+    if (arg.startsWith(`--${name}=`)) return [arg.slice(name.length + 3)];
+    const next = args[index + 1] ?? '-';
+    return arg === `--${name}` ? [next.startsWith('-') ? 'true' : next] : [];
+  });
+  return values.at(-1) ?? env[name.toUpperCase().replaceAll('-', '_')];
+}
+
+/** How often a managed resource is polled, in words that follow "every". */
+export function pollOf(inventory: Inventory, managed: KubeObject): { text: string; isDefault: boolean } {
+  const provider = providerOf(inventory, managed);
+  const interval = provider && flagOf(provider, 'poll');
+  if (interval !== undefined) return { text: interval, isDefault: false };
+  return provider
+    ? { text: "10m, the provider's default", isDefault: true }
+    : { text: '10m, unless its provider, which is not among the inputs, is set otherwise', isDefault: false };
+}
+
+function nativeDrift(inventory: Inventory): AuditAnswers['drift'] {
+  const args = inventory.manifests
+    .filter(({ manifest }) => manifest.kind === 'HelmRelease')
+    .filter(({ manifest }) => textAt(manifest, 'spec.chart.spec.chart') === 'crossplane')
+    .flatMap(({ manifest }) => textsAt(manifest, 'spec.values.args'));
+  const flag = (name: string) => flagOf({ args, env: {} }, name);
+  return flag('enable-realtime-compositions') === 'false'
+    ? { verdict: 'polled', text: `Every ${flag('poll-interval') ?? '1m'}, since realtime compositions are off.` }
+    : { verdict: 'watched', text: 'At once: Crossplane watches it.' };
+}
+
+/** Is drift detected, and how fast? */
+export function driftOf(inventory: Inventory, placed: Placed): AuditAnswers['drift'] {
+  const managed = managerOf(placed);
+  if (!managed) return nativeDrift(inventory);
+  if (policiesOf(managed).paused) {
+    return { verdict: 'never', text: 'Never: it is paused.', fix: 'Remove the pause, or give it management policies.' };
+  }
+  const poll = pollOf(inventory, managed);
+  const polled = { verdict: 'polled', text: `Every ${poll.text}.` } as const;
+  if (!placed.carrier) return polled;
+  if (managed.spec?.watch !== true) {
+    return poll.isDefault
+      ? { ...polled, fix: 'Set watch: true, or give provider-kubernetes a shorter --poll.' }
+      : polled;
+  }
+
+  const provider = providerOf(inventory, managed);
+  if (!provider) {
+    const text =
+      'At once if provider-kubernetes, which is not among the inputs, has --enable-watches. Else at its poll.';
+    return { verdict: 'unknown', text };
+  }
+  if (flagOf(provider, 'enable-watches') !== 'true') {
+    const fix = 'Give provider-kubernetes --enable-watches. Without it, watch: true does nothing.';
+    return { ...polled, fix };
+  }
+  const may = mayWatch(inventory, placed);
+  if (may === false) {
+    return { ...polled, fix: 'Let the account on the target list and watch this kind in all namespaces.' };
+  }
+  const proviso = may ? '' : ', provided that the account on the target may list and watch the kind';
+  return { verdict: 'watched', text: `At once: the provider watches it${proviso}.` };
+}
+
+/** What happens when it is changed from outside? */
+export function outsideChangeOf(placed: Placed, green: AuditAnswers['green']): AuditAnswers['outsideChange'] {
+  const managed = managerOf(placed);
+  const { create = true, update = true } = managed ? policiesOf(managed) : {};
+  const status = {
+    working: ' The XR is red while it is broken.',
+    available: ' The XR is red only while it is down.',
+    applied: ' The XR stays green if that breaks it.',
+    exists: '',
+    unknown: '',
+  }[green.verdict];
+  if ((managed && policiesOf(managed).paused) || (!create && !update)) {
+    return { verdict: 'left', text: `An edit or a deletion stays.${status}` };
+  }
+  if (!update) return { verdict: 'recreated', text: `It is recreated if deleted. An edit stays.${status}` };
+  if (!create) return { verdict: 'reverted', text: `Fields that are set are put back. A deletion stays.${status}` };
+  return { verdict: 'restored', text: `Fields that are set are put back, and it is recreated if deleted.${status}` };
+}

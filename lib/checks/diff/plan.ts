@@ -1,0 +1,96 @@
+import { sortBy } from '../../testing/model/values';
+import type { CompositionEntry } from '../inventory';
+import type { Trial } from '../settle';
+import type { Placed } from './placed';
+import { type DiffResult, type Draft, needsAcknowledgement, type UncheckedChange } from './result';
+import { type Need, needOf } from './rights';
+import { Secrets } from './secrets';
+
+const WORST_FIRST = ['destructive', 'breaking', 'new-objects-only', 'safe'];
+
+/** Whether an acknowledgement names an id. A `*` in it stands for any text. */
+function covers(pattern: string, id: string): boolean {
+  const [head = '', ...parts] = pattern.split('*');
+  const tail = parts.pop();
+  if (tail === undefined) return id === pattern;
+  let position = id.startsWith(head) ? head.length : -1;
+  for (const part of parts) {
+    const found = position < 0 ? -1 : id.indexOf(part, position);
+    position = found < 0 ? -1 : found + part.length;
+  }
+  return position >= 0 && id.endsWith(tail) && id.length - tail.length >= position;
+}
+
+/** Gathers what the comparisons find. */
+export class Plan {
+  readonly secrets = new Secrets();
+  readonly compared = { xrs: 0, samples: 0 };
+  /** What the present control plane's resources need once the change is merged. */
+  needs: Need[] = [];
+
+  private plane: string | undefined;
+  private readonly drafts = new Map<string, Draft>();
+  private readonly skipped = new Map<string, Omit<UncheckedChange, 'acknowledged'>>();
+
+  begin(plane: string | undefined): void {
+    [this.plane, this.needs] = [plane, []];
+  }
+
+  /** Two samples may show the same change, each with fields of its own. */
+  add(draft: Draft): void {
+    const id = this.idOf(draft.type, draft.at);
+    const subject = this.plane ? `${draft.subject} (control plane ${this.plane})` : draft.subject;
+    const earlier = this.drafts.get(id);
+    const fields = new Map([...(draft.fields ?? []), ...(earlier?.fields ?? [])].map((one) => [one.path, one]));
+    const isWorse = !earlier || WORST_FIRST.indexOf(draft.impact) < WORST_FIRST.indexOf(earlier.impact);
+    this.drafts.set(id, { ...(isWorse ? { ...draft, subject } : earlier), fields: [...fields.values()] });
+  }
+
+  /** A composition is listed once, with the first reason that blocks. */
+  skip({ name }: Pick<CompositionEntry, 'name'>, message: string, blocking: boolean, kind = 'Composition'): void {
+    const id = this.idOf('not-checked', [name]);
+    const earlier = this.skipped.get(id);
+    if (!earlier || (blocking && !earlier.blocking))
+      this.skipped.set(id, { id, subject: `${kind} ${name}`, message, blocking });
+  }
+
+  need({ xr }: Trial, kept: readonly Placed[], deleted: readonly Placed[] = []): void {
+    const lookedUp = xr.exists ? [...(xr._lastPass?.lookedUp ?? [])] : [];
+    this.needs.push(
+      ...kept.map((placed) => needOf(placed)),
+      ...deleted.map((placed) => needOf(placed, true)),
+      ...lookedUp.map((object) => ({ object, verbs: ['get', 'list', 'watch'], why: 'to look up' })),
+    );
+  }
+
+  finish(acknowledge: readonly string[]): DiffResult {
+    const { secrets } = this;
+    const isAcknowledged = (id: string) => acknowledge.some((pattern) => covers(pattern, id));
+    const changes = sortBy(this.drafts, ([id, { impact }]) => `${WORST_FIRST.indexOf(impact)} ${id}`).map(
+      ([id, { at, fields = [], message, ...change }]) => ({
+        ...{ id, ...change, message: secrets.hide(message) },
+        fields: fields.map((field) => secrets.hideField(field)),
+        acknowledged: needsAcknowledgement(change) && isAcknowledged(id),
+      }),
+    );
+    const notChecked = sortBy(this.skipped.values(), ({ id }) => id).map((one) => ({
+      ...one,
+      message: secrets.hide(one.message),
+      acknowledged: one.blocking && isAcknowledged(one.id),
+    }));
+    const gates = [...changes.filter(needsAcknowledgement), ...notChecked.filter(({ blocking }) => blocking)];
+    return {
+      ok: gates.every(({ acknowledged }) => acknowledged),
+      changes,
+      notChecked,
+      compared: this.compared,
+      unusedAcknowledgements: acknowledge.filter((pattern) => !gates.some(({ id }) => covers(pattern, id))),
+    };
+  }
+
+  /** It needs no quotes in a shell, and no escapes in Markdown. */
+  private idOf(type: string, at: Draft['at']): string {
+    const escape = (character: string) => Buffer.from(character).toString('hex').replace(/../g, '%$&');
+    return [type, this.plane, ...at].flatMap((part) => (part ? [part.replace(/[^\w./@-]/gu, escape)] : [])).join(':');
+  }
+}

@@ -1,0 +1,81 @@
+import { describeField } from '../../testing/model/field-path';
+import { asJson, markdownText, printable } from '../print-findings';
+import { type DiffResult, type Impact, needsAcknowledgement, type PlannedChange, type UncheckedChange } from './result';
+
+const HEADINGS: Readonly<Record<Impact, string>> = {
+  destructive: 'Destructive',
+  breaking: 'Breaking',
+  'new-objects-only': 'For new objects only',
+  safe: 'Safe',
+};
+
+const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+function summaryOf({ changes, notChecked, compared, ok }: DiffResult): string {
+  const counts = Object.entries(HEADINGS).flatMap(([impact, heading]) => {
+    const count = changes.filter((change) => change.impact === impact).length;
+    return count === 0 ? [] : [`${count} ${heading.toLowerCase()}`];
+  });
+  if (notChecked.length > 0) counts.push(`${notChecked.length} not checked`);
+  const basis = `Compared ${plural(compared.xrs, 'XR')} and ${plural(compared.samples, 'sample')}.`;
+  const advice = ok ? '' : ' To go ahead with a change that is meant, pass --acknowledge with its id.';
+  return `${counts.join(', ') || 'No changes'}. ${basis}${advice}`;
+}
+
+interface Entry {
+  readonly title: string;
+  readonly lines: readonly string[];
+  /** Only where there is something to acknowledge. */
+  readonly id?: string;
+  readonly acknowledged: boolean;
+}
+
+function entryOf(change: PlannedChange): Entry {
+  const { type, subject, xr, message, fields, origin = {}, id, acknowledged } = change;
+  const place = origin.file === undefined ? origin.constructPath : [origin.file, origin.line].filter(Boolean).join(':');
+  const isGate = needsAcknowledgement(change);
+  return {
+    title: `${type} ${subject}${xr && xr !== subject ? `, of ${xr}` : ''}`,
+    lines: [
+      ...(type === 'created' || type === 'changed' ? [] : [message]),
+      ...fields.map(describeField),
+      ...(isGate && place ? [`at ${place}`] : []),
+    ],
+    ...(isGate && { id }),
+    acknowledged,
+  };
+}
+
+function uncheckedEntryOf({ id, subject, message, blocking, acknowledged }: UncheckedChange): Entry {
+  const lines = blocking ? [message] : [message, 'Its manifests are the same on both sides.'];
+  return { title: subject, lines, ...(blocking && { id }), acknowledged };
+}
+
+function sectionsOf({ changes, notChecked }: DiffResult): (readonly [string, Entry[]])[] {
+  return [
+    ...Object.entries(HEADINGS).map(
+      ([impact, heading]) => [heading, changes.filter((change) => change.impact === impact).map(entryOf)] as const,
+    ),
+    ['Not checked', notChecked.map(uncheckedEntryOf)] as const,
+  ].filter(([, entries]) => entries.length > 0);
+}
+
+function asText(result: DiffResult): string {
+  const block = ({ title, lines, id, acknowledged }: Entry) => {
+    const body = [...lines, ...(id ? [`${acknowledged ? 'acknowledged' : 'id'}: ${id}`] : [])];
+    return `  ${title}\n${body.map((line) => `${line.replace(/^/gm, '    ')}\n`).join('')}`;
+  };
+  const sections = sectionsOf(result).map(([heading, entries]) => `${heading}\n${entries.map(block).join('')}\n`);
+  return printable(`${sections.join('')}${summaryOf(result)}\n`);
+}
+
+function asMarkdown(result: DiffResult): string {
+  const item = ({ title, lines, id, acknowledged }: Entry) => {
+    const body = [...lines.map(markdownText), ...(id ? [`${acknowledged ? 'Acknowledged' : 'Id'}: \`${id}\``] : [])];
+    return `- **${markdownText(title)}**\n${body.map((line) => `  - ${line}\n`).join('')}`;
+  };
+  const sections = sectionsOf(result).map(([heading, entries]) => `\n### ${heading}\n\n${entries.map(item).join('')}`);
+  return `## Platform changes\n\n${summaryOf(result)}\n${sections.join('')}`;
+}
+
+export const printDiff = { text: asText, markdown: asMarkdown, json: asJson };

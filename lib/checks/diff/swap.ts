@@ -1,0 +1,123 @@
+import { InputError, type Manifest } from '../../manifests/manifest';
+import { prune } from '../../schema/admission';
+import { keepingOrigins } from '../../testing/input';
+import { compositionKind } from '../../testing/model/given-manifests';
+import { isProviderObject } from '../../testing/model/kinds';
+import { attempt, contentOf, controllerOf, type KubeObject } from '../../testing/model/object';
+import { equal, type Fields, isFields, merge } from '../../testing/model/values';
+import type { CompositionEntry, Inventory } from '../inventory';
+import { platformFor } from '../platform-for';
+import type { Trial } from '../settle';
+import { identityOf } from './static-changes';
+
+const STORAGE = 'storage';
+const MAX_PASSES = 40;
+
+/** The two sides, with their manifests by identity. */
+export interface Sides {
+  readonly before: Inventory;
+  readonly after: Inventory;
+  readonly olds: ReadonlyMap<string, { readonly manifest: Manifest }>;
+  readonly news: ReadonlyMap<string, { readonly manifest: Manifest }>;
+}
+
+/** The merge patch that turns one value into another. */
+function patchFrom(from: Fields, to: Fields): Fields {
+  const keys = Object.keys({ ...from, ...to }).filter((key) => !equal(from[key], to[key]));
+  return Object.fromEntries(
+    keys.map((key) => {
+      const [old, now] = [from[key], to[key]];
+      return [key, isFields(old) && isFields(now) ? patchFrom(old, now) : (now ?? null)];
+    }),
+  );
+}
+
+/** An XR without the fields that the new side's XRD does not declare. */
+export function prunedFor<T extends Manifest>({ kinds }: Inventory, xr: T): T {
+  const { xrd, schemas } = kinds.get(xr) ?? {};
+  const schema = xrd && schemas?.get(xrd.apiVersion);
+  return schema ? { ...xr, spec: prune(schema, xr).object.spec } : xr;
+}
+
+/** What a trial has brought in for look-ups. */
+function surroundingsOf({ sim, xr }: Trial): KubeObject[] {
+  return [...sim._server.index.objects.values()].filter(
+    (object) =>
+      !controllerOf(object) &&
+      object.metadata.uid !== xr._object.metadata.uid &&
+      !/^Composit|^CustomResourceDefinition$/.test(object.kind) &&
+      !object.apiVersion.startsWith('pkg.crossplane.io/'),
+  );
+}
+
+function refusalOf(action: () => unknown): string | undefined {
+  try {
+    return attempt(action)?.message;
+  } catch (error) {
+    if (error instanceof InputError) return error.message;
+    throw error;
+  }
+}
+
+/** Updates, adds and removes what the XR looks up. */
+function swapSurroundings(trial: Trial, fresh: Trial | undefined, { before, after, olds, news }: Sides): void {
+  const { sim } = trial;
+  const handle = (object: KubeObject) => sim.get(object, object.metadata.name, object.metadata.namespace);
+  for (const object of surroundingsOf(trial)) {
+    const id = identityOf(before, object as Manifest);
+    const now = news.get(id)?.manifest;
+    // A refusal is reported where that manifest is compared.
+    if (now) refusalOf(() => sim.apply(merge(now, { metadata: { namespace: object.metadata.namespace } }) as Manifest));
+    else if (olds.has(id)) refusalOf(() => handle(object).delete());
+  }
+  for (const object of fresh ? surroundingsOf(fresh) : []) {
+    const id = identityOf(after, object as Manifest);
+    if (handle(object).exists || (olds.has(id) && !news.has(id))) continue;
+    const runs = sim._server.kinds.get(object)?.xrd !== undefined || isProviderObject(object);
+    refusalOf(() => sim.apply({ ...contentOf(object), ...(!runs && { status: object.status }) } as Manifest));
+  }
+}
+
+/**
+ * Does to a settled trial what merging the pull request does to a cluster, and lets it settle again.
+ *
+ * @param xr - The XR's new manifest.
+ * @param fresh - A trial of it on the new side alone, which tells what the new composition looks up.
+ * @returns Why the API server refuses the XR, if it does.
+ */
+export async function swap(
+  trial: Trial,
+  next: { readonly composition: CompositionEntry; readonly xr: Manifest; readonly fresh: Trial | undefined },
+  sides: Sides,
+  functions: readonly string[],
+): Promise<string | undefined> {
+  const { sim } = trial;
+  const { _server: server, _plane: plane } = sim;
+  // An API server prunes and defaults a stored XR as it reads it. The simulator does so on a write, and it lets go
+  // of a defaulted field only if some manager has owned it.
+  const stored = plane.xrs().map((xr) => [xr, prunedFor(sides.after, xr as Manifest) as KubeObject] as const);
+  for (const [xr, pruned] of stored) attempt(() => server.patch(xr, STORAGE, patchFrom(pruned, xr)));
+  sim.apply(keepingOrigins(platformFor(sides.after, next.composition, functions).sources));
+  for (const composition of server.index.ofKind(compositionKind)) {
+    if (!sides.news.has(identityOf(sides.before, composition as Manifest)))
+      plane.compositions.remove(composition.metadata.name);
+  }
+  for (const [xr, pruned] of stored) {
+    const apiVersion = sides.after.xrdOf(xr)?.type.apiVersion ?? xr.apiVersion;
+    attempt(() => server.patch(xr, STORAGE, patchFrom(xr, { ...pruned, apiVersion })));
+  }
+
+  swapSurroundings(trial, next.fresh, sides);
+  const refusal = refusalOf(() => sim.apply(next.xr));
+  await sim.settle({
+    maxPasses: MAX_PASSES,
+    healthy: (manifest) => merge({ ...trial.healthy(manifest) }, { ...next.fresh?.healthy(manifest) }),
+  });
+  return refusal;
+}
+
+/** Deletes a trial's XR, and lets that run its course. */
+export async function remove(trial: Trial): Promise<void> {
+  trial.xr.delete();
+  await trial.sim.settle({ maxPasses: MAX_PASSES, healthy: trial.healthy });
+}

@@ -1,0 +1,200 @@
+import type { LoadedManifest } from '../../manifests/load';
+import { InputError, type Manifest } from '../../manifests/manifest';
+import { findCondition } from '../../testing/model/conditions';
+import { describe, type KubeObject, referenceTo } from '../../testing/model/object';
+import { equal, merge } from '../../testing/model/values';
+import type { SimulatorOptions } from '../../testing/options';
+import type { CompositionEntry, Inventory } from '../inventory';
+import { platformFor } from '../platform-for';
+import type { Trial } from '../settle';
+import type { Subject } from '../subjects';
+import { describePlaced, type Placed, placedUnder } from './placed';
+import type { Plan } from './plan';
+import { renames, type ResourceChange, resourceChanges } from './resource-changes';
+import { reasonOf } from './secrets';
+import { settled } from './settled';
+import { pathOf } from './static-changes';
+import { prunedFor, remove, type Sides, swap } from './swap';
+
+/** Why a trial's XR, or anything under it, cannot be applied. */
+function failureOf({ xr }: Trial, placed: readonly Placed[]): string | undefined {
+  const unsynced = placed.flatMap((one) => {
+    const synced = findCondition((one.carrier ?? one.object).status, 'Synced');
+    return synced?.status === 'False' ? [`${describePlaced(one)}: ${synced.message ?? ''}`] : [];
+  });
+  return (xr.error ?? unsynced[0])?.split('\n')[0];
+}
+
+/** Compares what one XR comes to on the two sides. */
+export class XrComparison {
+  private readonly trials: Trial[] = [];
+  private readonly at: string;
+  private readonly label: string;
+  /** The composition that it has on the new side. */
+  private successor: CompositionEntry | undefined;
+  private edited = false;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly sides: Sides,
+    private readonly subject: Subject,
+    private readonly options: SimulatorOptions,
+  ) {
+    const { xr, source, composition } = subject;
+    this.at = source ? pathOf(xr) : `${xr.kind}/sample@${composition.name}`;
+    this.label = source ? describe(referenceTo(xr as KubeObject)) : `a sample ${xr.kind} of ${composition.name}`;
+    this.successor = sides.after.compositionsOf(xr).find(({ name }) => name === composition.name);
+  }
+
+  /** For an XR that only the new side has. */
+  create(): Promise<void> {
+    this.edited = true;
+    return this.guarded(async () => {
+      const trial = await this.settled(this.sides.after, this.subject);
+      const placed = placedUnder(trial.xr);
+      this.report(resourceChanges([], placed, () => false, this.plan.secrets));
+      this.plan.need(trial, placed);
+      const failure = failureOf(trial, placed);
+      if (failure) this.breaks('fails', failure);
+    });
+  }
+
+  /** For an XR that the new side lacks, or whose XRD it lacks. */
+  delete(): Promise<void> {
+    this.edited = true;
+    return this.guarded(
+      async () => {
+        const trial = await this.settled(this.sides.before, this.subject);
+        const before = placedUnder(trial.xr);
+        await remove(trial);
+        this.compare(trial, before, []);
+      },
+      { type: 'deleted', impact: 'destructive', message: 'What it composes goes with it.' },
+    );
+  }
+
+  /** @param now - The XR on the new side. A sample has none. */
+  update(now: LoadedManifest | undefined): Promise<void> {
+    const { after } = this.sides;
+    const {
+      xr: old,
+      composition: { name: chosen },
+      xrd,
+    } = this.subject;
+    const { definition, type } = after.xrdOf(old) ?? xrd;
+    const written = now?.manifest ?? { ...prunedFor(after, old), apiVersion: type.apiVersion };
+    // Once Crossplane has chosen, neither a new default nor a new selector moves an XR.
+    const { name } = definition.spec.enforcedCompositionRef ??
+      definition.machineryOf(written as KubeObject).compositionRef ?? { name: chosen };
+    const composition = (this.successor = after.compositionsOf(old).find((one) => one.name === name));
+    this.edited = !equal(old, written);
+
+    return this.guarded(async () => {
+      if (!composition?.xrd) return this.breaks('fails', `Its composition, ${name}, is not there any more.`);
+      const trial = await this.settled(this.sides.before, this.subject);
+      const before = placedUnder(trial.xr);
+      const was = { ready: trial.xr.ready, failure: failureOf(trial, before) };
+      const fresh = await this.settled(after, { composition, xrd: composition.xrd, xr: written }).catch(nothing);
+      const xr = merge(written, definition.place({ compositionRef: { name } })) as Manifest;
+      const refusal = await swap(trial, { composition, xr, fresh }, this.sides, this.functions);
+      if (refusal !== undefined && !now) throw new InputError(`The new XRD refuses it. ${refusal}`);
+
+      const placed = placedUnder(trial.xr);
+      const changes = this.compare(trial, before, placed);
+      if (fresh) this.report(renames(placed, placedUnder(fresh.xr)));
+      if (refusal !== undefined) this.breaks('refused', refusal, now);
+      else if (!changes.some((change) => change.type === 'refused')) this.judge(trial, placed, was, fresh);
+    });
+  }
+
+  private judge(trial: Trial, placed: Placed[], was: { ready: boolean; failure?: string }, fresh?: Trial): void {
+    const failure = failureOf(trial, placed);
+    const waits = trial.xr.waitingFor.join('; ') || 'no reason is given';
+    if (failure && !was.failure) return this.breaks('fails', failure);
+    if (failure) return this.skip(`It fails on both sides: ${failure}`);
+    if (was.ready && !trial.xr.ready) return this.breaks('unready', `It stops being ready: ${waits}`);
+    if (!trial.xr.ready) return this.skip(`It is ready on neither side, so what waits is not compared: ${waits}`);
+    if (fresh && !fresh.xr.ready) {
+      const cause = failureOf(fresh, placedUnder(fresh.xr)) ?? fresh.xr.waitingFor.join('; ');
+      this.breaks('unready', `It goes on working, but created today it would never be ready: ${cause}`);
+    }
+  }
+
+  private compare(trial: Trial, before: readonly Placed[], after: readonly Placed[]): ResourceChange[] {
+    const { _plane: plane } = trial.sim;
+    const remains = ({ object, target }: Placed) => {
+      const server = target === undefined ? plane.server : plane.targets.servers.get(target);
+      const live = server?.get(referenceTo(object));
+      return live !== undefined && !live.metadata.deletionTimestamp;
+    };
+    const changes = [...resourceChanges(before, after, remains, this.plan.secrets)];
+    const deleted = new Set(changes.filter(({ type }) => type === 'deleted').map(({ key }) => key));
+    this.plan.need(
+      trial,
+      after,
+      before.filter(({ key }) => deleted.has(key)),
+    );
+    this.report(changes);
+    const opaque = [...before, ...after].find(
+      ({ key, object, isXr }) => !isXr && this.sides.after.xrdOf(object) && changes.some((one) => one.key === key),
+    );
+    if (opaque) this.skip(`${describePlaced(opaque)} changes, and its own composition cannot be run.`);
+    return changes;
+  }
+
+  private get functions(): string[] {
+    return Object.keys(this.options.functions ?? {});
+  }
+
+  private async settled(inventory: Inventory, subject: Subject): Promise<Trial> {
+    const trial = await settled(inventory, subject, this.options, this.plan.secrets);
+    this.trials.push(trial);
+    return trial;
+  }
+
+  /** @param known - What happens to the XR even if it cannot be rendered. */
+  private async guarded(work: () => Promise<void>, known?: Omit<ResourceChange, 'key' | 'subject'>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      this.skip(reasonOf(error));
+      if (known) this.report([{ ...known, key: '', subject: this.label }]);
+    } finally {
+      for (const { sim } of this.trials) this.plan.secrets.learnFrom(sim);
+    }
+  }
+
+  private report(changes: Iterable<ResourceChange>, source?: LoadedManifest): void {
+    for (const { key, ...change } of changes) {
+      const { origin } = source ?? (this.successor ?? this.subject.composition).source;
+      this.plan.add({ ...change, at: [this.at, key], xr: this.label, origin });
+    }
+  }
+
+  private breaks(type: string, message: string, source?: LoadedManifest): void {
+    this.report([{ type, impact: 'breaking', key: '', subject: this.label, message }], source);
+  }
+
+  private skip(reason: string): void {
+    const { composition } = this.subject;
+    const blocking = this.edited || compositionDiffers(this.sides, composition, this.successor, this.functions);
+    this.plan.skip(composition, `${this.label}: ${reason}`, blocking);
+  }
+}
+
+/** Whether a composition, or a definition or a function that it runs with, is not the same on the two sides. */
+export function compositionDiffers(
+  { before, after }: Sides,
+  old: CompositionEntry | undefined,
+  now: CompositionEntry | undefined,
+  functions: readonly string[] = [],
+): boolean {
+  const specs = (side: Inventory, composition: CompositionEntry | undefined) =>
+    composition && platformFor(side, composition, functions).sources.map(({ manifest }) => manifest.spec);
+  return !equal(specs(before, old), specs(after, now));
+}
+
+/** The swap meets the same fault, and reports it. */
+function nothing(error: unknown): undefined {
+  reasonOf(error);
+}
