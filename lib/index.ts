@@ -2,3 +2,4 @@ export * from './core';
 export * from './gitops';
 export * from './platform';
 export * from './platform/openchoreo';
+export * from './platform/cloud-access';

@@ -5,14 +5,13 @@ import { Composition as CompositionObject } from '../../imports/composition-apie
 import { ClusterObject } from '../crossplane/cluster-object';
 import type { EnvironmentConfig } from '../crossplane/environment-config';
 import type { Kind } from '../crossplane/kind';
-import { Needs } from '../crossplane/needs';
 import { Plane } from '../crossplane/plane';
 import type { Xrd } from '../crossplane/xrd';
 import { expr, toNode } from '../expr/facade';
 import { typed } from '../expr/field';
 import { assertValid } from '../expr/inspect';
 import { condition } from '../expr/logic';
-import { type Node, ref, type Root } from '../expr/node';
+import { ABSENT, type Node, ref, type Root } from '../expr/node';
 import { isValidName, SUBDOMAIN_NAME } from '../expr/object-name';
 import type { Expr, Input, Literal, Operand } from '../expr/types';
 import { WORKING } from '../readiness/kinds/composite';
@@ -20,10 +19,12 @@ import { compile } from './compile/compile';
 import { lookUpByName } from './look-up';
 import { leakingKeys, registerSibling, strayObjects, unusedExpressions } from './mistakes';
 import type { Entry, Model } from './model';
-import { place, placementOf } from './placement';
+import { findPlacement, place, placementOf } from './placement';
 import { CompositionScope, duplicateKey } from './scope';
 import { refuseSecret } from './secrets';
 import { fieldFaults, missingFields } from './status';
+import { channelLabels, releases } from './steps/channel';
+import { Pipeline } from './steps/pipeline';
 import { type Xr, xrShape } from './xr';
 
 /** Every schema fits this, so a plain `Composition` is the type for code that serves any API. */
@@ -53,6 +54,13 @@ export interface CompositionProps<TSpec extends z.ZodObject = z.ZodObject, TStat
 
   /** @default - none */
   readonly annotations?: Readonly<Record<string, string>>;
+
+  /**
+   * Leaves out the typed step, so that the pipeline is just the steps that you add, with none of its guarantees.
+   *
+   * @default false
+   */
+  readonly stepsOnly?: boolean;
 }
 
 export interface ConditionProps {
@@ -75,7 +83,7 @@ const ENVIRONMENT_CONFIG: Kind = {
 
 const RESERVED_CONDITIONS = ['Ready', 'Synced', 'Healthy', 'UpToDate', 'Responsive', WORKING];
 
-/** What an XR is made of. It compiles to one step of function-go-templating. */
+/** What an XR is made of. It compiles to one step of function-go-templating, and other steps can join it. */
 export class Composition<
   TSpec extends z.ZodObject = AnyFields,
   TStatus extends z.ZodObject = AnyFields,
@@ -85,10 +93,16 @@ export class Composition<
     return placementOf(scope).composition as Composition;
   }
 
+  /** The same, or nothing for a construct that is directly in a Chart. */
+  static find(scope: IConstruct): Composition | undefined {
+    return findPlacement(scope)?.composition as Composition | undefined;
+  }
+
   readonly name: string;
   readonly xrd: Xrd<TSpec, TStatus>;
 
   private readonly model: Model;
+  private readonly stepsOnly: boolean;
   private readonly keys = new Map<string, string>();
   private readonly environments = new Map<IConstruct, Root>();
   private compiled: string | undefined;
@@ -118,34 +132,31 @@ export class Composition<
       touch: () => (this.compiled = undefined),
     });
 
-    const templating = Needs.of(this).function(this, 'go-templating');
+    this.stepsOnly = props.stepsOnly ?? false;
+    const pipeline = new Pipeline(this, this.stepsOnly ? undefined : () => (this.compiled ??= compile(this.model)));
+    const release = () => releases.get(xrd)?.(this.name);
     const produce = () => ({
       compositeTypeRef: { apiVersion: xrd.apiVersion, kind: xrd.kind },
       mode: 'Pipeline',
-      pipeline: [
-        {
-          step: 'render',
-          functionRef: { name: templating.name },
-          input: {
-            apiVersion: 'gotemplating.fn.crossplane.io/v1beta1',
-            kind: 'GoTemplate',
-            source: 'Inline',
-            // The function's own default can be changed where it is installed.
-            options: ['missingkey=default'],
-            inline: { template: (this.compiled ??= compile(this.model)) },
-          },
-        },
-      ],
+      pipeline: pipeline.manifests(release() === 'canary'),
     });
     const object = new ClusterObject(this, 'Resource', {
       ...CompositionObject.GVK,
-      metadata: { name: this.name, labels: props.labels, annotations: props.annotations },
+      metadata: {
+        name: this.name,
+        labels: { ...props.labels, ...channelLabels(release) },
+        annotations: props.annotations,
+      },
       spec: Lazy.any({ produce }) as unknown,
     });
 
     this.node.addValidation({
       validate: () => [
-        ...missingFields(this.model.status, xrd._statusSchema, 'status'),
+        ...missingFields(
+          new Map([...pipeline.statusFields.map((key) => [key, ABSENT] as const), ...this.model.status]),
+          xrd._statusSchema,
+          'status',
+        ),
         ...unusedExpressions(this.model).errors,
         ...strayObjects(this, object),
         ...leakingKeys(xrd, this.model),
@@ -206,7 +217,7 @@ export class Composition<
   private publish(node: Node, role: string): Node {
     assertValid(node, this.node.path);
     refuseSecret(node, this.node.path, role);
-    this.compiled = undefined;
+    this.change(this.node.path);
     return node;
   }
 
@@ -221,6 +232,11 @@ export class Composition<
       this.keys.set(entry.key, entry.where);
     }
     (entry.loop ?? this.model).entries.push(entry);
+    this.change(entry.where);
+  }
+
+  private change(where: string): void {
+    if (this.stepsOnly) throw new Error(`${where}: this needs the typed step. Remove stepsOnly, or do it in a step.`);
     this.compiled = undefined;
   }
 }

@@ -7,4 +7,6 @@ export type { LifecycleOptions, ResourceOptions } from './native-resource';
 export type { ComposedResource, DependOptions } from './resource';
 export { CompositionScope, type ForEachOptions, type Loop } from './scope';
 export { generateSecret, type GenerateSecretOptions } from './secrets';
+export { StaticResource, type StaticResourceProps } from './static-resource';
+export * from './steps';
 export type { Xr } from './xr';

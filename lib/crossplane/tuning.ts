@@ -6,6 +6,9 @@ export const POLL_INTERVAL = '30s';
 /** One watched Object spends about 20 of an XR's events as it is created, and core's own burst is 100. */
 export const CIRCUIT_BREAKER_BURST = 1000;
 
+/** function-kcl runs a compiler on every call. An estimate: CrossplaneSettings.packages overrides it. */
+export const KCL_MEMORY = '512Mi';
+
 /** Each names ephemeral storage, since GKE Autopilot otherwise reserves 1 GiB for a container. */
 export const REQUESTS = {
   core: { cpu: '100m', memory: '256Mi', 'ephemeral-storage': '128Mi' },

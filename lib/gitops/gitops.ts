@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { App } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
+import { StaticResource } from '../composition/static-resource';
 import { dnsLabel } from '../crossplane/dns-label';
 import { Needs } from '../crossplane/needs';
 import { type Files, Plane, type Synthesised } from '../crossplane/plane';
@@ -74,7 +75,10 @@ export class GitOps extends Construct {
   }
 
   private placeOf(construct: IConstruct | undefined): StageName | undefined {
-    return construct && (this.placed.get(construct) ?? this.placeOf(construct.node.scope));
+    if (!construct) return undefined;
+    // Its provider config is in the stage before that.
+    const early = construct instanceof StaticResource && construct.prerequisite ? 'compositions' : undefined;
+    return this.placed.get(construct) ?? this.placeOf(construct.node.scope) ?? early;
   }
 
   private check(props: GitOpsProps, plane: Plane): void {

@@ -2,3 +2,5 @@ export { ConfigurationPackage, type ConfigurationPackageProps } from './configur
 export { CrossplaneInstall, type CrossplaneInstallProps } from './crossplane-install';
 export { GitOps, type GitOpsProps } from './gitops';
 export { SmokeTest, type SmokeTestProps } from './smoke-test';
+export type { Channel } from '../composition/steps/channel';
+export { Channels, type ChannelsProps } from './channels';

@@ -19,8 +19,12 @@ export interface GcpProvidersProps extends GcpConfig, ProviderFamilyProps {}
 
 /** The Google Cloud provider family, on the ServiceAccount `provider-gcp`. */
 export class GcpProviders extends ProviderFamily<GcpConfig> {
+  /** The project of the `default` config. */
+  readonly projectId: string;
+
   constructor(scope: Construct, id: string, props: GcpProvidersProps) {
     super(scope, id, props, 'gcp', describe);
+    this.projectId = props.projectId;
   }
 }
 

@@ -68,6 +68,11 @@ export abstract class ProviderFamily<TConfig> extends Construct {
     }
   }
 
+  /** The namespace of that account. Read it at synth, since CrossplaneSettings may come later. */
+  get namespace(): string {
+    return Needs.of(this).namespace;
+  }
+
   /** Adds a config for another account. A managed resource chooses it with `providerConfigRef: config.ref`. */
   addConfig(name: string, config: TConfig): { readonly ref: ProviderConfigRef } {
     if (this.node.tryFindChild(dnsLabel(this, "a config's name", name))) {

@@ -1,0 +1,49 @@
+import { ApiObject, Chart } from 'cdk8s';
+import { Construct } from 'constructs';
+import { ClusterObject } from '../crossplane/cluster-object';
+import type { Kind } from '../crossplane/kind';
+import { Needs } from '../crossplane/needs';
+import { isValidName } from '../expr/object-name';
+import type { Metadata } from './manifest-types';
+import { nameRule } from './names';
+import { findPlacement } from './placement';
+import { refuseExpressions } from './plain-values';
+
+export interface StaticResourceProps<TBody = unknown> {
+  readonly kind: Kind<TBody>;
+
+  /** Without apiVersion and kind. Its name defaults to the id, and its namespace to the chart's or `default`. */
+  readonly manifest: NoInfer<TBody> & { readonly metadata?: Metadata };
+
+  /**
+   * Whether `GitOps` applies it a stage early, so that workloads and XRs wait until it is healthy.
+   *
+   * @default false
+   */
+  readonly prerequisite?: boolean;
+}
+
+/** An object of a typed kind, written once in a Chart. A managed kind's provider is installed, and the kind activated. */
+export class StaticResource<TBody = unknown> extends Construct {
+  readonly name: string;
+  readonly prerequisite: boolean;
+
+  constructor(scope: Construct, id: string, { kind, manifest, prerequisite = false }: StaticResourceProps<TBody>) {
+    super(scope, id);
+    const where = this.node.path;
+    if (findPlacement(this)) throw new Error(`${where}: a StaticResource belongs in a Chart. Here, use resource().`);
+    refuseExpressions(manifest, where, 'has a value only in a Composition. Use resource() there.');
+    const { name = id, namespace = Chart.of(this).namespace ?? 'default', ...rest } = manifest.metadata ?? {};
+    if (!isValidName(name, nameRule(kind))) {
+      throw new Error(`${where}: "${name}" is not a valid name for a ${kind.kind}. Set metadata.name.`);
+    }
+    this.name = name;
+    this.prerequisite = prerequisite;
+    new (kind.scope === 'Cluster' ? ClusterObject : ApiObject)(this, 'Resource', {
+      ...manifest,
+      ...{ apiVersion: kind.apiVersion, kind: kind.kind },
+      metadata: { name, namespace, ...rest },
+    });
+    Needs.of(this).use(this, kind);
+  }
+}

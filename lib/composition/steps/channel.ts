@@ -1,0 +1,32 @@
+import { Lazy } from 'cdk8s';
+import type { Xrd } from '../../crossplane/xrd';
+
+export type Channel = 'stable' | 'canary';
+
+/** Stored in XRs' selectors, so these never change. */
+export const CHANNEL_LABELS = { stable: 'cdk8s-crossplane/stable', canary: 'cdk8s-crossplane/canary' } as const;
+
+/** For each Xrd that has channels, the channel that a composition is released to. */
+export const releases = new WeakMap<Xrd, (composition: string) => Channel>();
+
+/**
+ * A stable revision is in both channels. With one label for the channel, a canary XR would stay on the last canary for
+ * good, and miss every stable change after it.
+ */
+export function channelLabels(release: () => Channel | undefined): Record<string, string> {
+  const label = (isSet: () => boolean) => Lazy.any({ produce: () => (isSet() ? 'true' : undefined) }) as string;
+  return {
+    [CHANNEL_LABELS.canary]: label(() => release() !== undefined),
+    [CHANNEL_LABELS.stable]: label(() => release() === 'stable'),
+  };
+}
+
+/**
+ * Crossplane gives its default selector only to an XR that has no revision yet, and ignores the selector of a Manual
+ * one. Those XRs take the newest revision whatever its labels, so a canary has to turn them away itself.
+ */
+export const CANARY_ONLY = `{{- $labels := dig "spec" "crossplane" "compositionRevisionSelector" "matchLabels" dict .observed.composite.resource }}
+{{- if not (hasKey $labels "${CHANNEL_LABELS.canary}") }}
+  {{- fail "this revision is a canary, and the XR did not ask for one. Set spec.crossplane.compositionRevisionSelector.matchLabels to ${CHANNEL_LABELS.stable}: 'true', with compositionUpdatePolicy: Automatic" }}
+{{- end }}
+`;

@@ -1,0 +1,11 @@
+export {
+  EnvironmentConfigsStep,
+  type EnvironmentConfigsStepProps,
+  ExtraResourcesStep,
+  type ExtraResourcesStepProps,
+} from './fetching';
+export { GoTemplateStep, type GoTemplateStepProps } from './go-template';
+export { KclStep, type KclStepProps } from './kcl';
+export { KclModule, type KclModuleProps } from './kcl-module';
+export { type FieldPatch, PatchAndTransformStep, type PatchAndTransformStepProps } from './patch-and-transform';
+export { AutoReadyStep, FunctionStep, type FunctionStepProps, type StepOptions } from './step';

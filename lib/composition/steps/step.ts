@@ -1,0 +1,117 @@
+import { Construct } from 'constructs';
+import { dnsLabel } from '../../crossplane/dns-label';
+import type { KindName } from '../../crossplane/kind';
+import { type FunctionChoice, Needs } from '../../crossplane/needs';
+import { refuseExpressions } from '../plain-values';
+import { placementOf } from '../placement';
+import { Pipeline } from './pipeline';
+
+/** What every step can say. */
+export interface StepOptions {
+  /**
+   * Which side of the typed step it runs on. Steps on one side run in the order in which they were created.
+   *
+   * @default - `before` for EnvironmentConfigsStep and ExtraResourcesStep, and otherwise `after`
+   */
+  readonly position?: 'before' | 'after';
+
+  /**
+   * The kinds that it composes. Crossplane is granted them, and managed ones are installed and activated.
+   *
+   * @default - none
+   */
+  readonly composes?: readonly KindName[];
+
+  /**
+   * The kinds that it asks Crossplane to fetch.
+   *
+   * @default - none
+   */
+  readonly looksUp?: readonly KindName[];
+
+  /**
+   * The top-level fields of the XR's status that it writes. They count towards the Xrd's contract.
+   *
+   * @default - none
+   */
+  readonly writesStatus?: readonly string[];
+
+  /**
+   * Secrets that Crossplane hands to the function, by the name under which the function expects each.
+   *
+   * @default - none
+   */
+  readonly credentials?: Readonly<Record<string, { readonly secretName: string; readonly namespace?: string }>>;
+}
+
+export interface StepInput {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly [field: string]: unknown;
+}
+
+/** One call of a function in a Composition's pipeline. Its id is the step's name. */
+export abstract class Step extends Construct {
+  protected constructor(scope: Construct, id: string, fn: FunctionChoice, options: StepOptions, input?: StepInput) {
+    super(scope, id);
+    const { position = 'after', composes = [], looksUp = [], writesStatus = [], credentials } = options;
+    const where = this.node.path;
+    const refuse = (problem: string) => new Error(`${where}: ${problem}`);
+    const { composition, loop, xrd } = placementOf(this);
+    if (loop)
+      throw refuse('a step runs once for each XR, so it cannot be in a loop. Give it the Composition as scope.');
+    if (!['before', 'after'].includes(position)) throw refuse(`position is "${position}". Choose before or after.`);
+    if (input && !(input.apiVersion && input.kind)) throw refuse("a step's input needs apiVersion and kind. Add them.");
+    refuseExpressions(input, where, 'only the typed step can work out. Give a step plain values.');
+
+    const declared = Object.keys(xrd._statusSchema.properties ?? {});
+    const undeclared = writesStatus.find((field) => !declared.includes(field));
+    if (undeclared !== undefined) {
+      throw refuse(`status.${undeclared} is not declared in the XRD. Add it to the Xrd's status, or remove it here.`);
+    }
+    const outOfReach = composes.find((kind) => kind.scope === 'Cluster' && xrd.scope === 'Namespaced');
+    if (outOfReach) {
+      throw refuse(
+        `a namespaced XR cannot compose a ${outOfReach.kind}, which is cluster-scoped. Use an Xrd with scope: 'Cluster'.`,
+      );
+    }
+
+    const needs = Needs.of(this);
+    const installed = needs.function(this, fn);
+    for (const kind of composes) needs.compose(this, kind);
+    for (const kind of looksUp) needs.lookUp(this, kind);
+    const produce = () => ({
+      functionRef: { name: installed.name },
+      input,
+      credentials:
+        credentials &&
+        Object.entries(credentials).map(([name, { secretName, namespace = needs.namespace }]) => ({
+          ...{ name, source: 'Secret' },
+          secretRef: { namespace, name: secretName },
+        })),
+    });
+    Pipeline.of(composition)?.add({ name: dnsLabel(this, "a step's id", id), position, writesStatus, produce }, where);
+  }
+}
+
+export interface FunctionStepProps extends StepOptions {
+  /** The function's package, with its tag or digest. It is installed once, however many steps use it. */
+  readonly package: string;
+
+  /** @default - none */
+  readonly input?: StepInput;
+}
+
+/** A step of any function. */
+export class FunctionStep extends Step {
+  constructor(scope: Construct, id: string, props: FunctionStepProps) {
+    super(scope, id, { package: props.package }, props, props.input);
+  }
+}
+
+/** Marks other steps' resources ready by function-auto-ready's rules. It has no say over the typed step's. */
+export class AutoReadyStep extends Step {
+  constructor(scope: Construct, id: string, props: Pick<StepOptions, 'position'> = {}) {
+    super(scope, id, 'auto-ready', props);
+  }
+}
