@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../manifests/manifest';
+import * as checkCommand from './commands/check';
 import * as docsCommand from './commands/docs';
 import * as importCommand from './commands/import';
 import * as renderCommand from './commands/render';
@@ -7,6 +8,7 @@ import type { Terminal } from './terminal';
 
 // Each exports `register(program, terminal)`, and loads its heavy code only in its action, to keep the start quick.
 const COMMANDS: { register(program: Command, terminal: Terminal): void }[] = [
+  checkCommand,
   renderCommand,
   importCommand,
   docsCommand,

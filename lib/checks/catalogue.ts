@@ -1,0 +1,61 @@
+import type { Rule } from './rule';
+import { circuitBreakerBurst } from './rules/circuit-breaker-burst';
+import { composedResourceInvalid } from './rules/composed-resource-invalid';
+import { droppedWhenUnready } from './rules/dropped-when-unready';
+import { duplicateKey } from './rules/duplicate-key';
+import { editCannotApply } from './rules/edit-cannot-apply';
+import { editRenamesResource } from './rules/edit-renames-resource';
+import { firstSyncFails } from './rules/first-sync-fails';
+import { freshPassword } from './rules/fresh-password';
+import { greenOverBroken } from './rules/green-over-broken';
+import { immutableFieldChanges } from './rules/immutable-field-changes';
+import { indexBasedKey } from './rules/index-based-key';
+import { missingValuePrinted } from './rules/missing-value-printed';
+import { nameCollision } from './rules/name-collision';
+import { nameTooLong } from './rules/name-too-long';
+import { neverReady } from './rules/never-ready';
+import { neverSettles } from './rules/never-settles';
+import { notRendered } from './rules/not-rendered';
+import { operationsWithoutFlag } from './rules/operations-without-flag';
+import { outputsDiffer } from './rules/outputs-differ';
+import { renderFails } from './rules/render-fails';
+import { rewrittenInDelivery } from './rules/rewritten-in-delivery';
+import { secretExposed } from './rules/secret-exposed';
+import { statusUndeclared } from './rules/status-undeclared';
+import { trackingLabelCopied } from './rules/tracking-label-copied';
+import { watchWithoutRights } from './rules/watch-without-rights';
+import { xrMetadataIgnored } from './rules/xr-metadata-ignored';
+import { xrRefused } from './rules/xr-refused';
+import { SYNTH_RULES } from './synth-rules';
+
+/** Every rule. Those added here need rendering, or files, or say what the library's constructs say already at synth. */
+export const RULES: readonly Rule[] = [
+  ...SYNTH_RULES,
+  watchWithoutRights,
+  operationsWithoutFlag,
+  rewrittenInDelivery,
+  firstSyncFails,
+  xrRefused,
+  renderFails,
+  composedResourceInvalid,
+  missingValuePrinted,
+  statusUndeclared,
+  outputsDiffer,
+  duplicateKey,
+  indexBasedKey,
+  nameCollision,
+  nameTooLong,
+  droppedWhenUnready,
+  greenOverBroken,
+  neverReady,
+  neverSettles,
+  freshPassword,
+  immutableFieldChanges,
+  editRenamesResource,
+  editCannotApply,
+  xrMetadataIgnored,
+  secretExposed,
+  trackingLabelCopied,
+  circuitBreakerBurst,
+  notRendered,
+];

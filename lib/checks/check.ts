@@ -1,0 +1,86 @@
+import type { ManifestInput } from '../manifests/load';
+import { InputError } from '../manifests/manifest';
+import type { CompositionFunction } from '../testing/functions/protocol';
+import { RULES } from './catalogue';
+import { installedElsewhere } from './elsewhere';
+import type { Finding } from './finding';
+import { loadInventories } from './load-inventories';
+import { sortFindings } from './print-findings';
+import { renderAll } from './render-all';
+import { writtenResources } from './resources';
+import type { Scope } from './rule';
+import { notRendered } from './rules/not-rendered';
+import { Ledger, type SuppressedFinding } from './suppression';
+
+export interface CheckOptions {
+  /**
+   * Rules to suppress everywhere, each with its reason.
+   *
+   * @default - only what the manifests' own annotations suppress
+   */
+  readonly suppress?: Readonly<Record<string, string>>;
+
+  /**
+   * The mildest level that fails the check.
+   *
+   * @default 'warning'
+   */
+  readonly failOn?: 'error' | 'warning' | 'unchecked';
+
+  /**
+   * What runs a pipeline step that the simulator lacks, as in its option of this name.
+   *
+   * @default - a composition with such a step is not rendered
+   */
+  readonly functions?: Readonly<Record<string, CompositionFunction | string>>;
+}
+
+export interface CheckReport {
+  /** Whether no finding is at the level of `failOn`, or worse. */
+  readonly passed: boolean;
+  /** In the order of files and lines. */
+  readonly findings: readonly Finding[];
+  readonly suppressed: readonly SuppressedFinding[];
+  /** How much was checked. `xrs` counts the XRs and samples that were rendered. */
+  readonly checked: { readonly manifests: number; readonly compositions: number; readonly xrs: number };
+}
+
+const LEVELS: readonly string[] = ['error', 'warning', 'unchecked'];
+
+function requireUsable({ suppress = {}, failOn = 'warning' }: CheckOptions): void {
+  if (!LEVELS.includes(failOn)) throw new InputError(`failOn is "${failOn}". Choose one of ${LEVELS.join(', ')}.`);
+  for (const [id, reason] of Object.entries<unknown>(suppress)) {
+    if (!RULES.some((rule) => rule.id === id)) {
+      throw new InputError(`There is no rule "${id}" to suppress. A finding gives the id of its rule.`);
+    }
+    if (typeof reason !== 'string' || reason.trim() === '')
+      throw new InputError(`Give a reason for suppressing ${id}.`);
+  }
+}
+
+export async function check(input: ManifestInput, options: CheckOptions = {}): Promise<CheckReport> {
+  requireUsable(options);
+  const inventories = loadInventories(input);
+  if (inventories.length === 0) {
+    throw new InputError('There are no manifests to check. Name the files, or the folders, that hold them.');
+  }
+  const ledger = new Ledger(options.suppress);
+  const checked = { manifests: 0, compositions: 0, xrs: 0 };
+  for (const inventory of inventories) {
+    const { runs, gaps } = await renderAll(inventory, { functions: options.functions });
+    const scope: Scope = {
+      ...{ inventory, runs, isChecked: () => false },
+      resources: [...writtenResources(inventory), ...runs.flatMap(({ resources }) => resources)],
+      isElsewhere: installedElsewhere(input, inventory),
+    };
+    for (const gap of gaps) ledger.add(notRendered, gap);
+    for (const rule of RULES) for await (const problem of rule.check(scope)) ledger.add(rule, problem);
+    checked.manifests += inventory.manifests.length;
+    checked.compositions += inventory.compositions.length;
+    checked.xrs += runs.filter(({ outcome }) => outcome !== 'not simulated').length;
+  }
+  const failing = LEVELS.slice(0, LEVELS.indexOf(options.failOn ?? 'warning') + 1);
+  const findings = sortFindings(ledger.findings);
+  const passed = !findings.some(({ level }) => failing.includes(level));
+  return { passed, findings, suppressed: sortFindings(ledger.suppressed), checked };
+}

@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { posix, resolve } from 'node:path';
+import type { LoadedManifest } from '../manifests/origin';
+import { at, listAt, textAt } from './fields';
+import type { Inventory } from './inventory';
+
+/** A Flux Kustomization or an Argo CD Application, and a folder of its repository that it applies. */
+export interface Sync {
+  readonly tool: 'Flux' | 'Argo CD';
+  readonly source: LoadedManifest;
+  readonly folder: string;
+  readonly recursive: boolean;
+}
+
+const fileOf = ({ origin }: LoadedManifest) => origin.file && resolve(origin.file).replaceAll('\\', '/');
+
+export function syncsOf(inventory: Inventory): Sync[] {
+  const folder = (path: string) => posix.normalize(`/${path}/`);
+  const flux = [...inventory.delivery, ...inventory.ofKind('Kustomization.kustomize.toolkit.fluxcd.io')].map(
+    (source): Sync => ({
+      tool: 'Flux',
+      source,
+      folder: folder(textAt(source.manifest, 'spec.path') ?? ''),
+      recursive: true,
+    }),
+  );
+  const argo = inventory.ofKind('Application.argoproj.io').flatMap((source) =>
+    [at(source.manifest, 'spec.source'), ...listAt(source.manifest, 'spec.sources')].map((one): Sync => ({
+      ...{ tool: 'Argo CD', source, folder: folder(textAt(one, 'path') ?? '') },
+      recursive: at(one, 'directory.recurse') === true,
+    })),
+  );
+  // The root of a repository cannot be told from a file's path.
+  return [...flux, ...argo].filter((sync) => sync.folder !== '/').sort((a, b) => b.folder.length - a.folder.length);
+}
+
+/** The sync that applies a manifest's file. */
+export function syncOf(syncs: readonly Sync[], source: LoadedManifest): Sync | undefined {
+  const file = syncs.length > 0 ? fileOf(source) : undefined;
+  if (!file) return undefined;
+  const home = `${posix.dirname(file)}/`;
+  return syncs.find(({ folder, recursive }) => (recursive ? home.includes(folder) : home.endsWith(folder)));
+}
+
+/** The folder of the Helm chart among whose templates a manifest lies. */
+export function helmChartOf(source: LoadedManifest): string | undefined {
+  const chart = /^(.*)\/templates\//.exec(fileOf(source) ?? '')?.[1];
+  return chart !== undefined && existsSync(`${chart}/Chart.yaml`) ? chart : undefined;
+}

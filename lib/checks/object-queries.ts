@@ -1,0 +1,32 @@
+import { evaluateCel } from '../schema/cel';
+import { withBuiltInDefaults } from '../testing/model/built-in-kinds';
+import { isProviderObject } from '../testing/model/kinds';
+import { groupKind, type KubeObject } from '../testing/model/object';
+import type { healthyStatuses } from '../testing/model/workload-statuses';
+import { at, mapAt, textAt } from './fields';
+import { isPatched, type Resource, wrappedBy } from './resources';
+import type { Scope } from './rule';
+
+/** The Objects whose readiness is a CEL query that nothing has checked yet. */
+export function queriesOf(scope: Scope): { resource: Resource; query: string }[] {
+  return scope.resources
+    .filter(
+      ({ manifest }) => isProviderObject(manifest) && at(manifest, 'spec.readiness.policy') === 'DeriveFromCelQuery',
+    )
+    .filter(
+      (one) => !isPatched(one, 'spec.readiness') && (one.run !== undefined || !scope.isChecked(one.site().source)),
+    )
+    .map((resource) => ({ resource, query: textAt(resource.manifest, 'spec.readiness.celQuery') ?? '' }));
+}
+
+/** Whether an Object's query passes its resource with a controller's status. Absent where that cannot be told. */
+export function passesWith(resource: Resource, query: string, statuses: typeof healthyStatuses): boolean | undefined {
+  const inner = wrappedBy(resource);
+  const statusOf = inner && statuses[groupKind(inner)];
+  if (!statusOf) return undefined;
+  const metadata = { name: 'sample', ...mapAt(inner, 'metadata'), generation: 2 };
+  const object = withBuiltInDefaults({ ...inner, metadata } as KubeObject);
+  const status = statusOf({ object, now: '2024-01-01T00:00:00Z', message: '' });
+  const result = evaluateCel(query, { object: JSON.parse(JSON.stringify({ ...object, status })) as unknown });
+  return result.kind === 'value' && typeof result.value === 'boolean' ? result.value : undefined;
+}

@@ -1,0 +1,112 @@
+import type { FieldPath } from '../manifests/lines';
+import { isMapping, type Manifest } from '../manifests/manifest';
+import { isProviderObject } from '../testing/model/kinds';
+import { at, listAt, textAt } from './fields';
+import type { CompositionEntry, Inventory } from './inventory';
+import type { Site } from './rule';
+import type { Run } from './run';
+
+export const WRAPPED = ['spec', 'forProvider', 'manifest'] as const;
+
+/** Something that ends up on a cluster. */
+export interface Resource {
+  readonly manifest: Manifest;
+  /** How a message names it. */
+  readonly label: string;
+  /** The Object that takes it to a target. */
+  readonly carrier?: Resource;
+  readonly composition?: CompositionEntry;
+  readonly key?: string;
+  readonly run?: Run;
+  /** Whether its composition decides its readiness, and does not go by its Ready condition. */
+  readonly readyByComposition?: boolean;
+  /** For the base of a patch-and-transform resource, the fields that patches write. Their values are not known. */
+  readonly patched?: readonly string[];
+  site(field?: FieldPath): Site;
+}
+
+export function isManifest(value: unknown): value is Manifest {
+  return isMapping(value) && typeof value.apiVersion === 'string' && typeof value.kind === 'string';
+}
+
+export function wrappedBy({ manifest }: Resource): Manifest | undefined {
+  const inner = isProviderObject(manifest) ? at(manifest, WRAPPED) : undefined;
+  return isManifest(inner) ? inner : undefined;
+}
+
+/** Whether a patch may write a field, something in it, or something around it. */
+export function isPatched({ patched = [] }: Resource, field: string): boolean {
+  return patched.some((path) => path.startsWith(field) || field.startsWith(path));
+}
+
+/** Whether an Object, or a managed resource, may do something such as `Create` or `Update`. */
+export function may(manifest: Manifest, action: string): boolean {
+  const policies = at(manifest, 'spec.managementPolicies');
+  return !Array.isArray(policies) || policies.includes('*') || policies.includes(action);
+}
+
+/** The name of the provider config through which a resource is sent. Empty for what stays on the control plane. */
+export function targetOf({ carrier }: Resource): string {
+  return carrier ? (textAt(carrier.manifest, 'spec.providerConfigRef.name') ?? 'default') : '';
+}
+
+/** A resource, followed by what it wraps if it is an Object. */
+export function withWrapped(resource: Resource): Resource[] {
+  const manifest = wrappedBy(resource);
+  if (!manifest) return [resource];
+  const prefix = `${WRAPPED.join('.')}.`;
+  const inner: Resource = {
+    ...{ ...resource, manifest, carrier: resource },
+    label: `The ${manifest.kind} in ${resource.label.replace(/^The /, 'the ')}`,
+    patched: resource.patched?.flatMap((path) =>
+      path.startsWith(prefix) ? [path.slice(prefix.length)] : prefix.startsWith(path) ? [''] : [],
+    ),
+    site: (field = []) => resource.site([...WRAPPED, ...field]),
+  };
+  return [resource, inner];
+}
+
+/** The resources that are known with no rendering: the manifests themselves, and patch-and-transform's bases. */
+export function writtenResources({ manifests, compositions }: Inventory): Resource[] {
+  const written = manifests.map((source): Resource => ({
+    manifest: source.manifest,
+    label: `${source.manifest.kind} ${source.manifest.metadata?.name ?? ''}`,
+    site: (path) => ({ source, path }),
+  }));
+  return [...written, ...compositions.flatMap(basesOf)].flatMap(withWrapped);
+}
+
+function basesOf(composition: CompositionEntry): Resource[] {
+  const { source, steps } = composition;
+  const patchers = steps.filter(({ runs }) => runs === 'function-patch-and-transform');
+  return patchers.flatMap(({ input, path }) =>
+    listAt(input, 'resources').flatMap((entry, index): Resource[] => {
+      const manifest = at(entry, 'base');
+      if (!isManifest(manifest)) return [];
+      const patches = listAt(entry, 'patches').flatMap((patch) => {
+        const set = listAt(input, 'patchSets').find((one) => at(one, 'name') === at(patch, 'patchSetName'));
+        return set ? listAt(set, 'patches') : [patch];
+      });
+      const patched = patches
+        .filter((patch) => !/^(Combine)?To/.test(textAt(patch, 'type') ?? ''))
+        .flatMap((patch) => textAt(patch, 'toFieldPath') ?? textAt(patch, 'fromFieldPath') ?? []);
+      const key = textAt(entry, 'name') ?? String(index);
+      const base = [...path, 'input', 'resources', index, 'base'];
+      const site = (field: FieldPath = []) => ({ source, path: [...base, ...field], inner: manifest });
+      const readyByComposition = listAt(entry, 'readinessChecks').length > 0;
+      return [{ manifest, label: `${manifest.kind} "${key}"`, composition, key, patched, readyByComposition, site }];
+    }),
+  );
+}
+
+/** The containers of a workload, each with its path. */
+export function containersOf({ manifest }: Resource): { container: unknown; path: FieldPath }[] {
+  const list = manifest.kind === 'Pod' ? ['spec', 'containers'] : ['spec', 'template', 'spec', 'containers'];
+  return listAt(manifest, list).map((container, index) => ({ container, path: [...list, index] }));
+}
+
+/** The value of a container's environment variable: empty where it comes from elsewhere, absent where it is not set. */
+export function variableOf(container: unknown, name: string): string | undefined {
+  const variable = listAt(container, 'env').find((one) => at(one, 'name') === name);
+  return variable === undefined ? undefined : (textAt(variable, 'value') ?? '');
+}

@@ -1,0 +1,68 @@
+import type { FieldPath } from '../manifests/lines';
+import type { Manifest } from '../manifests/manifest';
+import type { LoadedManifest } from '../manifests/origin';
+import type { FindingLevel } from './finding';
+import type { Inventory } from './inventory';
+import type { Resource } from './resources';
+import type { Run } from './run';
+
+/** A place in a manifest. */
+export interface Site {
+  readonly source: LoadedManifest;
+  readonly path?: FieldPath;
+  /** A line of the text at `path`, from 1. */
+  readonly line?: number;
+  /** Set for what a template makes. Many XRs pass the same line, and it is reported once. */
+  readonly rendered?: boolean;
+  /** A resource inside `source`, whose own annotations may suppress the finding. */
+  readonly inner?: Manifest;
+}
+
+export interface Problem {
+  readonly at: Site;
+  readonly message: string;
+  /** @default - the rule's */
+  readonly fix?: string;
+  /** @default - the rule's */
+  readonly level?: FindingLevel;
+}
+
+/** What a rule reads: one control plane. */
+export interface Scope {
+  readonly inventory: Inventory;
+  /** What is written out, what Objects wrap, and what compositions make. */
+  readonly resources: readonly Resource[];
+  /** The XRs that were rendered. There are none at synth. */
+  readonly runs: readonly Run[];
+  /** Whether the team says that somebody else installs a part: `core`, `rbac`, or a package by its name. */
+  isElsewhere(part: string): boolean;
+  /** Whether a construct of this library has checked a manifest already. Only ever so at synth. */
+  isChecked(source: LoadedManifest): boolean;
+}
+
+interface RuleText {
+  /** Users suppress by it, so it never changes. */
+  readonly id: string;
+  readonly level: Exclude<FindingLevel, 'note'>;
+  /** What it finds, in one sentence. */
+  readonly finds: string;
+  /** What Crossplane does in that case. */
+  readonly because: string;
+  readonly fix: string;
+}
+
+/** A rule that reads what is there. */
+export interface StaticRule extends RuleText {
+  check(scope: Scope): Iterable<Problem>;
+}
+
+/** A rule that may put XRs through further trials. */
+export interface Rule extends RuleText {
+  check(scope: Scope): Iterable<Problem> | AsyncIterable<Problem>;
+}
+
+/** A few names, and how many more there are. */
+export function listed(names: Iterable<string>, most = 5): string {
+  const all = [...new Set(names)];
+  return all.slice(0, most).join(', ') + (all.length > most ? ` and ${all.length - most} more` : '');
+}

@@ -1,0 +1,35 @@
+import { FAILURES } from '../failures';
+import type { Rule } from '../rule';
+import { leavesOf } from '../schemas';
+import { siteOfKey } from '../template-sites';
+
+export const composedResourceInvalid: Rule = {
+  id: 'composed-resource-invalid',
+  level: 'error',
+  finds: 'A composed resource that the API server, or that of its target, would refuse.',
+  because:
+    'The reason is buried in an event or in an Object. A resource that is marked ready regardless leaves the XR ' +
+    'Ready though it was never applied.',
+  fix: 'Correct the field, or make the XRD refuse the value that leads to it.',
+
+  *check({ runs }) {
+    for (const run of runs) {
+      for (const [key, why] of run.refusals) {
+        if (FAILURES.immutable.test(why) || FAILURES.missingValue.test(why)) continue;
+        const resource = run.resources.find((one) => one.key === key);
+        const site = resource?.site() ?? siteOfKey(run.composition, key, '');
+        const message = `"${key}" is refused for ${run.label}: ${why}`;
+        if (run.source && run.standIns.length === 0) yield { at: site, message };
+        else if (
+          !runs.some((other) => other.composition === run.composition && other.source && !other.refusals.has(key))
+        ) {
+          // What every sample meets, with none of its own values in the message, does not come from them.
+          const own = [run.xr.spec, run.standIns]
+            .flatMap((one) => leavesOf(one))
+            .some(([, value]) => typeof value === 'string' && why.includes(value));
+          yield { at: site, message, level: own || run.standIns.length > 0 ? 'unchecked' : 'warning' };
+        }
+      }
+    }
+  },
+};

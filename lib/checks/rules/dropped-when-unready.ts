@@ -1,0 +1,57 @@
+import { isProviderObject } from '../../testing/model/kinds';
+import { groupKind } from '../../testing/model/object';
+import { failedStatuses } from '../../testing/model/workload-statuses';
+import type { SimulatedResource } from '../../testing/resource';
+import type { Rule } from '../rule';
+import { fullestRuns, type Run, unlessRefused } from '../run';
+import { siteOfKey } from '../template-sites';
+
+/** It keeps the values that it has published, as a real resource does. */
+function makeUnready(resource: SimulatedResource): void {
+  for (const one of new Set([resource.remote, resource])) {
+    if (!one.exists) continue;
+    if (groupKind(one.manifest) in failedStatuses) one.become('failed');
+    else if (one.condition('Ready') && !isProviderObject(one.manifest)) {
+      const conditions = (one.status.conditions ?? []).map((c) =>
+        c.type === 'Ready' ? { ...c, status: 'False', reason: 'Unavailable' } : c,
+      );
+      one.setStatus({ conditions });
+    } else if (one.condition('Ready')) {
+      one.setStatus({ conditions: [{ type: 'Ready', status: 'False', reason: 'Unavailable' }] });
+    }
+  }
+}
+
+export const droppedWhenUnready: Rule = {
+  id: 'dropped-when-unready',
+  level: 'warning',
+  finds: 'A resource that is left out of the output when something that it waited for goes unready.',
+  because: 'Crossplane deletes whatever a pass omits, so one wobble of a database deletes all that was gated on it.',
+  fix: 'Keep rendering a resource once it is among the observed ones, whatever its input says.',
+
+  async *check({ runs }) {
+    const mayWait = (run: Run) =>
+      run.composition.steps.some(({ template = '' }) => /\.status\b|"status"|getResourceCondition/.test(template));
+    for (const run of fullestRuns(runs, mayWait)) {
+      const trial = await run.again();
+      if (!trial) continue;
+      const { sim, xr } = trial;
+      const composed = xr._composed;
+      const lookedUp = [...(xr._lastPass?.lookedUp ?? [])].filter(
+        ({ metadata }) => metadata.uid !== xr._object.metadata.uid,
+      );
+      const inputs = [...composed.values(), ...lookedUp].map((one) =>
+        sim.get(one, one.metadata.name, one.metadata.namespace),
+      );
+      const changes = await unlessRefused(() => {
+        for (const input of inputs) makeUnready(input);
+        return sim.settle({ maxPasses: 20 });
+      });
+      for (const [key, object] of composed) {
+        if (!changes?.deleted.some(({ manifest }) => manifest.metadata?.uid === object.metadata.uid)) continue;
+        const message = `${object.kind} "${key}" is deleted when what it waited for stops being ready.`;
+        yield { at: siteOfKey(run.composition, key, object.kind), message };
+      }
+    }
+  },
+};

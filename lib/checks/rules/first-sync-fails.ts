@@ -1,0 +1,43 @@
+import type { LoadedManifest } from '../../manifests/origin';
+import { apiGroup } from '../../testing/model/object';
+import { syncOf, syncsOf } from '../delivery';
+import { at } from '../fields';
+import { nameOf } from '../inventory';
+import type { StaticRule } from '../rule';
+
+export const firstSyncFails: StaticRule = {
+  id: 'first-sync-fails',
+  level: 'warning',
+  finds: 'A resource that is synced together with the XRD or Provider that makes its CRD.',
+  because:
+    'Flux and Argo CD dry-run everything before they apply anything, so the first sync fails on the kind that ' +
+    'does not exist yet.',
+  fix:
+    'Move it to a Flux Kustomization that depends on this one. With Argo CD, give it a later sync wave and the ' +
+    'sync option SkipDryRunOnMissingResource=true.',
+
+  *check({ inventory }) {
+    const syncs = syncsOf(inventory);
+    const makers = [
+      ...inventory.xrds.map(({ source, type }) => ({ source, users: inventory.xrsOf(type) })),
+      ...inventory.packages
+        .filter(({ kind }) => kind === 'Provider')
+        .map(({ source, shortName }) => {
+          const word = /^provider-(?:family-|upjet-)?([a-z]+)/.exec(shortName)?.[1] ?? '';
+          const isUser = ({ manifest }: LoadedManifest) =>
+            /\.(crossplane|upbound)\.io$/.test(apiGroup(manifest)) && apiGroup(manifest).split('.').includes(word);
+          return { source, users: syncs.length > 0 ? inventory.manifests.filter(isUser) : [] };
+        }),
+    ];
+    for (const { source: maker, users } of makers) {
+      const sync = syncOf(syncs, maker);
+      const skips = (value: unknown) =>
+        sync?.tool === 'Argo CD' && JSON.stringify(value ?? '').includes('SkipDryRunOnMissingResource=true');
+      if (!sync || skips(at(sync.source.manifest, 'spec.syncPolicy'))) continue;
+      const source = users.find((user) => syncOf(syncs, user) === sync && !skips(user.manifest.metadata?.annotations));
+      if (!source) continue;
+      const message = `${sync.tool} applies it together with ${maker.manifest.kind} ${nameOf(maker)}, so its kind does not exist at the first dry run.`;
+      yield { at: { source, path: ['kind'] }, message };
+    }
+  },
+};

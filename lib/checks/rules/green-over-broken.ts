@@ -1,0 +1,51 @@
+import { groupKind } from '../../testing/model/object';
+import { stuckStatuses } from '../../testing/model/workload-statuses';
+import { at } from '../fields';
+import type { Resource } from '../resources';
+import type { Rule } from '../rule';
+import { fullestRuns, unlessRefused } from '../run';
+
+const STATES = [
+  ['failed', 'down'],
+  ['stuckRollout', 'stuck in a rollout'],
+] as const;
+
+export const greenOverBroken: Rule = {
+  id: 'green-over-broken',
+  level: 'warning',
+  finds: 'An XR that stays Ready while a workload that it composes is down, or stuck in a rollout.',
+  because:
+    'function-auto-ready passes a stuck rollout of one replica, and a resource that is marked ready in the ' +
+    'template is ready whatever happens to it.',
+  fix:
+    "Set the resource's ready annotation from its observed status: its generation observed, and all of its " +
+    'replicas updated and available.',
+
+  async *check({ runs }) {
+    // An Object that goes by its own policy has rules of its own.
+    const isJudged = ({ manifest, carrier, readyByComposition }: Resource) =>
+      groupKind(manifest) in stuckStatuses &&
+      at(manifest, 'spec.replicas') !== 0 &&
+      (!carrier || readyByComposition === true);
+    for (const run of fullestRuns(runs, (one) => one.ready && one.resources.some(isJudged))) {
+      const trial = await run.again();
+      for (const resource of trial ? run.resources.filter(isJudged) : []) {
+        for (const [state, words] of STATES) {
+          const green = await unlessRefused(async () => {
+            const workload = trial?.xr.resource(resource.key ?? '').become(state);
+            await trial?.sim.settle({ maxPasses: 20 });
+            const ready = trial?.xr.ready;
+            workload?.become('healthy');
+            await trial?.sim.settle({ healthy: trial.healthy, maxPasses: 20 });
+            return ready;
+          });
+          if (green)
+            yield {
+              at: (resource.carrier ?? resource).site(),
+              message: `${resource.label} can be ${words} while its XR is Ready.`,
+            };
+        }
+      }
+    }
+  },
+};

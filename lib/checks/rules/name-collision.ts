@@ -1,0 +1,64 @@
+import { groupKind } from '../../testing/model/object';
+import { groupBy, textAt } from '../fields';
+import { may, type Resource, targetOf, wrappedBy } from '../resources';
+import type { Rule } from '../rule';
+
+/** A Service's name is the address that users ask for. Where Crossplane refuses its second claimant, that is right. */
+function isAddress(one: Resource, other: Resource): boolean {
+  const { kind, metadata } = wrappedBy(one) ?? one.manifest;
+  const refused = one.carrier?.manifest.metadata?.name === other.carrier?.manifest.metadata?.name;
+  return kind === 'Service' && metadata?.name === one.run?.xr.metadata?.name && refused;
+}
+
+export const nameCollision: Rule = {
+  id: 'name-collision',
+  level: 'warning',
+  finds: 'Two XRs that compose an object of the same name.',
+  because:
+    'API groups do not keep composed names apart. On the control plane the second XR fails. On a target the two ' +
+    'fight over the object, and both are green.',
+  fix: 'Put the kind of the XR, or a hash of its group and kind, in the name.',
+
+  *check({ resources, inventory }) {
+    const claims = resources.filter(({ run, manifest, carrier }) => {
+      const name = textAt(manifest, 'metadata.name');
+      // A sample's name stands for any name. Its other values stand for nothing.
+      if (!run || !name || (!run.source && !name.includes('sample'))) return false;
+      return !carrier || may(carrier.manifest, 'Update');
+    });
+    const identity = (resource: Resource) => {
+      const { manifest, run, carrier } = resource;
+      const own = carrier
+        ? manifest.metadata?.namespace
+        : (run?.final?.metadata.namespace ?? manifest.metadata?.namespace);
+      const namespace = inventory.kinds.isNamespaced(manifest) === false ? '' : own;
+      return JSON.stringify([
+        !run?.source,
+        targetOf(resource),
+        groupKind(manifest),
+        namespace,
+        manifest.metadata?.name,
+      ]);
+    };
+    const said = new Set<string>();
+    for (const [first, ...others] of groupBy(claims, identity).values()) {
+      const [mine, real] = [first?.run, first?.run?.source !== undefined];
+      const rival = others.find(
+        ({ run }) =>
+          run?.xrd !== mine?.xrd ||
+          (real && run?.label !== mine?.label && run?.source?.origin.file === mine?.source?.origin.file),
+      );
+      if (!first || !mine || !rival?.run) continue;
+      if (!real && isAddress(first, rival)) continue;
+      // Two APIs that collide once do so for most of what they compose.
+      const pair = `${mine.xrd.name} ${rival.run.xrd.name} ${rival.run.composition.name}`;
+      if (said.has(pair)) continue;
+      said.add(pair);
+      const what = `the ${first.manifest.kind} ${first.manifest.metadata?.name ?? ''}`;
+      const message = real
+        ? `${rival.run.label} (${rival.run.xrd.name}) and ${mine.label} (${mine.xrd.name}) both compose ${what}.`
+        : `XRs of ${rival.run.xrd.name} and ${mine.xrd.name} that are both named sample would both compose ${what}.`;
+      yield { at: rival.site(['metadata', 'name']), message };
+    }
+  },
+};

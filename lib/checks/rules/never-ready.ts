@@ -1,0 +1,48 @@
+import type { Manifest } from '../../manifests/manifest';
+import { isBuiltIn } from '../../testing/model/kinds';
+import type { Resource } from '../resources';
+import { listed, type Rule } from '../rule';
+import { READY_ANNOTATION } from '../run';
+
+/** Other kinds depend on their controller, and may only be unready in the simulator. */
+function hasNoCondition(manifest: Manifest): boolean {
+  const checked = /^(Pod|Service|Ingress|PersistentVolumeClaim|Deployment|StatefulSet|DaemonSet|Job|CronJob)$/;
+  return isBuiltIn(manifest) ? !checked.test(manifest.kind) : /(ProviderConfig|EnvironmentConfig)$/.test(manifest.kind);
+}
+
+export const neverReady: Rule = {
+  id: 'never-ready',
+  level: 'warning',
+  finds: 'A composed resource that nothing ever calls ready.',
+  because:
+    'Crossplane goes only by what the pipeline says. function-auto-ready wants a Ready condition, which a ' +
+    'ResourceQuota, a Role or a ProviderConfig never has. The XR stays unready for ever.',
+  fix:
+    'Set gotemplating.fn.crossplane.io/ready on it once it is observed, or end the pipeline with ' +
+    'function-auto-ready if it has a Ready condition.',
+
+  *check({ runs }) {
+    for (const run of runs.filter(
+      ({ outcome, error, ready }) => outcome === 'settled' && error === undefined && !ready,
+    )) {
+      const autoReady = run.composition.steps.some((step) => step.runs === 'function-auto-ready');
+      const undecided = run.resources.filter(
+        ({ key = '', carrier, readyByComposition }) => !carrier && !readyByComposition && run.unready.includes(key),
+      );
+      // A template may set the annotation on a condition that the simulator did not meet.
+      const sets = (resource: Resource) =>
+        run.composition.steps.some(({ template = '' }) =>
+          template
+            .split(/^[ \t]*---/m)
+            .some((text) => text.includes(READY_ANNOTATION) && text.includes(`kind: ${resource.manifest.kind}`)),
+        );
+      const stuck = undecided.filter((one) => !sets(one) && (!autoReady || hasNoCondition(one.manifest)));
+      if (!stuck[0]) continue;
+      const cause = autoReady ? 'function-auto-ready has no check for such a kind' : 'no step says that it is ready';
+      yield {
+        at: stuck[0].site(),
+        message: `The XR is never Ready, because of ${listed(stuck.map(({ label }) => label))}: ${cause}.`,
+      };
+    }
+  },
+};

@@ -1,0 +1,31 @@
+import { changedFields, segments } from '../../testing/model/field-path';
+import { at } from '../fields';
+import { changingFields } from '../generated-values';
+import type { Rule } from '../rule';
+import { printPath } from '../schemas';
+import { siteOfText } from '../template-sites';
+
+export const neverSettles: Rule = {
+  id: 'never-settles',
+  level: 'error',
+  finds: 'Output that changes on every pass.',
+  because: 'Crossplane rewrites it without end, until the circuit breaker opens and the XR misses real changes.',
+  fix: 'Leave out the clock, and read a random value back from the observed resource.',
+
+  *check({ runs }) {
+    for (const run of runs.filter(({ outcome }) => outcome === 'never settles')) {
+      const changing = changingFields(run);
+      for (const { resource, path } of changing.filter(({ isSecret }) => !isSecret)) {
+        yield { at: resource.site(path), message: `${printPath(path)} of ${resource.label} changes on every pass.` };
+      }
+      const [status] = changedFields(
+        ...(run.desired.map((state) => at(state, 'composite.resource')) as [unknown, unknown]),
+      );
+      if (changing.length > 0 || !status) continue;
+      yield {
+        at: siteOfText(run.composition, `${String(segments(status.path).at(-1))}:`),
+        message: `${status.path} of the XR changes on every pass.`,
+      };
+    }
+  },
+};

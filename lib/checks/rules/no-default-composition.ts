@@ -1,0 +1,19 @@
+import { listed, type StaticRule } from '../rule';
+
+export const noDefaultComposition: StaticRule = {
+  id: 'no-default-composition',
+  level: 'warning',
+  finds: 'An XRD with several compositions and no default.',
+  because: 'Crossplane draws one at random for each XR that does not choose.',
+  fix: "Set the XRD's spec.defaultCompositionRef.",
+
+  *check(scope) {
+    for (const { source, type, definition } of scope.inventory.xrds) {
+      const { defaultCompositionRef, enforcedCompositionRef } = definition.spec;
+      const names = new Set(scope.inventory.compositionsOf(type).map(({ name }) => name));
+      if (defaultCompositionRef ?? enforcedCompositionRef ?? (names.size < 2 || scope.isChecked(source))) continue;
+      const message = `${type.kind} has the compositions ${listed(names)} and no default, so an XR that names none gets one at random.`;
+      yield { at: { source, path: ['spec'] }, message };
+    }
+  },
+};

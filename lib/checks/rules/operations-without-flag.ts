@@ -1,0 +1,33 @@
+import { apiGroup } from '../../testing/model/object';
+import { coreInstallOf, hasSwitch } from '../core-install';
+import type { StaticRule } from '../rule';
+
+export const operationsWithoutFlag: StaticRule = {
+  id: 'operations-without-flag',
+  level: 'error',
+  finds: 'An Operation, where Crossplane runs without `--enable-operations`.',
+  because: 'The CRDs are always installed, so an Operation is accepted and never runs.',
+  fix: "Add --enable-operations to the args of Crossplane's chart.",
+
+  *check(scope) {
+    const [first] = scope.resources.filter(
+      ({ manifest, carrier }) => apiGroup(manifest) === 'ops.crossplane.io' && !carrier,
+    );
+    if (!first || scope.isElsewhere('core')) return;
+    const args = coreInstallOf(scope.inventory)?.args;
+    if (args === undefined) {
+      const message = `${first.label} needs --enable-operations, and Crossplane's arguments are not among the inputs.`;
+      yield {
+        at: first.site(),
+        level: 'unchecked',
+        message,
+        fix: "Add Crossplane's install to the paths that are checked.",
+      };
+    } else if (!hasSwitch(args, '--enable-operations')) {
+      yield {
+        at: first.site(),
+        message: `${first.label} will never run: Crossplane is installed without --enable-operations.`,
+      };
+    }
+  },
+};

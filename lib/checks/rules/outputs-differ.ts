@@ -1,0 +1,35 @@
+import { groupBy } from '../fields';
+import { listed, type Rule } from '../rule';
+import { siteOfText } from '../template-sites';
+
+const BOOKKEEPING = /^(conditions|observedGeneration|claimConditionTypes|connectionDetails)$/;
+
+export const outputsDiffer: Rule = {
+  id: 'outputs-differ',
+  level: 'warning',
+  finds: 'Compositions of one XRD that publish different status fields.',
+  because: 'Whatever reads the status works with one backing, and breaks when the XR moves to another.',
+  fix: 'Have every composition of the XRD publish the same fields.',
+
+  *check({ runs }) {
+    // Only the same XR can be compared, and only once it is ready.
+    const samples = runs.filter(({ source, ready }) => !source && ready);
+    for (const group of groupBy(samples, ({ xr }) => JSON.stringify(xr)).values()) {
+      const outputs = new Map(
+        group.map((run) => [run, Object.keys(run.final?.status ?? {}).filter((field) => !BOOKKEEPING.test(field))]),
+      );
+      for (const [run, own] of outputs) {
+        const [other, fields = []] =
+          [...outputs].find(([, theirs]) => theirs.some((field) => !own.includes(field))) ?? [];
+        // A field that a template mentions may only be waiting for a value that the simulator did not invent.
+        const missing = fields.filter(
+          (field) =>
+            !own.includes(field) && !run.composition.steps.some(({ template }) => template?.includes(`${field}:`)),
+        );
+        if (!other || missing.length === 0) continue;
+        const message = `It does not publish ${listed(missing.map((field) => `status.${field}`))}, which ${other.composition.name} does.`;
+        yield { at: siteOfText(run.composition, /^\s*status:/), message };
+      }
+    }
+  },
+};

@@ -1,0 +1,24 @@
+import { dirname } from 'node:path';
+import { groupBy } from '../fields';
+import type { StaticRule } from '../rule';
+
+export const packageInstalledTwice: StaticRule = {
+  id: 'package-installed-twice',
+  level: 'error',
+  finds: 'One package installed under two names.',
+  because:
+    "Two packages with one source break Crossplane's dependency resolution, also for packages that have nothing " +
+    'to do with them.',
+  fix: 'Keep one, and refer to it by that name.',
+
+  *check({ inventory }) {
+    for (const [repository, [first, ...others]] of groupBy(inventory.packages, (one) => one.repository)) {
+      const twin = others.find(({ name }) => name !== first?.name);
+      if (!first || !twin || repository === '') continue;
+      const message = `${repository} is installed as both ${first.name} and ${twin.name}.`;
+      // Files in other folders may be meant for other clusters.
+      const together = dirname(first.source.origin.file ?? '') === dirname(twin.source.origin.file ?? '');
+      yield { at: { source: twin.source, path: ['spec', 'package'] }, message, level: together ? 'error' : 'warning' };
+    }
+  },
+};

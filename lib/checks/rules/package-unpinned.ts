@@ -1,0 +1,26 @@
+import type { StaticRule } from '../rule';
+
+export const packageUnpinned: StaticRule = {
+  id: 'package-unpinned',
+  level: 'warning',
+  finds: 'A package with no version, or with a tag that moves.',
+  because:
+    'Crossplane v2 refuses a package with no tag or digest. With a moving tag, two clusters run different code ' +
+    'from the same manifest.',
+  fix: 'Pin it to a release, such as v1.2.1, or to a digest.',
+
+  *check({ inventory }) {
+    for (const { source, reference, repository } of inventory.packages) {
+      const version = reference.slice(repository.length + 1);
+      if (
+        reference === '' ||
+        /[${]/.test(reference) ||
+        !/^(|latest|main|master|stable|edge|v?\d+(\.\d+)?)$/.test(version)
+      )
+        continue;
+      const site = { source, path: ['spec', 'package'] };
+      if (version === '') yield { at: site, level: 'error', message: `The package ${reference} has no tag or digest.` };
+      else yield { at: site, message: `The tag "${version}" of ${repository} moves.` };
+    }
+  },
+};

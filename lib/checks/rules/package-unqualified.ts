@@ -1,0 +1,17 @@
+import type { StaticRule } from '../rule';
+
+export const packageUnqualified: StaticRule = {
+  id: 'package-unqualified',
+  level: 'error',
+  finds: 'A package with no registry.',
+  because: 'Crossplane v2 has no default registry, and refuses it.',
+  fix: 'Write the whole reference, as in xpkg.crossplane.io/crossplane-contrib/function-auto-ready:v0.7.0.',
+
+  *check({ inventory }) {
+    for (const { source, reference } of inventory.packages) {
+      // A `$` or a brace is filled in on the way to the cluster.
+      if (/^[^/]+\.[^/]+\/|[${]/.test(reference)) continue;
+      yield { at: { source, path: ['spec', 'package'] }, message: `The package "${reference}" names no registry.` };
+    }
+  },
+};

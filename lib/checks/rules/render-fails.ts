@@ -1,0 +1,59 @@
+import { FAILURES } from '../failures';
+import type { Rule } from '../rule';
+import { templateLine } from '../template-sites';
+
+const ABSENT = /nil pointer|untyped nil|invalid value; expected|no entry for key|missing required/;
+
+export const renderFails: Rule = {
+  id: 'render-fails',
+  level: 'error',
+  finds: 'A pipeline that fails for an XR that its XRD admits.',
+  because:
+    'The XR is not Synced, and keeps whatever Ready it had. A failure that may come from a made-up value is ' +
+    'reported as "could not be checked".',
+  fix: 'Guard the read of what may be absent, or make the XRD refuse such an XR.',
+
+  *check({ runs }) {
+    for (const run of runs) {
+      const { error, composition, source, standIns, observes } = run;
+      if (run.outcome !== 'settled' || error === undefined || run.refusals.size > 0) continue;
+      if (
+        [FAILURES.status, FAILURES.clusterScoped, FAILURES.selectorPath, FAILURES.parse].some((one) => one.test(error))
+      )
+        continue;
+      const step = composition.steps.find(({ name }) => error.includes(`pipeline step "${name}"`));
+      const line = Number([...error.matchAll(/template: manifests:(\d+)/g)].at(-1)?.[1]);
+      const site =
+        step?.template !== undefined && line > 0
+          ? templateLine(composition, step, line)
+          : { source: composition.source, path: step?.path, rendered: true };
+      const cause = error
+        .replace(/^[^]*?(returned a fatal result: |cannot compose resources: )/, '')
+        .replace(/^cannot execute template: template: \S+ /, '');
+      const message = `The pipeline fails for ${run.label}: ${cause}`;
+      // A sample's values are made up, but which fields it lacks is as real as for any XR.
+      const madeUp =
+        standIns.length > 0 ||
+        observes ||
+        /credential|\.context\b|\.credentials\b/.test(cause) ||
+        (!source && !ABSENT.test(cause));
+      if (!madeUp) yield { at: site, message, level: source ? 'error' : 'warning' };
+      else if (
+        !runs.some(
+          (other) =>
+            other.composition === composition &&
+            other.outcome === 'settled' &&
+            other.error === undefined &&
+            (other.source ?? !source),
+        )
+      ) {
+        yield {
+          at: site,
+          message,
+          level: 'unchecked',
+          fix: 'Add an XR, and whatever it looks up, to the paths that are checked.',
+        };
+      }
+    }
+  },
+};

@@ -1,0 +1,31 @@
+import { textAt } from '../fields';
+import { nameOf } from '../inventory';
+import type { StaticRule } from '../rule';
+
+export const runtimeConfigUnused: StaticRule = {
+  id: 'runtime-config-unused',
+  level: 'warning',
+  finds: 'A DeploymentRuntimeConfig that no package refers to.',
+  because: 'Only the one named `default` applies by itself. Any other is accepted and has no effect.',
+  fix: "Name it in a Provider's or a Function's spec.runtimeConfigRef, or remove it.",
+
+  *check(scope) {
+    const { inventory } = scope;
+    // With no package among the inputs, or with some installed elsewhere, its user may just be out of sight.
+    if (inventory.packages.length === 0 || scope.isElsewhere('any package')) return;
+    const byImage = inventory
+      .ofKind('ImageConfig.pkg.crossplane.io')
+      .map(({ manifest }) => textAt(manifest, 'spec.runtime.configRef.name'));
+    const used = new Set([
+      'default',
+      ...inventory.packages.map(({ runtimeConfigName }) => runtimeConfigName),
+      ...byImage,
+    ]);
+    for (const source of inventory.runtimeConfigs.filter((one) => !used.has(nameOf(one)))) {
+      yield {
+        at: { source, path: ['metadata', 'name'] },
+        message: `No package refers to the runtime config ${nameOf(source)}, so it has no effect.`,
+      };
+    }
+  },
+};

@@ -1,0 +1,41 @@
+import { coreInstallOf } from '../core-install';
+import type { StaticRule } from '../rule';
+import { childrenOf, versionsOf } from '../schemas';
+
+export const schemaDropped: StaticRule = {
+  id: 'schema-dropped',
+  level: 'warning',
+  finds: "A part of an XRD's schema that never reaches the CRD.",
+  because:
+    'Crossplane copies only `spec` and `status`, and only some of their keywords. Before v2.2 it also drops CEL ' +
+    'rules on the root.',
+  fix: 'Move it inside spec or status, or express it as a CEL rule on spec.',
+
+  *check({ inventory }) {
+    const old = /^v?(1\.|2\.[01]\.)/.exec(coreInstallOf(inventory)?.version ?? '')?.input;
+    for (const xrd of inventory.xrds) {
+      const { source } = xrd;
+      for (const { name, root } of versionsOf(xrd)) {
+        if (old !== undefined && root.schema['x-kubernetes-validations']) {
+          const path = [...root.path, 'x-kubernetes-validations'];
+          yield { at: { source, path }, message: `Crossplane ${old} drops the rules on the root of ${name}.` };
+        }
+        for (const { field, schema, path } of childrenOf(root)) {
+          if (!/^(apiVersion|kind|metadata|spec|status)$/.test(field)) {
+            yield {
+              at: { source, path },
+              message: `${name} declares ${field} beside spec, where Crossplane drops it.`,
+            };
+          } else if (field === 'spec' || field === 'status') {
+            for (const keyword of ['anyOf', 'allOf', 'not'].filter((one) => one in schema)) {
+              yield {
+                at: { source, path: [...path, keyword] },
+                message: `Crossplane drops the ${keyword} on ${field} of ${name}.`,
+              };
+            }
+          }
+        }
+      }
+    }
+  },
+};

@@ -1,0 +1,60 @@
+import type { FieldPath } from '../../manifests/lines';
+import { prune } from '../../schema/admission';
+import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
+import { segments } from '../../testing/model/field-path';
+import { FAILURES } from '../failures';
+import { at, textAt } from '../fields';
+import { listed, type Rule } from '../rule';
+import { leavesOf } from '../schemas';
+import { siteOfText } from '../template-sites';
+
+function isDeclared(schema: OpenApiSchema | undefined, [key, ...rest]: FieldPath): boolean {
+  if (!schema) return false;
+  if (key === undefined || schema['x-kubernetes-preserve-unknown-fields'] || schema.additionalProperties === true)
+    return true;
+  return isDeclared(schema.items ?? fieldOf(schema, String(key)), rest);
+}
+
+export const statusUndeclared: Rule = {
+  id: 'status-undeclared',
+  level: 'error',
+  finds: 'A write to a status field that the XRD does not declare, or not with that type.',
+  because:
+    'Crossplane creates the composed resources and then leaves the XR with no conditions at all, and only an event.',
+  fix: "Declare the field in the XRD's status.",
+
+  *check({ runs, inventory }) {
+    for (const { error = '', composition, xrd, desired } of runs.filter(({ error = '' }) =>
+      FAILURES.status.test(error),
+    )) {
+      const schema = inventory.kinds.get(xrd.type)?.schemas.get(xrd.type.apiVersion)?.properties?.status ?? {};
+      const undeclared = prune(schema, at(desired[1], 'composite.resource.status') ?? {}, 'status').pruned;
+      const site = siteOfText(
+        composition,
+        undeclared[0] ? `${String(segments(undeclared[0]).at(-1))}:` : /^\s*status:/,
+      );
+      if (undeclared.length > 0)
+        yield { at: site, message: `It writes ${listed(undeclared)}, which ${xrd.name} does not declare.` };
+      else
+        yield {
+          at: site,
+          level: 'unchecked',
+          message: `With simulated values, its status is refused: ${error.replace(/^[^]*resource status: /, '')}`,
+        };
+    }
+    for (const { source, steps, xrd } of inventory.compositions) {
+      const schema = xrd && inventory.kinds.get(xrd.type)?.schemas.get(xrd.type.apiVersion);
+      for (const step of schema ? steps.filter(({ runs }) => runs === 'function-patch-and-transform') : []) {
+        for (const [path, field] of leavesOf(step.input)) {
+          const type = path.at(-1) === 'toFieldPath' ? textAt(step.input, [...path.slice(0, -1), 'type']) : undefined;
+          if (!/ToComposite/.test(type ?? '') || typeof field !== 'string' || !field.startsWith('status.')) continue;
+          if (isDeclared(schema, segments(field))) continue;
+          yield {
+            at: { source, path: [...step.path, 'input', ...path] },
+            message: `It patches ${field}, which ${xrd?.name ?? ''} does not declare.`,
+          };
+        }
+      }
+    }
+  },
+};

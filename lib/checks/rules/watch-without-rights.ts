@@ -1,0 +1,44 @@
+import { at } from '../fields';
+import { targetOf } from '../resources';
+import { boundClusterRoles, missingVerbs } from '../rights';
+import type { StaticRule } from '../rule';
+
+export const watchWithoutRights: StaticRule = {
+  id: 'watch-without-rights',
+  level: 'error',
+  finds: 'A watched Object whose account on the target cannot list and watch its kind cluster-wide.',
+  because:
+    'The provider watches a kind in all namespaces. With rights in one namespace only, the watch fails in silence ' +
+    'and drift waits for the poll.',
+  fix: 'Give the account list and watch on the kind in a ClusterRole, with a ClusterRoleBinding. Or set watch to false.',
+
+  *check({ resources, inventory }) {
+    let saidUnknown = false;
+    for (const resource of resources) {
+      const { carrier, manifest } = resource;
+      if (!carrier || at(carrier.manifest, 'spec.watch') !== true) continue;
+      const [target, site] = [targetOf(resource), carrier.site(['spec', 'watch'])];
+      const account = inventory.targetAccounts.get(target);
+      const { roles, complete } = boundClusterRoles(account ?? [], () => true);
+      const missing = missingVerbs(roles, manifest, ['list', 'watch']);
+      if (missing.length === 0) continue;
+      if (account && complete) {
+        const message = `${carrier.label} is watched, but the account on ${target} cannot ${missing.join(' or ')} ${manifest.kind} cluster-wide.`;
+        yield { at: site, message };
+      } else if (
+        !saidUnknown &&
+        (resource.run === undefined || resource.run.source || inventory.targetAccounts.size === 0)
+      ) {
+        // A sample may name a target that does not exist, which is no gap where the real ones are known.
+        saidUnknown = true;
+        const message = `${carrier.label} is watched, and the rights of the account on its target are not among the inputs.`;
+        yield {
+          at: site,
+          level: 'unchecked',
+          message,
+          fix: 'Put the roles and bindings of each target in targets/<name of the provider config>/.',
+        };
+      }
+    }
+  },
+};

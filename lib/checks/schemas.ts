@@ -1,0 +1,55 @@
+import type { FieldPath } from '../manifests/lines';
+import { isMapping } from '../manifests/manifest';
+import { at, listAt, mapAt, textAt } from './fields';
+import type { XrdEntry } from './inventory';
+
+export interface SchemaNode {
+  readonly schema: Readonly<Record<string, unknown>>;
+  /** Where it is in the XRD. */
+  readonly path: FieldPath;
+  /** The field of an XR that it describes, such as `spec.ports[*].name`. */
+  readonly field: string;
+  readonly required: boolean;
+}
+
+/** Each version of an XRD, with the root of its schema. */
+export function versionsOf({ source }: XrdEntry) {
+  return listAt(source.manifest, 'spec.versions').map((version, index) => {
+    const path = ['spec', 'versions', index, 'schema', 'openAPIV3Schema'];
+    const root: SchemaNode = { schema: mapAt(source.manifest, path), path, field: '', required: true };
+    const [served, referenceable] = [at(version, 'served') === true, at(version, 'referenceable') === true];
+    return { name: textAt(version, 'name') ?? '', index, served, referenceable, root };
+  });
+}
+
+export function childrenOf({ schema, path, field }: SchemaNode): SchemaNode[] {
+  const named = Object.entries(mapAt(schema, 'properties')).map(([name, child]) => ({
+    schema: isMapping(child) ? child : {},
+    path: [...path, 'properties', name],
+    field: field ? `${field}.${name}` : name,
+    required: listAt(schema, 'required').includes(name),
+  }));
+  const inner = ['items', 'additionalProperties'].filter((keyword) => isMapping(schema[keyword]));
+  const each = (keyword: string) => ({ schema: mapAt(schema, keyword), path: [...path, keyword] });
+  return [...named, ...inner.map((keyword) => ({ ...each(keyword), field: `${field}[*]`, required: true }))];
+}
+
+/** Every schema below a node, parents first. */
+export function descendantsOf(node: SchemaNode): SchemaNode[] {
+  return childrenOf(node).flatMap((child) => [child, ...descendantsOf(child)]);
+}
+
+/** Every scalar in a value, with its path. */
+export function leavesOf(value: unknown, path: FieldPath = []): [FieldPath, unknown][] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, [...path, index]));
+  if (!isMapping(value)) return [[path, value]];
+  return Object.entries(value).flatMap(([key, field]) => leavesOf(field, [...path, key]));
+}
+
+/** Such as `spec.ports[0].name`. */
+export function printPath(path: FieldPath): string {
+  return path
+    .map((key) => (/^[A-Za-z_][\w-]*$/.test(String(key)) ? `.${key}` : `[${key}]`))
+    .join('')
+    .replace(/^\./, '');
+}
