@@ -34,17 +34,17 @@ spec:
               properties:
                 database:
                   default: app
-                  description: The name of the database, and of the role that owns it.
+                  description: The name of the database.
                   maxLength: 63
                   pattern: ^[a-z][a-z0-9_]*$
                   type: string
                   x-kubernetes-validations:
                     - message: PostgreSQL reserves this name, so choose another
-                      rule: "!self.startsWith('pg_') && !(self in ['postgres', 'template0', 'template1', 'public', 'none'])"
+                      rule: "!self.startsWith('pg_') && !(self in ['postgres', 'template0', 'template1', 'public', 'none', 'azure_maintenance', 'azure_sys', 'cloudsqladmin', 'rdsadmin', 'streaming_replica'])"
                     - message: database is immutable
                       rule: self == oldSelf
                 existingSecret:
-                  description: A Secret with the key "password", in this namespace on the database's cluster. Without it, one is generated.
+                  description: 'A Secret with the key "password", in this namespace: on the cluster that runs the server or, for a cloud, on the control plane. Without it, one is generated.'
                   maxLength: 253
                   pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                   type: string
@@ -79,21 +79,25 @@ spec:
                   type: string
               type: object
               x-kubernetes-validations:
-                - fieldPath: .version
-                  message: a new major version cannot start on the old files; create another database and copy the data
-                  rule: self.version == oldSelf.version
-                - fieldPath: .size
-                  message: a StatefulSet's volume cannot be resized; create another database and copy the data
-                  rule: self.size == oldSelf.size
                 - fieldPath: .crossplane.compositionRef
                   message: the composition cannot be changed, since that would delete what it has created
                   rule: "!has(oldSelf.crossplane) || !has(oldSelf.crossplane.compositionRef) || (has(self.crossplane) && has(self.crossplane.compositionRef) && self.crossplane.compositionRef.name == oldSelf.crossplane.compositionRef.name)"
                 - fieldPath: .existingSecret
                   message: existingSecret is immutable, so it cannot be added or removed
                   rule: has(self.existingSecret) == has(oldSelf.existingSecret)
+                - fieldPath: .version
+                  message: a new major version cannot start on the old files; create another database and copy the data
+                  rule: "!has(oldSelf.crossplane) || !has(oldSelf.crossplane.compositionRef) || !(oldSelf.crossplane.compositionRef.name in ['dataservice-local', 'dataservice-remote']) || self.version == oldSelf.version"
+                - fieldPath: .size
+                  message: a StatefulSet's volume cannot be resized; create another database and copy the data
+                  rule: "!has(oldSelf.crossplane) || !has(oldSelf.crossplane.compositionRef) || !(oldSelf.crossplane.compositionRef.name in ['dataservice-local', 'dataservice-remote']) || self.size == oldSelf.size"
             status:
               properties:
+                caCertificate:
+                  description: The server's own CA in PEM, where its platform reports one. Otherwise empty.
+                  type: string
                 database:
+                  description: The database's name or, for Redis, its number.
                   type: string
                 host:
                   description: The host name to connect to.
@@ -110,7 +114,11 @@ spec:
                 target:
                   description: "The cluster from which it can be used: local, or the name of a target."
                   type: string
+                tls:
+                  description: Whether to connect with TLS.
+                  type: boolean
                 username:
+                  description: The user to log in as.
                   type: string
               type: object
               x-kubernetes-validations:

@@ -3,6 +3,9 @@ kind: Composition
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
+  labels:
+    platform.example.org/backing: in-cluster
+    platform.example.org/placement: local
   name: dataservice-local
 spec:
   compositeTypeRef:
@@ -21,14 +24,17 @@ spec:
             {{- $problems := dict "waiting" list "unready" list }}
 
             {{- /* credentials: Secret */}}
-            {{- $credentials := dict "key" "credentials" "kind" "Secret" "ready" false "observed" ((index $observed "credentials").resource | default dict) }}
+            {{- $credentials := dict "key" "credentials" "kind" "Secret" "ready" false
+                "observed" ((index $observed "credentials").resource | default dict) }}
             {{- $_ := set $credentials "name" (or $credentials.observed.metadata.name (printf "%v-credentials" $xr.metadata.name)) }}
             {{- $_ := set $credentials "off" (ne $xr.spec.existingSecret nil) }}
             {{- if $credentials.off }}
               {{- $_ := set $credentials "observed" dict }}
             {{- else }}
               {{- $_ := set $credentials "generated" dict }}
-              {{- $_ := set $credentials.generated "password" (or ($credentials.observed.data.password | default "" | b64dec) (randAlphaNum 32)) }}
+              {{- $_ := set $credentials.generated "password" (or
+                  ($credentials.observed.data.password | default "" | b64dec)
+                  (randAlphaNum 32)) }}
               {{- $_ := set $credentials "revision" (list "57963bd2" $xr.spec.database | toJson | sha256sum | trunc 16) }}
               {{- $_ := set $credentials "why" (include "current" (list $credentials.observed $credentials.revision)) }}
               {{- $_ := set $credentials "ready" (not $credentials.why) }}
@@ -53,10 +59,14 @@ spec:
             {{- end }}
 
             {{- /* service: Service */}}
-            {{- $service := dict "key" "service" "kind" "Service" "ready" false "observed" ((index $observed "service").resource | default dict) }}
-            {{- $_ := set $service "name" (or $service.observed.metadata.name (include "fitName" (list $xr.metadata.name 63 "^[a-z]([-a-z0-9]*[a-z0-9])?$"))) }}
+            {{- $service := dict "key" "service" "kind" "Service" "ready" false
+                "observed" ((index $observed "service").resource | default dict) }}
+            {{- $_ := set $service "name" (or $service.observed.metadata.name (include "fitName" (list $xr.metadata.name 63
+                "^[a-z]([-a-z0-9]*[a-z0-9])?$"))) }}
             {{- $_ := set $service "revision" (list "ca071f01" | toJson | sha256sum | trunc 16) }}
-            {{- $_ := set $service "why" (or (include "current" (list $service.observed $service.revision)) (include "ready/Service" $service.observed)) }}
+            {{- $_ := set $service "why" (or
+                (include "current" (list $service.observed $service.revision))
+                (include "ready/Service" $service.observed)) }}
             {{- $_ := set $service "ready" (not $service.why) }}
             ---
             apiVersion: v1
@@ -82,8 +92,10 @@ spec:
             {{- template "report" list $service $problems }}
 
             {{- /* server: StatefulSet */}}
-            {{- $server := dict "key" "server" "kind" "StatefulSet" "ready" false "observed" ((index $observed "server").resource | default dict) }}
-            {{- $_ := set $server "name" (or $server.observed.metadata.name (include "fitName" (list $xr.metadata.name 52 "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"))) }}
+            {{- $server := dict "key" "server" "kind" "StatefulSet" "ready" false
+                "observed" ((index $observed "server").resource | default dict) }}
+            {{- $_ := set $server "name" (or $server.observed.metadata.name (include "fitName" (list $xr.metadata.name 52
+                "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"))) }}
             {{- if not (or $server.observed $credentials.ready $credentials.off) }}
               {{- template "wait" list $server "credentials to be ready" }}
             {{- end }}
@@ -91,9 +103,11 @@ spec:
               {{- template "wait" list $server "service to be ready" }}
             {{- end }}
             {{- if not $server.missing }}
-              {{- $_ := set $server "revision" (list "7624c401" $service.name $xr.spec.version $xr.spec.database $xr.spec.existingSecret $credentials.name
-                  $xr.spec.size | toJson | sha256sum | trunc 16) }}
-              {{- $_ := set $server "why" (or (include "current" (list $server.observed $server.revision)) (include "ready/StatefulSet" $server.observed)) }}
+              {{- $_ := set $server "revision" (list "7624c401" $service.name $xr.spec.version $xr.spec.database $xr.spec.existingSecret
+                  $credentials.name $xr.spec.size | toJson | sha256sum | trunc 16) }}
+              {{- $_ := set $server "why" (or
+                  (include "current" (list $server.observed $server.revision))
+                  (include "ready/StatefulSet" $server.observed)) }}
               {{- $_ := set $server "ready" (not $server.why) }}
             ---
             apiVersion: apps/v1
@@ -260,15 +274,18 @@ spec:
             {{- template "report" list $server $problems }}
 
             {{- /* prober: Deployment */}}
-            {{- $prober := dict "key" "prober" "kind" "Deployment" "ready" false "observed" ((index $observed "prober").resource | default dict) }}
+            {{- $prober := dict "key" "prober" "kind" "Deployment" "ready" false
+                "observed" ((index $observed "prober").resource | default dict) }}
             {{- $_ := set $prober "name" (or $prober.observed.metadata.name (printf "%v-prober" $xr.metadata.name)) }}
             {{- if not (or $prober.observed $server.ready $server.off) }}
               {{- template "wait" list $prober "server to be ready" }}
             {{- end }}
             {{- if not $prober.missing }}
-              {{- $_ := set $prober "revision" (list "8eb6d1ce" $xr.spec.version $service.name $xr.spec.database $xr.spec.existingSecret $credentials.name | toJson |
-                  sha256sum | trunc 16) }}
-              {{- $_ := set $prober "why" (or (include "current" (list $prober.observed $prober.revision)) (include "ready/prober" $prober.observed)) }}
+              {{- $_ := set $prober "revision" (list "8eb6d1ce" $xr.spec.version $service.name $xr.spec.database $xr.spec.existingSecret
+                  $credentials.name | toJson | sha256sum | trunc 16) }}
+              {{- $_ := set $prober "why" (or
+                  (include "current" (list $prober.observed $prober.revision))
+                  (include "ready/prober" $prober.observed)) }}
               {{- $_ := set $prober "ready" (not $prober.why) }}
             ---
             apiVersion: apps/v1
@@ -367,6 +384,8 @@ spec:
               username: {{ $xr.spec.database | toJson }}
               secretName: {{ ternary $xr.spec.existingSecret $credentials.name (ne $xr.spec.existingSecret nil) | toJson }}
               target: local
+              tls: false
+              caCertificate: ""
               {{- if ne $xr.metadata.generation nil }}
               observedGeneration: {{ $xr.metadata.generation | toJson }}
               {{- end }}
@@ -416,7 +435,7 @@ spec:
             {{- define "current" }}
               {{- /* Says why an object is not the revision that we want. Its health counts only once it is. */}}
               {{- $object := first . }}
-              {{- if not $object }}it has not been created
+              {{- if not $object }}it has not been created (if that lasts, the XR's events say why)
               {{- else if $object.metadata.deletionTimestamp }}it is being deleted
               {{- else if ne (dig "metadata" "annotations" "cdk8s-crossplane/revision" "" $object) (last .) }}its latest change has not been applied
               {{- end }}
@@ -457,7 +476,8 @@ spec:
                   (float64 (ternary $object.status.updatedReplicas 0 (ne $object.status.updatedReplicas nil)))
                   (float64 (sub
                       (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil))
-                      (ternary $object.spec.updateStrategy.rollingUpdate.partition 0 (ne $object.spec.updateStrategy.rollingUpdate.partition nil))))) }}
+                      (ternary $object.spec.updateStrategy.rollingUpdate.partition 0 (ne
+                          $object.spec.updateStrategy.rollingUpdate.partition nil))))) }}
                 {{- printf "%v of %v replicas are up to date"
                     (ternary $object.status.updatedReplicas 0 (ne $object.status.updatedReplicas nil))
                     (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil)) }}
@@ -483,7 +503,9 @@ spec:
                       (ne $object.metadata.generation nil)
                       (ge (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)))) }}
                 {{- "its controller has not seen the current spec" }}
-              {{- else if not (ge (float64 (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil))) (float64 1)) }}
+              {{- else if not (ge
+                  (float64 (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil)))
+                  (float64 1)) }}
                 {{- "it cannot log in with the password in the Secret, which may have been changed in the database" }}
               {{- else if not (and
                   (ne $object.status.observedGeneration nil)

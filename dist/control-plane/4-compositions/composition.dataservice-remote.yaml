@@ -3,6 +3,9 @@ kind: Composition
 metadata:
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
+  labels:
+    platform.example.org/backing: in-cluster
+    platform.example.org/placement: remote
   name: dataservice-remote
 spec:
   compositeTypeRef:
@@ -21,7 +24,8 @@ spec:
             {{- $problems := dict "waiting" list "unready" list }}
 
             {{- /* remote-namespace: Namespace */}}
-            {{- $remoteNamespace := dict "key" "remote-namespace" "kind" "Namespace" "ready" false "observed" ((index $observed "remote-namespace").resource | default dict) }}
+            {{- $remoteNamespace := dict "key" "remote-namespace" "kind" "Namespace" "ready" false
+                "observed" ((index $observed "remote-namespace").resource | default dict) }}
             {{- $_ := set $remoteNamespace "name" $xr.metadata.namespace }}
             {{- $_ := set $remoteNamespace "revision" (list "41a037a5" $xr.spec.target | toJson | sha256sum | trunc 16) }}
             {{- $_ := set $remoteNamespace "place" (printf " on %v" $xr.spec.target) }}
@@ -62,8 +66,10 @@ spec:
             {{- template "report" list $remoteNamespace $problems }}
 
             {{- /* remote-credentials: Secret */}}
-            {{- $remoteCredentials := dict "key" "remote-credentials" "kind" "Secret" "ready" false "observed" ((index $observed "remote-credentials").resource | default dict) }}
-            {{- $_ := set $remoteCredentials "name" (or $remoteCredentials.observed.spec.forProvider.manifest.metadata.name (printf "%v-credentials" $xr.metadata.name)) }}
+            {{- $remoteCredentials := dict "key" "remote-credentials" "kind" "Secret" "ready" false
+                "observed" ((index $observed "remote-credentials").resource | default dict) }}
+            {{- $_ := set $remoteCredentials "name" (or $remoteCredentials.observed.spec.forProvider.manifest.metadata.name
+                (printf "%v-credentials" $xr.metadata.name)) }}
             {{- $_ := set $remoteCredentials "off" (ne $xr.spec.existingSecret nil) }}
             {{- if $remoteCredentials.off }}
               {{- $_ := set $remoteCredentials "observed" dict }}
@@ -73,8 +79,11 @@ spec:
               {{- end }}
               {{- if not $remoteCredentials.missing }}
                 {{- $_ := set $remoteCredentials "generated" dict }}
-                {{- $_ := set $remoteCredentials.generated "password" (or ($remoteCredentials.observed.spec.forProvider.manifest.data.password | default "" | b64dec) (randAlphaNum 32)) }}
-                {{- $_ := set $remoteCredentials "revision" (list "3fc76612" $xr.spec.target $xr.spec.database | toJson | sha256sum | trunc 16) }}
+                {{- $_ := set $remoteCredentials.generated "password" (or
+                    ($remoteCredentials.observed.spec.forProvider.manifest.data.password | default "" | b64dec)
+                    (randAlphaNum 32)) }}
+                {{- $_ := set $remoteCredentials "revision" (list "3fc76612" $xr.spec.target $xr.spec.database | toJson | sha256sum |
+                    trunc 16) }}
                 {{- $_ := set $remoteCredentials "place" (printf " on %v" $xr.spec.target) }}
                 {{- $_ := set $remoteCredentials "why" (or
                     (include "current" (list $remoteCredentials.observed $remoteCredentials.revision))
@@ -122,8 +131,10 @@ spec:
             {{- end }}
 
             {{- /* remote-service: Service */}}
-            {{- $remoteService := dict "key" "remote-service" "kind" "Service" "ready" false "observed" ((index $observed "remote-service").resource | default dict) }}
-            {{- $_ := set $remoteService "name" (or $remoteService.observed.spec.forProvider.manifest.metadata.name (include "fitName" (list $xr.metadata.name 63 "^[a-z]([-a-z0-9]*[a-z0-9])?$"))) }}
+            {{- $remoteService := dict "key" "remote-service" "kind" "Service" "ready" false
+                "observed" ((index $observed "remote-service").resource | default dict) }}
+            {{- $_ := set $remoteService "name" (or $remoteService.observed.spec.forProvider.manifest.metadata.name
+                (include "fitName" (list $xr.metadata.name 63 "^[a-z]([-a-z0-9]*[a-z0-9])?$"))) }}
             {{- if not (or $remoteService.observed $remoteNamespace.ready $remoteNamespace.off) }}
               {{- template "wait" list $remoteService "remote-namespace to be ready" }}
             {{- end }}
@@ -181,8 +192,10 @@ spec:
             {{- template "report" list $remoteService $problems }}
 
             {{- /* remote-server: StatefulSet */}}
-            {{- $remoteServer := dict "key" "remote-server" "kind" "StatefulSet" "ready" false "observed" ((index $observed "remote-server").resource | default dict) }}
-            {{- $_ := set $remoteServer "name" (or $remoteServer.observed.spec.forProvider.manifest.metadata.name (include "fitName" (list $xr.metadata.name 52 "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"))) }}
+            {{- $remoteServer := dict "key" "remote-server" "kind" "StatefulSet" "ready" false
+                "observed" ((index $observed "remote-server").resource | default dict) }}
+            {{- $_ := set $remoteServer "name" (or $remoteServer.observed.spec.forProvider.manifest.metadata.name
+                (include "fitName" (list $xr.metadata.name 52 "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"))) }}
             {{- if not (or $remoteServer.observed $remoteCredentials.ready $remoteCredentials.off) }}
               {{- template "wait" list $remoteServer "remote-credentials to be ready" }}
             {{- end }}
@@ -193,8 +206,8 @@ spec:
               {{- template "wait" list $remoteServer "remote-namespace to be ready" }}
             {{- end }}
             {{- if not $remoteServer.missing }}
-              {{- $_ := set $remoteServer "revision" (list "e2a67083" $xr.spec.target $remoteService.name $xr.spec.version $xr.spec.database $xr.spec.existingSecret
-                  $remoteCredentials.name $xr.spec.size | toJson | sha256sum | trunc 16) }}
+              {{- $_ := set $remoteServer "revision" (list "e2a67083" $xr.spec.target $remoteService.name $xr.spec.version
+                  $xr.spec.database $xr.spec.existingSecret $remoteCredentials.name $xr.spec.size | toJson | sha256sum | trunc 16) }}
               {{- $_ := set $remoteServer "place" (printf " on %v" $xr.spec.target) }}
               {{- $_ := set $remoteServer "why" (or
                   (include "current" (list $remoteServer.observed $remoteServer.revision))
@@ -387,8 +400,10 @@ spec:
             {{- template "report" list $remoteServer $problems }}
 
             {{- /* remote-prober: Deployment */}}
-            {{- $remoteProber := dict "key" "remote-prober" "kind" "Deployment" "ready" false "observed" ((index $observed "remote-prober").resource | default dict) }}
-            {{- $_ := set $remoteProber "name" (or $remoteProber.observed.spec.forProvider.manifest.metadata.name (printf "%v-prober" $xr.metadata.name)) }}
+            {{- $remoteProber := dict "key" "remote-prober" "kind" "Deployment" "ready" false
+                "observed" ((index $observed "remote-prober").resource | default dict) }}
+            {{- $_ := set $remoteProber "name" (or $remoteProber.observed.spec.forProvider.manifest.metadata.name
+                (printf "%v-prober" $xr.metadata.name)) }}
             {{- if not (or $remoteProber.observed $remoteServer.ready $remoteServer.off) }}
               {{- template "wait" list $remoteProber "remote-server to be ready" }}
             {{- end }}
@@ -396,8 +411,8 @@ spec:
               {{- template "wait" list $remoteProber "remote-namespace to be ready" }}
             {{- end }}
             {{- if not $remoteProber.missing }}
-              {{- $_ := set $remoteProber "revision" (list "ff4931c9" $xr.spec.target $xr.spec.version $remoteService.name $xr.spec.database $xr.spec.existingSecret
-                  $remoteCredentials.name | toJson | sha256sum | trunc 16) }}
+              {{- $_ := set $remoteProber "revision" (list "ff4931c9" $xr.spec.target $xr.spec.version $remoteService.name
+                  $xr.spec.database $xr.spec.existingSecret $remoteCredentials.name | toJson | sha256sum | trunc 16) }}
               {{- $_ := set $remoteProber "place" (printf " on %v" $xr.spec.target) }}
               {{- $_ := set $remoteProber "why" (or
                   (include "current" (list $remoteProber.observed $remoteProber.revision))
@@ -522,6 +537,8 @@ spec:
               username: {{ $xr.spec.database | toJson }}
               secretName: {{ ternary $xr.spec.existingSecret $remoteCredentials.name (ne $xr.spec.existingSecret nil) | toJson }}
               target: {{ $xr.spec.target | toJson }}
+              tls: false
+              caCertificate: ""
               {{- if ne $xr.metadata.generation nil }}
               observedGeneration: {{ $xr.metadata.generation | toJson }}
               {{- end }}
@@ -582,7 +599,7 @@ spec:
             {{- define "current" }}
               {{- /* Says why an object is not the revision that we want. Its health counts only once it is. */}}
               {{- $object := first . }}
-              {{- if not $object }}it has not been created
+              {{- if not $object }}it has not been created (if that lasts, the XR's events say why)
               {{- else if $object.metadata.deletionTimestamp }}it is being deleted
               {{- else if ne (dig "metadata" "annotations" "cdk8s-crossplane/revision" "" $object) (last .) }}its latest change has not been applied
               {{- end }}
@@ -630,7 +647,8 @@ spec:
                   (float64 (ternary $object.status.updatedReplicas 0 (ne $object.status.updatedReplicas nil)))
                   (float64 (sub
                       (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil))
-                      (ternary $object.spec.updateStrategy.rollingUpdate.partition 0 (ne $object.spec.updateStrategy.rollingUpdate.partition nil))))) }}
+                      (ternary $object.spec.updateStrategy.rollingUpdate.partition 0 (ne
+                          $object.spec.updateStrategy.rollingUpdate.partition nil))))) }}
                 {{- printf "%v of %v replicas are up to date"
                     (ternary $object.status.updatedReplicas 0 (ne $object.status.updatedReplicas nil))
                     (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil)) }}
@@ -656,7 +674,9 @@ spec:
                       (ne $object.metadata.generation nil)
                       (ge (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)))) }}
                 {{- "its controller has not seen the current spec" }}
-              {{- else if not (ge (float64 (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil))) (float64 1)) }}
+              {{- else if not (ge
+                  (float64 (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil)))
+                  (float64 1)) }}
                 {{- "it cannot log in with the password in the Secret, which may have been changed in the database" }}
               {{- else if not (and
                   (ne $object.status.observedGeneration nil)

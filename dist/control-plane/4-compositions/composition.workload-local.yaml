@@ -139,33 +139,41 @@ spec:
                   {{- $_ := set $bindingDataserviceLoop.collected "binding-dataservice.env" (append
                       (index ($bindingDataserviceLoop.collected | default dict) "binding-dataservice.env")
                       (list
-                          (dict "name" (ternary $bindingDataserviceLoopItem.variables.host
-                              (printf "%v_HOST" $bindingDataserviceLoopItem.prefix)
-                              (ne $bindingDataserviceLoopItem.variables.host nil))
-                              "value" $bindingDataservice.found.status.host)
-                          (dict "name" (ternary $bindingDataserviceLoopItem.variables.port
+                          (dict
+                              "name" (ternary $bindingDataserviceLoopItem.variables.host
+                                  (printf "%v_HOST" $bindingDataserviceLoopItem.prefix)
+                                  (ne $bindingDataserviceLoopItem.variables.host nil)) "value" $bindingDataservice.found.status.host)
+                          (dict
+                              "name" (ternary $bindingDataserviceLoopItem.variables.port
                                   (printf "%v_PORT" $bindingDataserviceLoopItem.prefix)
                                   (ne $bindingDataserviceLoopItem.variables.port nil))
                               "value" (printf "%v" $bindingDataservice.found.status.port))
-                          (dict "name" (ternary $bindingDataserviceLoopItem.variables.database
-                              (printf "%v_NAME" $bindingDataserviceLoopItem.prefix)
-                              (ne $bindingDataserviceLoopItem.variables.database nil))
+                          (dict
+                              "name" (ternary $bindingDataserviceLoopItem.variables.database
+                                  (printf "%v_NAME" $bindingDataserviceLoopItem.prefix)
+                                  (ne $bindingDataserviceLoopItem.variables.database nil))
                               "value" $bindingDataservice.found.status.database)
-                          (dict "name" (ternary $bindingDataserviceLoopItem.variables.username
-                              (printf "%v_USER" $bindingDataserviceLoopItem.prefix)
-                              (ne $bindingDataserviceLoopItem.variables.username nil))
+                          (dict
+                              "name" (ternary $bindingDataserviceLoopItem.variables.username
+                                  (printf "%v_USER" $bindingDataserviceLoopItem.prefix)
+                                  (ne $bindingDataserviceLoopItem.variables.username nil))
                               "value" $bindingDataservice.found.status.username)
-                          (dict "name" (ternary $bindingDataserviceLoopItem.variables.password
+                          (dict
+                              "name" (ternary $bindingDataserviceLoopItem.variables.password
                                   (printf "%v_PASSWORD" $bindingDataserviceLoopItem.prefix)
                                   (ne $bindingDataserviceLoopItem.variables.password nil))
-                              "valueFrom" (dict "secretKeyRef" (dict "name" $bindingDataservice.found.status.secretName "key" "password"))))) }}
+                              "valueFrom" (dict
+                                  "secretKeyRef" (dict "name" $bindingDataservice.found.status.secretName "key" "password"))))) }}
                 {{- end }}
               {{- end }}
             {{- end }}
-            {{- $_ := set $bindingDataserviceLoop "ready" (eq $bindingDataserviceLoop.problems (add (len $problems.waiting) (len $problems.unready))) }}
+            {{- $_ := set $bindingDataserviceLoop "ready" (eq $bindingDataserviceLoop.problems (add
+                (len $problems.waiting)
+                (len $problems.unready))) }}
 
             {{- /* config: ConfigMap */}}
-            {{- $config := dict "key" "config" "kind" "ConfigMap" "ready" false "observed" ((index $observed "config").resource | default dict) }}
+            {{- $config := dict "key" "config" "kind" "ConfigMap" "ready" false
+                "observed" ((index $observed "config").resource | default dict) }}
             {{- $_ := set $config "name" (or $config.observed.metadata.name (printf "%v-config" $xr.metadata.name)) }}
             {{- $_ := set $config "revision" (list "653655cd" $xr.spec.env | toJson | sha256sum | trunc 16) }}
             {{- $_ := set $config "why" (include "current" (list $config.observed $config.revision)) }}
@@ -188,9 +196,11 @@ spec:
             {{- template "report" list $config $problems }}
 
             {{- /* deployment: Deployment */}}
-            {{- $deployment := dict "key" "deployment" "kind" "Deployment" "ready" false "inputs" dict "observed" ((index $observed "deployment").resource | default dict) }}
+            {{- $deployment := dict "key" "deployment" "kind" "Deployment" "ready" false "inputs" dict
+                "observed" ((index $observed "deployment").resource | default dict) }}
             {{- $_ := set $deployment "name" (or $deployment.observed.metadata.name $xr.metadata.name) }}
-            {{- template "need" list $deployment "config.metadata.annotations.cdk8s-crossplane/config-checksum" (index ($config.observed.metadata.annotations | default dict) "cdk8s-crossplane/config-checksum") }}
+            {{- template "need" list $deployment "config.metadata.annotations.cdk8s-crossplane/config-checksum"
+                (index ($config.observed.metadata.annotations | default dict) "cdk8s-crossplane/config-checksum") }}
             {{- if ne (default "" $xr.spec.dataServiceRef) "" }}
               {{- template "need" list $deployment "dataService.status.host" $dataService.found.status.host }}
               {{- template "need" list $deployment "dataService.status.port" $dataService.found.status.port }}
@@ -199,12 +209,13 @@ spec:
               {{- template "need" list $deployment "dataService.status.secretName" $dataService.found.status.secretName }}
             {{- end }}
             {{- if gt (len $xr.spec.bindings) 0 }}
-              {{- template "need" list $deployment "binding-dataservice.env" (index ($bindingDataserviceLoop.collected | default dict) "binding-dataservice.env") }}
+              {{- template "need" list $deployment "binding-dataservice.env" (index ($bindingDataserviceLoop.collected | default dict)
+                  "binding-dataservice.env") }}
             {{- end }}
             {{- if not $deployment.missing }}
-              {{- $_ := set $deployment "revision" (list "539410fc" $xr.spec.autoscaling $xr.spec.replicas $xr.spec.image $xr.spec.port $config.name
-                  $xr.spec.dataServiceRef $xr.spec.bindings $xr.spec.cpu $xr.spec.memory $xr.spec.healthPath $deployment.inputs |
-                  toJson | sha256sum | trunc 16) }}
+              {{- $_ := set $deployment "revision" (list "539410fc" $xr.spec.autoscaling $xr.spec.replicas $xr.spec.image $xr.spec.port
+                  $config.name $xr.spec.dataServiceRef $xr.spec.bindings $xr.spec.cpu $xr.spec.memory $xr.spec.healthPath
+                  $deployment.inputs | toJson | sha256sum | trunc 16) }}
               {{- $_ := set $deployment "why" (or
                   (include "current" (list $deployment.observed $deployment.revision))
                   (include "ready/Deployment" $deployment.observed)) }}
@@ -293,10 +304,14 @@ spec:
             {{- template "report" list $deployment $problems }}
 
             {{- /* service: Service */}}
-            {{- $service := dict "key" "service" "kind" "Service" "ready" false "observed" ((index $observed "service").resource | default dict) }}
-            {{- $_ := set $service "name" (or $service.observed.metadata.name (include "fitName" (list $xr.metadata.name 63 "^[a-z]([-a-z0-9]*[a-z0-9])?$"))) }}
+            {{- $service := dict "key" "service" "kind" "Service" "ready" false
+                "observed" ((index $observed "service").resource | default dict) }}
+            {{- $_ := set $service "name" (or $service.observed.metadata.name (include "fitName" (list $xr.metadata.name 63
+                "^[a-z]([-a-z0-9]*[a-z0-9])?$"))) }}
             {{- $_ := set $service "revision" (list "e76563ce" $xr.spec.port | toJson | sha256sum | trunc 16) }}
-            {{- $_ := set $service "why" (or (include "current" (list $service.observed $service.revision)) (include "ready/Service" $service.observed)) }}
+            {{- $_ := set $service "why" (or
+                (include "current" (list $service.observed $service.revision))
+                (include "ready/Service" $service.observed)) }}
             {{- $_ := set $service "ready" (not $service.why) }}
             ---
             apiVersion: v1
@@ -322,20 +337,26 @@ spec:
             {{- template "report" list $service $problems }}
 
             {{- /* autoscaler: HorizontalPodAutoscaler */}}
-            {{- $autoscaler := dict "key" "autoscaler" "kind" "HorizontalPodAutoscaler" "ready" false "observed" ((index $observed "autoscaler").resource | default dict) }}
+            {{- $autoscaler := dict "key" "autoscaler" "kind" "HorizontalPodAutoscaler" "ready" false
+                "observed" ((index $observed "autoscaler").resource | default dict) }}
             {{- $_ := set $autoscaler "name" (or $autoscaler.observed.metadata.name $xr.metadata.name) }}
             {{- $_ := set $autoscaler "off" (eq $xr.spec.autoscaling nil) }}
             {{- if $autoscaler.off }}
               {{- $_ := set $autoscaler "observed" dict }}
             {{- else }}
-              {{- $_ := set $autoscaler "revision" (list "a951595f" $xr.spec.autoscaling $deployment.name $xr.spec.autoscaling.minReplicas
-                  $xr.spec.autoscaling.maxReplicas $xr.spec.autoscaling.targetCpuPercent | toJson | sha256sum | trunc 16) }}
-              {{- $_ := set $autoscaler "why" (or
-                  (include "current" (list $autoscaler.observed $autoscaler.revision))
-                  (include "ready/HorizontalPodAutoscaler" $autoscaler.observed)
-                  (include "alarm" (list $autoscaler.observed "AbleToScale" "False"))
-                  (include "ready/HorizontalPodAutoscaler+" $autoscaler.observed)) }}
-              {{- $_ := set $autoscaler "ready" (not $autoscaler.why) }}
+              {{- if not (or $autoscaler.observed $deployment.ready $deployment.off) }}
+                {{- template "wait" list $autoscaler "deployment to be ready" }}
+              {{- end }}
+              {{- if not $autoscaler.missing }}
+                {{- $_ := set $autoscaler "revision" (list "a951595f" $xr.spec.autoscaling $deployment.name
+                    $xr.spec.autoscaling.minReplicas $xr.spec.autoscaling.maxReplicas $xr.spec.autoscaling.targetCpuPercent | toJson
+                    | sha256sum | trunc 16) }}
+                {{- $_ := set $autoscaler "why" (or
+                    (include "current" (list $autoscaler.observed $autoscaler.revision))
+                    (include "ready/HorizontalPodAutoscaler" $autoscaler.observed)
+                    (include "alarm" (list $autoscaler.observed "AbleToScale" "False"))
+                    (include "ready/HorizontalPodAutoscaler+" $autoscaler.observed)) }}
+                {{- $_ := set $autoscaler "ready" (not $autoscaler.why) }}
             ---
             apiVersion: autoscaling/v2
             kind: HorizontalPodAutoscaler
@@ -365,6 +386,7 @@ spec:
                       type: Utilization
                       averageUtilization: {{ $xr.spec.autoscaling.targetCpuPercent | toJson }}
             {{- end }}
+              {{- end }}
               {{- template "report" list $autoscaler $problems }}
             {{- end }}
 
@@ -426,7 +448,7 @@ spec:
             {{- define "current" }}
               {{- /* Says why an object is not the revision that we want. Its health counts only once it is. */}}
               {{- $object := first . }}
-              {{- if not $object }}it has not been created
+              {{- if not $object }}it has not been created (if that lasts, the XR's events say why)
               {{- else if $object.metadata.deletionTimestamp }}it is being deleted
               {{- else if ne (dig "metadata" "annotations" "cdk8s-crossplane/revision" "" $object) (last .) }}its latest change has not been applied
               {{- end }}

@@ -22,7 +22,8 @@ spec:
             {{- $problems := dict "waiting" list "unready" list }}
 
             {{- /* remote-namespace: Namespace */}}
-            {{- $remoteNamespace := dict "key" "remote-namespace" "kind" "Namespace" "ready" false "observed" ((index $observed "remote-namespace").resource | default dict) }}
+            {{- $remoteNamespace := dict "key" "remote-namespace" "kind" "Namespace" "ready" false
+                "observed" ((index $observed "remote-namespace").resource | default dict) }}
             {{- $_ := set $remoteNamespace "name" $xr.metadata.namespace }}
             {{- $_ := set $remoteNamespace "revision" (list "25b43cd0" $xr.spec.target | toJson | sha256sum | trunc 16) }}
             {{- $_ := set $remoteNamespace "place" (printf " on %v" $xr.spec.target) }}
@@ -180,34 +181,43 @@ spec:
                   {{- $_ := set $bindingDataserviceLoop.collected "binding-dataservice.env" (append
                       (index ($bindingDataserviceLoop.collected | default dict) "binding-dataservice.env")
                       (list
-                          (dict "name" (ternary $bindingDataserviceLoopItem.variables.host
-                              (printf "%v_HOST" $bindingDataserviceLoopItem.prefix)
-                              (ne $bindingDataserviceLoopItem.variables.host nil))
-                              "value" $bindingDataservice.found.status.host)
-                          (dict "name" (ternary $bindingDataserviceLoopItem.variables.port
+                          (dict
+                              "name" (ternary $bindingDataserviceLoopItem.variables.host
+                                  (printf "%v_HOST" $bindingDataserviceLoopItem.prefix)
+                                  (ne $bindingDataserviceLoopItem.variables.host nil)) "value" $bindingDataservice.found.status.host)
+                          (dict
+                              "name" (ternary $bindingDataserviceLoopItem.variables.port
                                   (printf "%v_PORT" $bindingDataserviceLoopItem.prefix)
                                   (ne $bindingDataserviceLoopItem.variables.port nil))
                               "value" (printf "%v" $bindingDataservice.found.status.port))
-                          (dict "name" (ternary $bindingDataserviceLoopItem.variables.database
-                              (printf "%v_NAME" $bindingDataserviceLoopItem.prefix)
-                              (ne $bindingDataserviceLoopItem.variables.database nil))
+                          (dict
+                              "name" (ternary $bindingDataserviceLoopItem.variables.database
+                                  (printf "%v_NAME" $bindingDataserviceLoopItem.prefix)
+                                  (ne $bindingDataserviceLoopItem.variables.database nil))
                               "value" $bindingDataservice.found.status.database)
-                          (dict "name" (ternary $bindingDataserviceLoopItem.variables.username
-                              (printf "%v_USER" $bindingDataserviceLoopItem.prefix)
-                              (ne $bindingDataserviceLoopItem.variables.username nil))
+                          (dict
+                              "name" (ternary $bindingDataserviceLoopItem.variables.username
+                                  (printf "%v_USER" $bindingDataserviceLoopItem.prefix)
+                                  (ne $bindingDataserviceLoopItem.variables.username nil))
                               "value" $bindingDataservice.found.status.username)
-                          (dict "name" (ternary $bindingDataserviceLoopItem.variables.password
+                          (dict
+                              "name" (ternary $bindingDataserviceLoopItem.variables.password
                                   (printf "%v_PASSWORD" $bindingDataserviceLoopItem.prefix)
                                   (ne $bindingDataserviceLoopItem.variables.password nil))
-                              "valueFrom" (dict "secretKeyRef" (dict "name" $bindingDataservice.found.status.secretName "key" "password"))))) }}
+                              "valueFrom" (dict
+                                  "secretKeyRef" (dict "name" $bindingDataservice.found.status.secretName "key" "password"))))) }}
                 {{- end }}
               {{- end }}
             {{- end }}
-            {{- $_ := set $bindingDataserviceLoop "ready" (eq $bindingDataserviceLoop.problems (add (len $problems.waiting) (len $problems.unready))) }}
+            {{- $_ := set $bindingDataserviceLoop "ready" (eq $bindingDataserviceLoop.problems (add
+                (len $problems.waiting)
+                (len $problems.unready))) }}
 
             {{- /* remote-config: ConfigMap */}}
-            {{- $remoteConfig := dict "key" "remote-config" "kind" "ConfigMap" "ready" false "observed" ((index $observed "remote-config").resource | default dict) }}
-            {{- $_ := set $remoteConfig "name" (or $remoteConfig.observed.spec.forProvider.manifest.metadata.name (printf "%v-config" $xr.metadata.name)) }}
+            {{- $remoteConfig := dict "key" "remote-config" "kind" "ConfigMap" "ready" false
+                "observed" ((index $observed "remote-config").resource | default dict) }}
+            {{- $_ := set $remoteConfig "name" (or $remoteConfig.observed.spec.forProvider.manifest.metadata.name
+                (printf "%v-config" $xr.metadata.name)) }}
             {{- if not (or $remoteConfig.observed $remoteNamespace.ready $remoteNamespace.off) }}
               {{- template "wait" list $remoteConfig "remote-namespace to be ready" }}
             {{- end }}
@@ -257,10 +267,13 @@ spec:
             {{- template "report" list $remoteConfig $problems }}
 
             {{- /* remote-deployment: Deployment */}}
-            {{- $remoteDeployment := dict "key" "remote-deployment" "kind" "Deployment" "ready" false "inputs" dict "observed" ((index $observed "remote-deployment").resource | default dict) }}
-            {{- $_ := set $remoteDeployment "name" (or $remoteDeployment.observed.spec.forProvider.manifest.metadata.name $xr.metadata.name) }}
-            {{- template "need" list $remoteDeployment "remote-config.metadata.annotations.cdk8s-crossplane/config-checksum" (index ($remoteConfig.observed.status.atProvider.manifest.metadata.annotations | default dict)
-                "cdk8s-crossplane/config-checksum") }}
+            {{- $remoteDeployment := dict "key" "remote-deployment" "kind" "Deployment" "ready" false "inputs" dict
+                "observed" ((index $observed "remote-deployment").resource | default dict) }}
+            {{- $_ := set $remoteDeployment "name" (or $remoteDeployment.observed.spec.forProvider.manifest.metadata.name
+                $xr.metadata.name) }}
+            {{- template "need" list $remoteDeployment "remote-config.metadata.annotations.cdk8s-crossplane/config-checksum"
+                (index ($remoteConfig.observed.status.atProvider.manifest.metadata.annotations | default dict)
+                    "cdk8s-crossplane/config-checksum") }}
             {{- if ne (default "" $xr.spec.dataServiceRef) "" }}
               {{- template "need" list $remoteDeployment "dataService.status.host" $dataService.found.status.host }}
               {{- template "need" list $remoteDeployment "dataService.status.port" $dataService.found.status.port }}
@@ -269,15 +282,16 @@ spec:
               {{- template "need" list $remoteDeployment "dataService.status.secretName" $dataService.found.status.secretName }}
             {{- end }}
             {{- if gt (len $xr.spec.bindings) 0 }}
-              {{- template "need" list $remoteDeployment "binding-dataservice.env" (index ($bindingDataserviceLoop.collected | default dict) "binding-dataservice.env") }}
+              {{- template "need" list $remoteDeployment "binding-dataservice.env" (index ($bindingDataserviceLoop.collected | default
+                  dict) "binding-dataservice.env") }}
             {{- end }}
             {{- if not (or $remoteDeployment.observed $remoteNamespace.ready $remoteNamespace.off) }}
               {{- template "wait" list $remoteDeployment "remote-namespace to be ready" }}
             {{- end }}
             {{- if not $remoteDeployment.missing }}
-              {{- $_ := set $remoteDeployment "revision" (list "daa93f0b" $xr.spec.target $xr.spec.autoscaling $xr.spec.replicas $xr.spec.image $xr.spec.port $remoteConfig.name
-                  $xr.spec.dataServiceRef $xr.spec.bindings $xr.spec.cpu $xr.spec.memory $xr.spec.healthPath $remoteDeployment.inputs
-                  | toJson | sha256sum | trunc 16) }}
+              {{- $_ := set $remoteDeployment "revision" (list "daa93f0b" $xr.spec.target $xr.spec.autoscaling $xr.spec.replicas
+                  $xr.spec.image $xr.spec.port $remoteConfig.name $xr.spec.dataServiceRef $xr.spec.bindings $xr.spec.cpu
+                  $xr.spec.memory $xr.spec.healthPath $remoteDeployment.inputs | toJson | sha256sum | trunc 16) }}
               {{- $_ := set $remoteDeployment "place" (printf " on %v" $xr.spec.target) }}
               {{- $_ := set $remoteDeployment "why" (or
                   (include "current" (list $remoteDeployment.observed $remoteDeployment.revision))
@@ -389,8 +403,10 @@ spec:
             {{- template "report" list $remoteDeployment $problems }}
 
             {{- /* remote-service: Service */}}
-            {{- $remoteService := dict "key" "remote-service" "kind" "Service" "ready" false "observed" ((index $observed "remote-service").resource | default dict) }}
-            {{- $_ := set $remoteService "name" (or $remoteService.observed.spec.forProvider.manifest.metadata.name (include "fitName" (list $xr.metadata.name 63 "^[a-z]([-a-z0-9]*[a-z0-9])?$"))) }}
+            {{- $remoteService := dict "key" "remote-service" "kind" "Service" "ready" false
+                "observed" ((index $observed "remote-service").resource | default dict) }}
+            {{- $_ := set $remoteService "name" (or $remoteService.observed.spec.forProvider.manifest.metadata.name
+                (include "fitName" (list $xr.metadata.name 63 "^[a-z]([-a-z0-9]*[a-z0-9])?$"))) }}
             {{- if not (or $remoteService.observed $remoteNamespace.ready $remoteNamespace.off) }}
               {{- template "wait" list $remoteService "remote-namespace to be ready" }}
             {{- end }}
@@ -448,18 +464,24 @@ spec:
             {{- template "report" list $remoteService $problems }}
 
             {{- /* remote-autoscaler: HorizontalPodAutoscaler */}}
-            {{- $remoteAutoscaler := dict "key" "remote-autoscaler" "kind" "HorizontalPodAutoscaler" "ready" false "observed" ((index $observed "remote-autoscaler").resource | default dict) }}
-            {{- $_ := set $remoteAutoscaler "name" (or $remoteAutoscaler.observed.spec.forProvider.manifest.metadata.name $xr.metadata.name) }}
+            {{- $remoteAutoscaler := dict "key" "remote-autoscaler" "kind" "HorizontalPodAutoscaler" "ready" false
+                "observed" ((index $observed "remote-autoscaler").resource | default dict) }}
+            {{- $_ := set $remoteAutoscaler "name" (or $remoteAutoscaler.observed.spec.forProvider.manifest.metadata.name
+                $xr.metadata.name) }}
             {{- $_ := set $remoteAutoscaler "off" (eq $xr.spec.autoscaling nil) }}
             {{- if $remoteAutoscaler.off }}
               {{- $_ := set $remoteAutoscaler "observed" dict }}
             {{- else }}
+              {{- if not (or $remoteAutoscaler.observed $remoteDeployment.ready $remoteDeployment.off) }}
+                {{- template "wait" list $remoteAutoscaler "remote-deployment to be ready" }}
+              {{- end }}
               {{- if not (or $remoteAutoscaler.observed $remoteNamespace.ready $remoteNamespace.off) }}
                 {{- template "wait" list $remoteAutoscaler "remote-namespace to be ready" }}
               {{- end }}
               {{- if not $remoteAutoscaler.missing }}
-                {{- $_ := set $remoteAutoscaler "revision" (list "67bf9e41" $xr.spec.target $xr.spec.autoscaling $remoteDeployment.name $xr.spec.autoscaling.minReplicas
-                    $xr.spec.autoscaling.maxReplicas $xr.spec.autoscaling.targetCpuPercent | toJson | sha256sum | trunc 16) }}
+                {{- $_ := set $remoteAutoscaler "revision" (list "67bf9e41" $xr.spec.target $xr.spec.autoscaling $remoteDeployment.name
+                    $xr.spec.autoscaling.minReplicas $xr.spec.autoscaling.maxReplicas $xr.spec.autoscaling.targetCpuPercent | toJson
+                    | sha256sum | trunc 16) }}
                 {{- $_ := set $remoteAutoscaler "place" (printf " on %v" $xr.spec.target) }}
                 {{- $_ := set $remoteAutoscaler "why" (or
                     (include "current" (list $remoteAutoscaler.observed $remoteAutoscaler.revision))
@@ -580,7 +602,7 @@ spec:
             {{- define "current" }}
               {{- /* Says why an object is not the revision that we want. Its health counts only once it is. */}}
               {{- $object := first . }}
-              {{- if not $object }}it has not been created
+              {{- if not $object }}it has not been created (if that lasts, the XR's events say why)
               {{- else if $object.metadata.deletionTimestamp }}it is being deleted
               {{- else if ne (dig "metadata" "annotations" "cdk8s-crossplane/revision" "" $object) (last .) }}its latest change has not been applied
               {{- end }}

@@ -16,7 +16,7 @@ spec:
       labels:
         app.kubernetes.io/name: crossplane-smoke-test
       annotations:
-        checksum/control-plane: 1edf186c026bc269
+        checksum/control-plane: 82ddb6de2a33a922
     spec:
       automountServiceAccountToken: true
       containers:

@@ -23,7 +23,7 @@ export const LIBRARY = {
 
   current: `{{- /* Says why an object is not the revision that we want. Its health counts only once it is. */}}
 {{- $object := first . }}
-{{- if not $object }}it has not been created
+{{- if not $object }}it has not been created (if that lasts, the XR's events say why)
 {{- else if $object.metadata.deletionTimestamp }}it is being deleted
 {{- else if ne (dig "metadata" "annotations" "${REVISION}" "" $object) (last .) }}its latest change has not been applied
 {{- end }}`,

@@ -72,7 +72,7 @@ export class ResourcePrinter {
     const observed = entry.replaceOnChange
       ? 'dict'
       : `${operand(apply('index', '$observed', key))}.resource | default dict`;
-    const id = entry.loop || entry.replaceOnChange ? ['"id"', key] : [];
+    const id = entry.replaceOnChange ? ['"id"', key] : [];
     const inputs = this.remembers ? ['"inputs"', 'dict'] : [];
     context.out.action(
       `${it} := ${apply('dict', '"key"', key, ...id, '"kind"', quote(entry.kind.kind), '"ready"', 'false', ...inputs, '"observed"', observed)}`,
@@ -213,6 +213,7 @@ export class ResourcePrinter {
     if (one.root.kind === 'generated') return select(`${it}.generated`, [homeOf(one.root, entry.where).key]);
     if (isRemembered(one)) return apply('index', `${it}.inputs`, quote(describe(one)));
     if (origins.get(one.root)?.part !== 'own') return context.source(one);
+    if (one.path[0] === 'id' && !entry.replaceOnChange) return `${it}.key`;
     if (one.path[0] === 'readyText') return `ternary "True" "False" ${it}.ready`;
     return one.path[0] === 'inputsText' ? `toJson ${it}.inputs` : select(it, one.path);
   }

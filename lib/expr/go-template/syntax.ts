@@ -28,23 +28,28 @@ export function operand(code: string): string {
 const WIDTH = 120;
 
 /** Breaks long code into lines, so that a change to one argument is a change to one line. */
-export function wrap(code: string, indent: number): string {
-  if (indent + code.length <= WIDTH) return code;
+export function wrap(code: string, indent: number, start = indent): string {
+  if (start + code.length <= WIDTH) return code;
   const all = words(code);
-  const brackets = all.filter((word) => word.startsWith('(')).length;
-  const inner = brackets > 1 ? indent + 4 : indent;
-  let column = indent;
-  return all
-    .map((word, index) => {
-      const isGroup = word.startsWith('(') && word.endsWith(')');
-      const afterKey = all[0] === 'dict' && index % 2 === 0;
-      const isPair = all[0] === 'dict' && index > 1 && !afterKey && brackets > 1;
-      const breaks = index > 0 && !afterKey && (isPair || (isGroup ? brackets > 1 : column + word.length > WIDTH));
-      const text = isGroup ? `(${wrap(word.slice(1, -1), inner)})` : word;
-      column = (breaks ? indent + 4 : column + 1) + word.length;
-      return `${index === 0 ? '' : breaks ? `\n${' '.repeat(indent + 4)}` : ' '}${text}`;
-    })
-    .join('');
+  const isGroup = (word: string) => word.startsWith('(') && word.endsWith(')');
+  const dict = all[1] === ':=' ? 2 : 0;
+  // A dict's value stays beside its key.
+  const isValue = (index: number) => all[dict] === 'dict' && index > dict && (index - dict) % 2 === 0;
+  const isListOfGroups = all[dict] !== 'dict' && all.filter(isGroup).length > 1;
+
+  let text = '';
+  let column = start;
+  let inner = indent;
+  for (const [index, word] of all.entries()) {
+    const width = word.length + (isValue(index + 1) ? (all[index + 1]?.length ?? 0) : 0);
+    const breaks =
+      index > 0 && !isValue(index) && (isGroup(word) ? isListOfGroups || column + 30 > WIDTH : column + width > WIDTH);
+    if (breaks) inner = column = indent + 4;
+    const part = isGroup(word) ? `(${wrap(word.slice(1, -1), inner, column + 1)})` : word;
+    text += (index === 0 ? '' : breaks ? `\n${' '.repeat(inner)}` : ' ') + part;
+    column = part.includes('\n') ? part.length - part.lastIndexOf('\n') : column + part.length + 1;
+  }
+  return text;
 }
 
 export function apply(fn: string, ...args: string[]): string {

@@ -108,7 +108,7 @@ export function composeWorkload(
         ],
       })),
     },
-    { when: isPresent(spec.autoscaling) },
+    { when: isPresent(spec.autoscaling), dependsOn: [deployment] },
   );
 
   return { config, deployment, service, autoscaler };

@@ -1,0 +1,3 @@
+import { lockFiles, OWNERS } from './output';
+
+lockFiles((path) => OWNERS.WorkloadXrd.test(path));
