@@ -6,17 +6,56 @@ export {
   type BackingProps,
   type BackingResult,
 } from './data-service/backing';
-export { AwsPostgres, type AwsPostgresProps } from './data-service/cloud/aws-postgres';
-export { AwsRedis, type AwsRedisProps } from './data-service/cloud/aws-redis';
-export { AzurePostgres, type AzurePostgresProps } from './data-service/cloud/azure-postgres';
-export { AzureRedis, type AzureRedisProps } from './data-service/cloud/azure-redis';
-export { GcpPostgres, type GcpPostgresProps } from './data-service/cloud/gcp-postgres';
-export { GcpRedis, type GcpRedisProps } from './data-service/cloud/gcp-redis';
+export {
+  AwsPostgres,
+  type AwsPostgresProps,
+  type AwsPostgresSize,
+  type AwsPostgresResources,
+} from './data-service/cloud/aws-postgres';
+export {
+  AwsRedis,
+  type AwsRedisProps,
+  type AwsRedisSize,
+  type AwsRedisResources,
+} from './data-service/cloud/aws-redis';
+export {
+  AzurePostgres,
+  type AzurePostgresProps,
+  type AzurePostgresSize,
+  type AzurePostgresResources,
+} from './data-service/cloud/azure-postgres';
+export {
+  AzureRedis,
+  type AzureRedisProps,
+  type AzureRedisSize,
+  type AzureRedisResources,
+} from './data-service/cloud/azure-redis';
+export {
+  GcpPostgres,
+  type GcpPostgresProps,
+  type GcpPostgresSize,
+  type GcpPostgresResources,
+} from './data-service/cloud/gcp-postgres';
+export {
+  GcpRedis,
+  type GcpRedisProps,
+  type GcpRedisSize,
+  type GcpRedisResources,
+} from './data-service/cloud/gcp-redis';
+export type { CloudBackingProps } from './data-service/cloud/cloud-backing';
+export type { Credentials, CredentialsOptions } from './data-service/credentials';
+export type { RefusedEdits } from './data-service/edits';
+export type { InClusterResources } from './data-service/in-cluster/server';
 export { DataServiceXrd, type DataServiceXrdProps } from './data-service/data-service-xrd';
 export type { DataServiceEngine } from './data-service/engine';
-export { CloudNativePg, type CloudNativePgProps } from './data-service/in-cluster/cloud-native-pg';
-export type { InClusterPostgresOptions } from './data-service/in-cluster/postgres';
-export type { InClusterRedisOptions } from './data-service/in-cluster/redis';
+export {
+  CloudNativePg,
+  type CloudNativePgProps,
+  type CloudNativePgSize,
+  type CloudNativePgResources,
+} from './data-service/in-cluster/cloud-native-pg';
+export type { InClusterPostgresOptions, InClusterPostgresSize } from './data-service/in-cluster/postgres';
+export type { InClusterRedisOptions, InClusterRedisSize } from './data-service/in-cluster/redis';
 export type { DataServiceStatus } from './data-service/schema';
 export type { DataServiceSize } from './data-service/sizes';
 export { Destination } from './destination';

@@ -1,9 +1,10 @@
 import { Construct } from 'constructs';
 import type { z } from 'zod';
-import { Composition, type Dependable, type Expr, type Input, type Xr } from '../../core';
+import { Composition, type Dependable, type Expr, type Input, type k8s, type Xr } from '../../core';
 import { Destination } from '../destination';
 import { podLabels } from '../pods';
 import type { Placement } from '../targets';
+import type { Composed } from './composed';
 import { Credentials, type CredentialsOptions } from './credentials';
 import type { DataServiceXrd } from './data-service-xrd';
 import { editRules, type RefusedEdits } from './edits';
@@ -24,7 +25,7 @@ export interface BackingParts<TEngine extends DataServiceEngine, TFields extends
   /** The cluster that gets the Secret and the prober. */
   readonly destination: Destination;
   readonly credentials: Credentials['secret'];
-  readonly prober: ReturnType<typeof composeProber>;
+  readonly prober: Composed<typeof k8s.Deployment>;
 }
 
 export interface BackingProps<

@@ -1,5 +1,4 @@
 import {
-  type ComposedResource,
   type Expr,
   generateSecret,
   type Input,
@@ -14,6 +13,7 @@ import {
   type CompositionScope,
 } from '../../core';
 import type { Destination } from '../destination';
+import type { Composed } from './composed';
 
 export interface CredentialsOptions {
   readonly username: Input<string>;
@@ -42,14 +42,15 @@ interface Site {
 export class Credentials {
   readonly username: Input<string>;
   readonly secretName: Expr<string>;
-  readonly secret: ComposedResource<NonNullable<typeof k8s.Secret.types>['body']>;
+  readonly secret: Composed<typeof k8s.Secret>;
 
-  constructor(
-    private readonly site: Site,
-    { username, password, type, labels }: CredentialsOptions,
-  ) {
+  private readonly scope: CompositionScope;
+
+  /** @internal */
+  constructor(site: Site, { username, password, type, labels }: CredentialsOptions) {
     const { scope, destination, database, existingSecret } = site;
     const name = str`${site.name}-credentials`;
+    this.scope = scope;
     this.username = username;
     this.secret = destination.resource(
       'credentials',
@@ -72,6 +73,6 @@ export class Credentials {
 
   /** @internal */
   _isIn(scope: CompositionScope): boolean {
-    return this.site.scope === scope;
+    return this.scope === scope;
   }
 }

@@ -4,28 +4,28 @@ import { Instance } from '../../../../imports/kinds/rds.aws.m.upbound.io/v1beta1
 import { first, orElse, split, str } from '../../../core';
 import { NO_DOWNGRADE } from '../edits';
 import type { NoFields } from '../engine';
-import type { Composed } from '../in-cluster/server';
+import type { Composed } from '../composed';
 import { awsSettings } from './aws-settings';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
 import { assertNoDowngrade, assertNotLower } from './limits';
 import { chosenPassword } from './password';
 import { ADMINISTRATOR, postgresSettings, refuseShrinking } from './postgres-settings';
 
-const settings = z.object({ ...awsSettings, ...postgresSettings(0) });
+const awsPostgresSettings = z.object({ ...awsSettings, ...postgresSettings(0) });
 
-interface Size {
+export interface AwsPostgresSize {
   readonly instanceClass: string;
   readonly storageGb: number;
   /** A standby in another zone. */
   readonly highAvailability: boolean;
 }
 
-interface Resources {
+export interface AwsPostgresResources {
   readonly server: Composed<typeof Instance>;
 }
 
-const service: CloudService<'postgres', typeof settings, Size, Resources> = {
-  ...{ engine: 'postgres', name: 'aws', settings },
+const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresSize, AwsPostgresResources> = {
+  ...{ engine: 'postgres', name: 'aws', settings: awsPostgresSettings },
   sizes: {
     small: { instanceClass: 'db.t4g.small', storageGb: 32, highAvailability: false },
     medium: { instanceClass: 'db.m7g.large', storageGb: 64, highAvailability: true },
@@ -85,18 +85,18 @@ const service: CloudService<'postgres', typeof settings, Size, Resources> = {
 export type AwsPostgresProps<TFields extends z.ZodRawShape = NoFields> = CloudBackingProps<
   'postgres',
   TFields,
-  typeof settings,
-  Size,
-  Resources
+  typeof awsPostgresSettings,
+  AwsPostgresSize,
+  AwsPostgresResources
 >;
 
 /** PostgreSQL as an instance of Amazon RDS. */
 export class AwsPostgres<TFields extends z.ZodRawShape = NoFields> extends CloudBacking<
   'postgres',
   TFields,
-  typeof settings,
-  Size,
-  Resources
+  typeof awsPostgresSettings,
+  AwsPostgresSize,
+  AwsPostgresResources
 > {
   constructor(scope: Construct, id: string, props: AwsPostgresProps<TFields>) {
     super(scope, id, props, service);

@@ -3,30 +3,30 @@ import { z } from 'zod';
 import { ReplicationGroup } from '../../../../imports/kinds/elasticache.aws.m.upbound.io/v1beta1/ReplicationGroup';
 import { gt, orElse, str } from '../../../core';
 import type { NoFields } from '../engine';
-import type { Composed } from '../in-cluster/server';
+import type { Composed } from '../composed';
 import { awsSettings } from './aws-settings';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
 import { chosenPassword } from './password';
 
-const settings = z.object({
+const awsRedisSettings = z.object({
   ...awsSettings,
   backupRetentionDays: z.int().min(0).max(35).optional().describe('Without it, 1.'),
 });
 
-interface Size {
+export interface AwsRedisSize {
   readonly nodeType: string;
   /** More than one gives a replica in another zone that takes over. */
   readonly nodes: number;
 }
 
-interface Resources {
+export interface AwsRedisResources {
   readonly server: Composed<typeof ReplicationGroup>;
 }
 
 const PORT = 6379;
 
-const service: CloudService<'redis', typeof settings, Size, Resources> = {
-  ...{ engine: 'redis', name: 'aws', settings },
+const service: CloudService<'redis', typeof awsRedisSettings, AwsRedisSize, AwsRedisResources> = {
+  ...{ engine: 'redis', name: 'aws', settings: awsRedisSettings },
   sizes: {
     small: { nodeType: 'cache.t4g.micro', nodes: 1 },
     medium: { nodeType: 'cache.t4g.small', nodes: 2 },
@@ -74,18 +74,18 @@ const service: CloudService<'redis', typeof settings, Size, Resources> = {
 export type AwsRedisProps<TFields extends z.ZodRawShape = NoFields> = CloudBackingProps<
   'redis',
   TFields,
-  typeof settings,
-  Size,
-  Resources
+  typeof awsRedisSettings,
+  AwsRedisSize,
+  AwsRedisResources
 >;
 
 /** Redis as a replication group of Amazon ElastiCache. */
 export class AwsRedis<TFields extends z.ZodRawShape = NoFields> extends CloudBacking<
   'redis',
   TFields,
-  typeof settings,
-  Size,
-  Resources
+  typeof awsRedisSettings,
+  AwsRedisSize,
+  AwsRedisResources
 > {
   constructor(scope: Construct, id: string, props: AwsRedisProps<TFields>) {
     super(scope, id, props, service);

@@ -6,7 +6,7 @@ import { FlexibleServerFirewallRule } from '../../../../imports/kinds/dbforpostg
 import { gt, length, mapList, orElse, when, withRules } from '../../../core';
 import { NO_DOWNGRADE } from '../edits';
 import type { NoFields } from '../engine';
-import type { Composed } from '../in-cluster/server';
+import type { Composed } from '../composed';
 import { type AzureResources, azureSettings, composeResourceGroup } from './azure-resource-group';
 import { CloudBacking, type CloudBackingProps, type CloudService, setting } from './cloud-backing';
 import { assertNoDowngrade, assertNotLower } from './limits';
@@ -25,7 +25,7 @@ const firewallRule = withRules(
   { rule: "self.startIpAddress != '0.0.0.0'", message: 'a rule from 0.0.0.0 admits every Azure tenant' },
 );
 
-const settings = withRules(
+const azurePostgresSettings = withRules(
   z.object({
     ...azureSettings,
     ...postgresSettings(7),
@@ -40,14 +40,14 @@ const settings = withRules(
   },
 );
 
-interface Size {
+export interface AzurePostgresSize {
   readonly skuName: string;
   readonly storageMb: number;
   /** A standby in another zone. */
   readonly highAvailability: boolean;
 }
 
-interface Resources extends AzureResources {
+export interface AzurePostgresResources extends AzureResources {
   readonly server: Composed<typeof FlexibleServer>;
   readonly database: Composed<typeof FlexibleServerDatabase>;
 }
@@ -57,7 +57,7 @@ const STORAGE_MB = [
   32768, 65536, 131072, 262144, 524288, 1048576, 2097152, 4193280, 4194304, 8388608, 16777216, 33553408,
 ];
 
-function checkSize({ skuName, storageMb, highAvailability }: Size): string | undefined {
+function checkSize({ skuName, storageMb, highAvailability }: AzurePostgresSize): string | undefined {
   if (!/^(B|GP|MO)_/.test(skuName)) return `the skuName "${skuName}" has no tier. Start it with B_, GP_ or MO_.`;
   if (!STORAGE_MB.includes(storageMb)) return `storageMb is ${storageMb}. Use one of: ${STORAGE_MB.join(', ')}.`;
   if (highAvailability && skuName.startsWith('B_'))
@@ -65,8 +65,8 @@ function checkSize({ skuName, storageMb, highAvailability }: Size): string | und
   return undefined;
 }
 
-const service: CloudService<'postgres', typeof settings, Size, Resources> = {
-  ...{ engine: 'postgres', name: 'azure', settings, checkSize },
+const service: CloudService<'postgres', typeof azurePostgresSettings, AzurePostgresSize, AzurePostgresResources> = {
+  ...{ engine: 'postgres', name: 'azure', settings: azurePostgresSettings, checkSize },
   sizes: {
     small: { skuName: 'B_Standard_B1ms', storageMb: 32768, highAvailability: false },
     medium: { skuName: 'GP_Standard_D2ds_v5', storageMb: 65536, highAvailability: true },
@@ -132,18 +132,18 @@ const service: CloudService<'postgres', typeof settings, Size, Resources> = {
 export type AzurePostgresProps<TFields extends z.ZodRawShape = NoFields> = CloudBackingProps<
   'postgres',
   TFields,
-  typeof settings,
-  Size,
-  Resources
+  typeof azurePostgresSettings,
+  AzurePostgresSize,
+  AzurePostgresResources
 >;
 
 /** PostgreSQL as a Flexible Server of Azure. */
 export class AzurePostgres<TFields extends z.ZodRawShape = NoFields> extends CloudBacking<
   'postgres',
   TFields,
-  typeof settings,
-  Size,
-  Resources
+  typeof azurePostgresSettings,
+  AzurePostgresSize,
+  AzurePostgresResources
 > {
   constructor(scope: Construct, id: string, props: AzurePostgresProps<TFields>) {
     super(scope, id, props, service);

@@ -3,28 +3,28 @@ import { z } from 'zod';
 import { ManagedRedis } from '../../../../imports/kinds/cache.azure.m.upbound.io/v1beta1/ManagedRedis';
 import { orElse, when } from '../../../core';
 import type { NoFields } from '../engine';
-import type { Composed } from '../in-cluster/server';
+import type { Composed } from '../composed';
 import { type AzureResources, azureSettings, composeResourceGroup } from './azure-resource-group';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
 import { assertUnchanged } from './limits';
 import { cloudMadePassword } from './password';
 
-const settings = z.object({
+const azureRedisSettings = z.object({
   ...azureSettings,
   publicAccess: z.boolean().optional().describe('Without it, the server is reached only through a private endpoint.'),
 });
 
-interface Size {
+export interface AzureRedisSize {
   readonly skuName: string;
   readonly highAvailability: boolean;
 }
 
-interface Resources extends AzureResources {
+export interface AzureRedisResources extends AzureResources {
   readonly server: Composed<typeof ManagedRedis>;
 }
 
-const service: CloudService<'redis', typeof settings, Size, Resources> = {
-  ...{ engine: 'redis', name: 'azure', settings },
+const service: CloudService<'redis', typeof azureRedisSettings, AzureRedisSize, AzureRedisResources> = {
+  ...{ engine: 'redis', name: 'azure', settings: azureRedisSettings },
   sizes: {
     small: { skuName: 'Balanced_B0', highAvailability: false },
     medium: { skuName: 'Balanced_B1', highAvailability: true },
@@ -77,18 +77,18 @@ const service: CloudService<'redis', typeof settings, Size, Resources> = {
 export type AzureRedisProps<TFields extends z.ZodRawShape = NoFields> = CloudBackingProps<
   'redis',
   TFields,
-  typeof settings,
-  Size,
-  Resources
+  typeof azureRedisSettings,
+  AzureRedisSize,
+  AzureRedisResources
 >;
 
 /** Redis as Azure Managed Redis. */
 export class AzureRedis<TFields extends z.ZodRawShape = NoFields> extends CloudBacking<
   'redis',
   TFields,
-  typeof settings,
-  Size,
-  Resources
+  typeof azureRedisSettings,
+  AzureRedisSize,
+  AzureRedisResources
 > {
   constructor(scope: Construct, id: string, props: AzureRedisProps<TFields>) {
     super(scope, id, props, service);

@@ -1,6 +1,6 @@
 import { ResourceGroup } from '../../../../imports/kinds/azure.m.upbound.io/v1beta1/ResourceGroup';
 import { type Composition, type Expr, isPresent, not, orElse, type ProviderConfigRef } from '../../../core';
-import type { Composed } from '../in-cluster/server';
+import type { Composed } from '../composed';
 import { cloudSettings, setting } from './cloud-backing';
 
 export const azureSettings = {

@@ -1,3 +1,4 @@
+import type { Construct } from 'constructs';
 import { z } from 'zod';
 import {
   dnsLabel,
@@ -15,7 +16,6 @@ import { Backing, type BackingContext, type BackingProps, type BackingResult } f
 import type { RefusedEdits } from '../edits';
 import type { DataServiceEngine, Spec } from '../engine';
 import { type SizeChanges, sizeTable, type SizeTable } from '../sizes';
-import type { Construct } from 'constructs';
 
 /** The settings that every cloud has. */
 export const cloudSettings = {
@@ -112,6 +112,7 @@ export abstract class CloudBacking<
   /** Holds the settings. It has the backing's name. */
   readonly environment: EnvironmentConfig<TSettings>;
 
+  /** @internal */
   protected constructor(
     scope: Construct,
     id: string,

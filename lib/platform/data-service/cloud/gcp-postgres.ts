@@ -6,7 +6,7 @@ import { User } from '../../../../imports/kinds/sql.gcp.m.upbound.io/v1beta1/Use
 import { min, orElse, str, subtract, trimPrefix, when } from '../../../core';
 import { NO_DOWNGRADE } from '../edits';
 import type { NoFields } from '../engine';
-import type { Composed } from '../in-cluster/server';
+import type { Composed } from '../composed';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
 import { gcpSettings } from './gcp-settings';
 import { assertNoDowngrade, assertNotLower } from './limits';
@@ -14,23 +14,23 @@ import { chosenPassword } from './password';
 import { ADMINISTRATOR, postgresSettings, refuseShrinking } from './postgres-settings';
 
 // Cloud SQL wants more backups than days of logs, of which it keeps at least one.
-const settings = z.object({ ...gcpSettings, ...postgresSettings(2) });
+const gcpPostgresSettings = z.object({ ...gcpSettings, ...postgresSettings(2) });
 
-interface Size {
+export interface GcpPostgresSize {
   readonly tier: string;
   readonly storageGb: number;
   /** A standby in another zone. */
   readonly highAvailability: boolean;
 }
 
-interface Resources {
+export interface GcpPostgresResources {
   readonly server: Composed<typeof DatabaseInstance>;
   readonly database: Composed<typeof Database>;
   readonly user: Composed<typeof User>;
 }
 
-const service: CloudService<'postgres', typeof settings, Size, Resources> = {
-  ...{ engine: 'postgres', name: 'gcp', settings },
+const service: CloudService<'postgres', typeof gcpPostgresSettings, GcpPostgresSize, GcpPostgresResources> = {
+  ...{ engine: 'postgres', name: 'gcp', settings: gcpPostgresSettings },
   sizes: {
     small: { tier: 'db-custom-1-3840', storageGb: 32, highAvailability: false },
     medium: { tier: 'db-custom-2-7680', storageGb: 64, highAvailability: true },
@@ -107,18 +107,18 @@ const service: CloudService<'postgres', typeof settings, Size, Resources> = {
 export type GcpPostgresProps<TFields extends z.ZodRawShape = NoFields> = CloudBackingProps<
   'postgres',
   TFields,
-  typeof settings,
-  Size,
-  Resources
+  typeof gcpPostgresSettings,
+  GcpPostgresSize,
+  GcpPostgresResources
 >;
 
 /** PostgreSQL as an instance of Cloud SQL. The network needs private services access. */
 export class GcpPostgres<TFields extends z.ZodRawShape = NoFields> extends CloudBacking<
   'postgres',
   TFields,
-  typeof settings,
-  Size,
-  Resources
+  typeof gcpPostgresSettings,
+  GcpPostgresSize,
+  GcpPostgresResources
 > {
   constructor(scope: Construct, id: string, props: GcpPostgresProps<TFields>) {
     super(scope, id, props, service);

@@ -3,26 +3,26 @@ import { z } from 'zod';
 import { Instance } from '../../../../imports/kinds/redis.gcp.m.upbound.io/v1beta1/Instance';
 import { join, map, optional, when } from '../../../core';
 import type { NoFields } from '../engine';
-import type { Composed } from '../in-cluster/server';
+import type { Composed } from '../composed';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
 import { gcpSettings } from './gcp-settings';
 import { assertUnchanged } from './limits';
 import { cloudMadePassword } from './password';
 
-const settings = z.object(gcpSettings);
+const gcpRedisSettings = z.object(gcpSettings);
 
-interface Size {
+export interface GcpRedisSize {
   readonly memoryGb: number;
   /** A replica in another zone. */
   readonly highAvailability: boolean;
 }
 
-interface Resources {
+export interface GcpRedisResources {
   readonly server: Composed<typeof Instance>;
 }
 
-const service: CloudService<'redis', typeof settings, Size, Resources> = {
-  ...{ engine: 'redis', name: 'gcp', settings },
+const service: CloudService<'redis', typeof gcpRedisSettings, GcpRedisSize, GcpRedisResources> = {
+  ...{ engine: 'redis', name: 'gcp', settings: gcpRedisSettings },
   sizes: {
     small: { memoryGb: 1, highAvailability: false },
     medium: { memoryGb: 2, highAvailability: true },
@@ -78,18 +78,18 @@ const service: CloudService<'redis', typeof settings, Size, Resources> = {
 export type GcpRedisProps<TFields extends z.ZodRawShape = NoFields> = CloudBackingProps<
   'redis',
   TFields,
-  typeof settings,
-  Size,
-  Resources
+  typeof gcpRedisSettings,
+  GcpRedisSize,
+  GcpRedisResources
 >;
 
 /** Redis as an instance of Memorystore. */
 export class GcpRedis<TFields extends z.ZodRawShape = NoFields> extends CloudBacking<
   'redis',
   TFields,
-  typeof settings,
-  Size,
-  Resources
+  typeof gcpRedisSettings,
+  GcpRedisSize,
+  GcpRedisResources
 > {
   constructor(scope: Construct, id: string, props: GcpRedisProps<TFields>) {
     super(scope, id, props, service);

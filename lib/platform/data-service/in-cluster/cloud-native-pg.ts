@@ -6,9 +6,9 @@ import { Backing, type BackingProps } from '../backing';
 import { NO_DOWNGRADE } from '../edits';
 import type { NoFields } from '../engine';
 import { type SizeChanges, sizeTable, type SizeTable } from '../sizes';
-import type { Composed } from './server';
+import type { Composed } from '../composed';
 
-interface Size {
+export interface CloudNativePgSize {
   /** More than one gives a standby that takes over. */
   readonly instances: number;
   readonly cpu: string;
@@ -16,23 +16,23 @@ interface Size {
   readonly storageGb: number;
 }
 
-const SIZES: SizeTable<Size> = {
+const SIZES: SizeTable<CloudNativePgSize> = {
   small: { instances: 1, cpu: '250m', memory: '512Mi', storageGb: 5 },
   medium: { instances: 2, cpu: '1', memory: '2Gi', storageGb: 20 },
   large: { instances: 3, cpu: '2', memory: '8Gi', storageGb: 100 },
 };
 
-interface Resources {
+export interface CloudNativePgResources {
   readonly server: Composed<typeof Cluster>;
 }
 
 export interface CloudNativePgProps<TFields extends z.ZodRawShape = NoFields> extends BackingProps<
   'postgres',
   TFields,
-  Resources
+  CloudNativePgResources
 > {
   /** @default - 1, 2 and 3 instances, each the size of the in-cluster backing's */
-  readonly sizes?: SizeChanges<Size>;
+  readonly sizes?: SizeChanges<CloudNativePgSize>;
 
   /** @default - the cluster's default */
   readonly storageClassName?: string;
@@ -62,7 +62,11 @@ const HAS_ALL_INSTANCES = Readiness.rule<Live<Types['body'], Types['status']>>(
 );
 
 /** PostgreSQL as a Cluster of CloudNativePG. The operator must be installed where it runs. */
-export class CloudNativePg<TFields extends z.ZodRawShape = NoFields> extends Backing<'postgres', TFields, Resources> {
+export class CloudNativePg<TFields extends z.ZodRawShape = NoFields> extends Backing<
+  'postgres',
+  TFields,
+  CloudNativePgResources
+> {
   constructor(scope: Construct, id: string, props: CloudNativePgProps<TFields>) {
     super(scope, id, props, { engine: 'postgres', name: 'cnpg' });
     const { retain = true, storageClassName, imageRepository = 'ghcr.io/cloudnative-pg/postgresql' } = props;

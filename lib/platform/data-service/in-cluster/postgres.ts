@@ -8,7 +8,7 @@ import { type SizeChanges, sizeTable, type SizeTable } from '../sizes';
 import { IS_SERVING, SET_PASSWORD } from './postgres-scripts';
 import { composeServer, fixedVolume, IN_CLUSTER, type InClusterResources } from './server';
 
-interface Size {
+export interface InClusterPostgresSize {
   readonly cpu: string;
   readonly memory: string;
   readonly storage: string;
@@ -16,20 +16,20 @@ interface Size {
   readonly sharedMemory: string;
 }
 
-const SIZES: SizeTable<Size> = {
+const SIZES: SizeTable<InClusterPostgresSize> = {
   small: { cpu: '250m', memory: '512Mi', storage: '5Gi', sharedMemory: '128Mi' },
   medium: { cpu: '1', memory: '2Gi', storage: '20Gi', sharedMemory: '512Mi' },
   large: { cpu: '2', memory: '8Gi', storage: '100Gi', sharedMemory: '2Gi' },
 };
 
-type Props<TFields extends z.ZodRawShape> = BackingProps<'postgres', TFields, InClusterResources>;
+type InClusterPostgresProps<TFields extends z.ZodRawShape> = BackingProps<'postgres', TFields, InClusterResources>;
 
 export interface InClusterPostgresOptions<TFields extends z.ZodRawShape = NoFields> extends Pick<
-  Props<TFields>,
+  InClusterPostgresProps<TFields>,
   'extend'
 > {
   /** @default - small: 250m, 512Mi and 5Gi; medium: 1, 2Gi and 20Gi; large: 2, 8Gi and 100Gi */
-  readonly sizes?: SizeChanges<Size>;
+  readonly sizes?: SizeChanges<InClusterPostgresSize>;
 
   /** @default - the cluster's default */
   readonly storageClassName?: string;
@@ -44,7 +44,7 @@ export interface InClusterPostgresOptions<TFields extends z.ZodRawShape = NoFiel
 
 /** PostgreSQL in a StatefulSet. */
 export class InClusterPostgres extends Backing<'postgres', NoFields, InClusterResources> {
-  constructor(scope: Construct, id: string, props: Props<NoFields> & InClusterPostgresOptions) {
+  constructor(scope: Construct, id: string, props: InClusterPostgresProps<NoFields> & InClusterPostgresOptions) {
     super(scope, id, props, { engine: 'postgres', name: IN_CLUSTER });
     const sizes = sizeTable(SIZES, props.sizes);
     this.offer({
@@ -59,7 +59,7 @@ export class InClusterPostgres extends Backing<'postgres', NoFields, InClusterRe
 
 function compose(
   context: BackingContext<'postgres'>,
-  sizes: SizeTable<Size>,
+  sizes: SizeTable<InClusterPostgresSize>,
   { storageClassName, imageRepository = 'docker.io/library/postgres' }: InClusterPostgresOptions,
 ) {
   const { spec } = context;

@@ -8,27 +8,27 @@ import { type SizeChanges, sizeTable, type SizeTable } from '../sizes';
 import { IS_SERVING, START_REDIS } from './redis-scripts';
 import { composeServer, fixedVolume, IN_CLUSTER, type InClusterResources } from './server';
 
-interface Size {
+export interface InClusterRedisSize {
   readonly cpu: string;
   /** The container's limit. Half of it is for data. */
   readonly memory: string;
   readonly storage: string;
 }
 
-const SIZES: SizeTable<Size> = {
+const SIZES: SizeTable<InClusterRedisSize> = {
   small: { cpu: '100m', memory: '256Mi', storage: '1Gi' },
   medium: { cpu: '500m', memory: '2Gi', storage: '4Gi' },
   large: { cpu: '1', memory: '8Gi', storage: '16Gi' },
 };
 
-type Props<TFields extends z.ZodRawShape> = BackingProps<'redis', TFields, InClusterResources>;
+type InClusterRedisProps<TFields extends z.ZodRawShape> = BackingProps<'redis', TFields, InClusterResources>;
 
 export interface InClusterRedisOptions<TFields extends z.ZodRawShape = NoFields> extends Pick<
-  Props<TFields>,
+  InClusterRedisProps<TFields>,
   'extend'
 > {
   /** @default - small: 100m, 256Mi and 1Gi; medium: 500m, 2Gi and 4Gi; large: 1, 8Gi and 16Gi */
-  readonly sizes?: SizeChanges<Size>;
+  readonly sizes?: SizeChanges<InClusterRedisSize>;
 
   /** @default - the cluster's default */
   readonly storageClassName?: string;
@@ -48,7 +48,7 @@ const PORT = 6379;
 
 /** Redis in a StatefulSet. */
 export class InClusterRedis extends Backing<'redis', NoFields, InClusterResources> {
-  constructor(scope: Construct, id: string, props: Props<NoFields> & InClusterRedisOptions) {
+  constructor(scope: Construct, id: string, props: InClusterRedisProps<NoFields> & InClusterRedisOptions) {
     super(scope, id, props, { engine: 'redis', name: IN_CLUSTER });
     const sizes = sizeTable(SIZES, props.sizes);
     this.offer({ refuse: { size: fixedVolume(sizes) }, compose: (context) => compose(context, sizes, props) });
@@ -57,7 +57,7 @@ export class InClusterRedis extends Backing<'redis', NoFields, InClusterResource
 
 function compose(
   context: BackingContext<'redis'>,
-  sizes: SizeTable<Size>,
+  sizes: SizeTable<InClusterRedisSize>,
   { storageClassName, image = ENGINES.redis.clientImage, evictionPolicy = 'allkeys-lru' }: InClusterRedisOptions,
 ) {
   const size = match(context.spec.size, sizes);

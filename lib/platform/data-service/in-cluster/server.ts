@@ -1,16 +1,14 @@
 import type { Container, PodSpec } from 'kubernetes-types/core/v1';
-import { type Body, type ComposedResource, type Composition, type Input, k8s, type Kind, str } from '../../../core';
+import { type Body, type Composition, type Input, k8s, str } from '../../../core';
 import { podLabels, RESTRICTED_POD } from '../../pods';
 import type { BackingContext, BackingResult } from '../backing';
+import type { Composed } from '../composed';
 import type { Credentials } from '../credentials';
 import type { RefusedEdits } from '../edits';
 import type { DataServiceEngine } from '../engine';
 import type { SizeTable } from '../sizes';
 
 export const IN_CLUSTER = 'in-cluster';
-
-/** The composed resource of a kind. */
-export type Composed<TKind> = TKind extends Kind<infer TBody, infer TStatus> ? ComposedResource<TBody, TStatus> : never;
 
 export interface InClusterResources {
   readonly service: Composed<typeof k8s.Service>;
