@@ -1,19 +1,20 @@
-import { existsSync } from 'node:fs';
 import { describeOrigin, type ManifestInput } from '../../manifests/load';
 import { InputError } from '../../manifests/manifest';
 import { compositionFault, xrdFault } from '../../testing/model/definition-faults';
 import { compositionKind, xrdKind } from '../../testing/model/given-manifests';
-import type { KubeObject } from '../../testing/model/object';
+import { isManagedResource } from '../../testing/model/kinds';
+import { groupKind, type KubeObject } from '../../testing/model/object';
 import { equal } from '../../testing/model/values';
 import type { SimulatorOptions } from '../../testing/options';
 import { type CompositionEntry, Inventory } from '../inventory';
-import { inventoriesOf, loadInventories } from '../load-inventories';
 import { givenSubjects, sampleSubjects } from '../subjects';
-import { loadFromGit } from './git';
+import { allowListChanges } from './allow-lists';
 import { placedAsWritten } from './placed';
 import { Plan } from './plan';
+import { removalOf } from './removal';
 import type { DiffResult } from './result';
-import { needOf, withdrawnRights } from './rights';
+import { type Need, needOf, withdrawnRights } from './rights';
+import { loadOldSide, loadSide, type Side } from './side';
 import { identityOf, indexOf, pathOf, staticChanges } from './static-changes';
 import type { Sides } from './swap';
 import { compositionDiffers, XrComparison } from './xr-changes';
@@ -38,26 +39,28 @@ export async function diff(
   after: ManifestInput,
   options: DiffOptions = {},
 ): Promise<DiffResult> {
-  const news = loadInventories(after);
-  const olds =
-    typeof before === 'string' && !existsSync(before)
-      ? inventoriesOf(loadFromGit(before, typeof after === 'string' ? after : undefined))
-      : loadInventories(before);
-  for (const [side, input, name] of [
-    [olds, before, 'The old side'],
-    [news, after, 'The new side'],
-  ] as const) {
-    if (side.length === 0) throw new InputError(`${typeof input === 'string' ? input : name} holds no manifests.`);
-  }
-  news.forEach(requireDefinitions);
+  const now = loadSide(after, 'new');
+  const old = loadOldSide(before, after);
+  now.planes.forEach(requireDefinitions);
 
   const plan = new Plan();
-  for (const plane of new Set([...olds, ...news].map((inventory) => inventory.plane))) {
-    const pick = (side: Inventory[]) => side.find((one) => one.plane === plane) ?? new Inventory([], plane);
+  const needs: Need[][] = [];
+  for (const plane of new Set([...old.planes, ...now.planes].map((inventory) => inventory.plane))) {
+    const pick = ({ planes }: Side) => planes.find((one) => one.plane === plane) ?? new Inventory([], plane);
     plan.begin(plane);
-    await comparePlane(plan, pick(olds), pick(news), { functions: options.functions });
+    await comparePlane(plan, pick(old), pick(now), { functions: options.functions });
+    needs.push(plan.needs);
+  }
+  plan.begin(undefined);
+  if (now.planes.every(isSynthesised)) {
+    for (const change of allowListChanges(old.allowLists, now.allowLists, needs.flat())) plan.add(change);
   }
   return plan.finish(options.acknowledge ?? []);
+}
+
+/** Target accounts, Flux's stages and allow-lists are written at synth, so an App lacks them. */
+function isSynthesised({ manifests }: Inventory): boolean {
+  return !manifests.some(({ origin }) => origin.constructPath);
 }
 
 /** A definition that the API server would refuse must not pass for one that was removed. */
@@ -74,7 +77,9 @@ function requireDefinitions(inventory: Inventory): void {
 }
 
 async function comparePlane(plan: Plan, before: Inventory, after: Inventory, options: SimulatorOptions): Promise<void> {
-  const sides = { before, after, olds: indexOf(before, before.manifests), news: indexOf(after, after.manifests) };
+  const [olds, news] = [indexOf(before, before.manifests), indexOf(after, after.manifests)];
+  const changed = [...olds, ...news].filter(([id]) => !equal(olds.get(id)?.manifest, news.get(id)?.manifest));
+  const sides = { before, after, olds, news, changedKinds: new Set(changed.map(([, one]) => groupKind(one.manifest))) };
   for (const { manifest } of [before, after].flatMap((side) => side.manifests)) plan.secrets.learn(manifest);
 
   const rendered = new Set<string>();
@@ -107,17 +112,22 @@ async function comparePlane(plan: Plan, before: Inventory, after: Inventory, opt
   for (const change of staticChanges(sides, rest, plan.secrets)) plan.add(change);
   for (const { manifest } of rest(after)) {
     const placed = placedAsWritten('', manifest as KubeObject);
-    if (placed.carrier) plan.needs.push(needOf(placed));
+    if (isManagedResource(manifest as KubeObject)) plan.needs.push(needOf(placed));
     if (after.xrdOf(manifest) && !equal(sides.olds.get(identityOf(after, manifest))?.manifest, manifest)) {
       plan.skip({ name: pathOf(manifest) }, 'No composition among the inputs fits it.', true, 'XR');
     }
   }
 
-  // Target accounts and Flux's stages are written at synth, so an App that has not been synthesised lacks them.
-  const isSynthesised = [before, after].every(({ manifests }) => !manifests.some(({ origin }) => origin.constructPath));
-  const needs = plan.needs.filter(({ target }) => isSynthesised || target === undefined);
+  for (const { manifest } of rest(before).filter((one) => !sides.news.has(identityOf(before, one.manifest)))) {
+    const placed = placedAsWritten('', manifest as KubeObject);
+    if (isManagedResource(manifest as KubeObject) && removalOf(placed).type === 'deleted')
+      plan.needs.push(needOf(placed, true));
+  }
+
+  const isWhole = isSynthesised(before) && isSynthesised(after);
+  const needs = plan.needs.filter(({ target }) => isWhole || target === undefined);
   for (const change of withdrawnRights(before, after, needs)) plan.add(change);
-  if (!isSynthesised) return;
+  if (!isWhole) return;
   for (const change of staticChanges(sides, (side) => side.delivery, plan.secrets)) plan.add(change);
   for (const target of new Set([...before.targetAccounts.keys(), ...after.targetAccounts.keys()])) {
     const account = (side: Inventory) => side.targetAccounts.get(target) ?? [];

@@ -2,10 +2,17 @@ import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { basename, dirname, posix } from 'node:path';
 import { checkSize, decodeText } from '../../manifests/files';
-import { type LoadedManifest, loadText } from '../../manifests/load';
 import { InputError } from '../../manifests/manifest';
 
 const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
+
+export interface GitFile {
+  /** Such as `main:dist/app.yaml`. */
+  readonly name: string;
+  readonly text: string;
+  /** Whether it was only found in a folder, and so need not hold manifests. */
+  readonly found: boolean;
+}
 
 function git(folder: string, args: readonly string[], input?: string): Buffer | undefined {
   const options = { cwd: folder, input, maxBuffer: MAX_OUTPUT_BYTES };
@@ -32,12 +39,12 @@ function* contents(batch: Buffer): Generator<Buffer | undefined, undefined> {
 }
 
 /**
- * Reads manifests from git's own store, so the work tree and the index stay as they are.
+ * Reads YAML and JSON files from git's own store, so the work tree and the index stay as they are.
  *
  * @param spec - `REF`, or `REF:PATH` with the path from the repository's root.
  * @param current - The new side's path, if it is one. It tells the repository, and the path when `spec` has none.
  */
-export function loadFromGit(spec: string, current: string | undefined): LoadedManifest[] {
+export function readFromGit(spec: string, current: string | undefined): GitFile[] {
   const [, ref = '', given] = /^((?:[^:{]|\{[^}]*\})*)(?::(.*))?$/s.exec(spec) ?? [];
   const isFile = current !== undefined && !statSync(current).isDirectory();
   const folder = isFile ? dirname(current) : (current ?? '.');
@@ -78,12 +85,10 @@ export function loadFromGit(spec: string, current: string | undefined): LoadedMa
     files.map(({ name }) => `${name}\n`).join(''),
   );
   const blobs = contents(batch ?? Buffer.alloc(0));
-  return files.flatMap(({ path }) => {
+  return files.map(({ path }) => {
     const [name, bytes] = [`${ref}:${path}`, blobs.next().value];
     if (!bytes) throw new InputError(`Cannot read ${name}: git does not hold its content.`);
     checkSize(bytes.length, name);
-    const content = decodeText(bytes, name);
-    const found = path !== root;
-    return found && !/\b(apiVersion|kind)["']?\s*:/.test(content) ? [] : loadText(content, name, found);
+    return { name, text: decodeText(bytes, name), found: path !== root };
   });
 }

@@ -1,25 +1,13 @@
 import { sortBy } from '../../testing/model/values';
 import type { CompositionEntry } from '../inventory';
 import type { Trial } from '../settle';
+import { matches } from './pattern';
 import type { Placed } from './placed';
 import { type DiffResult, type Draft, needsAcknowledgement, type UncheckedChange } from './result';
 import { type Need, needOf } from './rights';
 import { Secrets } from './secrets';
 
 const WORST_FIRST = ['destructive', 'breaking', 'new-objects-only', 'safe'];
-
-/** Whether an acknowledgement names an id. A `*` in it stands for any text. */
-function covers(pattern: string, id: string): boolean {
-  const [head = '', ...parts] = pattern.split('*');
-  const tail = parts.pop();
-  if (tail === undefined) return id === pattern;
-  let position = id.startsWith(head) ? head.length : -1;
-  for (const part of parts) {
-    const found = position < 0 ? -1 : id.indexOf(part, position);
-    position = found < 0 ? -1 : found + part.length;
-  }
-  return position >= 0 && id.endsWith(tail) && id.length - tail.length >= position;
-}
 
 /** Gathers what the comparisons find. */
 export class Plan {
@@ -65,7 +53,7 @@ export class Plan {
 
   finish(acknowledge: readonly string[]): DiffResult {
     const { secrets } = this;
-    const isAcknowledged = (id: string) => acknowledge.some((pattern) => covers(pattern, id));
+    const isAcknowledged = (id: string) => acknowledge.some((pattern) => matches(pattern, id));
     const changes = sortBy(this.drafts, ([id, { impact }]) => `${WORST_FIRST.indexOf(impact)} ${id}`).map(
       ([id, { at, fields = [], message, ...change }]) => ({
         ...{ id, ...change, message: secrets.hide(message) },
@@ -84,7 +72,7 @@ export class Plan {
       changes,
       notChecked,
       compared: this.compared,
-      unusedAcknowledgements: acknowledge.filter((pattern) => !gates.some(({ id }) => covers(pattern, id))),
+      unusedAcknowledgements: acknowledge.filter((pattern) => !gates.some(({ id }) => matches(pattern, id))),
     };
   }
 

@@ -1,3 +1,4 @@
+import type { LoadedManifest } from '../../manifests/load';
 import { InputError, type Manifest } from '../../manifests/manifest';
 import { prune } from '../../schema/admission';
 import { keepingOrigins } from '../../testing/input';
@@ -17,8 +18,10 @@ const MAX_PASSES = 40;
 export interface Sides {
   readonly before: Inventory;
   readonly after: Inventory;
-  readonly olds: ReadonlyMap<string, { readonly manifest: Manifest }>;
-  readonly news: ReadonlyMap<string, { readonly manifest: Manifest }>;
+  readonly olds: ReadonlyMap<string, LoadedManifest>;
+  readonly news: ReadonlyMap<string, LoadedManifest>;
+  /** The kinds of which some manifest is added, changed or removed. */
+  readonly changedKinds: ReadonlySet<string>;
 }
 
 /** The merge patch that turns one value into another. */
@@ -40,7 +43,7 @@ export function prunedFor<T extends Manifest>({ kinds }: Inventory, xr: T): T {
 }
 
 /** What a trial has brought in for look-ups. */
-function surroundingsOf({ sim, xr }: Trial): KubeObject[] {
+export function surroundingsOf({ sim, xr }: Trial): KubeObject[] {
   return [...sim._server.index.objects.values()].filter(
     (object) =>
       !controllerOf(object) &&

@@ -1,7 +1,7 @@
 import type { LoadedManifest } from '../../manifests/load';
 import { InputError, type Manifest } from '../../manifests/manifest';
 import { findCondition } from '../../testing/model/conditions';
-import { describe, type KubeObject, referenceTo } from '../../testing/model/object';
+import { describe, groupKind, type KubeObject, referenceTo } from '../../testing/model/object';
 import { equal, merge } from '../../testing/model/values';
 import type { SimulatorOptions } from '../../testing/options';
 import type { CompositionEntry, Inventory } from '../inventory';
@@ -14,7 +14,7 @@ import { renames, type ResourceChange, resourceChanges } from './resource-change
 import { reasonOf } from './secrets';
 import { settled } from './settled';
 import { pathOf } from './static-changes';
-import { prunedFor, remove, type Sides, swap } from './swap';
+import { prunedFor, remove, type Sides, surroundingsOf, swap } from './swap';
 
 /** Why a trial's XR, or anything under it, cannot be applied. */
 function failureOf({ xr }: Trial, placed: readonly Placed[]): string | undefined {
@@ -94,6 +94,12 @@ export class XrComparison {
       const trial = await this.settled(this.sides.before, this.subject);
       const before = placedUnder(trial.xr);
       const was = { ready: trial.xr.ready, failure: failureOf(trial, before) };
+      const isUntouched =
+        !this.differs && !surroundingsOf(trial).some((object) => this.sides.changedKinds.has(groupKind(object)));
+      if (isUntouched) {
+        this.plan.need(trial, before);
+        return this.judge(trial, before, was);
+      }
       const fresh = await this.settled(after, { composition, xrd: composition.xrd, xr: written }).catch(nothing);
       const xr = merge(written, definition.place({ compositionRef: { name } })) as Manifest;
       const refusal = await swap(trial, { composition, xr, fresh }, this.sides, this.functions);
@@ -176,9 +182,11 @@ export class XrComparison {
   }
 
   private skip(reason: string): void {
-    const { composition } = this.subject;
-    const blocking = this.edited || compositionDiffers(this.sides, composition, this.successor, this.functions);
-    this.plan.skip(composition, `${this.label}: ${reason}`, blocking);
+    this.plan.skip(this.subject.composition, `${this.label}: ${reason}`, this.differs);
+  }
+
+  private get differs(): boolean {
+    return this.edited || compositionDiffers(this.sides, this.subject.composition, this.successor, this.functions);
   }
 }
 
@@ -190,7 +198,8 @@ export function compositionDiffers(
   functions: readonly string[] = [],
 ): boolean {
   const specs = (side: Inventory, composition: CompositionEntry | undefined) =>
-    composition && platformFor(side, composition, functions).sources.map(({ manifest }) => manifest.spec);
+    composition &&
+    platformFor(side, composition, functions).sources.map(({ manifest }) => [manifest.metadata?.labels, manifest.spec]);
   return !equal(specs(before, old), specs(after, now));
 }
 

@@ -1,0 +1,74 @@
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { App } from 'cdk8s';
+import { diff } from '../../lib/checks/diff';
+import { loadInventories } from '../../lib/checks/load-inventories';
+import { referencePlatform } from '../../main';
+import { version } from '../../package.json';
+import { scratchFolder } from '../manifests/scratch-folder';
+
+const fixtures = join(__dirname, 'fixtures');
+const releases = readdirSync(fixtures);
+const today = scratchFolder();
+beforeAll(() => referencePlatform(new App({ outdir: today })).synth());
+
+/** What would harm a cluster that runs `dist` with these XRs. */
+async function harmOfUpgrade(dist, xrs) {
+  const { changes, notChecked } = await diff([dist, xrs], [today, xrs]);
+  const harmful = changes.filter(
+    ({ impact, type }) => ['breaking', 'destructive'].includes(impact) || type === 'renamed',
+  );
+  return [...harmful, ...notChecked].map(({ id, message }) => `${id}: ${message}`);
+}
+
+test('this version has a fixture', () => expect(releases).toContain(version));
+
+describe.each(releases)('from %s', (release) => {
+  const [dist, xrs] = [join(fixtures, release, 'dist'), join(fixtures, release, 'xrs')];
+
+  test('nothing is deleted, renamed or broken', async () => {
+    expect(await harmOfUpgrade(dist, xrs)).toEqual([]);
+  });
+
+  test('each composition has an XR with each option, and one without', () => {
+    const [inventory] = loadInventories([join(dist, 'control-plane'), xrs]);
+    const gaps = inventory.compositions.flatMap((composition) => {
+      const own = inventory.xrsOf(composition.type).filter((xr) => inventory.compositionsFor(xr).includes(composition));
+      const { properties, required = [] } = (composition.xrd as any).source.manifest.spec.versions[0].schema
+        .openAPIV3Schema.properties.spec;
+      // Only a remote composition reads the target.
+      const options = Object.keys(properties).filter(
+        (name) => !required.includes(name) && (name !== 'target' || composition.name.endsWith('remote')),
+      );
+      const isCovered = (name) => new Set(own.map(({ manifest }) => name in (manifest.spec as object))).size === 2;
+      return options.filter((name) => !isCovered(name)).map((name) => `${composition.name}: ${name}`);
+    });
+    expect(gaps).toEqual([]);
+  });
+});
+
+test('a release with another key, another name and one more field fails', async () => {
+  const release = scratchFolder();
+  cpSync(today, release, { recursive: true });
+  const edit = (file, from, to) => {
+    const path = join(release, 'control-plane', file);
+    writeFileSync(path, readFileSync(path, 'utf8').replace(from, to));
+  };
+  const composition = '4-compositions/composition.dataservice-local.yaml';
+  edit(composition, /(?<=\$observed "|resource-name: )server/g, 'postgres');
+  edit(composition, '%v-prober', '%v-checker');
+  edit(
+    '3-definitions/compositeresourcedefinition.dataservices.platform.example.org.yaml',
+    /^( +)size:$/m,
+    '$1tier: { type: string }\n$&',
+  );
+
+  const harm = await harmOfUpgrade(release, []);
+  expect(harm.map((line) => line.split(': ')[0])).toEqual(
+    expect.arrayContaining([
+      'replaced:DataService/sample@dataservice-local:postgres',
+      'renamed:DataService/sample@dataservice-local:prober',
+      'field-removed:dataservices.platform.example.org:v1alpha1:spec.tier',
+    ]),
+  );
+});
