@@ -40,4 +40,4 @@ export {
   truncate,
   upper,
 } from './strings';
-export type { Expr, Input, SecretText } from './types';
+export type { Expr, Input, Operand, SecretText, Value } from './types';

@@ -6,7 +6,6 @@ import { type KindIdentity, kindRule } from './kind-rules';
 /** provider-kubernetes' readiness policies. */
 export type Policy = 'SuccessfulCreate' | 'DeriveFromObject' | 'AllTrue' | 'DeriveFromCelQuery';
 
-/** @internal */
 export interface Rule {
   /** Names the rule in a template, so that resources share it. */
   readonly name?: string;
