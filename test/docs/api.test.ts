@@ -1,0 +1,28 @@
+import { exports as exported } from '../../package.json';
+import { compileDeclarations, DOORS } from '../../scripts/api/declarations';
+import { apiFiles } from '../../scripts/api/files';
+import { readPage } from './pages';
+
+const { program, errors } = compileDeclarations();
+const files = apiFiles(program);
+const report = files['api-report.txt'];
+
+test('the declarations compile without what is @internal', () => {
+  expect(errors).toEqual([]);
+});
+
+test.each(Object.keys(files))('%s is current; if not, run `npm run api` and review the change', (path) => {
+  expect(files[path]).toBe(readPage(path));
+});
+
+test('the report covers each module that package.json exports', () => {
+  const modules = Object.keys(exported).filter((path) => path !== './package.json');
+  expect(Object.keys(DOORS)).toEqual(modules.map((path) => path.replace('.', 'cdk8s-crossplane')));
+});
+
+test.each(Object.keys(DOORS))('the report has every value that %s exports, so none is @internal', (door) => {
+  const section = report.split('\n==== ').find((one) => one.startsWith(`${door}\n`))!;
+  const declared = [...section.matchAll(/^(?:(?:abstract )?class|function|const|enum) (\w+)|^\/\/ (\w+)\./gm)];
+  const names = new Set(declared.map(([, name, namespace]) => name ?? namespace));
+  expect(Object.keys(jest.requireActual(door)).filter((name) => !names.has(name))).toEqual([]);
+});
