@@ -11,7 +11,7 @@ import { expr, toNode } from '../expr/facade';
 import { typed } from '../expr/field';
 import { assertValid } from '../expr/inspect';
 import { condition } from '../expr/logic';
-import { ABSENT, type Node, ref, type Root } from '../expr/node';
+import { type Node, ref, type Root } from '../expr/node';
 import { isValidName, SUBDOMAIN_NAME } from '../expr/object-name';
 import type { Expr, Input, Literal, Operand } from '../expr/types';
 import { WORKING } from '../readiness/kinds/composite';
@@ -22,7 +22,7 @@ import type { Entry, Model } from './model';
 import { findPlacement, place, placementOf } from './placement';
 import { CompositionScope, duplicateKey } from './scope';
 import { refuseSecret } from './secrets';
-import { fieldFaults, missingFields } from './status';
+import { fieldFaults } from './status';
 import { channelLabels, releases } from './steps/channel';
 import { Pipeline } from './steps/pipeline';
 import { type Xr, xrShape } from './xr';
@@ -152,11 +152,7 @@ export class Composition<
 
     this.node.addValidation({
       validate: () => [
-        ...missingFields(
-          new Map([...pipeline.statusFields.map((key) => [key, ABSENT] as const), ...this.model.status]),
-          xrd._statusSchema,
-          'status',
-        ),
+        ...pipeline.missingStatus(this.model.status, xrd._statusSchema),
         ...unusedExpressions(this.model).errors,
         ...strayObjects(this, object),
         ...leakingKeys(xrd, this.model),

@@ -2,7 +2,7 @@ export { Composition, type CompositionProps, type ConditionProps } from './compo
 export type { Dependable } from './dependable';
 export * as k8s from './k8s';
 export type { LookUp, LookUpAllOptions, LookUpOptions } from './look-up';
-export type { Body, Live, Observed, Patch } from './manifest-types';
+export type { Body, Live, Metadata, Observed, Patch } from './manifest-types';
 export type { LifecycleOptions, ResourceOptions } from './native-resource';
 export type { ComposedResource, DependOptions } from './resource';
 export { CompositionScope, type ForEachOptions, type Loop } from './scope';

@@ -7,5 +7,17 @@ export {
 export { GoTemplateStep, type GoTemplateStepProps } from './go-template';
 export { KclStep, type KclStepProps } from './kcl';
 export { KclModule, type KclModuleProps } from './kcl-module';
-export { type FieldPatch, PatchAndTransformStep, type PatchAndTransformStepProps } from './patch-and-transform';
-export { AutoReadyStep, FunctionStep, type FunctionStepProps, type StepOptions } from './step';
+export {
+  type FieldPatch,
+  PatchAndTransformStep,
+  type PatchAndTransformStepProps,
+  type PatchedResource,
+} from './patch-and-transform';
+export {
+  AutoReadyStep,
+  FunctionStep,
+  type FunctionStepProps,
+  type Step,
+  type StepInput,
+  type StepOptions,
+} from './step';

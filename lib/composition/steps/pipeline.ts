@@ -1,5 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { Needs } from '../../crossplane/needs';
+import { ABSENT, type Node, type Shape } from '../../expr/node';
+import { missingFields } from '../status';
 import { CANARY_ONLY } from './channel';
 import { NOTE_VERDICT, RESTORE_VERDICT } from './verdict';
 
@@ -66,9 +68,11 @@ export class Pipeline {
     this.others.push(step);
   }
 
-  /** The fields of the status that other steps answer for. */
-  get statusFields(): string[] {
-    return this.others.flatMap((step) => step.writesStatus);
+  /** The parts of the Xrd's contract that no step answers for. */
+  missingStatus(typed: ReadonlyMap<string, Node>, schema: Shape): string[] {
+    const others = this.others.flatMap((step) => step.writesStatus.map((key) => [key, ABSENT] as const));
+    const hint = this.others.length > 0 ? " If a step writes it, list it in that step's writesStatus." : '';
+    return missingFields(new Map([...others, ...typed]), schema, 'status').map((fault) => fault + hint);
   }
 
   manifests(isCanary: boolean): StepManifest[] {

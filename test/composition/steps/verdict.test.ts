@@ -1,0 +1,3 @@
+import { verdictStories } from './verdict-stories';
+
+verdictStories(() => ({}));
