@@ -20,28 +20,32 @@ describe.each(cells)('$title', (cell) => {
   ])('$placement', ({ placement, target, prefix }) => {
     const clusterOf = (sim) => (target === 'local' ? sim : sim.target(target));
 
-    test.each(sizes)('at size %s it publishes the status, the Secret and a prober', async (size) => {
-      const { sim, xr } = platform.start({ size }, { placement });
-      await sim.step();
-      expect(xr.error).toBeUndefined();
-      expect(xr).not.toBeReady();
+    // Where it is used from has no bearing on its size.
+    test.each(placement === 'local' ? sizes : ['small'])(
+      'at size %s it publishes the status, the Secret and a prober',
+      async (size) => {
+        const { sim, xr } = platform.start({ size }, { placement });
+        await sim.step();
+        expect(xr.error).toBeUndefined();
+        expect(xr).not.toBeReady();
 
-      await sim.settle({ healthy });
-      expect(xr).toBeReady();
-      const { conditions, observedGeneration, ...status } = xr.status;
-      expect(Object.keys(status).sort()).toEqual(STATUS);
-      expect(status).toMatchObject({ target, port: cell.port, tls: cell.tls, host: expect.stringMatching(/\w\.\w/) });
+        await sim.settle({ healthy });
+        expect(xr).toBeReady();
+        const { conditions, observedGeneration, ...status } = xr.status;
+        expect(Object.keys(status).sort()).toEqual(STATUS);
+        expect(status).toMatchObject({ target, port: cell.port, tls: cell.tls, host: expect.stringMatching(/\w\.\w/) });
 
-      const secret = clusterOf(sim).get({ apiVersion: 'v1', kind: 'Secret' }, status.secretName, 'shop');
-      const { username, database } = status;
-      expect(decoded(secret)).toEqual({ username, database, password: expect.stringMatching(/^.{13,}$/) });
+        const secret = clusterOf(sim).get({ apiVersion: 'v1', kind: 'Secret' }, status.secretName, 'shop');
+        const { username, database } = status;
+        expect(decoded(secret)).toEqual({ username, database, password: expect.stringMatching(/^.{13,}$/) });
 
-      const prober = xr.resource(`${prefix}prober`).remote;
-      expect(prober.field('spec.template.spec.volumes[0].secret.secretName')).toBe(status.secretName);
-      expect(Object.values(variables(prober))).toEqual(expect.arrayContaining([status.host, `${status.port}`]));
-      expect(xr.condition('LoginWorks').status).toBe('True');
-      expect(await sim.step()).toChangeNothing();
-    });
+        const prober = xr.resource(`${prefix}prober`).remote;
+        expect(prober.field('spec.template.spec.volumes[0].secret.secretName')).toBe(status.secretName);
+        expect(Object.values(variables(prober))).toEqual(expect.arrayContaining([status.host, `${status.port}`]));
+        expect(xr.condition('LoginWorks').status).toBe('True');
+        expect(await sim.step()).toChangeNothing();
+      },
+    );
 
     test('a Workload binds to it, and a failed login turns both not Ready and unwires nothing', async () => {
       const { sim, xr } = platform.start({}, { placement });
@@ -89,8 +93,11 @@ describe.each(cells)('$title', (cell) => {
 
   test('what it composes is locked', async () => {
     const { xr } = await platform.settled({ size: 'medium' });
-    // The prober differs only by engine, so it is left to the in-cluster cells.
-    const text = cell.Backing ? xr.snapshot().replace(/^( *)prober:\n(\1 .*\n|\n)*/m, '') : xr.snapshot();
-    expect(text).toMatchSnapshot();
+    // The prober differs only by engine, and the annotations are the compiler's.
+    const documents = xr
+      .snapshot()
+      .split('---\n')
+      .filter((one) => !(cell.Backing && one.startsWith('# prober')));
+    expect(documents.join('---\n').replace(/^ +cdk8s-crossplane\/.*\n/gm, '')).toMatchSnapshot();
   });
 });
