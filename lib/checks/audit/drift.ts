@@ -1,9 +1,9 @@
 import { isManagedResource } from '../../testing/model/kinds';
 import { policiesOf } from '../../testing/model/management-policies';
 import { apiGroup, type KubeObject } from '../../testing/model/object';
+import { coreInstallOf, providerSwitch } from '../core-install';
 import type { Placed } from '../diff/placed';
 import { mayWatch } from '../diff/rights';
-import { textAt, textsAt } from '../fields';
 import type { Inventory, PackageEntry } from '../inventory';
 import type { AuditAnswers } from './result';
 
@@ -34,16 +34,13 @@ export function pollOf(inventory: Inventory, managed: KubeObject): { text: strin
   const provider = providerOf(inventory, managed);
   const interval = provider && flagOf(provider, 'poll');
   if (interval !== undefined) return { text: interval, isDefault: false };
-  return provider
+  return provider && (provider.runtimeConfig ?? provider.runtimeConfigName === 'default')
     ? { text: "10m, the provider's default", isDefault: true }
-    : { text: '10m, unless its provider, which is not among the inputs, is set otherwise', isDefault: false };
+    : { text: '10m, unless its provider, whose settings are not among the inputs, is set otherwise', isDefault: false };
 }
 
 function nativeDrift(inventory: Inventory): AuditAnswers['drift'] {
-  const args = inventory.manifests
-    .filter(({ manifest }) => manifest.kind === 'HelmRelease')
-    .filter(({ manifest }) => textAt(manifest, 'spec.chart.spec.chart') === 'crossplane')
-    .flatMap(({ manifest }) => textsAt(manifest, 'spec.values.args'));
+  const args = coreInstallOf(inventory)?.args?.split(/\s+/) ?? [];
   const flag = (name: string) => flagOf({ args, env: {} }, name);
   return flag('enable-realtime-compositions') === 'false'
     ? { verdict: 'polled', text: `Every ${flag('poll-interval') ?? '1m'}, since realtime compositions are off.` }
@@ -66,13 +63,13 @@ export function driftOf(inventory: Inventory, placed: Placed): AuditAnswers['dri
       : polled;
   }
 
-  const provider = providerOf(inventory, managed);
-  if (!provider) {
+  const { on } = providerSwitch(inventory, '--enable-watches');
+  if (on === undefined) {
     const text =
-      'At once if provider-kubernetes, which is not among the inputs, has --enable-watches. Else at its poll.';
+      'At once if provider-kubernetes, whose settings are not among the inputs, has --enable-watches. Else at its poll.';
     return { verdict: 'unknown', text };
   }
-  if (flagOf(provider, 'enable-watches') !== 'true') {
+  if (!on) {
     const fix = 'Give provider-kubernetes --enable-watches. Without it, watch: true does nothing.';
     return { ...polled, fix };
   }

@@ -56,8 +56,8 @@ export class Plan {
     const isAcknowledged = (id: string) => acknowledge.some((pattern) => matches(pattern, id));
     const changes = sortBy(this.drafts, ([id, { impact }]) => `${WORST_FIRST.indexOf(impact)} ${id}`).map(
       ([id, { at, fields = [], message, ...change }]) => ({
-        ...{ id, ...change, message: secrets.hide(message) },
-        fields: fields.map((field) => secrets.hideField(field)),
+        ...{ id, ...change, message },
+        fields: fields.map((field) => secrets.sealField(field)),
         acknowledged: needsAcknowledgement(change) && isAcknowledged(id),
       }),
     );
@@ -66,10 +66,11 @@ export class Plan {
       message: secrets.hide(one.message),
       acknowledged: one.blocking && isAcknowledged(one.id),
     }));
+    const shown = secrets.hide(changes.map(({ message, fields }) => ({ message, fields })));
     const gates = [...changes.filter(needsAcknowledgement), ...notChecked.filter(({ blocking }) => blocking)];
     return {
       ok: gates.every(({ acknowledged }) => acknowledged),
-      changes,
+      changes: changes.map((change, index) => ({ ...change, ...shown[index] })),
       notChecked,
       compared: this.compared,
       unusedAcknowledgements: acknowledge.filter((pattern) => !gates.some(({ id }) => matches(pattern, id))),

@@ -5,6 +5,7 @@ import { policiesOf } from '../../testing/model/management-policies';
 import { apiGroup, type KubeObject } from '../../testing/model/object';
 import { at, listAt, textAt, textsAt } from '../fields';
 import { type Inventory, nameOf } from '../inventory';
+import { pluralsOf } from '../rights';
 import { describePlaced, type Placed } from './placed';
 import type { Draft } from './result';
 
@@ -20,6 +21,8 @@ interface Grant {
   /** Absent where it holds in the whole cluster. */
   readonly namespace?: string;
 }
+
+const EVERYTHING = { apiGroups: ['*'], resources: ['*'], verbs: ['*'] };
 
 export function needOf({ object, target, carrier }: Placed, deleting = false): Need {
   if (deleting) return { object, target, verbs: ['get', 'delete'], why: 'to delete' };
@@ -40,10 +43,13 @@ function grantsIn(sources: readonly LoadedManifest[], holder: RegExp, aggregated
   const grants = (role: LoadedManifest, namespace?: string) =>
     listAt(role.manifest, 'rules').map((rule) => ({ rule, role, namespace }));
   const bound = sources
-    .map(({ manifest }) => manifest)
-    .filter((one) => listAt(one, 'subjects').some((subject) => holder.test(textAt(subject, 'name') ?? '')))
-    .flatMap((binding) => {
+    .filter(({ manifest }) =>
+      listAt(manifest, 'subjects').some((subject) => holder.test(textAt(subject, 'name') ?? '')),
+    )
+    .flatMap((source) => {
+      const binding = source.manifest;
       const namespace = binding.kind === 'RoleBinding' ? (binding.metadata?.namespace ?? 'default') : undefined;
+      if (at(binding, 'roleRef.name') === 'cluster-admin') return [{ rule: EVERYTHING, role: source, namespace }];
       return roles
         .filter(
           (role) => role.manifest.kind === at(binding, 'roleRef.kind') && nameOf(role) === at(binding, 'roleRef.name'),
@@ -72,11 +78,7 @@ function pluralFor(inventory: Inventory, object: KubeObject): string {
       ({ manifest }) =>
         at(manifest, 'spec.group') === apiGroup(object) && at(manifest, 'spec.names.kind') === object.kind,
     );
-  const guess = `${object.kind
-    .toLowerCase()
-    .replace(/(?<=[^aeiou])y$/, 'ie')
-    .replace(/(s|x|ch|sh)$/, '$1e')}s`;
-  return textAt(crd?.manifest, 'spec.names.plural') ?? guess;
+  return textAt(crd?.manifest, 'spec.names.plural') ?? (pluralsOf(object)[0] as string);
 }
 
 /** Whether a grant lets its holder do something to a resource. */

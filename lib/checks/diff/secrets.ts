@@ -60,10 +60,10 @@ export class Secrets {
     return tidy(masked(tidy(value), this.known)) as T;
   }
 
-  /** As `hide`, for a field whose path may be all that tells of a secret. */
-  hideField({ path, before, after }: FieldChange): FieldChange {
+  /** Readies a field for `hide`. Its path may be all that tells of a secret. */
+  sealField({ path, before, after }: FieldChange): FieldChange {
     const name = String(segments(path).at(-1) ?? '');
-    return { path, ...this.hide({ before: this.seal(before, name), after: this.seal(after, name) }) };
+    return { path, before: this.seal(before, name), after: this.seal(after, name) };
   }
 
   /** Puts a digest in the place of each secret, so that a change still shows. */

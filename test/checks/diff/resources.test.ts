@@ -1,3 +1,6 @@
+import { App, Chart } from 'cdk8s';
+import { Composition, k8s, Xrd } from 'cdk8s-crossplane';
+import { z } from 'zod';
 import { diff } from '../../../lib/checks/diff';
 import {
   composition,
@@ -197,4 +200,18 @@ test('an acknowledgement covers the id that it names, and no other', async () =>
     unusedAcknowledgements: ['deleted:gone'],
   });
   expect((await run('deleted:Store/*:db*')).ok).toBe(true);
+});
+
+test('a compiled resource that comes to wait for something is kept', async () => {
+  const side = (waits) => {
+    const chart = new Chart(new App(), 'platform');
+    const api = new Xrd(chart, 'api', { group: 'example.org', kind: 'Store', spec: z.object({}) });
+    const store = new Composition(chart, 'store', { xrd: api });
+    const settings = waits && store.lookUp('settings', k8s.ConfigMap, { name: 'settings' });
+    store.resource('config', k8s.ConfigMap, { data: { region: settings ? settings.observed.data.region : 'eu' } });
+    return chart.node.root;
+  };
+  const result = await diff(side(false), side(true));
+  expect(lines(result)).toEqual(['breaking unready:Store/sample@store']);
+  expect(result.changes[0].message).toContain('settings.data.region');
 });

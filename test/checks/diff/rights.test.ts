@@ -39,6 +39,18 @@ test('the account on a target needs list and watch only for a watched Object', a
   expect(withdrawn(await run(false))).toEqual([]);
 });
 
+test('moving the provider to cluster-admin withdraws nothing', async () => {
+  const web = { web: object(deployment()) };
+  const admin = {
+    ...providerBinding,
+    metadata: { name: 'admin' },
+    roleRef: { kind: 'ClusterRole', name: 'cluster-admin' },
+  };
+  const before = platform(web, role(['deployments'], ALL), providerBinding);
+  expect(withdrawn(await diff(before, platform(web, admin)))).toEqual([]);
+  expect(withdrawn(await diff(before, platform(web)))).toHaveLength(1);
+});
+
 describe('a cloud allow-list', () => {
   const allow = (...Action) => JSON.stringify({ Statement: [{ Effect: 'Allow', Action, Resource: '*' }] });
   const arn = 'arn:aws:iam::123456789012:policy/prod-boundary';
