@@ -58,9 +58,17 @@ export interface StepOptions {
    * @default true
    */
   readonly providers?: boolean;
+
+  /**
+   * Makes edits that land in the middle of the pass: after Crossplane has read the XRs, and before it writes their
+   * status. It then stamps its verdict on the old spec with the new generation, unless the XRD refuses that.
+   *
+   * @default - nothing happens during a pass
+   */
+  readonly during?: () => void;
 }
 
-export interface SettleOptions extends StepOptions {
+export interface SettleOptions extends Omit<StepOptions, 'during'> {
   /**
    * After how many passes to give up.
    *

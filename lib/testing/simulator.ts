@@ -100,8 +100,8 @@ export class Simulator extends SimulatedCluster {
     }
   }
 
-  private async pass({ healthy = false, poll = true, providers = true }: StepOptions): Promise<void> {
-    await this._plane.reconcileXrs();
+  private async pass({ healthy = false, poll = true, providers = true, during }: StepOptions): Promise<void> {
+    await this._plane.reconcileXrs(during);
     if (providers) this._plane.runControllers(poll);
     if (healthy) this._plane.states.healAll((object) => (healthy === true ? {} : healthy(copy(object) as Manifest)));
     this._plane.tick();

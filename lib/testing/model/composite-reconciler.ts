@@ -117,6 +117,8 @@ export class CompositeReconciler {
       if (error instanceof FatalResult) record.error = locateFatalResult(error, revision);
       throw wrapped('cannot compose resources', error);
     }
+    // Crossplane takes the XR back from its write of the status, so its verdict gets the generation of any edit since.
+    this.xr = server.get(referenceTo(this.xr)) ?? this.xr;
     this.applyStatus(state, xrd);
     if (xrd.legacy) this.publish(state, xrd);
 

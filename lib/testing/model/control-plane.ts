@@ -77,13 +77,15 @@ export class ControlPlane {
     this.now = new Date(Date.parse(this.now) + 1000).toISOString().replace('.000', '');
   }
 
-  /** Crossplane reconciles each XR that exists now, once. */
-  async reconcileXrs(): Promise<void> {
-    for (const listed of this.xrs()) {
+  /** Crossplane reconciles each XR that exists now, once. It has read them all by the time that `during` runs. */
+  async reconcileXrs(during?: () => void): Promise<void> {
+    const read = this.xrs();
+    during?.();
+    for (const listed of read) {
       const xr = this.server.get(referenceTo(listed));
       const xrd = this.server.kinds.get(listed)?.xrd;
       if (!xr || !xrd || this.states.isHeld(xr)) continue;
-      await (this.reconcilerOf(xr) ?? this.adopt(xr)).reconcile(xr, xrd);
+      await (this.reconcilerOf(xr) ?? this.adopt(xr)).reconcile(during ? listed : xr, xrd);
     }
   }
 
