@@ -5,7 +5,7 @@ import { type LoadedManifest, withoutLines } from '../manifests/origin';
 import { managedElsewhere } from './elsewhere';
 import { Inventory } from './inventory';
 import { writtenResources } from './resources';
-import type { Scope } from './rule';
+import { type Scope, stumble } from './rule';
 import { Ledger } from './suppression';
 import { SYNTH_RULES } from './synth-rules';
 
@@ -25,7 +25,13 @@ export function checkAtSynth(objects: readonly Synthesised[], plane: Plane): Syn
     isChecked: (source) => checked.has(source),
   };
   const ledger = new Ledger();
-  for (const rule of SYNTH_RULES) for (const problem of rule.check(scope)) ledger.add(rule, problem);
+  for (const rule of SYNTH_RULES) {
+    try {
+      for (const problem of rule.check(scope)) ledger.add(rule, problem);
+    } catch (error) {
+      ledger.add(rule, stumble(error, sources[0]));
+    }
+  }
   return ledger.findings.flatMap(({ id, level, message, fix, origin }) =>
     level === 'error' || level === 'warning'
       ? [{ level, path: origin.constructPath ?? origin.resource, message: `${message} ${fix} (${id})` }]

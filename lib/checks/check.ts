@@ -8,7 +8,7 @@ import { loadInventories } from './load-inventories';
 import { sortFindings } from './print-findings';
 import { renderAll } from './render-all';
 import { writtenResources } from './resources';
-import type { Scope } from './rule';
+import { type Scope, stumble } from './rule';
 import { notRendered } from './rules/not-rendered';
 import { Ledger, type SuppressedFinding } from './suppression';
 
@@ -74,7 +74,13 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
       isElsewhere: installedElsewhere(input, inventory),
     };
     for (const gap of gaps) ledger.add(notRendered, gap);
-    for (const rule of RULES) for await (const problem of rule.check(scope)) ledger.add(rule, problem);
+    for (const rule of RULES) {
+      try {
+        for await (const problem of rule.check(scope)) ledger.add(rule, problem);
+      } catch (error) {
+        ledger.add(rule, stumble(error, inventory.manifests[0]));
+      }
+    }
     checked.manifests += inventory.manifests.length;
     checked.compositions += inventory.compositions.length;
     checked.xrs += runs.filter(({ outcome }) => outcome !== 'not simulated').length;

@@ -4,7 +4,8 @@ import { helmChartOf } from './delivery';
 import { groupBy } from './fields';
 import type { CompositionEntry, Inventory } from './inventory';
 import { foreignStep } from './platform-for';
-import type { Problem } from './rule';
+import { isRecord } from './resources';
+import { type Problem, stumble } from './rule';
 import { type Run, runOf } from './run';
 import { givenSubjects, sampleSubjects, type Subject } from './subjects';
 
@@ -40,7 +41,28 @@ function obstacleTo(composition: CompositionEntry, functions: readonly string[])
   return { at, message, fix: 'Add the XRD to the paths that are checked.' };
 }
 
-/** Renders each composition's XRs from the input, and its samples. What cannot be rendered is a gap. */
+/** The XRs to render for a composition: some of the input's, and its samples. */
+function chooseSubjects(inventory: Inventory, composition: CompositionEntry, gaps: Problem[]): Subject[] {
+  const at = { source: composition.source };
+  const given = givenSubjects(inventory, composition).filter(({ source }) => source && !isRecord(source));
+  const shapes = [...groupBy(given, ({ xr }) => JSON.stringify(shapeOf(xr.spec))).values()];
+  const subjects = [...shapes.flatMap((all) => all.slice(0, 1)), ...shapes.flatMap((all) => all.slice(1))];
+  if (subjects.splice(MAX_XRS).length > 0) {
+    const message = `${MAX_XRS} of its ${given.length} XRs were rendered, chosen to differ in their fields.`;
+    gaps.push({ at, message, fix: 'To render another, check its file with the definitions alone.' });
+  }
+  try {
+    return [...subjects, ...sampleSubjects(composition)];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const fix = 'Add an XR to the paths that are checked, or give its fields an `example` in the XRD.';
+    const message = 'It was not rendered: no XR is among the inputs, and no sample passes its XRD.';
+    if (given.length === 0) gaps.push({ at, message, fix });
+    return subjects;
+  }
+}
+
+/** Renders each composition's XRs. What cannot be rendered is a gap. */
 export async function renderAll(
   inventory: Inventory,
   options: SimulatorOptions,
@@ -48,27 +70,14 @@ export async function renderAll(
   const [runs, gaps]: [Run[], Problem[]] = [[], []];
   for (const composition of inventory.compositions) {
     const obstacle = obstacleTo(composition, Object.keys(options.functions ?? {}));
-    if (obstacle) {
-      gaps.push(obstacle);
-      continue;
-    }
-    const at = { source: composition.source };
-    const given = givenSubjects(inventory, composition);
-    const shapes = [...groupBy(given, ({ xr }) => JSON.stringify(shapeOf(xr.spec))).values()];
-    const subjects: Subject[] = [...shapes.flatMap((all) => all.slice(0, 1)), ...shapes.flatMap((all) => all.slice(1))];
-    if (subjects.splice(MAX_XRS).length > 0) {
-      const message = `${MAX_XRS} of its ${given.length} XRs were rendered, chosen to differ in their fields.`;
-      gaps.push({ at, message, fix: 'To render another, check its file with the definitions alone.' });
-    }
+    if (obstacle) gaps.push(obstacle);
     try {
-      subjects.push(...sampleSubjects(composition));
+      for (const subject of obstacle ? [] : chooseSubjects(inventory, composition, gaps)) {
+        runs.push(await runOf(inventory, subject, options));
+      }
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      const fix = 'Add an XR to the paths that are checked, or give its fields an `example` in the XRD.';
-      const message = `It was not rendered: no XR is among the inputs, and no sample passes its XRD.`;
-      if (given.length === 0) gaps.push({ at, message, fix });
+      gaps.push(stumble(error, composition.source));
     }
-    for (const subject of subjects) runs.push(await runOf(inventory, subject, options));
   }
   return { runs, gaps };
 }

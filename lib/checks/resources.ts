@@ -1,5 +1,7 @@
 import type { FieldPath } from '../manifests/lines';
 import { isMapping, type Manifest } from '../manifests/manifest';
+import type { LoadedManifest } from '../manifests/origin';
+import { keyAnnotation } from '../testing/model/object';
 import { isProviderObject } from '../testing/model/kinds';
 import { at, listAt, textAt } from './fields';
 import type { CompositionEntry, Inventory } from './inventory';
@@ -27,6 +29,14 @@ export interface Resource {
 
 export function isManifest(value: unknown): value is Manifest {
   return isMapping(value) && typeof value.apiVersion === 'string' && typeof value.kind === 'string';
+}
+
+/** Whether a manifest is a record of what Crossplane made, such as the saved output of a render, and not one to apply. */
+export function isRecord({ manifest }: LoadedManifest): boolean {
+  return (
+    at(manifest, 'status.conditions') !== undefined ||
+    at(manifest, ['metadata', 'annotations', keyAnnotation]) !== undefined
+  );
 }
 
 export function wrappedBy({ manifest }: Resource): Manifest | undefined {
@@ -68,11 +78,13 @@ export function withWrapped(resource: Resource): Resource[] {
 
 /** The resources that are known with no rendering: the manifests themselves, and patch-and-transform's bases. */
 export function writtenResources({ manifests, compositions }: Inventory): Resource[] {
-  const written = manifests.map((source): Resource => ({
-    manifest: source.manifest,
-    label: `${source.manifest.kind} ${source.manifest.metadata?.name ?? ''}`,
-    site: (path) => ({ source, path }),
-  }));
+  const written = manifests
+    .filter((source) => !isRecord(source))
+    .map((source): Resource => ({
+      manifest: source.manifest,
+      label: `${source.manifest.kind} ${source.manifest.metadata?.name ?? ''}`,
+      site: (path) => ({ source, path }),
+    }));
   return [...written, ...compositions.flatMap(basesOf)].flatMap(withWrapped);
 }
 

@@ -66,3 +66,11 @@ export function listed(names: Iterable<string>, most = 5): string {
   const all = [...new Set(names)];
   return all.slice(0, most).join(', ') + (all.length > most ? ` and ${all.length - most} more` : '');
 }
+
+/** A rule that trips over a field of an unexpected type has not checked, and must not stop the others. */
+export function stumble(error: unknown, source: LoadedManifest | undefined): Problem {
+  // By name, since an error may come from outside jest's sandbox.
+  if (!source || (error as Error).name !== 'TypeError') throw error;
+  const message = `A field here, or in another manifest, has an unexpected type: ${(error as Error).message}.`;
+  return { at: { source }, level: 'unchecked', message, fix: 'Find it with kubectl apply --dry-run=server.' };
+}

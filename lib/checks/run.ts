@@ -8,7 +8,7 @@ import { isProviderObject } from '../testing/model/kinds';
 import type { KubeObject } from '../testing/model/object';
 import { equal } from '../testing/model/values';
 import type { SimulatorOptions } from '../testing/options';
-import { parseTemplate } from '../testing/template';
+import { parseTemplate, TemplateRefusal } from '../testing/template';
 import { at, textAt } from './fields';
 import type { Inventory } from './inventory';
 import { foreignStep } from './platform-for';
@@ -52,12 +52,14 @@ export interface Run extends Subject {
   again(xr?: Manifest): Promise<Trial | undefined>;
 }
 
+const isRefusal = (error: unknown) => error instanceof InputError || error instanceof TemplateRefusal;
+
 /** Runs what the simulator may refuse, for a probe that then has nothing to say. */
 export async function unlessRefused<T>(action: () => T | Promise<T>): Promise<T | undefined> {
   try {
     return await action();
   } catch (error) {
-    if (error instanceof InputError) return undefined;
+    if (isRefusal(error)) return undefined;
     throw error;
   }
 }
@@ -101,7 +103,7 @@ export async function runOf(inventory: Inventory, subject: Subject, options: Sim
     trial = new Trial(inventory, subject, options);
     await trial.settle();
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
+    if (!isRefusal(error)) throw error;
     stopped = error.message;
   }
   const calls = trial ? finalCalls(trial) : [];

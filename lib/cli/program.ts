@@ -1,14 +1,20 @@
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../manifests/manifest';
+import * as auditCommand from './commands/audit';
 import * as checkCommand from './commands/check';
+import * as diffCommand from './commands/diff';
 import * as docsCommand from './commands/docs';
 import * as importCommand from './commands/import';
+import * as initCommand from './commands/init';
 import * as renderCommand from './commands/render';
 import type { Terminal } from './terminal';
 
 // Each exports `register(program, terminal)`, and loads its heavy code only in its action, to keep the start quick.
 const COMMANDS: { register(program: Command, terminal: Terminal): void }[] = [
+  initCommand,
   checkCommand,
+  auditCommand,
+  diffCommand,
   renderCommand,
   importCommand,
   docsCommand,

@@ -1,4 +1,5 @@
 import { FAILURES } from '../failures';
+import { nameOf } from '../inventory';
 import type { Rule } from '../rule';
 import { leavesOf } from '../schemas';
 import { siteOfKey } from '../template-sites';
@@ -12,14 +13,19 @@ export const composedResourceInvalid: Rule = {
     'Ready though it was never applied.',
   fix: 'Correct the field, or make the XRD refuse the value that leads to it.',
 
-  *check({ runs }) {
-    for (const run of runs) {
+  *check({ runs, inventory }) {
+    for (const run of runs.filter(({ refusals }) => refusals.size > 0)) {
+      // A composition may take over an object that exists, and write only a part of it. The trial had no such object.
+      const adopts = run.resources.some(({ manifest }) =>
+        inventory.xrsOf(manifest).some((one) => nameOf(one) === manifest.metadata?.name),
+      );
+      const level = adopts ? 'unchecked' : 'error';
       for (const [key, why] of run.refusals) {
         if (FAILURES.immutable.test(why) || FAILURES.missingValue.test(why)) continue;
         const resource = run.resources.find((one) => one.key === key);
         const site = resource?.site() ?? siteOfKey(run.composition, key, '');
         const message = `"${key}" is refused for ${run.label}: ${why}`;
-        if (run.source && run.standIns.length === 0) yield { at: site, message };
+        if (run.source && run.standIns.length === 0) yield { at: site, message, level };
         else if (
           !runs.some((other) => other.composition === run.composition && other.source && !other.refusals.has(key))
         ) {
@@ -27,7 +33,7 @@ export const composedResourceInvalid: Rule = {
           const own = [run.xr.spec, run.standIns]
             .flatMap((one) => leavesOf(one))
             .some(([, value]) => typeof value === 'string' && why.includes(value));
-          yield { at: site, message, level: own || run.standIns.length > 0 ? 'unchecked' : 'warning' };
+          yield { at: site, message, level: own || adopts || run.standIns.length > 0 ? 'unchecked' : 'warning' };
         }
       }
     }

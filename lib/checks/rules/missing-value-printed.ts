@@ -1,7 +1,7 @@
 import type { FieldPath } from '../../manifests/lines';
 import { FAILURES } from '../failures';
 import { textAt } from '../fields';
-import type { Rule } from '../rule';
+import { listed, type Rule } from '../rule';
 import type { Run } from '../run';
 import { leavesOf, printPath } from '../schemas';
 
@@ -19,15 +19,18 @@ export const missingValuePrinted: Rule = {
   fix: 'Give the value a fallback, or a default in the XRD, or leave the field out when it is absent.',
 
   *check({ runs }) {
-    for (const run of runs) {
+    for (const run of runs.filter(({ standIns }) => standIns.length === 0)) {
       for (const resource of run.resources.filter(({ carrier }) => !carrier)) {
-        for (const [path, value] of leavesOf(resource.manifest)) {
-          if (typeof value !== 'string' || !FAILURES.missingValue.test(value)) continue;
-          // After the first pass, the value may be one that a provider would have reported, and the simulator did not.
-          if (run.standIns.length > 0 || !printedAtOnce(run, resource.key ?? '', path)) continue;
-          const message = `For ${run.label}, ${printPath(path)} of ${resource.label} holds ${FAILURES.missingValue.exec(value)?.[0] ?? ''}.`;
-          yield { at: resource.site(path), message, level: run.source ? 'error' : 'warning' };
-        }
+        // After the first pass, the value may be one that a provider would have reported, and the simulator did not.
+        const paths = leavesOf(resource.manifest)
+          .filter(
+            ([path, value]) =>
+              FAILURES.missingValue.test(String(value)) && printedAtOnce(run, resource.key ?? '', path),
+          )
+          .map(([path]) => path);
+        if (!paths[0]) continue;
+        const message = `For ${run.label}, ${resource.label} has <no value> or <nil> in ${listed(paths.map(printPath), 3)}.`;
+        yield { at: resource.site(paths[0]), message, level: run.source ? 'error' : 'warning' };
       }
     }
   },

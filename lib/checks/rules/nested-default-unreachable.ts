@@ -1,3 +1,4 @@
+import { at } from '../fields';
 import { listed, type StaticRule } from '../rule';
 import { childrenOf, descendantsOf, type SchemaNode, versionsOf } from '../schemas';
 import { isCompiled } from '../template-sites';
@@ -29,6 +30,8 @@ export const nestedDefaultUnreachable: StaticRule = {
         continue;
       const nodes = versionsOf(xrd).flatMap(({ root, referenceable }) => (referenceable ? descendantsOf(root) : []));
       for (const node of nodes.filter(({ field }) => field.startsWith('spec.'))) {
+        // Crossplane's own reference type, copied from a provider's CRD, whose default is what its absence means.
+        if (at(node.schema, 'properties.resolution.default') === 'Required') continue;
         // An object with a required field of its own is a feature that is off until it is written.
         if (node.required || 'default' in node.schema || childrenOf(node).some(isDemanded)) continue;
         const defaulted = childrenOf(node).filter(

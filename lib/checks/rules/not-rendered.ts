@@ -1,3 +1,4 @@
+import { nameOf } from '../inventory';
 import type { Rule } from '../rule';
 
 export const notRendered: Rule = {
@@ -8,17 +9,14 @@ export const notRendered: Rule = {
   fix: 'Test it in the simulator with what it needs, or add that to the paths that are checked.',
 
   *check({ runs }) {
-    for (const { outcome, error = '', composition, label } of runs) {
-      if (outcome !== 'not simulated' || / is refused:/.test(error)) continue;
+    for (const { outcome, error = '', composition, label, source, final } of runs) {
+      // An XR that is refused has a finding of its own.
+      const refused = source && !final && error.includes(`${nameOf(source)} is refused`);
+      if (outcome !== 'not simulated' || refused) continue;
       yield {
         at: { source: composition.source, rendered: true },
         message: `It was not rendered for ${label}: ${error}`,
       };
-    }
-    for (const { outcome, error = '', composition, source } of runs) {
-      // An XR that is refused has a finding of its own.
-      if (outcome !== 'not simulated' || !/ is refused:/.test(error) || source) continue;
-      yield { at: { source: composition.source, rendered: true }, message: `It was not rendered: ${error}` };
     }
   },
 };

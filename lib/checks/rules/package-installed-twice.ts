@@ -13,7 +13,7 @@ export const packageInstalledTwice: StaticRule = {
 
   *check({ inventory }) {
     for (const [repository, [first, ...others]] of groupBy(inventory.packages, (one) => one.repository)) {
-      const twin = others.find(({ name }) => name !== first?.name);
+      const twin = others.find(({ name }) => name !== first?.name && !/[${]/.test(name));
       if (!first || !twin || repository === '') continue;
       const message = `${repository} is installed as both ${first.name} and ${twin.name}.`;
       // Files in other folders may be meant for other clusters.

@@ -1,5 +1,6 @@
 import { admit } from '../../schema/admission';
 import { segments } from '../../testing/model/field-path';
+import { isRecord } from '../resources';
 import { listed, type Rule } from '../rule';
 
 export const xrRefused: Rule = {
@@ -11,7 +12,7 @@ export const xrRefused: Rule = {
 
   *check({ inventory }) {
     for (const { type } of new Set(inventory.xrds.map((xrd) => inventory.xrdOf(xrd.type) ?? xrd))) {
-      for (const source of inventory.xrsOf(type)) {
+      for (const source of inventory.xrsOf(type).filter((one) => !isRecord(one))) {
         const { status: _status, ...xr } = source.manifest;
         const { schemas } = inventory.kinds.get(type) ?? {};
         const schema = schemas?.get(xr.apiVersion);

@@ -1,0 +1,42 @@
+import { addSynthCheck } from '../crossplane/synth-hook';
+import type { ManifestInput } from '../manifests/load';
+import type { AuditOptions, AuditResult } from './audit';
+import type { CheckOptions, CheckReport } from './check';
+import type { DiffOptions, DiffResult } from './diff';
+
+export type { ManifestInput } from '../manifests/load';
+export type {
+  AuditAnswer,
+  AuditAnswers,
+  AuditedApi,
+  AuditedComposition,
+  AuditedResource,
+  AuditResult,
+} from './audit/result';
+export type { AuditOptions } from './audit';
+export type { CheckOptions, CheckReport } from './check';
+export type { DiffOptions } from './diff';
+export type { DiffResult, Impact, PlannedChange, UncheckedChange } from './diff/result';
+export type { Finding, FindingLevel, FindingOrigin } from './finding';
+export { CrossplaneValidation, type ValidationContext } from './plugin';
+export type { SuppressedFinding } from './suppression';
+
+// Importing the library loads neither the simulator nor CEL, so each of these loads its code when it is first called.
+/* eslint-disable @typescript-eslint/no-require-imports */
+
+addSynthCheck((objects, plane) => (require('./at-synth') as typeof import('./at-synth')).checkAtSynth(objects, plane));
+
+/** Finds what Crossplane would accept and then get wrong in silence, as `cdk8s-crossplane check` does. */
+export async function check(input: ManifestInput, options?: CheckOptions): Promise<CheckReport> {
+  return await (require('./check') as typeof import('./check')).check(input, options);
+}
+
+/** Says how drift is detected and what green means, for each API and resource, as `cdk8s-crossplane audit` does. */
+export async function audit(input: ManifestInput, options?: AuditOptions): Promise<AuditResult> {
+  return await (require('./audit') as typeof import('./audit')).audit(input, options);
+}
+
+/** Plans the change from one set of manifests to another, as `cdk8s-crossplane diff` does. */
+export async function diff(before: ManifestInput, after: ManifestInput, options?: DiffOptions): Promise<DiffResult> {
+  return await (require('./diff') as typeof import('./diff')).diff(before, after, options);
+}

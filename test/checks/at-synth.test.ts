@@ -1,0 +1,94 @@
+import { readdirSync } from 'node:fs';
+import { ApiObject, App, Chart } from 'cdk8s';
+import { check, ControlPlane, CrossplaneSettings } from 'cdk8s-crossplane';
+import { folderOf } from './folders';
+import { composition, configMap, deployment, pkg, runtimeConfig, wrap } from './manifests';
+
+function appWith(manifests, settings = {}) {
+  const app = new App({ outdir: folderOf() });
+  const chart = new Chart(app, 'platform');
+  new CrossplaneSettings(chart, 'settings', settings);
+  manifests.forEach((manifest, index) => new ApiObject(chart, `object-${index}`, manifest));
+  return app;
+}
+
+function warningsOf(app) {
+  const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+  try {
+    app.synth();
+    return warn.mock.calls.flat();
+  } finally {
+    warn.mockRestore();
+  }
+}
+
+test('an error fails the synth with its construct path and fix, before anything is written', () => {
+  const app = appWith([runtimeConfig({ name: 'provider' })]);
+  expect(() => app.synth()).toThrow(
+    /\[platform\/object-0\] .* Name the container package-runtime\. \(runtime-container-misnamed\)/,
+  );
+  expect(readdirSync(app.outdir)).toEqual([]);
+});
+
+test('a warning is printed, and the synth goes on', () => {
+  const app = appWith([wrap(deployment)]);
+  expect(warningsOf(app)).toEqual([
+    expect.stringMatching(/^Warning: \[platform\/object-0\] .*\(object-default-readiness\)$/),
+  ]);
+  expect(readdirSync(app.outdir)).not.toEqual([]);
+});
+
+test('an annotation suppresses a rule at synth too', () => {
+  const annotations = { 'suppress.cdk8s-crossplane/object-default-readiness': 'It is scaled to zero.' };
+  expect(warningsOf(appWith([wrap(deployment, {}, { annotations })]))).toEqual([]);
+});
+
+test('what is managed elsewhere is not missed: at synth, in the app, or in its output', async () => {
+  const manifests = [composition(''), pkg('Function', 'function-auto-ready')];
+  const missing = async (input) => (await check(input)).findings.filter(({ id }) => id === 'function-not-installed');
+  expect(warningsOf(appWith(manifests))).toEqual([expect.stringContaining('function-not-installed')]);
+  expect(await missing(appWith(manifests))).toHaveLength(1);
+
+  const app = appWith(manifests, { managedElsewhere: ['function-go-templating'] });
+  expect(warningsOf(app)).toEqual([]);
+  expect(await missing(app)).toEqual([]);
+
+  const requirements =
+    '# What this control plane must provide\n\n- Function `function-go-templating`, from `example.org/f:v1`\n';
+  expect(await missing(folderOf({ 'app.yaml': manifests, 'requirements.md': requirements }))).toEqual([]);
+});
+
+test('control planes are checked apart, in an app and in its output', async () => {
+  const app = new App({ outdir: folderOf() });
+  for (const name of ['east', 'west']) {
+    new ApiObject(
+      new Chart(new ControlPlane(app, name), 'install'),
+      'kcl',
+      pkg('Function', `kcl-${name}`, 'example.org/a/function-kcl:v1.0.0'),
+    );
+  }
+  expect(warningsOf(app)).toEqual([]);
+  expect((await check(app)).findings).toEqual([]);
+  expect(await check(app.outdir)).toMatchObject({ findings: [], checked: { manifests: 2 } });
+});
+
+test('a synth of what the library wrote loads neither the simulator nor CEL', () => {
+  jest.isolateModules(() => {
+    for (const heavy of ['@bufbuild/cel', '../../lib/testing/simulator', '../../lib/testing/template']) {
+      jest.doMock(heavy, () => {
+        throw new Error(`${heavy} was loaded`);
+      });
+    }
+    /* eslint-disable @typescript-eslint/no-require-imports */
+    const cdk8s = require('cdk8s');
+    const library = require('cdk8s-crossplane');
+    /* eslint-enable @typescript-eslint/no-require-imports */
+    const app = new cdk8s.App({ outdir: folderOf() });
+    const chart = new cdk8s.Chart(app, 'platform', { namespace: 'default' });
+    const target = new library.ProviderConfigTarget(chart, 'edge', { kubeconfig: { secretName: 'edge' } });
+    for (const manifest of [deployment, configMap({}, { name: 'settings' })]) {
+      new library.RemoteObject(chart, manifest.kind, { target, manifest });
+    }
+    expect(warningsOf(app)).toEqual([]);
+  });
+});

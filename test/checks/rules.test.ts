@@ -1,0 +1,47 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { RULES } from '../../lib/checks/catalogue';
+import { check } from '../../lib/checks/check';
+import { leavesOf, printPath } from '../../lib/checks/schemas';
+import { InputError } from '../../lib/manifests/manifest';
+import { withValueAt } from '../../lib/testing/model/field-path';
+import { cases } from './cases';
+
+const found = async (id, input) => (await check(input)).findings.filter((finding) => finding.id === id);
+
+test.each(cases)('%s reports "%s", and not its correction', async (id, says, build) => {
+  const findings = await found(id, build(true));
+  expect(findings.map(({ message }) => message).join('\n')).toMatch(says);
+  expect(findings.map(({ level }) => level).includes('unchecked')).toBe(id === 'not-rendered');
+  expect(await found(id, build(false))).toEqual([]);
+});
+
+test('each rule has a file of its name, and a case', () => {
+  const ids = RULES.map(({ id }) => id).sort();
+  const files = readdirSync(join(__dirname, '../../lib/checks/rules')).map((file) => file.replace('.ts', ''));
+  expect(files.sort()).toEqual(ids);
+  expect([...new Set(cases.map(([id]) => id))].sort()).toEqual(ids);
+});
+
+test('a field of the wrong type gives findings or a refusal, and never a crash', async () => {
+  const inputs = cases.map(([, , build]) => [build(true)].flat(3)).filter((all) => all.every((one) => one.kind));
+  const odd = fc.constantFrom<unknown>(null, 7, 'text', '', [], [null], {}, true);
+  const property = fc.asyncProperty(
+    fc.constantFrom(...inputs),
+    fc.nat(),
+    fc.nat(),
+    fc.nat(),
+    odd,
+    async (all, which, leaf, depth, value) => {
+      const victim = all[which % all.length];
+      const leaves = leavesOf(victim);
+      const [path] = leaves[leaf % leaves.length];
+      const broken = withValueAt(victim, printPath(path.slice(0, 1 + (depth % path.length))), value);
+      const outcome = await check(all.map((one) => (one === victim ? broken : one))).catch((error) => error);
+      if (!(outcome instanceof InputError))
+        expect(outcome).toEqual(expect.objectContaining({ findings: expect.any(Array) }));
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 80, endOnFailure: true });
+});
