@@ -4,6 +4,7 @@ import type { TargetField } from '../targets';
 import { type dataServiceStatus, postgresFields, redisFields } from './schema';
 
 export type DataServiceEngine = 'postgres' | 'redis';
+// eslint-disable-next-line @typescript-eslint/no-generated-empty-object-type -- it is only ever intersected with our fields
 export type NoFields = Record<never, never>;
 
 export type Fields<TEngine> = (TEngine extends 'postgres' ? typeof postgresFields : typeof redisFields) & {
