@@ -85,6 +85,7 @@ test('a synth of what the library wrote loads neither the simulator nor CEL', ()
     /* eslint-enable @typescript-eslint/no-require-imports */
     const app = new cdk8s.App({ outdir: folderOf() });
     const chart = new cdk8s.Chart(app, 'platform', { namespace: 'default' });
+    new library.CrossplaneSettings(chart, 'settings', { managedElsewhere: ['core'] });
     const target = new library.ProviderConfigTarget(chart, 'edge', { kubeconfig: { secretName: 'edge' } });
     for (const manifest of [deployment, configMap({}, { name: 'settings' })]) {
       new library.RemoteObject(chart, manifest.kind, { target, manifest });

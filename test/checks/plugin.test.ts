@@ -22,7 +22,7 @@ function synth(properties) {
     '--plugins-dir=plugins',
     '--validation-reports-output-file=report.json',
   ];
-  const { status, stderr } = spawnSync(process.execPath, [require.resolve('cdk8s-cli/bin/cdk8s'), ...args], {
+  const { status, stderr } = spawnSync(process.execPath, [join(__dirname, '../../node_modules/cdk8s-cli/bin/cdk8s'), ...args], {
     cwd,
     encoding: 'utf8',
   });

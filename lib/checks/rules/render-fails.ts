@@ -35,7 +35,7 @@ export const renderFails: Rule = {
       const madeUp =
         standIns.length > 0 ||
         observes ||
-        /credential|\.context\b|\.credentials\b/.test(cause) ||
+        /credential "|getCredentialData|\.context\b|\.credentials\b/.test(cause) ||
         (!source && !ABSENT.test(cause));
       if (!madeUp) yield { at: site, message, level: source ? 'error' : 'warning' };
       else if (
