@@ -16,8 +16,8 @@ import type { DiffResult } from './result';
 import { type Need, needOf, withdrawnRights } from './rights';
 import { loadOldSide, loadSide, type Side } from './side';
 import { identityOf, indexOf, pathOf, staticChanges } from './static-changes';
-import type { Sides } from './swap';
-import { compositionDiffers, XrComparison } from './xr-changes';
+import { compositionDiffers, type Sides } from './swap';
+import { XrComparison } from './xr-changes';
 import { identityChanges } from './xrd-changes';
 
 export interface DiffOptions extends Pick<SimulatorOptions, 'functions'> {

@@ -24,6 +24,19 @@ export interface Sides {
   readonly changedKinds: ReadonlySet<string>;
 }
 
+/** Whether a composition, or a definition or a function that it runs with, is not the same on the two sides. */
+export function compositionDiffers(
+  { before, after }: Sides,
+  old: CompositionEntry | undefined,
+  now: CompositionEntry | undefined,
+  functions: readonly string[] = [],
+): boolean {
+  const specs = (side: Inventory, composition: CompositionEntry | undefined) =>
+    composition &&
+    platformFor(side, composition, functions).sources.map(({ manifest }) => [manifest.metadata?.labels, manifest.spec]);
+  return !equal(specs(before, old), specs(after, now));
+}
+
 /** The merge patch that turns one value into another. */
 function patchFrom(from: Fields, to: Fields): Fields {
   const keys = Object.keys({ ...from, ...to }).filter((key) => !equal(from[key], to[key]));

@@ -5,7 +5,6 @@ import { describe, groupKind, type KubeObject, referenceTo } from '../../testing
 import { equal, merge } from '../../testing/model/values';
 import type { SimulatorOptions } from '../../testing/options';
 import type { CompositionEntry, Inventory } from '../inventory';
-import { platformFor } from '../platform-for';
 import type { Trial } from '../settle';
 import type { Subject } from '../subjects';
 import { describePlaced, type Placed, placedUnder } from './placed';
@@ -14,7 +13,7 @@ import { renames, type ResourceChange, resourceChanges } from './resource-change
 import { reasonOf } from './secrets';
 import { settled } from './settled';
 import { pathOf } from './static-changes';
-import { prunedFor, remove, type Sides, surroundingsOf, swap } from './swap';
+import { compositionDiffers, prunedFor, remove, type Sides, surroundingsOf, swap } from './swap';
 
 /** Why a trial's XR, or anything under it, cannot be applied. */
 function failureOf({ xr }: Trial, placed: readonly Placed[]): string | undefined {
@@ -90,7 +89,10 @@ export class XrComparison {
     this.edited = !equal(old, written);
 
     return this.guarded(async () => {
-      if (!composition?.xrd) return this.breaks('fails', `Its composition, ${name}, is not there any more.`);
+      if (!composition?.xrd) {
+        this.breaks('fails', `Its composition, ${name}, is not there any more.`);
+        return;
+      }
       const trial = await this.settled(this.sides.before, this.subject);
       const before = placedUnder(trial.xr);
       const was = { ready: trial.xr.ready, failure: failureOf(trial, before) };
@@ -98,7 +100,8 @@ export class XrComparison {
         !this.differs && !surroundingsOf(trial).some((object) => this.sides.changedKinds.has(groupKind(object)));
       if (isUntouched) {
         this.plan.need(trial, before);
-        return this.judge(trial, before, was);
+        this.judge(trial, before, was);
+        return;
       }
       const fresh = await this.settled(after, { composition, xrd: composition.xrd, xr: written }).catch(nothing);
       const xr = merge(written, definition.place({ compositionRef: { name } })) as Manifest;
@@ -116,11 +119,11 @@ export class XrComparison {
   private judge(trial: Trial, placed: Placed[], was: { ready: boolean; failure?: string }, fresh?: Trial): void {
     const failure = failureOf(trial, placed);
     const waits = trial.xr.waitingFor.join('; ') || 'no reason is given';
-    if (failure && !was.failure) return this.breaks('fails', failure);
-    if (failure) return this.skip(`It fails on both sides: ${failure}`);
-    if (was.ready && !trial.xr.ready) return this.breaks('unready', `It stops being ready: ${waits}`);
-    if (!trial.xr.ready) return this.skip(`It is ready on neither side, so what waits is not compared: ${waits}`);
-    if (fresh && !fresh.xr.ready) {
+    if (failure && !was.failure) this.breaks('fails', failure);
+    else if (failure) this.skip(`It fails on both sides: ${failure}`);
+    else if (was.ready && !trial.xr.ready) this.breaks('unready', `It stops being ready: ${waits}`);
+    else if (!trial.xr.ready) this.skip(`It is ready on neither side, so what waits is not compared: ${waits}`);
+    else if (fresh && !fresh.xr.ready) {
       const cause = failureOf(fresh, placedUnder(fresh.xr)) ?? fresh.xr.waitingFor.join('; ');
       this.breaks('unready', `It goes on working, but created today it would never be ready: ${cause}`);
     }
@@ -188,19 +191,6 @@ export class XrComparison {
   private get differs(): boolean {
     return this.edited || compositionDiffers(this.sides, this.subject.composition, this.successor, this.functions);
   }
-}
-
-/** Whether a composition, or a definition or a function that it runs with, is not the same on the two sides. */
-export function compositionDiffers(
-  { before, after }: Sides,
-  old: CompositionEntry | undefined,
-  now: CompositionEntry | undefined,
-  functions: readonly string[] = [],
-): boolean {
-  const specs = (side: Inventory, composition: CompositionEntry | undefined) =>
-    composition &&
-    platformFor(side, composition, functions).sources.map(({ manifest }) => [manifest.metadata?.labels, manifest.spec]);
-  return !equal(specs(before, old), specs(after, now));
 }
 
 /** The swap meets the same fault, and reports it. */

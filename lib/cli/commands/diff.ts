@@ -29,7 +29,7 @@ export function register(program: Command, terminal: Terminal): void {
     .option(
       '--acknowledge <id>',
       'accept a breaking, destructive or unchecked change; * stands for any text; may be repeated',
-      (id, earlier: string[] = []) => [...earlier, id],
+      (id, earlier?: string[]) => [...(earlier ?? []), id],
     )
     .action(async (before: string, after: string, flags: ReportFlags & { acknowledge?: string[] }) => {
       /* eslint-disable @typescript-eslint/no-require-imports */

@@ -126,6 +126,17 @@ describe('with an XR', () => {
     expect(lines(result)).toEqual(['breaking refused:Store/shop/orders']);
   });
 
+  test('a new referenceable version keeps what it composes', async () => {
+    const promoted = xrd({}, { versions: [version('v1', {}, {}, false), version('v2')] });
+    const ported = {
+      ...uses,
+      spec: { ...uses.spec, compositeTypeRef: { apiVersion: 'example.org/v2', kind: 'Store' } },
+    };
+    const result = await diff([xrd(), uses, store()], [promoted, ported, store()]);
+    expect(result).toMatchObject({ ok: true, notChecked: [] });
+    expect(lines(result).filter((line) => line.endsWith(':config'))).toEqual([]);
+  });
+
   test('a new default composition does not move it', async () => {
     const side = (name) => [xrd({}, { defaultCompositionRef: { name } }), uses, composition({}, 'other'), store()];
     expect(summary(await diff(side('store'), side('other')))).toEqual(['new-objects-only setting-changed']);
