@@ -9,6 +9,7 @@ import type {
   RunFunctionResponse,
 } from '../testing/functions/protocol';
 import { keepingOrigins } from '../testing/input';
+import { withValueAt } from '../testing/model/field-path';
 import type { Changes } from '../testing/model/journal';
 import { groupKind, type KubeObject, matchesLabels } from '../testing/model/object';
 import type { StateDetails } from '../testing/model/states';
@@ -57,16 +58,14 @@ export class Trial {
     readonly subject: Subject,
     options: SimulatorOptions = {},
   ) {
-    const { composition, xrd, xr } = subject;
+    const { composition } = subject;
     const { sources, xrds } = platformFor(inventory, composition, Object.keys(options.functions ?? {}));
     const recording = Object.entries(RECORDED).map(([name, run]) => [name, this.recording(run)] as const);
     const functions = { ...Object.fromEntries(recording), ...options.functions };
     this.xrds = xrds;
     this.reported = fieldsReadFromProviders(composition);
     this.sim = new Simulator(keepingOrigins(sources), { ...options, functions });
-    this.xr = this.sim.applyXr(
-      merge(xr, xrd.definition.place({ compositionRef: { name: composition.name } })) as Manifest,
-    );
+    this.xr = this.sim.applyXr(choosing(subject));
     for (const step of listAt(composition.source.manifest, 'spec.pipeline')) {
       for (const wanted of listAt(step, 'requirements.requiredResources')) {
         const labels = mapAt(wanted, 'matchLabels') as Record<string, string>;
@@ -169,6 +168,17 @@ export class Trial {
       return;
     this.sim.get(manifest, name, namespace).become('healthy', this.healthy(manifest));
   }
+}
+
+/** The XR, made to get its composition. Only that revision is here, whichever channel the XR follows. */
+function choosing({ composition, xrd: { definition }, xr }: Subject): Manifest {
+  const chosen = merge(xr, definition.place({ compositionRef: { name: composition.name } }));
+  const { compositionRevisionSelector: selector = definition.spec.defaultCompositionRevisionSelector } =
+    definition.machineryOf(xr as KubeObject);
+  const { manifest } = composition.source;
+  if (matchesLabels(manifest as KubeObject, selector?.matchLabels ?? {})) return chosen as Manifest;
+  const path = `spec.${definition.legacy ? '' : 'crossplane.'}compositionRevisionSelector.matchLabels`;
+  return withValueAt(chosen, path, manifest.metadata?.labels ?? {}) as Manifest;
 }
 
 /** Without a provider's CRD, only the templates tell which fields of `atProvider` there are. */

@@ -22,10 +22,14 @@ function synth(properties) {
     '--plugins-dir=plugins',
     '--validation-reports-output-file=report.json',
   ];
-  const { status, stderr } = spawnSync(process.execPath, [join(__dirname, '../../node_modules/cdk8s-cli/bin/cdk8s'), ...args], {
-    cwd,
-    encoding: 'utf8',
-  });
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    [join(__dirname, '../../node_modules/cdk8s-cli/bin/cdk8s'), ...args],
+    {
+      cwd,
+      encoding: 'utf8',
+    },
+  );
   expect(stderr).not.toContain('Error');
   return { status, report: JSON.parse(readFileSync(join(cwd, 'report.json'), 'utf8')).reports[0] };
 }

@@ -7,6 +7,7 @@ import { leavesOf, printPath } from '../../lib/checks/schemas';
 import { InputError } from '../../lib/manifests/manifest';
 import { withValueAt } from '../../lib/testing/model/field-path';
 import { cases } from './cases';
+import { composition, status, text, xr, xrd } from './manifests';
 
 const found = async (id, input) => (await check(input)).findings.filter((finding) => finding.id === id);
 
@@ -44,4 +45,17 @@ test('a field of the wrong type gives findings or a refusal, and never a crash',
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 80, endOnFailure: true });
+});
+
+test('a canary is rendered, though its XRs follow the stable channel', async () => {
+  const stable = { defaultCompositionRevisionSelector: { matchLabels: { channel: 'stable' } } };
+  const canary = composition(status('status: { host: a }'), { metadata: { labels: { channel: 'canary' } } });
+  const { findings } = await check([xrd({}, { more: stable }), canary, xr()]);
+  expect(findings.filter(({ level }) => level !== 'unchecked').map(({ id }) => id)).toEqual(['status-undeclared']);
+});
+
+test('the saved output of a render is not taken for an XR to apply', async () => {
+  const platform = [xrd({ image: text }, { required: ['image'] })];
+  expect(await found('xr-refused', [platform, xr()])).toHaveLength(1);
+  expect(await found('xr-refused', [platform, { ...xr(), status: { conditions: [] } }])).toEqual([]);
 });
