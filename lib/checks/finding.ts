@@ -24,6 +24,7 @@ export interface Finding {
 
 /** @internal */
 export function originOf(source: LoadedManifest, path: FieldPath = [], lineInValue?: number): FindingOrigin {
-  const { kind, metadata: { name = '(unnamed)', namespace } = {} } = source.manifest;
+  const { kind, metadata } = source.manifest;
+  const { name = '(unnamed)', namespace } = metadata ?? {};
   return { ...source.locate(path, lineInValue), resource: `${kind} ${namespace ? `${namespace}/` : ''}${name}` };
 }
