@@ -12,6 +12,7 @@ const REFERENCE = 'docs/api.md';
 
 /** Pages that are compiled and not run, with the reason. */
 const NOT_RUN = {
+  'docs/gitops.md': "its smoke test needs the reader's own XRs",
   'docs/testing.md': "it reads the reader's own compositions and scenario files",
 };
 
@@ -44,6 +45,9 @@ const roots = [join(ROOT, 'lib/cli/init/template'), ROOT, generated];
 let program: ts.Program;
 
 beforeAll(async () => {
+  // A page shows a part of an app, so synth warns of what the rest would install.
+  jest.spyOn(console, 'warn').mockImplementation(() => {});
+
   const kinds = scratchFolder();
   await runCommand('import', join(ROOT, 'test/cli/fixtures/stores.xrd.yaml'), '--output', kinds);
   cpSync(join(kinds, 'platform.example.org'), join(generated, 'apis'), { recursive: true });
@@ -55,6 +59,7 @@ beforeAll(async () => {
     module: ts.ModuleKind.Preserve,
     moduleDetection: ts.ModuleDetectionKind.Force,
     noUncheckedIndexedAccess: false,
+    rootDir: undefined,
     rootDirs: roots,
   };
   program = createProgram([...files.keys()], asAReaderHasIt, files);

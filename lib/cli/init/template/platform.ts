@@ -6,6 +6,7 @@ import {
   k8s,
   match,
   ProviderConfigTarget,
+  str,
   WorkloadXrd,
   Xrd,
 } from 'cdk8s-crossplane';
@@ -25,7 +26,7 @@ export function platform(app = new App()) {
     group,
     kind: 'Cache',
     spec: z.object({ size: z.enum(['small', 'large']).default('small').describe('How much it can hold.') }),
-    status: z.object({ address: z.string().describe('The IP address that it answers on.') }),
+    status: z.object({ host: z.string().describe('The name that it answers to in the cluster.') }),
   });
 
   const composition = new Composition(apis, 'cache', { xrd: cache });
@@ -45,7 +46,7 @@ export function platform(app = new App()) {
   const service = composition.resource('service', k8s.Service, {
     spec: { selector: labels, ports: [{ port: 11211 }] },
   });
-  composition.status({ address: service.observed.spec.clusterIP });
+  composition.status({ host: str`${service.observed.metadata.name}.${metadata.namespace}.svc` });
 
   // What the platform's users ask for.
   const apps = new Chart(app, 'apps', { namespace: 'default' });
