@@ -116,7 +116,12 @@ function parseDocument(source: DocumentSource, file?: string): Json {
     if (!(error instanceof YAMLException)) throw error;
     // js-yaml gives no mark for a second document after `...`.
     const offset = (error.mark as YAMLException['mark'] | undefined)?.line ?? 0;
-    const reason = error.reason.includes('maxDepth') ? TOO_DEEP : `this is not valid YAML: ${error.reason}`;
+    // An unquoted password that starts with * or ! is taken for an alias or a tag, and js-yaml would print it.
+    const cause = error.reason.replace(
+      /^(.*?\b(?:alias|tag(?: handle)?))\b.*["<:].*/s,
+      '$1. Quote a value that starts with * or !',
+    );
+    const reason = cause.includes('maxDepth') ? TOO_DEEP : `this is not valid YAML: ${cause}`;
     throw new YamlError(reason, line + offset, file);
   }
 }

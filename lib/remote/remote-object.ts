@@ -1,5 +1,6 @@
 import type { Construct } from 'constructs';
 import { findPlacement, type Placement } from '../composition/placement';
+import { refuseExpressions } from '../composition/plain-values';
 import { ComposedResource } from '../composition/resource';
 import { addResource } from '../composition/resource-entry';
 import type { Kind } from '../crossplane/kind';
@@ -9,7 +10,7 @@ import { resolveKind } from './built-in';
 import { objectCarrier } from './carrier';
 import { ProviderConfigTarget } from './provider-config-target';
 import type { BodyOf, RemoteKind, RemoteObjectProps, StatusOf } from './remote-object-props';
-import { addStaticObject, refuseExpressions, takeObjects } from './static-object';
+import { addStaticObject, takeObjects } from './static-object';
 import type { Access } from './target-access';
 
 type Written = Partial<Omit<ObjectManifest, 'kind'>> & {
@@ -75,7 +76,11 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
     if (manifest) {
       const kind = this.kindOf(manifest, props);
       const body = { ...manifest, kind: kind.kind } as Partial<ObjectManifest>;
-      refuseExpressions([body, props.retain], this.node.path);
+      refuseExpressions(
+        [body, props.retain],
+        this.node.path,
+        'has a value only in a Composition. Pass that as the scope.',
+      );
       const { name = id, namespace } = manifest.metadata ?? {};
       return addStaticObject(this, { kind, name, namespace, produce: () => body }, delivery);
     }

@@ -6,7 +6,6 @@ import { isSecretKind } from '../composition/secrets';
 import type { Kind } from '../crossplane/kind';
 import { type ObjectManifest, Plane } from '../crossplane/plane';
 import { toNode } from '../expr/facade';
-import { describe, findNode } from '../expr/inspect';
 import type { ObjectNode } from '../expr/node';
 import { isValidName } from '../expr/object-name';
 import { type Readiness, ruleFor } from '../readiness/readiness';
@@ -83,17 +82,6 @@ export function addStaticObject(scope: Construct, cargo: Cargo, delivery: Static
       forProvider: { manifest: Lazy.any({ produce }) as unknown },
     },
   });
-}
-
-export function refuseExpressions(manifest: unknown, where: string): void {
-  const computed = findNode(
-    toNode(manifest),
-    ({ kind }) => !['literal', 'absent', 'list', 'object', 'invalid'].includes(kind),
-  );
-  if (computed)
-    throw new Error(
-      `${where}: ${describe(computed)} is an expression, which has a value only in a Composition. Pass that as the scope.`,
-    );
 }
 
 /** provider-kubernetes never gets a Secret with `stringData` in sync. */

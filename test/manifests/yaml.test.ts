@@ -44,7 +44,14 @@ describe('parseYaml', () => {
     [
       ['a: 1\n---\nb: 1\n  c: 2\n', 'f.yaml:4: this is not valid YAML: bad indentation'],
       ['a:\n\tb: 1\n', 'f.yaml:2: this is not valid YAML: tab characters'],
-      ['a: 1\nb: *missing\n', 'f.yaml:2: this is not valid YAML: unidentified alias "missing"'],
+      [
+        'a: 1\nb: *hunter2\n',
+        'f.yaml:2: this is not valid YAML: unidentified alias. Quote a value that starts with * or !.',
+      ],
+      [
+        'b: !a!hunter2 x\n',
+        'f.yaml:1: this is not valid YAML: undeclared tag handle. Quote a value that starts with * or !.',
+      ],
       ['a: 1\n--- b: 2\n', 'f.yaml:2: only a comment may follow ---'],
       ['a: 1\nb: .inf\n', 'f.yaml:2: .inf is a number that JSON cannot hold'],
       ['a: 1\nnull: 2\n', 'f.yaml:2: this key is read as null'],

@@ -1,12 +1,15 @@
 import type { Command } from 'commander';
+import { formatFlag, functionFlag, type Pairs, type ReportFormat } from '../flags';
 import type { Terminal } from '../terminal';
-import { type ReportFlags, withReportFlags } from './diff';
 
 export function register(program: Command, terminal: Terminal): void {
-  withReportFlags(program.command('audit'))
+  program
+    .command('audit')
     .description('Say, for each API and composed resource, whether drift is seen and what a green status is worth.')
     .argument('<path...>', 'files or folders that hold XRDs and compositions, and ideally the providers and some XRs')
-    .action(async (paths: string[], flags: ReportFlags) => {
+    .addOption(formatFlag())
+    .addOption(functionFlag())
+    .action(async (paths: string[], flags: { format: ReportFormat; function?: Pairs }) => {
       /* eslint-disable @typescript-eslint/no-require-imports */
       const { audit } = require('../../checks/audit') as typeof import('../../checks/audit');
       const { printAudit } = require('../../checks/audit/print') as typeof import('../../checks/audit/print');

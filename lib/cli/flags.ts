@@ -1,0 +1,29 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+export type Pairs = Readonly<Record<string, string>>;
+
+/** Parses a flag that may be repeated. */
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** Parses a repeated `NAME=VALUE` flag. */
+export const pairs =
+  (example: string) =>
+  (text: string, earlier: Pairs = {}): Pairs => {
+    const split = text.indexOf('=');
+    if (split < 1 || split === text.length - 1) throw new InvalidArgumentError(`Write ${example}.`);
+    return { ...earlier, [text.slice(0, split)]: text.slice(split + 1) };
+  };
+
+export function functionFlag(): Option {
+  return new Option('--function <name=address>', 'send a step to a running function; may be repeated').argParser(
+    pairs('NAME=HOST:PORT, such as function-kcl=localhost:9443'),
+  );
+}
+
+export type ReportFormat = 'text' | 'json' | 'markdown';
+
+export function formatFlag(...more: string[]): Option {
+  return new Option('--format <format>', 'how to print it')
+    .choices(['text', 'json', 'markdown', ...more])
+    .default('text');
+}
