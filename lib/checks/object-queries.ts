@@ -1,7 +1,7 @@
 import { evaluateCel } from '../schema/cel';
 import { withBuiltInDefaults } from '../testing/model/built-in-kinds';
 import { isProviderObject } from '../testing/model/kinds';
-import { groupKind, type KubeObject } from '../testing/model/object';
+import { groupKind } from '../testing/model/object';
 import type { healthyStatuses } from '../testing/model/workload-statuses';
 import { at, mapAt, textAt } from './fields';
 import { isPatched, type Resource, wrappedBy } from './resources';
@@ -25,7 +25,7 @@ export function passesWith(resource: Resource, query: string, statuses: typeof h
   const statusOf = inner && statuses[groupKind(inner)];
   if (!statusOf) return undefined;
   const metadata = { name: 'sample', ...mapAt(inner, 'metadata'), generation: 2 };
-  const object = withBuiltInDefaults({ ...inner, metadata } as KubeObject);
+  const object = withBuiltInDefaults({ ...inner, metadata });
   const status = statusOf({ object, now: '2024-01-01T00:00:00Z', message: '' });
   const result = evaluateCel(query, { object: JSON.parse(JSON.stringify({ ...object, status })) as unknown });
   return result.kind === 'value' && typeof result.value === 'boolean' ? result.value : undefined;

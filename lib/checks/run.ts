@@ -66,8 +66,9 @@ export async function unlessRefused<T>(action: () => T | Promise<T>): Promise<T 
 
 export function refusalsOf({ xr }: Trial): Map<string, string> {
   const refusals = new Map<string, string>();
-  for (const [, key = '', why = ''] of xr.error?.matchAll(/cannot apply composed resource "(.*?)":? ((?:.|\n  )*)/g) ??
-    []) {
+  for (const [, key = '', why = ''] of xr.error?.matchAll(
+    /cannot apply composed resource "(.*?)":? ((?:.|\n {2})*)/g,
+  ) ?? []) {
     refusals.set(key, why);
   }
   for (const [key, object] of xr._composed) {

@@ -6,8 +6,7 @@ import { isCompiled } from '../template-sites';
 const isDemanded = ({ required, schema }: SchemaNode) => required && !('default' in schema);
 
 /** Templates and patches read a missing field much as they read its zero value, so such a default is not missed. */
-const isNotZero = (value: unknown) =>
-  !/^(undefined|null|false|0|""|\[\]|\{\})$/.test(String(JSON.stringify(value) as string | undefined));
+const isNotZero = (value: unknown) => !/^(null|false|0|""|\[\]|\{\})$/.test(JSON.stringify(value ?? null));
 
 export const nestedDefaultUnreachable: StaticRule = {
   id: 'nested-default-unreachable',

@@ -9,10 +9,9 @@ export const runtimeConfigUnused: StaticRule = {
   because: 'Only the one named `default` applies by itself. Any other is accepted and has no effect.',
   fix: "Name it in a Provider's or a Function's spec.runtimeConfigRef, or remove it.",
 
-  *check(scope) {
-    const { inventory } = scope;
-    // With no package among the inputs, or with some installed elsewhere, its user may just be out of sight.
-    if (inventory.packages.length === 0 || scope.isElsewhere('any package')) return;
+  *check({ inventory }) {
+    // With no package among the inputs, its user may just be out of sight.
+    if (inventory.packages.length === 0) return;
     const byImage = inventory
       .ofKind('ImageConfig.pkg.crossplane.io')
       .map(({ manifest }) => textAt(manifest, 'spec.runtime.configRef.name'));
