@@ -1,4 +1,5 @@
 import { valueAt } from './field-path';
+import { sha256 } from './identity';
 import { isBuiltIn, isProviderObject } from './kinds';
 import { apiGroup, groupKind, type KubeObject } from './object';
 import { equal, type Fields, isFields, mapValues, merge, toBase64 } from './values';
@@ -73,8 +74,16 @@ export function withBuiltInDefaults(given: KubeObject): KubeObject {
     const data = isFields(stringData) ? mapValues(stringData, (value) => toBase64(String(value))) : undefined;
     return merge({ type: 'Opaque', ...secret }, data ? { data } : {}) as KubeObject;
   }
-  const defaults = specDefaults[kind];
+  const defaults = kind === 'Service' ? { ...specDefaults[kind], ...addressOf(object) } : specDefaults[kind];
   return defaults ? { ...object, spec: merge(defaults, object.spec ?? {}) } : object;
+}
+
+/** The API server gives a Service its address as it is created. */
+function addressOf({ metadata: { namespace = '', name }, spec }: KubeObject): Fields {
+  if (spec?.type === 'ExternalName') return {};
+  const hashed = Buffer.from(sha256(`${namespace}/${name}`), 'hex').subarray(0, 2);
+  const clusterIP = spec?.clusterIP ?? `10.96.${hashed.join('.')}`;
+  return { clusterIP, clusterIPs: [clusterIP] };
 }
 
 export function initialStatus(object: KubeObject): Fields | undefined {
