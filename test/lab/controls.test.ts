@@ -2,6 +2,7 @@
 import { crdOfXrd, eventually, hasCondition, kinds, ref } from '../cluster/servers';
 import { local } from './controls/compositions';
 import { composition, usual, usualApis, usualPackages, usualTargetAccess } from './controls/platform';
+import { unguarded, unguardedApis } from './platform/reference';
 import {
   BAD_IMAGE,
   badImage,
@@ -18,7 +19,7 @@ import {
 let lab: Lab;
 beforeAll(async () => {
   lab = await startLab({
-    platform: [...usualPackages, ...usualApis],
+    platform: [...usualPackages, ...usualApis, ...unguardedApis()],
     targetAccess: usualTargetAccess,
     coreArgs: ['--circuit-breaker-burst=1000'],
   });
@@ -80,6 +81,10 @@ describe('written the usual way', () => {
   });
 });
 
+test('without its rule on the status, even our Workload is Ready for an edit that lands during a pass', async () => {
+  expect((await edits(lab, unguarded('local'), { times: 10, midPass: true })).falseGreens).toBeGreaterThan(0);
+});
+
 describe('the rig', () => {
   test.concurrent('gives the target no CRDs', async () => {
     expect(await lab.target.client.list(kinds.CustomResourceDefinition)).toEqual([]);
@@ -114,7 +119,7 @@ describe('the rig', () => {
 
   test.concurrent("gives the provider only the target account's rights", async () => {
     const { client } = lab.controlPlane;
-    const denied = await client.apply(object('denied', ref(kinds.ConfigMap, 'denied', 'default')));
+    const denied = await client.apply(object('denied', ref(kinds.ServiceAccount, 'denied', 'default')));
     const { status } = await client.waitFor(denied, hasCondition('Synced', 'False'));
     expect(JSON.stringify(status)).toMatch(/system:serviceaccount:default:usual.* cannot get/);
   });

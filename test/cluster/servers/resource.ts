@@ -36,6 +36,7 @@ export const kinds = {
   ServiceAccount: kind('v1', 'ServiceAccount'),
   Deployment: kind('apps/v1', 'Deployment'),
   StatefulSet: kind('apps/v1', 'StatefulSet'),
+  Job: kind('batch/v1', 'Job'),
   EndpointSlice: kind('discovery.k8s.io/v1', 'EndpointSlice'),
   ClusterRole: kind('rbac.authorization.k8s.io/v1', 'ClusterRole'),
   ClusterRoleBinding: kind('rbac.authorization.k8s.io/v1', 'ClusterRoleBinding'),

@@ -21,6 +21,8 @@ spec:
   ports: [{port: ${port} }]`,
 });
 
+export const config: Composed = { key: 'config', manifest: '\napiVersion: v1\nkind: ConfigMap\ndata: {A: b}' };
+
 export const workload: Composed[] = [
   service('{{ $spec.port }}'),
   {
@@ -121,7 +123,7 @@ const availableQuery = `
     celQuery: object.status.conditions.exists(c, c.type == "Available" && c.status == "True")`;
 
 /** With `askAvailable` false, every Object has provider-kubernetes' default readiness. */
-export function remote(resources: Composed[], { askAvailable = false } = {}): string {
+export function remote(resources: Composed[], { askAvailable = false, watch = false } = {}): string {
   const object = (key: string, manifest: string, more: string) => `
 apiVersion: kubernetes.m.crossplane.io/v1alpha1
 kind: Object
@@ -136,7 +138,7 @@ spec:${more}
     preamble,
     object('namespace', namespace, '\n  managementPolicies: [Observe, Create]'),
     ...resources.map(({ key, manifest, available }) =>
-      object(key, manifest + metadata(key), available && askAvailable ? availableQuery : ''),
+      object(key, manifest + metadata(key), `\n  watch: ${watch}${available && askAvailable ? availableQuery : ''}`),
     ),
   ].join('\n---');
 }

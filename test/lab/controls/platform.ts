@@ -20,7 +20,7 @@ function xrd(kind: string, fields: Record<string, string>): Resource {
   };
 }
 
-export function composition(kind: string, name: string, template: string): Resource {
+export function composition(kind: string, name: string, template: string, api = apiVersion): Resource {
   const input = {
     apiVersion: 'gotemplating.fn.crossplane.io/v1beta1',
     kind: 'GoTemplate',
@@ -32,7 +32,7 @@ export function composition(kind: string, name: string, template: string): Resou
     kind: 'Composition',
     metadata: { name },
     spec: {
-      compositeTypeRef: { apiVersion, kind },
+      compositeTypeRef: { apiVersion: api, kind },
       mode: 'Pipeline',
       pipeline: [{ step: 'render', functionRef: { name: 'function-go-templating' }, input }],
     },
@@ -91,7 +91,7 @@ export const usualTargetAccess: Resource[] = [
   {
     ...ref(kinds.ClusterRole, 'usual'),
     rules: [
-      { apiGroups: [''], resources: ['namespaces', 'secrets', 'services'], verbs: ['*'] },
+      { apiGroups: [''], resources: ['configmaps', 'namespaces', 'secrets', 'services'], verbs: ['*'] },
       { apiGroups: ['apps'], resources: ['deployments', 'statefulsets'], verbs: ['*'] },
     ],
   },

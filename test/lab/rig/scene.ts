@@ -20,7 +20,8 @@ export type Placement = 'local' | 'remote';
 export interface Subject {
   readonly apiVersion: string;
   readonly placement: Placement;
-  readonly compositions: { readonly Workload: string; readonly DataService: string };
+  /** By kind. An XR of any other kind gets its default. */
+  readonly compositions: Readonly<Record<string, string>>;
   /** The Workload's spec fields that wire it to a DataService. */
   readonly wiring: (dataService: string) => object;
 }
@@ -31,8 +32,19 @@ export function isGreen(xr: Resource): boolean {
   return ready?.status === 'True' && ready.observedGeneration === xr.metadata.generation;
 }
 
+function isRed(xr: Resource): boolean {
+  const ready = conditionOf(xr, 'Ready');
+  return ready?.status !== 'True' && ready?.observedGeneration === xr.metadata.generation;
+}
+
 export function messagesOf(xr: Resource): string {
   return (xr.status?.conditions ?? []).flatMap(({ message }: { message?: string }) => message ?? []).join('\n');
+}
+
+/** Has Crossplane, or the provider, reconcile a resource now. */
+export function poke(lab: Lab, resource: Resource): Promise<Resource> {
+  const annotations = { 'crossplane.io/reconcile-requested-at': new Date().toISOString() };
+  return lab.controlPlane.client.patch(resource, { metadata: { annotations } });
 }
 
 /** How an XR took a fault. */
@@ -42,6 +54,9 @@ export interface Reaction {
   /** Its conditions' messages, at that moment or at the window's end. */
   readonly says: string;
 }
+
+/** Many stories wait at once, and their questions compete with Crossplane for the API server. */
+const PATIENT = { timeout: 150_000, interval: 500 };
 
 let scenes = 0;
 
@@ -61,9 +76,10 @@ export class Scene {
   }
 
   /** Applies an XR, and waits for nothing. */
-  async apply(kind: 'Workload' | 'DataService', name: string, spec: object): Promise<Resource> {
+  async apply(kind: string, name: string, spec: object): Promise<Resource> {
     const { client } = this.lab.controlPlane;
-    const crossplane = { compositionRef: { name: this.subject.compositions[kind] } };
+    const composition = this.subject.compositions[kind];
+    const crossplane = composition && { compositionRef: { name: composition } };
     const xr = ref({ apiVersion: this.subject.apiVersion, kind }, name, await client.namespace(this.namespace));
     return client.apply({ ...xr, spec: { ...spec, crossplane } });
   }
@@ -85,7 +101,12 @@ export class Scene {
   }
 
   green(xr: Ref): Promise<Resource> {
-    return this.lab.controlPlane.client.waitFor(xr, isGreen, { timeout: 150_000, interval: 250 });
+    return this.lab.controlPlane.client.waitFor(xr, isGreen, PATIENT);
+  }
+
+  /** Waits until the XR is not Ready at its current generation, and its conditions say this. */
+  red(xr: Ref, saying: RegExp): Promise<Resource> {
+    return this.lab.controlPlane.client.waitFor(xr, (live) => isRed(live) && saying.test(messagesOf(live)), PATIENT);
   }
 
   /** Ready, and unwritten for 2 s. Just after a burst of changes, core may write an older status over a newer one. */
@@ -96,6 +117,16 @@ export class Scene {
       const after = await this.lab.controlPlane.client.get(xr);
       return after.metadata.resourceVersion === before.metadata.resourceVersion && after;
     });
+  }
+
+  /** Has Crossplane run passes over an XR, one after another. Only a new generation proves one, so each is an idle edit. */
+  async reconcile(xr: Ref, times = 1): Promise<void> {
+    const { client } = this.lab.controlPlane;
+    for (let pass = 0; pass < times; pass++) {
+      const manual = (await client.get(xr)).spec.crossplane.compositionUpdatePolicy === 'Manual';
+      await this.edit(xr, { crossplane: { compositionUpdatePolicy: manual ? 'Automatic' : 'Manual' } });
+      await client.waitFor(xr, (live) => isGreen(live) || isRed(live), { interval: 250 });
+    }
   }
 
   /** Gives the XR at its new generation. */
@@ -109,9 +140,7 @@ export class Scene {
     let seen: Reaction = { says: '' };
     const watch = await this.watch(xr, (live) => {
       if (seen.redAfter !== undefined) return;
-      const ready = conditionOf(live, 'Ready');
-      const red = ready?.status !== 'True' && ready?.observedGeneration === live.metadata.generation;
-      seen = { says: messagesOf(live), redAfter: red ? Date.now() - since : undefined };
+      seen = { says: messagesOf(live), redAfter: isRed(live) ? Date.now() - since : undefined };
     });
     const over = () => seen.redAfter !== undefined || Date.now() - since > window;
     await eventually('the window to end', over, { timeout: Infinity });
@@ -133,26 +162,32 @@ export class Scene {
 
   /** Waits until the Workload's Deployment runs this image, and nothing else. */
   rolledOut(image: string): Promise<Resource> {
-    return eventually(`${image} to roll out in ${this.namespace}`, async () => {
-      const deployment = await this.deployment();
-      if (deployment?.spec.template.spec.containers[0].image !== image) return undefined;
-      const { spec, status, metadata } = deployment;
-      const counts = [status.replicas, status.updatedReplicas, status.availableReplicas];
-      return (
-        status.observedGeneration === metadata.generation && counts.every((n) => n === spec.replicas) && deployment
-      );
-    });
+    return eventually(
+      `${image} to roll out in ${this.namespace}`,
+      async () => {
+        const deployment = await this.deployment();
+        if (deployment?.spec.template.spec.containers[0].image !== image) return undefined;
+        const { spec, status, metadata } = deployment;
+        const counts = [status.replicas, status.updatedReplicas, status.availableReplicas];
+        return (
+          status.observedGeneration === metadata.generation && counts.every((n) => n === spec.replicas) && deployment
+        );
+      },
+      PATIENT,
+    );
   }
 
   /** Waits until a pod is stuck on its image. */
   async pullFails(): Promise<void> {
     const stuck = ({ status }: Resource) => status.containerStatuses?.[0].state.waiting?.reason === 'ImagePullBackOff';
-    await eventually(`a pull to fail in ${this.namespace}`, async () => (await this.pods()).some(stuck));
+    await eventually(`a pull to fail in ${this.namespace}`, async () => (await this.pods()).some(stuck), PATIENT);
   }
 
   readyPod(role: 'app' | 'postgres' | 'prober'): Promise<Resource> {
-    return eventually(`a ready ${role} pod in ${this.namespace}`, async () =>
-      (await this.pods()).find((pod) => roleOf(pod) === role && hasCondition('Ready')(pod)),
+    return eventually(
+      `a ready ${role} pod in ${this.namespace}`,
+      async () => (await this.pods()).find((pod) => roleOf(pod) === role && hasCondition('Ready')(pod)),
+      PATIENT,
     );
   }
 

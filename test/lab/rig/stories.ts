@@ -2,21 +2,20 @@
 // It judges nothing, so that one story can show both a false green and its absence.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { conditionOf, eventually, hasCondition, kinds, type Resource } from '../../cluster/servers';
+import { OBJECT } from './inventory';
 import type { Lab } from './lab';
-import { BAD_IMAGE, GOOD_IMAGE, isGreen, messagesOf, Scene, type Subject } from './scene';
-
-export const OBJECT = { apiVersion: 'kubernetes.m.crossplane.io/v1alpha1', kind: 'Object' };
+import { BAD_IMAGE, GOOD_IMAGE, isGreen, messagesOf, poke, Scene, type Subject } from './scene';
 
 /** provider-kubernetes does not recreate what it created less than this long ago. */
 const CREATION_GRACE = 31_000;
 
-/** A bad image after a good one. The window opens when a pod is stuck, and always runs to its end. */
+/** A bad image after a good one. The time to red counts from the edit. The last look comes a window after a pod is stuck. */
 export async function badImage(lab: Lab, subject: Subject, { replicas = 1, window = 5000 } = {}) {
   const scene = new Scene(lab, subject, 'bad-image');
   const xr = await scene.workload({ replicas });
   await scene.edit(xr, { image: BAD_IMAGE });
-  await scene.pullFails();
-  const [{ redAfter }] = await Promise.all([scene.reaction(xr, window), sleep(window)]);
+  const stuckAllThrough = scene.pullFails().then(() => sleep(window));
+  const [{ redAfter }] = await Promise.all([scene.reaction(xr, window), stuckAllThrough]);
   const atEnd = await lab.controlPlane.client.get(xr);
   const deployment = (await scene.deployment())?.metadata.name;
   await scene.edit(xr, { image: GOOD_IMAGE });
@@ -26,10 +25,10 @@ export async function badImage(lab: Lab, subject: Subject, { replicas = 1, windo
 }
 
 /**
- * Edits to a bad image and back. Counts the bad generations that were ever Ready, for however short a time. Unless told
- * to `settle`, it edits the moment that the XR is Ready, when a pass over the old spec may still be under way.
+ * Edits to a bad image and back, the moment that the XR is Ready. Counts the bad generations that were ever Ready, for
+ * however short a time. With `midPass` it starts a pass over the old spec just before each bad edit.
  */
-export async function edits(lab: Lab, subject: Subject, { times = 10, settle = false } = {}) {
+export async function edits(lab: Lab, subject: Subject, { times = 10, midPass = false } = {}) {
   const scene = new Scene(lab, subject, 'edits');
   const xr = await scene.workload({ replicas: 1 });
   const greenOverBad = new Set<number>();
@@ -45,12 +44,13 @@ export async function edits(lab: Lab, subject: Subject, { times = 10, settle = f
   });
   try {
     for (let round = 0; round < times; round++) {
+      if (midPass) await poke(lab, xr).then(() => sleep(5 + 10 * (round % 5)));
       const { generation } = (await scene.edit(xr, { image: BAD_IMAGE })).metadata;
       await scene.pullFails();
       await eventually(`a verdict on generation ${generation}`, () => judged >= generation);
       await scene.edit(xr, { image: GOOD_IMAGE });
       await scene.rolledOut(GOOD_IMAGE);
-      await (settle ? scene.settled(xr) : scene.green(xr));
+      await scene.green(xr);
     }
   } finally {
     watch.stop();
@@ -101,11 +101,13 @@ export async function stoppedTarget(lab: Lab, subject: Subject, { window = 45_00
   } finally {
     await lab.target.apiServer.start();
   }
+  const since = Date.now();
   if (hurry) await look('True');
   await scene.green(xr);
+  const greenAfter = Date.now() - since;
   const uids = (resources: (Resource | undefined)[]) => `${resources.map((each) => each?.metadata.uid)}`;
   const after = [await scene.deployment(), ...(await client.list(OBJECT, { namespace: scene.namespace }))];
-  return { ...reaction, keptAll: uids(after) === uids([before, ...objects]) };
+  return { ...reaction, greenAfter, keptAll: uids(after) === uids([before, ...objects]) };
 }
 
 /** `ALTER USER ... PASSWORD` behind Crossplane's back. The Workload's window opens when the DataService's ends. */
@@ -132,10 +134,4 @@ export async function changedPassword(lab: Lab, subject: Subject, { window = 45_
   await scene.green(database);
   await scene.green(await poke(lab, app));
   return { version, dataService, workload, login, endpoints };
-}
-
-/** Has Crossplane, or the provider, reconcile a resource now. */
-export function poke(lab: Lab, resource: Resource): Promise<Resource> {
-  const annotations = { 'crossplane.io/reconcile-requested-at': new Date().toISOString() };
-  return lab.controlPlane.client.patch(resource, { metadata: { annotations } });
 }
