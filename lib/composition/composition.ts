@@ -95,7 +95,7 @@ export class Composition<
 
   /** The same, or nothing for a construct that is directly in a Chart. */
   static find(scope: IConstruct): Composition | undefined {
-    return findPlacement(scope)?.composition as Composition | undefined;
+    return findPlacement(scope) && Composition.of(scope);
   }
 
   readonly name: string;
