@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ApiObject, App } from 'cdk8s';
+import { ApiObject, App, Chart, DependencyGraph } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import type { ObjectManifest, Plane, SynthCheck, Synthesised } from './plane';
 import { planeFiles } from './plane-files';
@@ -27,6 +27,10 @@ export function hookSynth(app: IConstruct, planeOf: PlaneOf): void {
     const root = planeOf(app);
     const objects = root.layout ? [] : (planes.get(root) ?? []);
     const restore = objects.map(({ construct, manifest }) => shadow(construct, 'toJson', () => manifest));
+    // cdk8s validates and orders the whole app again for each chart, though its synth has just done both.
+    for (const chart of root.layout ? [] : app.node.findAll().filter(isStockChart)) {
+      restore.push(shadow(chart, 'toJson', () => manifestsOf(chart)));
+    }
     if (root.layout || planes.size > 1) {
       restore.push(shadow(app, 'charts', root.layout ? [] : app.charts.filter((chart) => planeOf(chart) === root)));
     }
@@ -63,6 +67,19 @@ export function synthesise(app: IConstruct, planeOf: PlaneOf): Map<Plane, Synthe
   for (const warning of lines('warning')) console.warn(`Warning: ${warning}`);
   fail(lines('error'));
   return planes;
+}
+
+function isStockChart(construct: IConstruct): construct is Chart {
+  return construct instanceof Chart && construct.toJson === Chart.prototype.toJson;
+}
+
+/** A chart's own manifests, in the order of their dependencies. */
+function manifestsOf(chart: Chart): unknown[] {
+  return new DependencyGraph(chart.node)
+    .topology()
+    .filter((construct) => construct instanceof ApiObject)
+    .filter((object) => Chart.of(object) === chart)
+    .map((object) => object.toJson() as unknown);
 }
 
 function fail(errors: readonly string[]): void {
