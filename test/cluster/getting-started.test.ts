@@ -31,7 +31,7 @@ test("the page's commands give the hub a kubeconfig with just the account's righ
 
   const { data } = await cluster.client.get(ref(kinds.Secret, 'edge-cluster', 'crossplane-system'));
   writeFileSync(join(folder, 'edge'), atob(data.kubeconfig));
-  const edge = (...args: string[]) => run(['kubectl', '--kubeconfig', join(folder, 'edge'), ...args]);
+  const edge = (...args: string[]) => run(['kubectl', '--kubeconfig', join(folder, 'edge'), ...args], { cwd: folder });
   expect(await edge('create', 'deployment', 'hello', '--image', 'hello:1')).toContain('created');
   await expect(edge('get', 'secrets')).rejects.toThrow(/crossplane-target-edge" cannot list/);
 });

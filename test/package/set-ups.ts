@@ -55,7 +55,7 @@ export const setUps = [
     plus: 'cdk8s-plus-28',
     packageJson: {
       dependencies: Object.fromEntries(lowest),
-      devDependencies: { ...stockTools, ...pick('@types/node'), typescript: '5.4.2' },
+      devDependencies: { ...stockTools, ...pick('@types/node'), typescript: '5.5.2' },
     },
     files: {
       'cdk8s.yaml': 'app: ts-node main.ts',
