@@ -2,7 +2,7 @@
 export * from './composition';
 export * from './crossplane';
 export { EnvironmentConfig, type EnvironmentConfigProps } from './crossplane/environment-config';
-export type { Kind } from './crossplane/kind';
+export type { Kind, KindName } from './crossplane/kind';
 export * from './crossplane/xrd';
 export * from './expr';
 export { Readiness } from './readiness/readiness';

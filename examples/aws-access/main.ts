@@ -27,7 +27,9 @@ export function awsAccess(app = new App()): App {
     group: 'platform.example.org',
     fields: { aws: allowList.statementsField, bucket: z.boolean().default(false) },
     extend: ({ composition, xr: { metadata, spec }, destination, deployment }) => {
-      deployment.dependOn(destination.resource('account', k8s.ServiceAccount, { metadata: { name: metadata.name } }));
+      deployment.addDependency(
+        destination.resource('account', k8s.ServiceAccount, { metadata: { name: metadata.name } }),
+      );
       const access = new AwsAccess(composition, 'aws', {
         allowList,
         serviceAccount: metadata.name,

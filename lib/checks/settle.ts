@@ -1,4 +1,5 @@
 import { InputError, type Manifest } from '../manifests/manifest';
+import { choosing } from '../testing/choosing';
 import { environmentConfigs } from '../testing/functions/environment-configs';
 import { extraResources } from '../testing/functions/extra-resources';
 import { goTemplating } from '../testing/functions/go-templating';
@@ -9,7 +10,6 @@ import type {
   RunFunctionResponse,
 } from '../testing/functions/protocol';
 import { keepingOrigins } from '../testing/input';
-import { withValueAt } from '../testing/model/field-path';
 import type { Changes } from '../testing/model/journal';
 import { groupKind, type KubeObject, matchesLabels } from '../testing/model/object';
 import type { StateDetails } from '../testing/model/states';
@@ -65,7 +65,7 @@ export class Trial {
     this.xrds = xrds;
     this.reported = fieldsReadFromProviders(composition);
     this.sim = new Simulator(keepingOrigins(sources), { ...options, functions });
-    this.xr = this.sim.applyXr(choosing(subject));
+    this.xr = this.sim.applyXr(choosing(subject.xr, subject.xrd.definition, subject.composition.source.manifest));
     for (const step of listAt(composition.source.manifest, 'spec.pipeline')) {
       for (const wanted of listAt(step, 'requirements.requiredResources')) {
         const labels = mapAt(wanted, 'matchLabels') as Record<string, string>;
@@ -168,17 +168,6 @@ export class Trial {
       return;
     this.sim.get(manifest, name, namespace).become('healthy', this.healthy(manifest));
   }
-}
-
-/** The XR, made to get its composition. Only that revision is here, whichever channel the XR follows. */
-function choosing({ composition, xrd: { definition }, xr }: Subject): Manifest {
-  const chosen = merge(xr, definition.place({ compositionRef: { name: composition.name } }));
-  const { compositionRevisionSelector: selector = definition.spec.defaultCompositionRevisionSelector } =
-    definition.machineryOf(xr as KubeObject);
-  const { manifest } = composition.source;
-  if (matchesLabels(manifest as KubeObject, selector?.matchLabels ?? {})) return chosen as Manifest;
-  const path = `spec.${definition.legacy ? '' : 'crossplane.'}compositionRevisionSelector.matchLabels`;
-  return withValueAt(chosen, path, manifest.metadata?.labels ?? {}) as Manifest;
 }
 
 /** Without a provider's CRD, only the templates tell which fields of `atProvider` there are. */

@@ -63,7 +63,7 @@ export interface CompositionProps<TSpec extends z.ZodObject = z.ZodObject, TStat
   readonly stepsOnly?: boolean;
 }
 
-export interface ConditionProps {
+export interface ConditionOptions {
   /** True or False. While it reads something that has not arrived, the condition is Unknown. */
   readonly status: Operand<boolean>;
 
@@ -90,6 +90,7 @@ export class Composition<
 > extends CompositionScope {
   /** The Composition that a construct is in. */
   static of(scope: IConstruct): Composition {
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- its API is not known here
     return placementOf(scope).composition as Composition;
   }
 
@@ -191,7 +192,7 @@ export class Composition<
   }
 
   /** Writes a condition of the XR. It informs, and has no effect on Ready. */
-  condition(type: string, { status, reason, message }: ConditionProps): void {
+  condition(type: string, { status, reason, message }: ConditionOptions): void {
     if (
       RESERVED_CONDITIONS.includes(type) ||
       this.model.conditions.some((one) => one.type === type) ||

@@ -1,8 +1,8 @@
-export { Composition, type CompositionProps, type ConditionProps } from './composition';
+export { Composition, type CompositionProps, type ConditionOptions } from './composition';
 export type { Dependable } from './dependable';
 export * as k8s from './k8s';
 export type { LookUp, LookUpAllOptions, LookUpOptions } from './look-up';
-export type { Body, Live, Metadata, Observed, Patch } from './manifest-types';
+export type { ManifestBody, LiveObject, ManifestMetadata, Observed, ManifestPatch } from './manifest-types';
 export type { LifecycleOptions, ResourceOptions } from './native-resource';
 export type { ComposedResource, DependOptions } from './resource';
 export { CompositionScope, type ForEachOptions, type Loop } from './scope';

@@ -8,7 +8,7 @@ import { ABSENT, call, type Node, ref, type Root, type Shape } from '../expr/nod
 import type { Expr, Input, Operand, SecretText } from '../expr/types';
 import { findRule, Readiness } from '../readiness/readiness';
 import { type Dependable, readyOf, register } from './dependable';
-import type { Listed, Live, Observed } from './manifest-types';
+import type { Listed, LiveObject, Observed } from './manifest-types';
 import { type LookUpEntry, rootFor, treesOf } from './model';
 import { placementOf } from './placement';
 import { isSecretKind, refuseSecret, secretPaths } from './secrets';
@@ -25,7 +25,7 @@ export interface LookUpOptions<TBody = unknown, TStatus = unknown> {
    *
    * @default - the kind's rule or, if it has none, that it exists
    */
-  readonly readiness?: Readiness<Live<TBody, TStatus>>;
+  readonly readiness?: Readiness<LiveObject<TBody, TStatus>>;
 
   /**
    * Whether the object may be missing. Its fields then count as absent, so read them with `orElse()`.

@@ -3,7 +3,7 @@ import type { Input, Literal, Present, SecretText, Value } from '../expr/types';
 type Labels = Record<string, string>;
 
 /** The metadata that a composition may write. */
-export interface Metadata {
+export interface ManifestMetadata {
   /** @default - made from the XR's name, the key and a hash */
   name?: string;
   /** @default - the XR's namespace */
@@ -13,12 +13,12 @@ export interface Metadata {
 }
 
 /** A manifest without its apiVersion and kind. Any part of it may be an expression. */
-export type Body<TBody> = (unknown extends TBody ? Readonly<Record<string, unknown>> : Literal<TBody>) & {
-  readonly metadata?: Literal<Metadata>;
+export type ManifestBody<TBody> = (unknown extends TBody ? Readonly<Record<string, unknown>> : Literal<TBody>) & {
+  readonly metadata?: Literal<ManifestMetadata>;
 };
 
 /** A part of a manifest, to be merged into it. `null` removes a field. */
-export type Patch<T> = T extends SecretText | readonly unknown[]
+export type ManifestPatch<T> = T extends SecretText | readonly unknown[]
   ? Literal<T>
   : T extends object
     ? string extends keyof T
@@ -26,7 +26,7 @@ export type Patch<T> = T extends SecretText | readonly unknown[]
       : {
           readonly [Key in keyof T]?: unknown extends T[Key]
             ? unknown
-            : Value<T[Key] | undefined> | Patch<T[Key]> | null;
+            : Value<T[Key] | undefined> | ManifestPatch<T[Key]> | null;
         }
     : T;
 
@@ -43,10 +43,10 @@ interface LiveMetadata {
 type Readable<TBody> = 'stringData' extends keyof TBody ? Omit<TBody, 'data' | 'stringData'> : TBody;
 
 /** An object as it is found in a cluster. */
-export type Live<TBody, TStatus> = Readable<TBody> & { metadata: LiveMetadata; status: TStatus };
+export type LiveObject<TBody, TStatus> = Readable<TBody> & { metadata: LiveMetadata; status: TStatus };
 
 /** An object as a composition reads it: every field counts as present, because reading it waits for it. */
-export type Observed<TBody, TStatus> = Present<Live<TBody, TStatus>>;
+export type Observed<TBody, TStatus> = Present<LiveObject<TBody, TStatus>>;
 
 type Uncertain<T> = unknown extends T
   ? unknown

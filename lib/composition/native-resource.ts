@@ -7,7 +7,7 @@ import type { Input, Operand } from '../expr/types';
 import type { Readiness } from '../readiness/readiness';
 import type { Dependable } from './dependable';
 import { checkBody } from './manifest-rules';
-import type { Live } from './manifest-types';
+import type { LiveObject } from './manifest-types';
 import { withField } from './patch';
 import { placementOf } from './placement';
 import { ComposedResource, type DependOptions } from './resource';
@@ -34,7 +34,7 @@ export interface LifecycleOptions<TBody = unknown, TStatus = unknown> extends De
    *
    * @default - the kind's rule; a kind that has none must be given one
    */
-  readonly readiness?: Readiness<Live<TBody, TStatus>>;
+  readonly readiness?: Readiness<LiveObject<TBody, TStatus>>;
 
   /**
    * Leaves the real thing in place when the resource is deleted. For managed resources and remote objects.

@@ -5,7 +5,7 @@ import { call, type Node, type ObjectNode, ref } from '../expr/node';
 import type { Expr, SecretText } from '../expr/types';
 import { type Dependable, entryOf, readyOf, register } from './dependable';
 import { checkBody } from './manifest-rules';
-import type { Metadata, Observed, Patch } from './manifest-types';
+import type { ManifestMetadata, Observed, ManifestPatch } from './manifest-types';
 import { type ResourceEntry, rootFor } from './model';
 import { applyPatch } from './patch';
 import { type Placement, placementOf } from './placement';
@@ -29,7 +29,7 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   protected _record(entry: ResourceEntry, dependsOn: readonly Dependable[] = [], options?: DependOptions): void {
     this.recorded = entry;
     register(this, entry);
-    for (const dependency of dependsOn) this.dependOn(dependency, options);
+    for (const dependency of dependsOn) this.addDependency(dependency, options);
   }
 
   /** The object as it was last seen. Whatever reads a field of it waits until the field is there. */
@@ -82,7 +82,7 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   }
 
   /** Does not create this resource until another thing is ready. Once created, it stays whatever that thing does. */
-  dependOn(dependency: Dependable, { orderDeletion = false }: DependOptions = {}): void {
+  addDependency(dependency: Dependable, { orderDeletion = false }: DependOptions = {}): void {
     const other = entryOf(dependency, this.node.path);
     this.entry.dependsOn.push(other);
     this.placement.touch();
@@ -93,7 +93,7 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
    * Changes a part of the manifest. Objects and maps merge. An item of a list merges into the item with the same
    * `name`, or else is added. `null` removes a field, and an absent value changes nothing.
    */
-  patch(changes: Patch<TBody & { metadata?: Pick<Metadata, 'labels' | 'annotations'> }>): void {
+  patch(changes: ManifestPatch<TBody & { metadata?: Pick<ManifestMetadata, 'labels' | 'annotations'> }>): void {
     const { entry } = this;
     const body = applyPatch(entry.body, changes) as ObjectNode;
     const metadata = body.fields.get('metadata');

@@ -9,7 +9,7 @@ import { ref } from '../expr/node';
 import type { Expr, Operand, Resolved } from '../expr/types';
 import { type Dependable, readyOf, register } from './dependable';
 import { type LookUp, type LookUpAllOptions, lookUpByLabels, lookUpByName, type LookUpOptions } from './look-up';
-import type { Body } from './manifest-types';
+import type { ManifestBody } from './manifest-types';
 import { type AssertionEntry, type CollectEntry, type LoopEntry, rootFor, treesOf } from './model';
 import { NativeResource, type ResourceOptions } from './native-resource';
 import { place, placementOf } from './placement';
@@ -38,7 +38,7 @@ export class CompositionScope extends Construct {
   resource<TBody, TStatus>(
     key: string,
     kind: Kind<TBody, TStatus>,
-    manifest: NoInfer<Body<TBody>>,
+    manifest: NoInfer<ManifestBody<TBody>>,
     options: NoInfer<ResourceOptions<TBody, TStatus>> = {},
   ): ComposedResource<TBody, TStatus> {
     if (this.node.tryFindChild(key)) throw duplicateKey(`${this.node.path}/${key}`, key, this);

@@ -4,7 +4,7 @@ import { ClusterObject } from '../crossplane/cluster-object';
 import type { Kind } from '../crossplane/kind';
 import { Needs } from '../crossplane/needs';
 import { isValidName } from '../expr/object-name';
-import type { Metadata } from './manifest-types';
+import type { ManifestMetadata } from './manifest-types';
 import { nameRule } from './names';
 import { findPlacement } from './placement';
 import { refuseExpressions } from './plain-values';
@@ -13,7 +13,7 @@ export interface StaticResourceProps<TBody = unknown> {
   readonly kind: Kind<TBody>;
 
   /** Without apiVersion and kind. Its name defaults to the id, and its namespace to the chart's or `default`. */
-  readonly manifest: NoInfer<TBody> & { readonly metadata?: Metadata };
+  readonly manifest: NoInfer<TBody> & { readonly metadata?: ManifestMetadata };
 
   /**
    * Whether `GitOps` applies it a stage early, so that workloads and XRs wait until it is healthy.

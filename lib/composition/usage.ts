@@ -14,7 +14,7 @@ const CLUSTER_USAGE: Kind = { apiVersion, kind: 'ClusterUsage', plural: 'cluster
 export function addUsage(scope: Construct, placement: Placement, user: ResourceEntry, used: Dependency): void {
   if (used.type !== 'resource') {
     throw new Error(
-      `${user.where}: orderDeletion works between two resources. Give look-ups and loops to dependOn() without it.`,
+      `${user.where}: orderDeletion works between two resources. Give look-ups and loops to addDependency() without it.`,
     );
   }
   const [by, of] = [side(user), side(used)];

@@ -1,9 +1,9 @@
 export { ControlPlane, type ControlPlaneProps } from './control-plane';
 export { type InstallRequirements, installRequirements, type PackageRequirement } from './requirements';
-export type { ResourceRequests } from './runtime';
+export type { ResourceAmounts } from './runtime';
 export { CrossplaneSettings, type CrossplaneSettingsProps, type PackageName, type PackageSettings } from './settings';
 export { SideFiles, type SideFilesProps } from './side-files';
-export type { SecretKey } from './secret-key-ref';
+export type { SecretKeyRef } from './secret-key-ref';
 export type { ObjectManifest } from './plane';
 export { type AwsConfig, AwsProviders, type AwsProvidersProps } from './families/aws';
 export { type AzureConfig, AzureProviders, type AzureProvidersProps } from './families/azure';

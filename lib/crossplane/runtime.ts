@@ -3,7 +3,7 @@ import type { IConstruct } from 'constructs';
 import type { PackageSettings } from './settings';
 
 /** Kubernetes quantities, such as `100m` and `256Mi`. */
-export type ResourceRequests = Readonly<Partial<Record<'cpu' | 'memory' | 'ephemeral-storage', string>>>;
+export type ResourceAmounts = Readonly<Partial<Record<'cpu' | 'memory' | 'ephemeral-storage', string>>>;
 
 /** What a construct needs of a package's pod. Calls add up, in any order. */
 export interface RuntimeSettings {
@@ -14,7 +14,7 @@ export interface RuntimeSettings {
   readonly volumes?: readonly RuntimeVolume[];
   /** The memory request, in `Mi` or `Gi`. The largest wins. */
   readonly memory?: string;
-  readonly requests?: ResourceRequests;
+  readonly requests?: ResourceAmounts;
   readonly podLabels?: Readonly<Record<string, string>>;
   readonly podAnnotations?: Readonly<Record<string, string>>;
   /** Runs the pod on an account of ours, named like the runtime, with these annotations. */

@@ -4,7 +4,7 @@ import { dnsLabel } from './dns-label';
 import { Needs } from './needs';
 
 /** One key of a Secret on the control plane. Its content never enters the output. */
-export interface SecretKey {
+export interface SecretKeyRef {
   readonly secretName: string;
 
   /**
@@ -19,7 +19,7 @@ export interface SecretKey {
 }
 
 /** A provider config's `source` and `secretRef`. No error repeats the value, which may be the credential itself. */
-export function secretSource(scope: IConstruct, prop: string, secret: SecretKey, defaultKey = 'credentials') {
+export function secretSource(scope: IConstruct, prop: string, secret: SecretKeyRef, defaultKey = 'credentials') {
   const { secretName, namespace, key = defaultKey } = secret;
   if (typeof secretName !== 'string' || !/^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$/.test(secretName)) {
     throw new Error(

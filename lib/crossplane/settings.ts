@@ -4,7 +4,7 @@ import { dnsLabel } from './dns-label';
 import { Needs } from './needs';
 import { parsePackage, printPackage } from './package-reference';
 import { Plane } from './plane';
-import { byFlag, type ResourceRequests } from './runtime';
+import { byFlag, type ResourceAmounts } from './runtime';
 import { type DefaultPackage, PACKAGE_VERSIONS, REGISTRY } from './versions';
 
 /** The last part of a package's repository, such as `function-go-templating`. */
@@ -43,10 +43,10 @@ export interface PackageSettings {
   readonly env?: Readonly<Record<string, string>>;
 
   /** @default - a provider's are set, and a function has none */
-  readonly requests?: ResourceRequests;
+  readonly requests?: ResourceAmounts;
 
   /** @default - none */
-  readonly limits?: ResourceRequests;
+  readonly limits?: ResourceAmounts;
 
   /**
    * Runs the pod on a ServiceAccount with a fixed name and these annotations, such as a cloud identity's.

@@ -1,4 +1,4 @@
-import type { ResourceRequests } from './runtime';
+import type { ResourceAmounts } from './runtime';
 
 /** How long drift that no watch reports, or a target that is down, can go unnoticed. The provider's own is 10m. */
 export const POLL_INTERVAL = '30s';
@@ -15,4 +15,4 @@ export const REQUESTS = {
   rbacManager: { cpu: '10m', memory: '64Mi', 'ephemeral-storage': '64Mi' },
   providerKubernetes: { cpu: '100m', memory: '256Mi', 'ephemeral-storage': '128Mi' },
   cloudProvider: { cpu: '100m', memory: '320Mi', 'ephemeral-storage': '256Mi' },
-} as const satisfies Record<string, ResourceRequests>;
+} as const satisfies Record<string, ResourceAmounts>;

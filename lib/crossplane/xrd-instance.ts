@@ -6,7 +6,7 @@ import { fieldOf, type OpenApiSchema } from '../schema/openapi';
 import { ClusterObject } from './cluster-object';
 import type { KindName } from './kind';
 import type { XrdCompositions } from './xrd-compositions';
-import type { CompositionChoice, XrProps } from './xrd-props';
+import type { CompositionChoice, XrInstanceProps } from './xrd-props';
 import type { XrdSchema } from './xrd-schema';
 
 interface Definition {
@@ -21,7 +21,7 @@ interface XrManifest {
 }
 
 /** Writes an XR. It is admitted at synth, when its lazy values, its patches and all compositions are known. */
-export function createXr(scope: Construct, id: string, props: XrProps, definition: Definition): ApiObject {
+export function createXr(scope: Construct, id: string, props: XrInstanceProps, definition: Definition): ApiObject {
   const { name = id, namespace, labels, annotations, composition } = props;
   const { apiVersion, kind, scope: reach } = definition.kind;
   const fail = (problem: string) => new Error(`${scope.node.path}/${id}: ${problem}`);
@@ -29,7 +29,7 @@ export function createXr(scope: Construct, id: string, props: XrProps, definitio
   const lost = findNull(props.spec, 'spec');
   if (lost) throw fail(`${lost} is null, which cdk8s drops from the YAML. Leave the field out, or give it a value.`);
 
-  let spec = (props.spec as XrProps['spec'] | undefined) ?? {};
+  let spec = (props.spec as XrInstanceProps['spec'] | undefined) ?? {};
   if (composition !== undefined) {
     if (spec.crossplane?.compositionRef ?? spec.crossplane?.compositionSelector) {
       throw fail('composition and spec.crossplane both choose the composition. Keep one of them.');

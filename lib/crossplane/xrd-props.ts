@@ -172,7 +172,7 @@ export type XrSpec<TSpec extends z.ZodObject> = (keyof TSpec['shape'] extends ne
   readonly crossplane?: CompositionChoice;
 };
 
-export interface XrProps<TSpec extends z.ZodObject = z.ZodObject> {
+export interface XrInstanceProps<TSpec extends z.ZodObject = z.ZodObject> {
   /** @default - the construct's id */
   readonly name?: string;
 

@@ -10,10 +10,10 @@ import { typedColumns } from './xrd-columns';
 import { XrdCompositions } from './xrd-compositions';
 import { createXr } from './xrd-instance';
 import { xrdNames } from './xrd-names';
-import type { NoStatus, XrdProps, XrProps, XrSpec } from './xrd-props';
+import type { NoStatus, XrdProps, XrInstanceProps, XrSpec } from './xrd-props';
 import { XrdSchema } from './xrd-schema';
 
-export type { CompositionChoice, PrinterColumn, ServedVersion, XrdProps, XrProps, XrSpec } from './xrd-props';
+export type { CompositionChoice, PrinterColumn, ServedVersion, XrdProps, XrInstanceProps, XrSpec } from './xrd-props';
 
 // Deleting an XRD deletes every XR, and what they composed.
 const neverPruned = {
@@ -96,7 +96,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
   }
 
   /** Writes an XR. Synth fails if the API server would refuse it. */
-  instance(scope: Construct, id: string, props: XrProps<TSpec>): ApiObject {
+  instance(scope: Construct, id: string, props: XrInstanceProps<TSpec>): ApiObject {
     return createXr(scope, id, props, { kind: this, schema: this.schema, compositions: this.compositions });
   }
 

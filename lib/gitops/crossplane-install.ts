@@ -16,7 +16,7 @@ import { inactiveKinds } from './inactive-kinds';
 import { application, ARGO_CD_KEEP } from './tools/argo-cd';
 import { FLUX_KEEP } from './tools/flux';
 
-interface ChartProps {
+interface CommonInstallProps {
   /**
    * An exact version of the chart.
    *
@@ -46,7 +46,7 @@ interface ChartProps {
   readonly toolNamespace?: string;
 }
 
-interface FluxProps extends ChartProps {
+interface FluxInstallProps extends CommonInstallProps {
   readonly tool: 'flux';
 
   /**
@@ -57,7 +57,7 @@ interface FluxProps extends ChartProps {
   readonly valuesSecret?: string;
 }
 
-interface ArgoCdProps extends ChartProps {
+interface ArgoCdInstallProps extends CommonInstallProps {
   readonly tool: 'argo-cd';
   /** @default 'default' */
   readonly project?: string;
@@ -65,7 +65,7 @@ interface ArgoCdProps extends ChartProps {
   readonly valuesSecret?: never;
 }
 
-export type CrossplaneInstallProps = FluxProps | ArgoCdProps;
+export type CrossplaneInstallProps = FluxInstallProps | ArgoCdInstallProps;
 
 const name = 'crossplane';
 
@@ -139,7 +139,7 @@ export class CrossplaneInstall extends Construct {
     new Release(this, release, ['spec'], () => ({ values: chartValues(needs, values) }));
   }
 
-  private check(props: Omit<FluxProps, 'tool'> & { tool: string }, version: string, repository: string): void {
+  private check(props: Omit<FluxInstallProps, 'tool'> & { tool: string }, version: string, repository: string): void {
     const problem = (text: string) => new Error(`${this.node.path}: ${text}`);
     if (!['flux', 'argo-cd'].includes(props.tool)) throw problem(`tool is "${props.tool}". Choose flux or argo-cd.`);
     if (props.toolNamespace !== undefined) dnsLabel(this, 'toolNamespace', props.toolNamespace);

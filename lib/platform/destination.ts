@@ -1,5 +1,5 @@
 import {
-  type Body,
+  type ManifestBody,
   type ComposedResource,
   type CompositionScope,
   type Dependable,
@@ -59,7 +59,7 @@ export class Destination {
   resource<TBody, TStatus>(
     key: string,
     kind: Kind<TBody, TStatus>,
-    manifest: NoInfer<Body<TBody>>,
+    manifest: NoInfer<ManifestBody<TBody>>,
     options: NoInfer<LifecycleOptions<TBody, TStatus>> & { readonly scope?: CompositionScope } = {},
   ): ComposedResource<TBody, TStatus> {
     const { scope = this.scope, ...rest } = options;
@@ -70,7 +70,7 @@ export class Destination {
       manifest: { ...manifest, kind },
     } as unknown as RemoteObjectProps<Kind>;
     const remote = new RemoteObject(scope, key, props);
-    for (const namespace of this.namespace) remote.dependOn(namespace);
+    for (const namespace of this.namespace) remote.addDependency(namespace);
     return remote as unknown as ComposedResource<TBody, TStatus>;
   }
 }

@@ -1,6 +1,6 @@
 import type { IConstruct } from 'constructs';
 import type * as k8s from '../composition/k8s';
-import type { Body } from '../composition/manifest-types';
+import type { ManifestBody } from '../composition/manifest-types';
 import type { LifecycleOptions } from '../composition/native-resource';
 import type { Kind } from '../crossplane/kind';
 import type { Operand } from '../expr/types';
@@ -15,7 +15,7 @@ export type StatusOf<K> = Typed<K> extends Kind<unknown, infer TStatus> ? TStatu
 
 /** A manifest whose `kind` is the name of a built-in kind, or an imported kind. */
 export type RemoteManifest<K extends RemoteKind> = { readonly kind: K } & NoInfer<
-  { readonly apiVersion?: Typed<K> extends { readonly apiVersion: infer TVersion } ? TVersion : string } & Body<
+  { readonly apiVersion?: Typed<K> extends { readonly apiVersion: infer TVersion } ? TVersion : string } & ManifestBody<
     BodyOf<K>
   >
 >;

@@ -1,5 +1,5 @@
 import type { IConstruct } from 'constructs';
-import { type SecretKey, secretSource } from '../crossplane/secret-key-ref';
+import { type SecretKeyRef, secretSource } from '../crossplane/secret-key-ref';
 
 /** Whether provider-kubernetes takes each identity from a Secret. It finds out only when it connects. */
 const SECRET: Readonly<Record<string, 'never' | 'optional' | 'required'>> = {
@@ -12,9 +12,9 @@ const SECRET: Readonly<Record<string, 'never' | 'optional' | 'required'>> = {
 
 /** The props as JavaScript may pass them. */
 interface Connection {
-  readonly kubeconfig?: SecretKey;
+  readonly kubeconfig?: SecretKeyRef;
   readonly inCluster?: boolean;
-  readonly identity?: { readonly type: string; readonly credentials?: SecretKey };
+  readonly identity?: { readonly type: string; readonly credentials?: SecretKeyRef };
 }
 
 /** The spec of a target's provider config. */

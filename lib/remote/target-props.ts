@@ -1,12 +1,12 @@
-import type { SecretKey } from '../crossplane/secret-key-ref';
+import type { SecretKeyRef } from '../crossplane/secret-key-ref';
 
 /** A cloud identity that signs in to the cluster which the kubeconfig names. Without a Secret, it is the pod's own. */
 export type TargetIdentity =
   | { readonly type: 'AWSWebIdentityCredentials'; readonly credentials?: never }
-  | { readonly type: 'GoogleApplicationCredentials'; readonly credentials?: SecretKey }
+  | { readonly type: 'GoogleApplicationCredentials'; readonly credentials?: SecretKeyRef }
   | {
       readonly type: 'AzureServicePrincipalCredentials' | 'AzureWorkloadIdentityCredentials' | 'UpboundTokens';
-      readonly credentials: SecretKey;
+      readonly credentials: SecretKeyRef;
     };
 
 /** Who the control plane is on the target, and how far its rights reach. */
@@ -35,7 +35,7 @@ export interface TargetAccount {
   readonly manageRbac?: boolean;
 }
 
-interface CommonProps {
+interface CommonTargetProps {
   /**
    * The name of the provider config, by which XRs choose this target.
    *
@@ -65,18 +65,18 @@ interface CommonProps {
   readonly account?: TargetAccount | false;
 }
 
-interface RemoteProps extends CommonProps {
-  readonly kubeconfig: SecretKey;
+interface RemoteTargetProps extends CommonTargetProps {
+  readonly kubeconfig: SecretKeyRef;
   /** @default - the kubeconfig's own user */
   readonly identity?: TargetIdentity;
   readonly inCluster?: false;
 }
 
-interface InClusterProps extends CommonProps {
+interface InClusterTargetProps extends CommonTargetProps {
   /** The target is the control plane's own cluster, reached as the provider's ServiceAccount. */
   readonly inCluster: true;
   readonly kubeconfig?: never;
   readonly identity?: never;
 }
 
-export type ProviderConfigTargetProps = RemoteProps | InClusterProps;
+export type ProviderConfigTargetProps = RemoteTargetProps | InClusterTargetProps;

@@ -43,14 +43,14 @@ export function immutable<T extends z.ZodType>(schema: T): T {
 }
 
 /** A list of scalars with no duplicates. */
-export function setList<T extends z.ZodType<readonly (string | number | boolean)[] | undefined>>(list: T): T {
+export function uniqueList<T extends z.ZodType<readonly (string | number | boolean)[] | undefined>>(list: T): T {
   return annotate(list, { keywords: { 'x-kubernetes-list-type': 'set' } });
 }
 
 type KeyOfItem<T extends z.ZodType> = keyof Extract<z.output<T>, readonly unknown[]>[number] & string;
 
 /** A list of objects, no two of which agree on all of the keys. Each key is a required or defaulted scalar. */
-export function mapList<T extends z.ZodType<readonly object[] | undefined>>(
+export function keyedList<T extends z.ZodType<readonly object[] | undefined>>(
   list: T,
   ...keys: readonly [KeyOfItem<T>, ...KeyOfItem<T>[]]
 ): T {

@@ -1,2 +1,2 @@
-export { freeFormObject, immutable, intOrString, mapList, quantity, setList, withRules } from './annotations';
+export { freeFormObject, immutable, intOrString, keyedList, quantity, uniqueList, withRules } from './annotations';
 export type { OpenApiSchema, ValidationRule } from './openapi';

@@ -36,7 +36,7 @@ function propsFault(rule: ValidationRule, { schema, anonymousList }: RuleSite): 
   if (transition && anonymousList !== undefined) {
     return (
       `compares old and new values inside ${anonymousList}, where the API server cannot tell which item is which. ` +
-      "Key that list with mapList(list, 'key'), or put the rule on the whole list."
+      "Key that list with keyedList(list, 'key'), or put the rule on the whole list."
     );
   }
   if (rule.optionalOldSelf && !transition) return 'sets optionalOldSelf and never reads oldSelf. Remove that.';

@@ -45,12 +45,12 @@ const isScalar = (schema: OpenApiSchema) =>
 function listFault(schema: OpenApiSchema): string | undefined {
   const { items, 'x-kubernetes-list-type': type, 'x-kubernetes-list-map-keys': keys = [] } = schema;
   if (type === undefined) return undefined;
-  if (!items) return `is not a list, so it cannot be a ${type} list. Give setList() and mapList() a z.array().`;
+  if (!items) return `is not a list, so it cannot be a ${type} list. Give uniqueList() and keyedList() a z.array().`;
   if (type === 'atomic') return undefined;
   if (items.nullable) return `is a ${type} list, whose items cannot be null. Remove .nullable().`;
   if (type === 'set') {
     const atomic = isScalar(items) || items.type === 'array' || items['x-kubernetes-map-type'] === 'atomic';
-    return atomic ? undefined : "is a set list of objects. Use mapList(list, 'key') to say what identifies an item.";
+    return atomic ? undefined : "is a set list of objects. Use keyedList(list, 'key') to say what identifies an item.";
   }
   if (keys.length === 0 || new Set(keys).size < keys.length) return 'is a map list, and needs each of its keys once.';
   for (const key of keys) {

@@ -74,7 +74,7 @@ const alternatives: Readonly<Record<string, string>> = {
   intersection: 'Use a.extend(b.shape).',
   map: 'Use z.record().',
   pipe: 'Declare the value as it is written, and convert it in the composition.',
-  set: 'Use setList(z.array(...)).',
+  set: 'Use uniqueList(z.array(...)).',
   template_literal: 'Use z.string().regex().',
   transform: 'Declare the value as it is written, and convert it in the composition.',
   tuple: 'Use an object with a field for each position, or z.array(...).length(n).',

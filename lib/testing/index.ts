@@ -1,14 +1,20 @@
 export type { Manifest } from '../manifests/manifest';
 export type { ManifestInput } from '../manifests/load';
 export type { SimulatedCluster } from './cluster';
-export type { CompositionFunction, RunFunctionRequest, RunFunctionResponse } from './functions/protocol';
+export type {
+  CompositionFunction,
+  FunctionContext,
+  RunFunctionRequest,
+  RunFunctionResponse,
+} from './functions/protocol';
 export type { Condition } from './model/conditions';
+export type { FieldChange } from './model/field-path';
 export type { Change, Changes, Warning } from './model/journal';
 export type { StateDetails } from './model/states';
 export type { SettleOptions, SimulatorOptions, StepOptions } from './options';
 export type { ResourceState, SimulatedResource } from './resource';
 export { Simulator } from './simulator';
-export { TemplateCoverage } from './template/coverage';
+export { type TemplateBranch, TemplateCoverage } from './template/coverage';
 export type { SimulatedXr } from './xr';
 export { type CrossplaneMatchers, matchers } from './jest/matchers';
 export { serializer } from './jest/serializer';

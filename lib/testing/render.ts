@@ -1,5 +1,6 @@
 import { describeOrigin, type LoadedManifest } from '../manifests/load';
-import { InputError } from '../manifests/manifest';
+import { InputError, type Manifest } from '../manifests/manifest';
+import { choosing } from './choosing';
 import { loadApplicable } from './input';
 import { coreManager } from './model/composer';
 import { toResourceRefs } from './model/composed-resources';
@@ -46,6 +47,8 @@ function standIn({ manifest }: LoadedManifest): Definition {
   const spec = { group: apiGroup(manifest), names: { kind: manifest.kind }, scope, versions };
   return new Definition({ apiVersion: 'apiextensions.crossplane.io/v2', spec });
 }
+
+const COMPOSITION = { apiVersion: 'apiextensions.crossplane.io/v1', kind: 'Composition' };
 
 function chooseComposition(plane: ControlPlane, xr: KubeObject, xrd: Definition, wanted: string | undefined): string {
   const found = plane.compositions.of(xr).map(({ composition }) => composition.metadata.name);
@@ -139,6 +142,12 @@ export async function render(xrFile: string, paths: readonly string[], options: 
     coreManager,
     xrd.place({ ...choice, ...(observed.length > 0 && { resourceRefs: toResourceRefs(applied, observed) }) }),
   );
+  const composition = server.get({ ...COMPOSITION, name: compositionRef.name }) as Manifest;
+  const unpinned = server.get(referenceTo(applied)) as KubeObject;
+  const { compositionRevisionSelector } = xrd.machineryOf(
+    choosing(unpinned as Manifest, xrd, composition) as KubeObject,
+  );
+  if (compositionRevisionSelector) server.patch(unpinned, coreManager, xrd.place({ compositionRevisionSelector }));
   for (const object of [...required, ...observed, ...others]) {
     if (object.metadata.uid !== applied.metadata.uid) plane.states.keep(object);
   }

@@ -46,7 +46,7 @@ function authored(object: KubeObject): Fields {
 
 /** Without times and generations, which depend on how many passes it took. */
 function stableStatus({ status = {} }: KubeObject): Fields {
-  const { conditions: _conditions, ...fields } = status;
+  const { conditions: _conditions, observedGeneration: _rendered, ...fields } = status;
   const conditions = sortBy(conditionsOf(status), ({ type }) => type)
     .filter(({ type }) => type !== 'Responsive')
     .map(({ lastTransitionTime, observedGeneration, ...condition }) => condition);

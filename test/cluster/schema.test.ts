@@ -2,7 +2,7 @@ import { Testing } from 'cdk8s';
 import fc from 'fast-check';
 import { z } from 'zod';
 import { Xrd } from '../../lib/crossplane/xrd';
-import { immutable, mapList, withRules } from '../../lib/schema';
+import { immutable, keyedList, withRules } from '../../lib/schema';
 import { admit } from '../../lib/schema/admission';
 import { compositeSchema } from '../../lib/schema/composite';
 import { toOpenApi } from '../../lib/schema/from-zod';
@@ -56,7 +56,7 @@ describe('synth and the API server agree on which rules a CRD can have', () => {
 
   test('an immutable field of a list item needs bounds', async () => {
     const list = (value: z.ZodString) =>
-      mapList(z.array(z.object({ key: z.string(), value: immutable(value) })), 'key');
+      keyedList(z.array(z.object({ key: z.string(), value: immutable(value) })), 'key');
     expect(() => toOpenApi(list(z.string()), 'test')).toThrow(/budget/);
     const bounded = toOpenApi(list(z.string().max(10)), 'test');
     await expect(crdWith(bounded)).resolves.toBeDefined();

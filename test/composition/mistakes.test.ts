@@ -146,7 +146,7 @@ test.each([
     'a cycle',
     (c) => {
       const a = c.resource('a', Thing, {});
-      a.dependOn(c.resource('b', Thing, { spec: a.observed.spec }));
+      a.addDependency(c.resource('b', Thing, { spec: a.observed.spec }));
     },
     'these wait for each other: a -> b -> a',
   ],

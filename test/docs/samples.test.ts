@@ -12,7 +12,6 @@ const REFERENCE = 'docs/api.md';
 
 /** Pages that are compiled and not run, with the reason. */
 const NOT_RUN = {
-  'docs/gitops.md': "its smoke test needs the reader's own XRs",
   'docs/testing.md': "it reads the reader's own compositions and scenario files",
 };
 

@@ -1,5 +1,8 @@
-import { matchers, Simulator } from 'cdk8s-crossplane/testing';
+import { Testing } from 'cdk8s';
+import { matchers, Simulator, standardScenarios } from 'cdk8s-crossplane/testing';
 import { canary } from '../../examples/canary/main';
+import { runCommand } from '../cli/run-command';
+import { scratch } from '../testing/scratch';
 import { lockedOutput } from './locked-output';
 
 expect.extend(matchers);
@@ -21,4 +24,18 @@ test('a change reaches only the canary until it is promoted, and the canary then
   expect(await formats()).toEqual({ checkout: 'json', sandbox: 'json' });
   sim.apply(canary(undefined, 'stable', 'logfmt'));
   expect(await formats()).toEqual({ checkout: 'logfmt', sandbox: 'logfmt' });
+});
+
+test('during a canary, the standard scenarios and render use it for a stable XR', async () => {
+  const app = canary(Testing.app(), 'canary', 'json');
+  const settled = standardScenarios(app).find(({ name }) => name.includes('settled'));
+  expect(await settled!.run()).toContain('format: json');
+
+  const manifests = app.charts.flatMap((chart) => chart.toJson());
+  const xr = scratch(
+    'xr.yaml',
+    manifests.filter(({ metadata }) => metadata.name === 'checkout'),
+  );
+  const { code, stdout } = await runCommand('render', xr, scratch('platform.yaml', manifests));
+  expect([code, stdout]).toEqual([0, expect.stringContaining('format: json')]);
 });

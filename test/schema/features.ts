@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { freeFormObject, immutable, intOrString, mapList, quantity, setList, withRules } from '../../lib/schema';
+import { freeFormObject, immutable, intOrString, keyedList, quantity, uniqueList, withRules } from '../../lib/schema';
 
 /** A spec with every feature of the schema layer. */
 export const everyFeature = withRules(
@@ -30,8 +30,8 @@ export const everyFeature = withRules(
       fieldPath: '.min',
     }).prefault({}),
     network: z.object({ 'dns-name': immutable(z.string()), namespace: immutable(z.string().optional()) }).optional(),
-    tags: immutable(setList(z.array(z.string().max(5)).max(3))).optional(),
-    users: mapList(
+    tags: immutable(uniqueList(z.array(z.string().max(5)).max(3))).optional(),
+    users: keyedList(
       z.array(z.object({ name: z.string().max(8), role: immutable(z.enum(['read', 'write']).default('read')) })).max(4),
       'name',
     ).default([]),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { freeFormObject, immutable, intOrString, mapList, setList, withRules } from '../../lib/schema';
+import { freeFormObject, immutable, intOrString, keyedList, uniqueList, withRules } from '../../lib/schema';
 import { toOpenApi } from '../../lib/schema/from-zod';
 import { everyFeature, ruleCases } from './features';
 
@@ -61,7 +61,7 @@ describe('annotations', () => {
       : steps.flatMap((step) => orders(steps.filter((s) => s !== step)).map((rest) => [step, ...rest]));
 
   test('give the same schema in any order', () => {
-    const steps = [immutable, setList, (s) => s.optional(), (s) => s.default(['a']), (s) => s.describe('Tags.')];
+    const steps = [immutable, uniqueList, (s) => s.optional(), (s) => s.default(['a']), (s) => s.describe('Tags.')];
     const results = orders(steps).map((order) => fieldOf(order.reduce((s, step) => step(s), z.array(z.string()))));
     expect(results).toHaveLength(120);
     for (const result of results) {
@@ -118,7 +118,7 @@ describe('refuses, with the path and the alternative', () => {
     ],
     ['a tuple', z.tuple([z.string()]), /a field for each position/],
     ['a date', z.date(), /z\.iso\.datetime/],
-    ['a set', z.set(z.string()), /setList/],
+    ['a set', z.set(z.string()), /uniqueList/],
     ['an intersection', z.object({}).and(z.object({})), /extend/],
     ['recursion', tree, /\.children\[\*\] is recursive/],
     ['a catchall beside fields', z.object({ a: z.int() }).catchall(z.int()), /z\.record/],
@@ -130,12 +130,12 @@ describe('refuses, with the path and the alternative', () => {
     ['a default that changes', z.int().default(() => calls++), /constant/],
     ['a null default', z.string().nullable().default(null), /cdk8s would drop/],
     ['an empty range', z.int().min(2).max(1), /no value fits/],
-    ['a set of objects', setList(z.array(item) as any), /mapList/],
-    ['a set that is no list', setList(z.string() as any), /z\.array/],
-    ['an unknown list key', mapList(z.array(item), 'id' as 'name'), /their fields: name, tags/],
-    ['an optional list key', mapList(z.array(item), 'name'), /Make it required/],
-    ['a list key that is a list', mapList(z.array(item), 'tags'), /not a scalar/],
-    ['immutability in a plain list', z.array(z.object({ a: immutable(z.int()) })), /mapList/],
+    ['a set of objects', uniqueList(z.array(item) as any), /keyedList/],
+    ['a set that is no list', uniqueList(z.string() as any), /z\.array/],
+    ['an unknown list key', keyedList(z.array(item), 'id' as 'name'), /their fields: name, tags/],
+    ['an optional list key', keyedList(z.array(item), 'name'), /Make it required/],
+    ['a list key that is a list', keyedList(z.array(item), 'tags'), /not a scalar/],
+    ['immutability in a plain list', z.array(z.object({ a: immutable(z.int()) })), /keyedList/],
     ['immutability of what CEL cannot see', immutable(z.unknown()), /cannot be immutable/],
     ['a message of two lines', withRules(z.int(), { rule: 'true', message: 'a\nb' }), /one line/],
     ['a wrong fieldPath', withRules(item, { rule: 'true', fieldPath: '.nmae' }), /no such field/],

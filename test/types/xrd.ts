@@ -2,7 +2,7 @@ import { Testing } from 'cdk8s';
 import { z } from 'zod';
 import type { Kind } from '../../lib/crossplane/kind';
 import { Xrd } from '../../lib/crossplane/xrd';
-import { immutable, mapList, quantity, setList, withRules } from '../../lib/schema';
+import { immutable, keyedList, quantity, uniqueList, withRules } from '../../lib/schema';
 
 const chart = Testing.chart();
 const group = 'platform.example.org';
@@ -13,8 +13,8 @@ const store = new Xrd(chart, 'store', {
   spec: withRules(z.object({ size: immutable(z.int()).min(1) }), { rule: 'self.size > 0' }).extend({
     region: immutable(z.enum(['eu', 'us'])).default('eu'),
     storage: quantity().default('1Gi'),
-    tags: setList(z.array(z.string()).optional()),
-    users: mapList(users, 'name').max(5).default([]),
+    tags: uniqueList(z.array(z.string()).optional()),
+    users: keyedList(users, 'name').max(5).default([]),
   }),
   status: z.object({ arn: z.string() }),
 });
@@ -30,9 +30,9 @@ store.instance(chart, 'd', { spec: { size: 1, region: 'asia' } });
 store.instance(chart, 'e', { spec: {} });
 
 // @ts-expect-error a key that the items lack
-mapList(users, 'id');
+keyedList(users, 'id');
 // @ts-expect-error a set of objects
-setList(users);
+uniqueList(users);
 // @ts-expect-error a spec that is no object
 new Xrd(chart, 'f', { group, kind: 'F', spec: z.string() });
 

@@ -110,7 +110,7 @@ export class ZodWriter {
     if (!isScalarSet && listType !== 'map') return list;
     keywords.take('x-kubernetes-list-type');
     const keys = (keywords.take('x-kubernetes-list-map-keys') ?? []) as string[];
-    return isScalarSet ? this.call('setList', list) : this.call('mapList', list, ...keys.map(literal));
+    return isScalarSet ? this.call('uniqueList', list) : this.call('keyedList', list, ...keys.map(literal));
   }
 
   private object(keywords: Keywords): string {

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { type SecretKey, secretSource } from '../secret-key-ref';
+import { type SecretKeyRef, secretSource } from '../secret-key-ref';
 import { identifier } from './cloud';
 import { ProviderFamily, type ProviderFamilyProps } from './provider-family';
 
@@ -10,7 +10,7 @@ export interface AwsConfig {
    *
    * @default - EKS Pod Identity
    */
-  readonly credentials?: SecretKey;
+  readonly credentials?: SecretKeyRef;
 
   /**
    * A role to assume, usually in another account.

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { type SecretKey, secretSource } from '../secret-key-ref';
+import { type SecretKeyRef, secretSource } from '../secret-key-ref';
 import { identifier } from './cloud';
 import { ProviderFamily, type ProviderFamilyProps } from './provider-family';
 
@@ -12,7 +12,7 @@ export type AzureConfig =
       readonly credentials?: never;
     }
   | {
-      readonly credentials: SecretKey;
+      readonly credentials: SecretKeyRef;
       readonly subscriptionId?: never;
       readonly tenantId?: never;
       readonly clientId?: never;

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { type SecretKey, secretSource } from '../secret-key-ref';
+import { type SecretKeyRef, secretSource } from '../secret-key-ref';
 import { identifier } from './cloud';
 import { ProviderFamily, type ProviderFamilyProps } from './provider-family';
 
@@ -12,7 +12,7 @@ export interface GcpConfig {
    *
    * @default - the pod's own identity, through Workload Identity Federation
    */
-  readonly credentials?: SecretKey;
+  readonly credentials?: SecretKeyRef;
 }
 
 export interface GcpProvidersProps extends GcpConfig, ProviderFamilyProps {}

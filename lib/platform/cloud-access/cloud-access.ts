@@ -1,7 +1,7 @@
 import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import {
-  type Body,
+  type ManifestBody,
   type ComposedResource,
   Composition,
   CompositionScope,
@@ -85,14 +85,14 @@ export abstract class CloudAccess extends Construct {
    * In a Composition, runs a Deployment, StatefulSet, DaemonSet or Job on the ServiceAccount, and does not create it
    * until the access is ready. In a Chart, `GitOps` does the waiting.
    */
-  attach(workload: Pick<ComposedResource<{ spec?: { template?: object } }>, 'dependOn' | 'patch'>): void {
+  attach(workload: Pick<ComposedResource<{ spec?: { template?: object } }>, 'addDependency' | 'patch'>): void {
     if (!this.composed) {
       throw new Error(
         `${this.node.path}: attach() works in a Composition. In a Chart, set the pod's serviceAccountName yourself; ` +
           'GitOps applies the access first.',
       );
     }
-    for (const part of this.parts) workload.dependOn(part);
+    for (const part of this.parts) workload.addDependency(part);
     const annotations = this.podAnnotations();
     const spec = { serviceAccountName: this.serviceAccount };
     workload.patch({ spec: { template: { spec, ...(annotations && { metadata: { annotations } }) } } });
@@ -118,7 +118,7 @@ export abstract class CloudAccess extends Construct {
   protected managed<TBody, TStatus>(
     key: string,
     kind: Kind<TBody, TStatus>,
-    body: NoInfer<Body<TBody>>,
+    body: NoInfer<ManifestBody<TBody>>,
     { name, externalName, when, dependsOn = [] }: Options,
     scope = this.composed,
   ): ComposedResource<TBody, TStatus> | undefined {

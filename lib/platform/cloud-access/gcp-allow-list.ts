@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { z } from 'zod';
-import { type GcpProviders, setList, SideFiles } from '../../core';
+import { type GcpProviders, uniqueList, SideFiles } from '../../core';
 import { administratorFiles, customRole, type GcpSetting } from './gcp-grants';
 import { checked } from './text';
 
@@ -71,7 +71,7 @@ export class GcpAllowList extends Construct {
 
     this.providers = props.providers;
     this._setting = { projectId, projectNumber, prefix, roles, dnsRecordsRole, bucketLocation };
-    this.rolesField = setList(z.array(z.enum(roles)).max(roles.length))
+    this.rolesField = uniqueList(z.array(z.enum(roles)).max(roles.length))
       .default([])
       .describe('Its roles on the Google Cloud project.');
     new SideFiles(this, 'administrator', { folder: `administrator/gcp-${clusterName}`, files: () => this.files() });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { mapList, quantity, type ValidationRule, withRules } from '../../core';
+import { keyedList, quantity, type ValidationRule, withRules } from '../../core';
 
 const variable = () =>
   z
@@ -75,7 +75,7 @@ export function dataFields(kinds: readonly string[]) {
     dataServiceRef: name
       .optional()
       .describe(`A ${kinds[0] ?? ''} in this namespace. It gives DB_HOST, DB_PORT, DB_NAME, DB_USER and DB_PASSWORD.`),
-    bindings: mapList(z.array(binding).max(16), 'prefix')
+    bindings: keyedList(z.array(binding).max(16), 'prefix')
       .default([])
       .describe('Further data services, with variables of your choosing.'),
   };

@@ -10,7 +10,7 @@ import {
   type Input,
   length,
   gt,
-  type Live,
+  type LiveObject,
   type LookUp,
   ne,
   not,
@@ -87,7 +87,7 @@ export function wireDataServices(
 }
 
 /** A Service's name and a Secret mean nothing on another cluster. */
-function onCluster(here: Input<string>): Readiness<Live<unknown, DataServiceStatus>> {
+function onCluster(here: Input<string>): Readiness<LiveObject<unknown, DataServiceStatus>> {
   return Readiness.rule(
     ({ status }) => eq(status.target, here),
     ({ status }) => str`it is on the cluster ${status.target}, and this workload is on ${here}`,

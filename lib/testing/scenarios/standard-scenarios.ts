@@ -1,12 +1,12 @@
 import type { ManifestInput } from '../../manifests/load';
 import { InputError, type Manifest } from '../../manifests/manifest';
 import { prune } from '../../schema/admission';
+import { choosing } from '../choosing';
 import { keepingOrigins, loadApplicable } from '../input';
 import type { CompositionSpec } from '../model/compositions';
 import { valueAt } from '../model/field-path';
 import { compositionKind, xrdKind } from '../model/given-manifests';
 import { apiGroup, groupKind } from '../model/object';
-import { merge } from '../model/values';
 import { Definition } from '../model/xrd';
 import type { SimulatorOptions, StepOptions } from '../options';
 import { Simulator } from '../simulator';
@@ -61,7 +61,7 @@ function scenariosOf(composition: Manifest, platform: Manifest[], options: Stand
     ({ manifest }) => groupKind(manifest) === groupKind(type),
   )?.manifest;
   const sample = (fields: 'required' | 'all', version?: string) => sampleXr(definition, { fields, version });
-  const choose = (xr: Manifest) => merge(xr, xrd.place({ compositionRef: { name } })) as Manifest;
+  const choose = (xr: Manifest) => choosing(xr, xrd, composition);
   const healthy = options.healthy ?? true;
   const advice = given ? '' : '\nThe XR is a sample made from the schema. To use your own, pass `xr`.';
 

@@ -159,7 +159,7 @@ describe.each([
       statusFields: { url: z.string() },
       extend({ xr, deployment, service, destination, composition }) {
         const account = destination.resource('account', k8s.ServiceAccount, { metadata: { name: xr.metadata.name } });
-        deployment.dependOn(account);
+        deployment.addDependency(account);
         deployment.patch({
           metadata: { labels: { team: xr.spec.team } },
           spec: {

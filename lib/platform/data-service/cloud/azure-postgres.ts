@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { FlexibleServer } from '../../../../imports/kinds/dbforpostgresql.azure.m.upbound.io/v1beta1/FlexibleServer';
 import { FlexibleServerDatabase } from '../../../../imports/kinds/dbforpostgresql.azure.m.upbound.io/v1beta1/FlexibleServerDatabase';
 import { FlexibleServerFirewallRule } from '../../../../imports/kinds/dbforpostgresql.azure.m.upbound.io/v1beta1/FlexibleServerFirewallRule';
-import { gt, length, mapList, orElse, when, withRules } from '../../../core';
+import { gt, length, keyedList, orElse, when, withRules } from '../../../core';
 import { NO_DOWNGRADE } from '../edits';
 import type { NoFields } from '../engine';
 import type { Composed } from '../composed';
@@ -30,7 +30,7 @@ const azurePostgresSettings = withRules(
     ...azureSettings,
     ...postgresSettings(7),
     network: z.object({ delegatedSubnetId: setting(), privateDnsZoneId: setting() }).optional(),
-    firewallRules: mapList(z.array(firewallRule).max(256), 'name')
+    firewallRules: keyedList(z.array(firewallRule).max(256), 'name')
       .optional()
       .describe('With any, the server has a public address.'),
   }),

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import type { z } from 'zod';
 import { Cluster } from '../../../../imports/kinds/postgresql.cnpg.io/v1/Cluster';
-import { dnsLabel, gte, type Live, match, orElse, Readiness, str } from '../../../core';
+import { dnsLabel, gte, type LiveObject, match, orElse, Readiness, str } from '../../../core';
 import { Backing, type BackingProps } from '../backing';
 import { NO_DOWNGRADE } from '../edits';
 import type { NoFields } from '../engine';
@@ -56,7 +56,7 @@ export interface CloudNativePgProps<TFields extends z.ZodRawShape = NoFields> ex
 type Types = NonNullable<typeof Cluster.types>;
 
 // Ready stays True while a standby is down.
-const HAS_ALL_INSTANCES = Readiness.rule<Live<Types['body'], Types['status']>>(
+const HAS_ALL_INSTANCES = Readiness.rule<LiveObject<Types['body'], Types['status']>>(
   ({ spec, status }) => gte(orElse(status.readyInstances, spec.instances), spec.instances),
   'not all of its instances are ready',
 );

@@ -1,5 +1,5 @@
 import type { Container, PodSpec } from 'kubernetes-types/core/v1';
-import { type Body, type Composition, type Input, k8s, str } from '../../../core';
+import { type ManifestBody, type Composition, type Input, k8s, str } from '../../../core';
 import { podLabels, RESTRICTED_POD } from '../../pods';
 import type { BackingContext, BackingResult } from '../backing';
 import type { Composed } from '../composed';
@@ -18,7 +18,7 @@ export interface InClusterResources {
 interface Server {
   readonly port: { readonly name: string; readonly number: number };
   readonly credentials: Credentials;
-  readonly pod: Body<Pick<PodSpec, 'initContainers' | 'volumes'> & { containers: Container[] }>;
+  readonly pod: ManifestBody<Pick<PodSpec, 'initContainers' | 'volumes'> & { containers: Container[] }>;
   readonly storage: Input<string>;
   readonly storageClassName: string | undefined;
 }
