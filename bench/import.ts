@@ -1,45 +1,23 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { loadManifests } from '../lib/manifests/load';
 import { printYaml } from '../lib/manifests/print';
 import { crdFiles } from '../scripts/crd-sources';
-
-/** What one run of a program cost. */
-export interface Cost {
-  readonly cpuSeconds: number;
-  readonly megabytes: number;
-}
-
-export interface ImportBenchmark {
-  readonly crds: number;
-  readonly yamlMegabytes: number;
-  /** The import command, from source through tsx. */
-  readonly import: Cost;
-  /** tsc on an app that uses three kinds, when only those three were imported. */
-  readonly tscThreeKinds: Cost;
-  /** The same app, when the whole provider was imported and it reaches the kinds through their groups. */
-  readonly tscByGroup: Cost;
-  /** The same, when it reaches each kind by its own file. */
-  readonly tscByFile: Cost;
-  /** The same, when the project's `include` takes in every generated file. */
-  readonly tscEverything: Cost;
-}
+import { command, inScratchFolder, tsc } from './built';
+import { type Cost, runNode } from './cost';
+import type { Result } from './result';
 
 const KINDS_IN_A_GROUP = 25;
-const checkout = resolve(__dirname, '..');
+const CRDS = 1000;
 
 /** Imports a provider made of renamed copies of the pinned AWS, Azure and GCP managed resources. */
-export async function benchImport(crds = 1000): Promise<ImportBenchmark> {
-  const folder = mkdtempSync(join(tmpdir(), 'bench-import-'));
-  try {
-    const bytes = await writeProvider(join(folder, 'crds'), crds);
+export function benchImport(): Promise<Result[]> {
+  return inScratchFolder(async (folder) => {
+    const bytes = await writeProvider(join(folder, 'crds'), CRDS);
     const used = [0, 1, 2].map((group) => ({ group: groupName(group), index: group * KINDS_IN_A_GROUP }));
-    const command = ['--import', 'tsx', join(checkout, 'lib/cli/main.ts'), 'import'];
-    const whole = measure(folder, [...command, join(folder, 'crds'), '--output', join(folder, 'all')]);
+    const whole = runNode(command, 'import', join(folder, 'crds'), '--output', join(folder, 'all'));
     const three = used.map(({ index }) => join(folder, `crds/${index}.yaml`));
-    measure(folder, [...command, ...three, '--output', join(folder, 'three')]);
+    runNode(command, 'import', ...three, '--output', join(folder, 'three'));
 
     const check = (output: string, byFile: boolean, include: string[] = []) => {
       const lines = used.map(({ group, index }) => {
@@ -63,20 +41,20 @@ export async function benchImport(crds = 1000): Promise<ImportBenchmark> {
         join(folder, 'tsconfig.json'),
         JSON.stringify({ compilerOptions, include: ['app.ts', ...include] }),
       );
-      return measure(folder, [require.resolve('typescript/bin/tsc'), '--project', folder]);
+      return runNode(tsc, '--project', folder);
     };
-    return {
-      crds,
-      yamlMegabytes: bytes / 2 ** 20,
-      import: whole,
-      tscThreeKinds: check('three', false),
-      tscByGroup: check('all', false),
-      tscByFile: check('all', true),
-      tscEverything: check('all', false, ['all']),
-    };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+    return [
+      resultOf(`importing ${CRDS} CRDs (${(bytes / 2 ** 20).toFixed(0)} MB)`, whole),
+      resultOf('tsc on three kinds, with only those imported', check('three', false)),
+      resultOf('with all imported, and the three reached by their files', check('all', true)),
+      resultOf('with all imported, and the three reached by their groups', check('all', false)),
+      resultOf('with all imported and not excluded', check('all', false, ['all'])),
+    ];
+  });
+}
+
+function resultOf(work: string, { cpuMs, megabytes }: Cost): Result {
+  return { work, figures: `${(cpuMs / 1000).toFixed(1)} s of CPU, ${megabytes.toFixed(0)} MB` };
 }
 
 function groupName(group: number): string {
@@ -102,17 +80,4 @@ async function writeProvider(folder: string, crds: number): Promise<number> {
     bytes += text.length;
   }
   return bytes;
-}
-
-// CPU time, since on a busy machine the clock mostly measures the other programs.
-function measure(folder: string, args: string[]): Cost {
-  const reporter = join(folder, 'report-usage.cjs');
-  writeFileSync(reporter, `process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())));`);
-  const output = execFileSync(process.execPath, ['--require', reporter, ...args], {
-    cwd: checkout,
-    encoding: 'utf8',
-    stdio: 'pipe',
-  });
-  const usage = JSON.parse(output.trim().split('\n').at(-1) ?? '') as NodeJS.ResourceUsage;
-  return { cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6, megabytes: usage.maxRSS / 1024 };
 }
