@@ -113,3 +113,36 @@ describe('several control planes', () => {
     expect(() => new ControlPlane(app, 'other', { name: 'dev' })).toThrow('already has a ControlPlane named "dev"');
   });
 });
+
+test('more charts do not mean more validations', () => {
+  const validations = (charts: number) => {
+    const app = Testing.app();
+    const validate = jest.fn(() => []);
+    app.node.addValidation({ validate });
+    for (let index = 0; index < charts; index++) Plane.of(new Chart(app, `chart-${index}`));
+    app.synth();
+    return validate.mock.calls.length;
+  };
+  expect(validations(10)).toBe(validations(1));
+});
+
+test('charts are written as cdk8s writes them: nested, in the order of dependencies, and with their own toJson', () => {
+  class Reversed extends Chart {
+    override toJson() {
+      return super.toJson().reverse();
+    }
+  }
+  const written = (hooked: boolean) => {
+    const app = Testing.app();
+    const outer = new Chart(app, 'outer');
+    for (const chart of [outer, new Chart(outer, 'inner'), new Reversed(app, 'reversed')]) {
+      const [a, , c] = ['a', 'b', 'c'].map((id) => new ApiObject(chart, id, { apiVersion: 'v1', kind: 'ConfigMap' }));
+      a.addDependency(c);
+    }
+    if (hooked) Plane.of(outer);
+    app.synth();
+    return files(app.outdir).map((file) => [file, readFileSync(join(app.outdir, file), 'utf8')]);
+  };
+  expect(written(true)).toHaveLength(3);
+  expect(written(true)).toEqual(written(false));
+});
