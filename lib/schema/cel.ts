@@ -133,16 +133,19 @@ function redirect(expr: CelExpr, kubernetes: boolean): void {
   if (node.case === 'selectExpr' && variablesOf(expr).length === 0 && isName(expr)) return;
   for (const child of childrenOf(expr)) redirect(child, kubernetes);
   if (node.case === 'selectExpr' && node.value.operand) {
-    const call = loadCel().parse(`call(operand, ${JSON.stringify(node.value.field)})`).expr.exprKind;
-    if (call.case !== 'callExpr') return;
-    call.value.function = node.value.testOnly ? '@has' : '@select';
-    call.value.args[0] = node.value.operand;
-    expr.exprKind = call;
+    expr.exprKind = callWithName(node.value.testOnly ? '@has' : '@select', node.value.operand, node.value.field);
   } else if (node.case === 'callExpr') {
     if (node.value.function === '@in') node.value.function = '@contains';
     if (kubernetes && node.value.function === '_==_') node.value.function = '@equals';
     if (kubernetes && node.value.function === '_!=_') node.value.function = '@differs';
   }
+}
+
+function callWithName(name: string, operand: CelExpr, field: string): CelExpr['exprKind'] {
+  const constantKind = { case: 'stringValue', value: field } as const;
+  const constant = { case: 'constExpr', value: { $typeName: 'cel.expr.Constant', constantKind } } as const;
+  const args = [operand, { ...operand, exprKind: constant }];
+  return { case: 'callExpr', value: { $typeName: 'cel.expr.Expr.Call', function: name, args } };
 }
 
 function isName({ exprKind: node }: CelExpr): boolean {
