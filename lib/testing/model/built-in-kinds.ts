@@ -57,18 +57,19 @@ const immutableFields: Readonly<Record<string, readonly string[]>> = {
   Secret: ['type'],
 };
 
-function withoutNulls(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutNulls);
+/** Kubernetes stores its own kinds as Go structs, which keep neither a null nor an empty list. */
+function withoutBlanks(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutBlanks);
   if (!isFields(value)) return value;
-  const entries = Object.entries(value).filter(([, item]) => item !== null);
-  return Object.fromEntries(entries.map(([key, item]) => [key, withoutNulls(item)]));
+  const entries = Object.entries(value).filter(([, item]) => item !== null && !equal(item, []));
+  return Object.fromEntries(entries.map(([key, item]) => [key, withoutBlanks(item)]));
 }
 
 export function withBuiltInDefaults(given: KubeObject): KubeObject {
   if (!isBuiltIn(given) && !isProviderObject(given)) return given;
   const kind = groupKind(given);
   const plain = isProviderObject(given) || given.kind === 'CustomResourceDefinition';
-  const object = plain ? given : (withoutNulls(given) as KubeObject);
+  const object = plain ? given : (withoutBlanks(given) as KubeObject);
   if (kind === 'Secret') {
     const { stringData, ...secret } = object;
     const data = isFields(stringData) ? mapValues(stringData, (value) => toBase64(String(value))) : undefined;

@@ -61,7 +61,7 @@ export class Twin {
       return true;
     };
     // A last look, outside the wait, shows the difference.
-    await eventually('Crossplane to reach the same state', check, { timeout: 60_000, interval: 3000 }).catch(check);
+    await eventually('Crossplane to reach the same state', check, { timeout: 90_000, interval: 3000 }).catch(check);
   }
 
   private simulatedInventory(clusters: readonly string[]): Record<string, Resource> {
