@@ -16,6 +16,7 @@ import { isValidName, SUBDOMAIN_NAME } from '../expr/object-name';
 import type { Expr, Input, Literal, Operand } from '../expr/types';
 import { WORKING } from '../readiness/kinds/composite';
 import { compile } from './compile/compile';
+import { conforming } from './environment';
 import { lookUpByName } from './look-up';
 import { leakingKeys, registerSibling, strayObjects, unusedExpressions } from './mistakes';
 import type { Entry, Model } from './model';
@@ -125,7 +126,15 @@ export class Composition<
     xrd._addComposition(this.name, this, props.default);
 
     const root: Root = { kind: 'xr', label: '', built: [] };
-    this.model = { where, xr: root, kind: xrd, entries: [], status: new Map(), conditions: [] };
+    this.model = {
+      where,
+      xr: root,
+      kind: xrd,
+      entries: [],
+      status: new Map(),
+      contract: xrd._statusSchema.required ?? [],
+      conditions: [],
+    };
     registerSibling(xrd, this.model);
     place(this, {
       ...{ composition: this, xrd, model: this.model, loop: undefined, xr: ref(root, [], 'never', xrShape(xrd)) },
@@ -173,7 +182,10 @@ export class Composition<
   environment<TSchema extends z.ZodObject>(config: EnvironmentConfig<TSchema>): Expr<z.output<TSchema>> {
     const root =
       this.environments.get(config) ??
-      lookUpByName(this, `environment.${config.name}`, ENVIRONMENT_CONFIG, { name: config.name }).root;
+      lookUpByName(this, `environment.${config.name}`, ENVIRONMENT_CONFIG, {
+        name: config.name,
+        readiness: config._isExternal ? conforming(config._schema) : undefined,
+      }).root;
     this.environments.set(config, root);
     return expr(ref(root, ['data'], 'waits', config._schema));
   }

@@ -23,19 +23,19 @@ export function unusedExpressions(model: Model): { errors: string[]; warnings: s
   const messages = (tests: boolean, fix: string) => [
     ...new Set(
       nodes
-        .filter((node) => (shapeOf(node)?.type === 'boolean') === tests)
+        .filter(
+          (node) =>
+            (shapeOf(node)?.type === 'boolean' || (node.kind === 'ref' && node.absence === 'optional')) === tests,
+        )
         .map((node) => `${describe(node)} was built, but reaches no output. ${fix}`),
     ),
   ];
   return {
     errors: messages(
       true,
-      'If it was tested with if, !, && or ?:, it counted as true. Use when(), not(), and(), or the when option.',
+      'If it was tested with if, !, && or ?:, it counted as true. Use when(), not(), isPresent(), or the when option.',
     ),
-    warnings: messages(
-      false,
-      'If it was tested with if, ?? or ||, it counted as present. Use orElse() or ifPresent(), or remove it.',
-    ),
+    warnings: messages(false, 'Use it, or remove it.'),
   };
 }
 

@@ -96,6 +96,8 @@ export interface Model {
   readonly kind: KindName;
   readonly entries: Entry[];
   readonly status: Map<string, Node>;
+  /** The status fields that every composition of the XRD must publish. */
+  readonly contract: readonly string[];
   readonly conditions: CustomCondition[];
 }
 

@@ -11,7 +11,7 @@ import type { LiveObject } from './manifest-types';
 import { withField } from './patch';
 import { placementOf } from './placement';
 import { ComposedResource, type DependOptions } from './resource';
-import { addResource } from './resource-entry';
+import { addResource, freezeFields } from './resource-entry';
 
 /** What native and remote resources have in common. */
 export interface LifecycleOptions<TBody = unknown, TStatus = unknown> extends DependOptions {
@@ -86,6 +86,8 @@ export class NativeResource<TBody, TStatus> extends ComposedResource<TBody, TSta
       entry.body = withField(entry.body, ['spec', 'managementPolicies'], policies);
     }
     if (externalName !== undefined) {
+      // A new external name points the resource at something else, and abandons what it had.
+      freezeFields([toNode(externalName)], placementOf(this));
       entry.body = withField(
         entry.body,
         ['metadata', 'annotations', 'crossplane.io/external-name'],

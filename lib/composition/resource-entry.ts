@@ -110,7 +110,7 @@ function namespaceOf(given: Node, kind: KindName, isRemote: boolean, { xr, xrd }
   throw refuse(`a cluster-scoped XR has no namespace to give this ${kind.kind}. Set metadata.namespace.`);
 }
 
-function freezeFields(trees: readonly Node[], { xrd }: Placement): void {
+export function freezeFields(trees: readonly Node[], { xrd }: Placement): void {
   for (const { root, path } of trees.flatMap((tree) => freeRefs(tree))) {
     if (root.kind === 'xr' && path[0] === 'spec') xrd._makeImmutable(path.slice(1));
   }

@@ -31,11 +31,15 @@ export class EnvironmentConfig<TSchema extends z.ZodObject = z.ZodObject> extend
   /** @internal */
   readonly _schema: OpenApiSchema;
 
+  /** @internal */
+  readonly _isExternal: boolean;
+
   constructor(scope: Construct, id: string, props: EnvironmentConfigProps<TSchema>) {
     super(scope, id);
     const problem = (text: string) => new Error(`${this.node.path}: ${text}`);
     this.name = props.name ?? id;
     this.schema = props.schema;
+    this._isExternal = props.data === undefined;
     this._schema = toOpenApi(props.schema, this.node.path, { path: 'data' });
     if (!isDnsSubdomain(this.name)) {
       throw problem(`"${this.name}" is not a valid name. Set name to lower-case letters, digits, dashes and dots.`);

@@ -11,10 +11,12 @@ const ledgers = new WeakMap<Node, Node[] | undefined>();
 export function expr<T>(node: Node): Expr<T> {
   ledgerOf(node)?.push(node);
   const refuse = (what: string) => (): never => {
+    if (node.kind === 'invalid') throw new TypeError(node.message);
     throw new TypeError(`${describe(node)} is an expression: it has no value until Crossplane runs. ${what}`);
   };
   const proxy = new Proxy(() => undefined, {
     get(_, key) {
+      if (key === 'toJSON') return refuse('Use json().');
       if (typeof key === 'string') {
         used.add(node);
         return expr(field(node, key));
@@ -24,7 +26,7 @@ export function expr<T>(node: Node): Expr<T> {
       if (key === Symbol.iterator) return refuse('Loop with forEach() or map(), and join lists with concat().');
       return undefined;
     },
-    apply: refuse('It has no methods: use functions such as map() or json(), and only in a Composition.'),
+    apply: refuse('It has no methods: use functions such as lower() or map(), and only in a Composition.'),
     ownKeys: refuse('It cannot be spread or listed: use merge(), keys() or entries().'),
     set: refuse('It cannot be assigned to: use merge(), or patch() on a resource.'),
   });

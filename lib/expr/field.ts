@@ -33,7 +33,8 @@ export function field(parent: Node, key: string): Node {
 
   const own = fieldAbsence(shape, declared, key);
   const found = declared ?? valuesOf(shape);
-  if (parent.kind === 'ref') {
+  // A template can step through a missing field, but not through a null.
+  if (parent.kind === 'ref' && !shape?.nullable) {
     return { ...parent, path: [...parent.path, key], absence: inherit(parent.absence, own), shape: found };
   }
   return { ...call('get', parent, literal(key)), absence: inherit(absenceOf(parent), own), shape: found };

@@ -76,7 +76,7 @@ const returning = (type: string, fns: Fn[]) => fns.map((fn): [Fn, Shape] => [fn,
 
 const RESULTS = new Map([
   ...returning('string', ['format', 'join', 'lower', 'upper', 'replace', 'trim', 'trimPrefix', 'trimSuffix']),
-  ...returning('string', ['truncate', 'sha256', 'base64', 'fromBase64', 'json', 'fitName', 'hashedName']),
+  ...returning('string', ['truncate', 'sha256', 'base64', 'fromBase64', 'json', 'kindOf', 'fitName', 'hashedName']),
   ...returning('integer', ['add', 'subtract', 'multiply', 'divide', 'modulo', 'min', 'max', 'length', 'toInt']),
   ...returning('boolean', ['eq', 'lt', 'lte', 'gt', 'gte', 'notBefore', 'and', 'or', 'not', 'isPresent']),
   ...returning('boolean', ['startsWith', 'endsWith', 'contains']),

@@ -52,7 +52,21 @@ export type Fn =
       | 'toInt'
     )
   | ('add' | 'subtract' | 'multiply' | 'divide' | 'modulo' | 'min' | 'max')
-  | ('eq' | 'lt' | 'lte' | 'gt' | 'gte' | 'notBefore' | 'and' | 'or' | 'not' | 'isPresent' | 'orElse' | 'require')
+  | (
+      | 'eq'
+      | 'lt'
+      | 'lte'
+      | 'gt'
+      | 'gte'
+      | 'notBefore'
+      | 'and'
+      | 'or'
+      | 'not'
+      | 'isPresent'
+      | 'kindOf'
+      | 'orElse'
+      | 'require'
+    )
   | ('merge' | 'concat' | 'flatten' | 'length' | 'get' | 'first' | 'keys' | 'entries' | 'sort');
 
 export interface Ref {

@@ -14,7 +14,7 @@ function onText<T>(fn: Fn, ...args: unknown[]): Expr<T> {
 export function str<const T extends readonly Operand<string | number | boolean | SecretText>[]>(
   texts: TemplateStringsArray,
   ...values: T
-): Expr<TextFrom<T>> {
+): Expr<number extends T['length'] ? string : TextFrom<T>> {
   const parts = texts.flatMap((text, index): Node[] => [
     ...(text === '' ? [] : [toNode(text)]),
     ...(index < values.length

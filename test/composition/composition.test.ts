@@ -123,6 +123,7 @@ test('retain and externalName become management policies and an annotation', asy
     spec: { managementPolicies: ['Observe', 'Create', 'Update', 'LateInitialize'] },
   });
   expect(specOf(xr, 'chosen').managementPolicies).toEqual(['*']);
+  expect(() => xr.patch({ spec: { existing: 'other' } })).toThrow('spec.existing');
 });
 
 test('connection details go into a Secret', async () => {
@@ -201,6 +202,65 @@ test('an EnvironmentConfig is typed, defaulted and waited for', async () => {
   });
   await sim.settle();
   expect(specOf(xr)).toEqual({ region: 'eu', tier: 1, cluster: 'prod' });
+});
+
+test.each([
+  [{ on: 'false' }, 'data.on does not have the type that its schema gives (boolean)'],
+  [{ count: 1.9 }, 'data.count does not have the type'],
+  [{ tier: 'tin' }, '(gold or silver)'],
+  [{ zones: 'abc' }, 'data.zones does not have the type'],
+  [{ zones: [{ id: 1 }] }, 'data.zones does not have the type'],
+  [{ tags: { a: 1 } }, 'data.tags does not have the type'],
+])('an EnvironmentConfig that is written elsewhere with %j is not used', async (wrong, reason) => {
+  const schema = z.object({
+    ...{ on: z.boolean(), count: z.int(), tier: z.enum(['gold', 'silver']) },
+    ...{ zones: z.array(z.object({ id: z.string() })), tags: z.record(z.string(), z.string()).optional() },
+  });
+  const { sim, xr } = running({}, (c, { chart }) => {
+    const { on, count } = c.environment(new EnvironmentConfig(chart, 'cluster', { schema }));
+    c.resource('thing', Thing, { spec: { on, count } });
+  });
+  const right = { on: false, count: 0, tier: 'gold', zones: [{ id: 'a' }] };
+  const config = (data) => ({
+    apiVersion: 'apiextensions.crossplane.io/v1beta1',
+    kind: 'EnvironmentConfig',
+    metadata: { name: 'cluster' },
+    data,
+  });
+  await sim.apply(config(right)).settle();
+  expect(xr).toBeReady();
+  await sim.apply(config({ ...right, ...wrong })).settle();
+  expect(xr).toBeWaitingFor(reason);
+  expect(specOf(xr)).toEqual({ on: false, count: 0 });
+});
+
+test('optional status goes with a resource that is switched off, and required status says why it waits', async () => {
+  const { sim, xr } = running(
+    { on: z.boolean().default(true), strict: z.boolean().default(false) },
+    (c, { spec }) => {
+      const { id } = c.resource('thing', Thing, { spec: { id: 'a' } }, { when: spec.on }).observed.spec;
+      c.status({ maybe: id, always: x.when(spec.strict, id, 'none') });
+    },
+    { status: { maybe: z.string().optional(), always: z.string() } },
+  );
+  await sim.settle();
+  expect(xr.status.maybe).toBe('a');
+  xr.patch({ spec: { on: false } });
+  await sim.settle();
+  expect([xr.status.maybe, xr.ready]).toEqual([undefined, true]);
+  xr.patch({ spec: { strict: true } });
+  await sim.settle();
+  expect(xr).toBeWaitingFor('status.always waits for thing.spec.id, whose resource is switched off');
+});
+
+test('a null object counts as absent, and so do its fields', async () => {
+  const { sim, xr } = running(
+    { backup: z.object({ days: z.int() }).nullable() },
+    (c, { spec }) => c.resource('thing', Thing, { spec: { days: x.orElse(spec.backup.days, 7) } }),
+    { spec: { backup: null } },
+  );
+  await sim.step();
+  expect(specOf(xr)).toEqual({ days: 7 });
 });
 
 test('an optional look-up may find nothing, and one look-up can name the next', async () => {

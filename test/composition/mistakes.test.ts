@@ -26,7 +26,11 @@ test.each([
     'platform/app-default/thing: spec.suffix is optional, so it cannot be part of a string',
   ],
   ['a misspelt field', withSpec((spec) => spec.sufix), 'thing: spec has no field "sufix". Its fields: suffix, flag'],
-  ['a method', withSpec((spec) => spec.list.map(String)), 'It has no methods: use functions such as map()'],
+  [
+    'a method',
+    withSpec((spec) => spec.list.map(String)),
+    'spec.list is of type array, so it has no field "map". Operations are functions',
+  ],
   [
     'length as a field',
     withSpec((spec) => spec.list.length),
@@ -47,6 +51,29 @@ test.each([
     '[platform/app-default] spec.flag was built, but reaches no output. If it was tested with if',
   ],
   ['a negation', (_, { spec }) => !x.eq(spec.size, 'small'), 'eq(spec.size, ...) was built, but reaches no output'],
+  [
+    'if on an optional field',
+    (c, { spec }) => spec.suffix && withSpec((spec) => spec.suffix)(c, { spec }),
+    'spec.suffix was built, but reaches no output',
+  ],
+  [
+    'a switch on status that can vanish',
+    (c) => c.resource('b', Thing, {}, { when: x.isPresent(c.resource('a', Thing, {}).observed.status.url) }),
+    'b: a.status.url can vanish for a moment',
+  ],
+  [
+    'a loop over status that can vanish',
+    (c) =>
+      c.forEach(x.optional(c.resource('a', Thing, {}).observed.status.zones), key, (each) =>
+        each.resource('b', Thing, {}),
+      ),
+    'a.status.zones can vanish for a moment',
+  ],
+  [
+    'one name for every round of a loop',
+    (c, { spec }) => c.forEach(spec.list, key, (each) => each.resource('a', Thing, { metadata: { name: 'same' } })),
+    'its name is the same in every round of the loop over spec.list',
+  ],
   ['a missing arm', withSpec((spec) => x.match(spec.size, { small: 1 })), 'match() on spec.size has no arm for large'],
   [
     'arithmetic on fractions',
@@ -199,9 +226,9 @@ test.each([
 
 test('an unused value that is not a test gives a warning at synth', () => {
   const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
-  platform(fields, (_, { spec }) => (spec.suffix ? 1 : 2)).app.synth();
+  platform(fields, (_, { spec }) => x.upper(spec.size)).app.synth();
   expect(warn.mock.calls).toEqual([
-    [expect.stringContaining('[platform/app-default] spec.suffix was built, but reaches no output')],
+    [expect.stringContaining('[platform/app-default] upper(spec.size, ...) was built, but reaches no output')],
   ]);
   warn.mockRestore();
 });

@@ -1,6 +1,7 @@
 import { describe, freeRefs } from '../../expr/inspect';
 import type { Node, Ref } from '../../expr/node';
 import { allEntries, type Entry, labelOf, type LoopEntry, type Model, origins, treesOf } from '../model';
+import { checkExistence } from './existence';
 import { homeOf } from '../secrets';
 
 /** Crossplane calls a function at most six times, and the last two calls must ask for the same things. */
@@ -19,6 +20,7 @@ export function checkReads(model: Model): void {
 
   for (const entry of entries) {
     check(entry.where, entry.loop, treesOf(entry), entry);
+    checkExistence(entry);
     const outside =
       entry.type === 'resource' &&
       entry.dependsOn.find((other) => !members.has(other) || !encloses(other.loop, entry.loop));

@@ -1,11 +1,12 @@
 import { apply, quote, select } from '../../expr/go-template/syntax';
 import { printField } from '../../expr/go-template/yaml';
+import { freeRefs } from '../../expr/inspect';
 import { literal, type Node } from '../../expr/node';
 import { WORKING } from '../../readiness/kinds/composite';
 import { META_API, READY } from '../annotations';
 import type { CustomCondition } from '../model';
 import type { Context } from './context';
-import { whenArrived } from './waiting';
+import { switchedSource, whenArrived } from './waiting';
 
 const MOST_PROBLEMS = 10;
 
@@ -18,17 +19,20 @@ export function printStatus(context: Context): void {
   out.at(2, () => {
     for (const [key, value] of model.status) {
       const last = select('$xr.status', [key]);
+      const wait = () => {
+        context.call('report', '$unit', '$problems');
+        out.block([
+          `if ${apply('ne', last, 'nil')}`,
+          () => out.text(`  {{ ${quote(key)} | toJson }}: {{ ${last} | toJson }}`),
+        ]);
+      };
+      // An optional field goes with a resource that is switched off.
+      const mayGo = !model.contract.includes(key) && freeRefs(value).some((ref) => switchedSource(ref) !== undefined);
       whenArrived(
         context,
         { label: `status.${key}`, trees: [value] },
         (around) => printField(around, key, value, 2),
-        () => {
-          context.call('report', '$unit', '$problems');
-          out.block([
-            `if ${apply('ne', last, 'nil')}`,
-            () => out.text(`  {{ ${quote(key)} | toJson }}: {{ ${last} | toJson }}`),
-          ]);
-        },
+        mayGo ? () => out.block(['if not $unit.off', wait]) : wait,
       );
     }
   });

@@ -2,6 +2,7 @@ import type { Surroundings } from '../../expr/go-template/printer';
 import { apply, negated, quote } from '../../expr/go-template/syntax';
 import { children, describe, freeRefs, isSecretRef } from '../../expr/inspect';
 import { argument, call, literal, negate, type Node, type Ref, type Root } from '../../expr/node';
+import { origins, type ResourceEntry } from '../model';
 import { type Context, print } from './context';
 
 /** A value that something cannot be rendered without, provided that the conditions on the way to it hold. */
@@ -52,7 +53,23 @@ function printNeed(context: Context, { variable, remembers }: Unit, ref: Ref): v
   const known = ref.absence === 'optional' ? [context.known(ref)] : [];
   if (remembers && isRemembered(ref)) return context.call('need', variable, name, context.source(ref), ...known);
   const isThere = known[0] ?? apply('ne', context.source(ref), 'nil');
-  context.out.block([`if ${negated(isThere)}`, () => context.call('wait', variable, name)]);
+  const waitFor = (what: string) => () => context.call('wait', variable, what);
+  const source = known.length === 0 ? switchedSource(ref) : undefined;
+  if (!source) return context.out.block([`if ${negated(isThere)}`, waitFor(name)]);
+  const waitForSwitch = () => {
+    if (variable === '$unit') context.out.effect('set $unit "off" true');
+    waitFor(quote(`${describe(ref)}, whose resource is switched off`))();
+  };
+  context.out.block(
+    [`if ${context.variable(source)}.off`, waitForSwitch],
+    [`else if ${negated(isThere)}`, waitFor(name)],
+  );
+}
+
+/** The resource that an input comes from, if it can be switched off. */
+export function switchedSource({ root }: Ref): ResourceEntry | undefined {
+  const source = root.kind === 'input' ? origins.get(root)?.entry : undefined;
+  return source?.type === 'resource' && source.when ? source : undefined;
 }
 
 const isSame = (a: readonly Node[], b: readonly Node[]) =>

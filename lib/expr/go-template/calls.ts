@@ -167,6 +167,7 @@ const PRINTERS: Record<Fn, Print> = {
   or: shortCircuit('or'),
   not: (printer, node) => negated(printer.print(argument(node, 0))),
   isPresent: (printer, node) => apply('ne', printer.print(argument(node, 0)), 'nil'),
+  kindOf: direct('kindOf'),
   orElse(printer, node) {
     const otherwise = argument(node, 1);
     // sprig's default replaces 0, false and "" too, which is harmless only if that is the fallback.
@@ -218,7 +219,8 @@ const PRINTERS: Record<Fn, Print> = {
   length: (printer, node) => apply('len', orEmpty(printer, argument(node, 0), 'list')),
   get(printer, node) {
     const key = literalText(argument(node, 1));
-    if (key !== undefined) return select(printer.print(argument(node, 0)), [key]);
+    if (key !== undefined && !shapeOf(argument(node, 0))?.nullable)
+      return select(printer.print(argument(node, 0)), [key]);
     return apply('index', orEmpty(printer, argument(node, 0), 'dict'), printer.print(argument(node, 1)));
   },
   first: (printer, node) => apply('first', orEmpty(printer, argument(node, 0), 'list')),

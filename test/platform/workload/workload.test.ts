@@ -44,7 +44,7 @@ describe.each([
     expect(xr).toBeReady();
     expect(xr.status).toMatchObject({ connected: false, target: place === 'local' ? 'local' : 'edge' });
     expect(deployment(sim).replicas).toBe(1);
-    expect(container(sim).env).toEqual([]);
+    expect(container(sim).env).toBeUndefined();
   });
 
   test('gets the five variables, and the password only by reference', async () => {
@@ -116,7 +116,7 @@ describe.each([
 
     xr.patch({ spec: { dataServiceRef: null } });
     await sim.settle(healthy);
-    expect([container(sim).env, xr.ready]).toEqual([[], true]);
+    expect([container(sim).env, xr.ready]).toEqual([undefined, true]);
   });
 
   test('rolls its pods after its config has changed, and is not ready in between', async () => {
