@@ -10,7 +10,7 @@ import { timed } from './programs/stopwatch';
 import { ratio, type Result } from './result';
 import { readState } from './settled-state';
 
-const CALLS = 40;
+const CALLS = 15;
 const KEY = 'crossplane.io/composition-resource-name';
 
 function compiledInput(placement: string): Struct {
@@ -49,7 +49,7 @@ export function benchTemplate(): Promise<Result[]> {
     for (const placement of ['local', 'remote'] as const) {
       const input = compiledInput(placement);
       const plainInput = { ...input, inline: { template: plainWorkload(placement) } };
-      const [ours, plain] = await medians(9, [
+      const [ours, plain] = await medians(31, [
         await settledCall(templating, `workload-${placement}`, input),
         await settledCall(templating, `plain-${placement}`, plainInput),
       ]);
