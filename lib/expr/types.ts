@@ -64,8 +64,9 @@ export type Literal<T> = T extends SecretText
 export type Operand<T> = T | Value<T>;
 
 /** What a mixture of plain values and expressions evaluates to. */
-export type Resolved<T> =
-  T extends Value<infer Result>
+export type Resolved<T> = T extends string | number | boolean
+  ? T
+  : T extends Value<infer Result>
     ? Result
     : T extends readonly (infer Item)[]
       ? Exclude<Resolved<Item>, undefined>[]
@@ -84,13 +85,17 @@ export type Present<T> = unknown extends T
         ? { -readonly [Key in keyof T]-?: Present<T[Key]> }
         : never;
 
-type SecretsIn<T> = T extends SecretText
-  ? T
-  : T extends readonly (infer Item)[]
-    ? SecretsIn<Item>
-    : T extends object
-      ? SecretsIn<T[keyof T]>
-      : never;
+type SecretsIn<T> = T extends string | number | boolean
+  ? never
+  : T extends Value<infer Result>
+    ? SecretsIn<Result>
+    : T extends SecretText
+      ? T
+      : T extends readonly (infer Item)[]
+        ? SecretsIn<Item>
+        : T extends object
+          ? SecretsIn<T[keyof T]>
+          : never;
 
 /** Text made from a secret is secret. */
-export type TextFrom<T> = [SecretsIn<Resolved<T>>] extends [never] ? string : SecretText;
+export type TextFrom<T> = [SecretsIn<T>] extends [never] ? string : SecretText;
