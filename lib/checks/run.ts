@@ -32,6 +32,8 @@ export interface Run extends Subject {
   /** The XR as it ended, with its defaults and its status. */
   readonly final?: KubeObject;
   readonly ready: boolean;
+  /** What it still waits for, if that holds back a part of the composition. */
+  readonly waiting?: string;
   /** The keys that no step called ready. */
   readonly unready: readonly string[];
   /** Whether any resource exists, and so whether the pass has read statuses that the simulator made up. */
@@ -123,6 +125,7 @@ export async function runOf(inventory: Inventory, subject: Subject, options: Sim
     refusals: trial ? refusalsOf(trial) : new Map(),
     final: trial?.xr._object,
     ready: trial?.xr.ready ?? false,
+    waiting: stopped === undefined ? trial?.xr._waiting : undefined,
     unready: trial?.xr._lastPass?.unready ?? [],
     observes: (trial?.xr.keys.length ?? 0) > 0,
     standIns: trial?.standIns ?? [],

@@ -1,5 +1,6 @@
 import type { ManifestInput } from '../manifests/load';
 import { loadApplicable } from './input';
+import { requireKind } from './kind-argument';
 import type { ApiServer } from './model/api-server';
 import type { ControlPlane } from './model/control-plane';
 import { groupKind, referenceTo } from './model/object';
@@ -30,6 +31,7 @@ export class SimulatedCluster {
 
   /** A resource, whether or not it exists yet. A namespaced one is in `default` unless you say otherwise. */
   get<B = unknown, S = unknown>(type: KindOf<B, S>, name: string, namespace?: string): SimulatedResource<B, S> {
+    requireKind('get', type);
     const home = namespace ?? (this._server.kinds.isNamespaced(type) ? 'default' : undefined);
     const reference = { apiVersion: type.apiVersion, kind: type.kind, name, namespace: home };
     return new SimulatedResource(this._plane, this._server, reference);
@@ -37,6 +39,7 @@ export class SimulatedCluster {
 
   /** The resources of a kind, or all of them, sorted. */
   list<B = unknown, S = unknown>(type?: KindOf<B, S>): SimulatedResource<B, S>[] {
+    if (type !== undefined) requireKind('list', type);
     const { index } = this._server;
     const references = (type ? index.ofKind(groupKind(type)) : [...index.objects.values()]).map(referenceTo);
     return sortBy(references, (reference) => this._server.idOf(reference)).map(

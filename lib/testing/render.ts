@@ -87,6 +87,14 @@ function documentsOf(xr: SimulatedXr, xrd: Definition): Fields[] {
   return [root, ...(xr._lastPass?.desired?.values() ?? [])];
 }
 
+function stillWaiting(xr: SimulatedXr): string {
+  return (
+    `${xr.toString()} has settled and is still waiting: ${xr.waitingFor.join('; ') || 'no reason is given'}. ` +
+    "For a composed resource's status, add its CRD to the paths, or give the resource with --observed-resources. " +
+    'For a look-up, add the looked-up object to the paths, or give it with --required-resources.'
+  );
+}
+
 /** What `cdk8s-crossplane render` prints. Only the given XR, and what it composes, is reconciled. */
 export async function render(xrFile: string, paths: readonly string[], options: RenderOptions): Promise<Rendered> {
   const [source, ...more] = loadApplicable(xrFile);
@@ -157,5 +165,6 @@ export async function render(xrFile: string, paths: readonly string[], options: 
   const error = errorWithin(xr);
   const news = changes.warnings.filter(({ message }) => !error || !xr.condition('Synced')?.message?.includes(message));
   warnings.push(...news.map(({ message }) => message).filter((message) => !error?.includes(message)));
+  if (options.settle && !error && !xr.ready) warnings.push(stillWaiting(xr));
   return { documents: xr._lastPass?.desired ? documentsOf(xr, xrd) : [], warnings, error };
 }

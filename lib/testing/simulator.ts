@@ -3,6 +3,7 @@ import { InputError, type Manifest } from '../manifests/manifest';
 import { SimulatedCluster } from './cluster';
 import { neverSettles } from './flapping';
 import { loadApplicable } from './input';
+import { requireKind } from './kind-argument';
 import { ControlPlane } from './model/control-plane';
 import type { Changes } from './model/journal';
 import { controllerOf, groupKind, type KubeObject, type Metadata, referenceTo, type TypeName } from './model/object';
@@ -39,6 +40,7 @@ export class Simulator extends SimulatedCluster {
   /** Applies one XR: a manifest, the path of a file, or the result of `xrd.instance()`. */
   applyXr(input: ManifestInput): SimulatedXr;
   applyXr(first: KindOf | ManifestInput, body?: object): SimulatedXr {
+    if (body) requireKind('applyXr', first);
     const { apiVersion, kind } = first as KindOf;
     const sources = loadApplicable(body ? { apiVersion, kind, ...body } : (first as ManifestInput));
     const [only] = sources;
@@ -52,6 +54,7 @@ export class Simulator extends SimulatedCluster {
 
   /** An XR that has been applied or composed. */
   xr<B = unknown, S = unknown>(xrd: KindOf<B, S>, name: string, namespace?: string): SimulatedXr<B, S> {
+    requireKind('xr', xrd);
     this.requireXrd(xrd);
     return new SimulatedXr(this._plane, this._server, this.get(xrd, name, namespace)._reference);
   }

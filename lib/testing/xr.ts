@@ -1,4 +1,5 @@
 import { InputError } from '../manifests/manifest';
+import { requireKind } from './kind-argument';
 import { observeComposed } from './model/composed-resources';
 import type { PassRecord } from './model/composite-reconciler';
 import { findCondition } from './model/conditions';
@@ -41,6 +42,15 @@ export class SimulatedXr<TBody = unknown, TStatus = unknown> extends SimulatedRe
     return this._plane.reconcilerOf(this._object)?.last;
   }
 
+  /**
+   * What a typed composition says while it holds something back for want of a value.
+   * @internal
+   */
+  get _waiting(): string | undefined {
+    const working = this.condition('Working');
+    return this.error === undefined && working?.reason === 'Waiting' ? working.message : undefined;
+  }
+
   /** @internal */
   get _composed(): Map<string, KubeObject> {
     const xrd = this._server.kinds.get(this._reference)?.xrd;
@@ -49,6 +59,7 @@ export class SimulatedXr<TBody = unknown, TStatus = unknown> extends SimulatedRe
 
   /** The composed resource with this key. Give its kind to have it typed. */
   resource<B = unknown, S = unknown>(key: string, kind?: KindOf<B, S>): SimulatedResource<B, S> {
+    if (kind !== undefined) requireKind('resource', kind);
     const object = this.find(key, kind);
     const Handle = this._server.kinds.get(object)?.xrd ? SimulatedXr : SimulatedResource;
     return new Handle(this._plane, this._server, referenceTo(object));
@@ -56,6 +67,7 @@ export class SimulatedXr<TBody = unknown, TStatus = unknown> extends SimulatedRe
 
   /** The XR that it composes under this key. */
   nested<B = unknown, S = unknown>(key: string, kind?: KindOf<B, S>): SimulatedXr<B, S> {
+    if (kind !== undefined) requireKind('nested', kind);
     const resource = this.resource(key, kind);
     if (resource instanceof SimulatedXr) return resource as SimulatedXr<B, S>;
     throw new InputError(`${resource.toString()} is not an XR, or its XRD was not given to the simulator.`);

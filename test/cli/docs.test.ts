@@ -109,3 +109,14 @@ test('text stays text in Markdown', () => {
   expect(codeBlock('yaml', 'a: ```\n')).toBe('````yaml\na: ```\n````');
   expect(table(['h'], [['a|b']])).toBe('| h |\n| --- |\n| a\\|b |');
 });
+
+test('rules on status are left out, since the reader cannot break them', async () => {
+  const xrd = stores();
+  const { spec, status } = xrd.spec.versions[0].schema.openAPIV3Schema.properties;
+  spec['x-kubernetes-validations'] = [{ rule: 'true', message: 'on spec' }];
+  status['x-kubernetes-validations'] = [{ rule: 'true', message: 'on status' }];
+  status.properties.arn['x-kubernetes-validations'] = [{ rule: 'true', message: 'on status.arn' }];
+  const page = (await documented([xrd])).read(PAGE);
+  expect(page).toContain('| on spec |');
+  expect(page).not.toContain('on status');
+});

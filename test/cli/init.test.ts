@@ -71,3 +71,9 @@ describe('--library', () => {
     expect(existsSync(folder)).toBe(false);
   });
 });
+
+test('it names the folder in full, so that a dot does not run into the full stop', async () => {
+  const folder = scratchFolder();
+  const { stdout } = await runCommand('init', `${folder}/.`);
+  expect(stdout).toContain(` files to ${folder}. In that folder`);
+});

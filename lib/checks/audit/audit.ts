@@ -11,6 +11,7 @@ import type { CompositionEntry, Inventory } from '../inventory';
 import { loadInventories } from '../load-inventories';
 import type { Trial } from '../settle';
 import { givenSubjects, sampleSubjects, type Subject } from '../subjects';
+import { fixForWaiting } from '../waiting';
 import { dependenciesOf } from './dependencies';
 import { driftOf, outsideChangeOf } from './drift';
 import { greenOf, stoppedWatchingOf } from './faults';
@@ -102,6 +103,7 @@ async function auditComposition(
   const resources = new Map<string, AuditedResource>();
   const answered = new Map<string, AuditAnswers>();
   const looksUp = new Set<string>();
+  const found = new Set<string>();
   const secrets = new Secrets();
   const reasons: string[] = [];
   const attempt = async (work: () => Promise<void>) => {
@@ -109,13 +111,20 @@ async function auditComposition(
   };
 
   async function run(trial: Trial): Promise<void> {
-    const { xr } = trial;
+    const { xr, standIns } = trial;
     for (const object of xr._lastPass?.lookedUp ?? []) looksUp.add(groupKind(object));
     const { keys } = xr;
     const own = placedUnder(xr).filter(({ key }) => keys.includes(key));
-    if (!xr.ready) {
+    if (xr.ready && trial.subject.source)
+      for (const object of xr._lastPass?.lookedUp ?? []) found.add(groupKind(object));
+    const waits = xr._waiting !== undefined;
+    // A sample names things that do not exist, which is no loss once a real XR has found such things.
+    const isCovered =
+      waits && !trial.subject.source && standIns.length > 0 && standIns.every((one) => found.has(groupKind(one)));
+    if (!xr.ready && !isCovered) {
+      const fix = waits ? `. ${fixForWaiting(standIns)}` : '';
       const cause = (xr.error ?? xr.waitingFor.join('; ')).split('\n')[0] ?? '';
-      reasons.push(`${trial.subject.source ? xr.toString() : `A sample ${xr.kind}`} is never ready: ${cause}`);
+      reasons.push(`${trial.subject.source ? xr.toString() : `A sample ${xr.kind}`} is never ready: ${cause}${fix}`);
     }
     for (const placed of own) {
       const { key, target, object } = placed;

@@ -32,6 +32,7 @@ function summaryOf({ apis }: AuditResult): string {
   const gaps = resources.flatMap((one) => QUESTIONS.filter((question) => one[question].fix !== undefined)).length;
   const unchecked = compositions.filter(({ notChecked }) => notChecked !== undefined).length;
   const rest = unchecked > 0 ? ` Not fully checked: ${unchecked} of ${compositions.length} compositions.` : '';
+  if (resources.length === 0) return `Nothing was audited.${rest}`;
   return `${gaps || 'No'} gap${gaps === 1 ? '' : 's'} in ${resources.length} resource${resources.length === 1 ? '' : 's'}.${rest}`;
 }
 

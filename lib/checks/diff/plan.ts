@@ -77,9 +77,9 @@ export class Plan {
     };
   }
 
-  /** It needs no quotes in a shell, and no escapes in Markdown. */
+  /** It needs no quotes in a shell, and no escapes in Markdown. It escapes with `=`, since a loop's key uses `%` and `+`. */
   private idOf(type: string, at: Draft['at']): string {
-    const escape = (character: string) => Buffer.from(character).toString('hex').replace(/../g, '%$&');
-    return [type, this.plane, ...at].flatMap((part) => (part ? [part.replace(/[^\w./@-]/gu, escape)] : [])).join(':');
+    const escape = (character: string) => Buffer.from(character).toString('hex').replace(/../g, '=$&');
+    return [type, this.plane, ...at].flatMap((part) => (part ? [part.replace(/[^\w./@%+-]/gu, escape)] : [])).join(':');
   }
 }

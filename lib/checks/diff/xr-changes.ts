@@ -7,6 +7,7 @@ import type { SimulatorOptions } from '../../testing/options';
 import type { CompositionEntry, Inventory } from '../inventory';
 import type { Trial } from '../settle';
 import type { Subject } from '../subjects';
+import { fixForWaiting } from '../waiting';
 import { describePlaced, type Placed, placedUnder } from './placed';
 import type { Plan } from './plan';
 import { renames, type ResourceChange, resourceChanges } from './resource-changes';
@@ -119,10 +120,11 @@ export class XrComparison {
   private judge(trial: Trial, placed: Placed[], was: { ready: boolean; failure?: string }, fresh?: Trial): void {
     const failure = failureOf(trial, placed);
     const waits = trial.xr.waitingFor.join('; ') || 'no reason is given';
+    const fix = trial.xr._waiting === undefined ? '' : `. ${fixForWaiting(trial.standIns)}`;
     if (failure && !was.failure) this.breaks('fails', failure);
     else if (failure) this.skip(`It fails on both sides: ${failure}`);
     else if (was.ready && !trial.xr.ready) this.breaks('unready', `It stops being ready: ${waits}`);
-    else if (!trial.xr.ready) this.skip(`It is ready on neither side, so what waits is not compared: ${waits}`);
+    else if (!trial.xr.ready) this.skip(`It is ready on neither side, so what waits is not compared: ${waits}${fix}`);
     else if (fresh && !fresh.xr.ready) {
       const cause = failureOf(fresh, placedUnder(fresh.xr)) ?? fresh.xr.waitingFor.join('; ');
       this.breaks('unready', `It goes on working, but created today it would never be ready: ${cause}`);

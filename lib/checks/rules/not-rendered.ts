@@ -1,5 +1,14 @@
 import { nameOf } from '../inventory';
 import type { Rule } from '../rule';
+import type { Run } from '../run';
+import { fixForWaiting } from '../waiting';
+
+/** A sample names things that do not exist. Its wait hides nothing if a real XR, or a fuller sample, gets further. */
+function isOvertaken(run: Run, other: Run): boolean {
+  const finished = other.outcome === 'settled' && other.error === undefined && other.waiting === undefined;
+  if (!finished || other.composition !== run.composition) return false;
+  return (other.source !== undefined && !run.source) || other.resources.length > run.resources.length;
+}
 
 export const notRendered: Rule = {
   id: 'not-rendered',
@@ -16,6 +25,14 @@ export const notRendered: Rule = {
       yield {
         at: { source: composition.source, rendered: true },
         message: `It was not rendered for ${label}: ${error}`,
+      };
+    }
+    const stuck = runs.filter((run) => run.waiting !== undefined && !runs.some((other) => isOvertaken(run, other)));
+    for (const first of stuck.filter((run) => run === stuck.find((one) => one.composition === run.composition))) {
+      yield {
+        at: { source: first.composition.source, rendered: true },
+        message: `What waits was not checked, since ${first.label} never gets past waiting: ${first.waiting ?? ''}.`,
+        fix: fixForWaiting(first.standIns),
       };
     }
   },

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { counted } from '../progress';
 import type { Terminal } from '../terminal';
@@ -13,7 +14,7 @@ export function register(program: Command, terminal: Terminal): void {
       const { writeProject } = require('../init/write-project') as typeof import('../init/write-project');
       const written = await writeProject(folder, library);
       terminal.out(
-        `Wrote ${counted(written, 'file')} to ${folder}. In that folder, run:\n\n` +
+        `Wrote ${counted(written, 'file')} to ${resolve(folder)}. In that folder, run:\n\n` +
           '  npm install\n  npm test\n  npm run synth\n\n' +
           'Then commit everything, with dist/ and package-lock.json.\n',
       );

@@ -36,9 +36,10 @@ export function fieldTable(schema: OpenApi, part: 'spec' | 'status'): string | u
   return rows.length === 0 ? undefined : table(headings, rows);
 }
 
-/** A table of the CEL rules of a whole schema, if it has any. */
+/** A table of a schema's CEL rules, if it has any. Those on `status` are left out: who writes an XR cannot break them. */
 export function ruleTable(root: OpenApi): string | undefined {
-  const rows = fieldsOf(root, '').flatMap(({ path, schema }) =>
+  const { status, ...properties } = root.properties ?? {};
+  const rows = fieldsOf({ ...root, properties }, '').flatMap(({ path, schema }) =>
     (schema['x-kubernetes-validations'] ?? []).map(({ rule, message }) => [
       path === '' ? 'the whole resource' : code(path),
       code(rule.trim()),

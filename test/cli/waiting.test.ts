@@ -1,0 +1,68 @@
+import { Testing } from 'cdk8s';
+import { Composition, get, k8s, waitFor, Xrd } from 'cdk8s-crossplane';
+import { z } from 'zod';
+import { scratchFolder } from '../manifests/scratch-folder';
+import { runCommand } from './run-command';
+
+/** A composition that reads a key of a ConfigMap that it looks up. */
+function platform(key = 'copy') {
+  const chart = Testing.chart();
+  const xrd = new Xrd(chart, 'store', { group: 'example.org', kind: 'Store', spec: z.object({ site: z.string() }) });
+  const composition = new Composition(chart, 'store-copy', { xrd });
+  const site = composition.lookUp('site', k8s.ConfigMap, { name: composition.xr.spec.site });
+  composition.resource(key, k8s.ConfigMap, { data: { location: waitFor(get(site.observed.data, 'location')) } });
+  return Testing.synth(chart);
+}
+
+const at = (name) => ({ name, namespace: 'shop' });
+const store = { apiVersion: 'example.org/v1alpha1', kind: 'Store', metadata: at('orders'), spec: { site: 'north' } };
+const site = { apiVersion: 'v1', kind: 'ConfigMap', metadata: at('north'), data: { location: 'eu' } };
+const folder = (...manifests) => scratchFolder({ 'all.json': JSON.stringify(manifests) });
+const [definitions, renamed] = [platform(), platform('other')];
+const WAITS = /waits for site\S*location/;
+const FIX = 'Add the looked-up object, or an XR that names one, to the input.';
+
+describe.each([
+  ['a sample', []],
+  ['an XR', [store]],
+])('when %s waits for a look-up that is not in the input', (_, xrs) => {
+  test('check reports the composition as not checked, once', async () => {
+    const input = folder(...definitions, ...xrs);
+    const { code, stdout } = await runCommand('check', input, '--fail-on', 'unchecked', '--format', 'json');
+    expect(code).toBe(1);
+    expect(JSON.parse(stdout).findings.filter(({ id }) => id === 'not-rendered')).toMatchObject([
+      { level: 'unchecked', message: expect.stringMatching(WAITS), fix: expect.stringContaining(FIX) },
+    ]);
+  });
+
+  test('audit says that it audited nothing, and why', async () => {
+    const { stdout } = await runCommand('audit', folder(...definitions, ...xrs));
+    expect(stdout).toMatch(WAITS);
+    expect(stdout).toContain(FIX);
+    expect(stdout).toMatch(/\nNothing was audited\. Not fully checked: 1 of 1 compositions\.\n$/);
+  });
+
+  test('diff gives the same fix', async () => {
+    const { code, stdout } = await runCommand('diff', folder(...definitions, ...xrs), folder(...renamed, ...xrs));
+    expect(code).toBe(1);
+    expect(stdout).toMatch(WAITS);
+    expect(stdout).toContain(FIX);
+  });
+});
+
+test('the fix works, although the samples still wait', async () => {
+  const input = folder(...definitions, store, site);
+  expect((await runCommand('check', input)).stdout).not.toContain('not-rendered');
+  expect((await runCommand('audit', input)).stdout).toMatch(/ in 1 resource\.\n$/);
+});
+
+test('render --settle warns of what it still waits for', async () => {
+  const render = (...more) =>
+    runCommand('render', `${folder(store)}/all.json`, folder(...definitions, ...more), '--settle');
+  const { code, stderr } = await render({ ...site, data: {} });
+  expect(code).toBe(0);
+  expect(stderr).toMatch(WAITS);
+  expect(stderr).toMatch(/^warning: .* still waiting: .*CRD.*--observed-resources.*looked-up object/);
+  expect((await render()).stderr).toContain('still waiting');
+  expect((await render(site)).stderr).toBe('');
+});
