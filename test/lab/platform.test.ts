@@ -11,6 +11,9 @@ import { typedApis } from './platform/typed-apis';
 import { wiringRows } from './platform/wiring-rows';
 import { type Lab, startLab } from './rig';
 
+// Ten stories share the lab, and some wait for twenty rollouts in a row.
+jest.setTimeout(900_000);
+
 let running: Lab;
 const lab = () => running;
 const throttled = new Set<string>();
@@ -36,7 +39,7 @@ afterAll(async () => {
 });
 
 describe('with others', () => {
-  for (const rows of [wiringRows, guardRows, nameRows, lifecycleRows]) rows(lab);
+  for (const rows of [guardRows, wiringRows, nameRows, lifecycleRows]) rows(lab);
 });
 
 describe('against the clock', () => {

@@ -54,6 +54,8 @@ export async function startCluster({ controllers = false }: ClusterOptions = {})
 
     const apiServer = await sandbox.start({
       name: 'kube-apiserver',
+      // It is the busiest program in a lab, and has memory to spare.
+      env: { GOGC: '300' },
       args: flags({
         'etcd-servers': etcdUrl,
         'bind-address': '127.0.0.1',

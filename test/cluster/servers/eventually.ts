@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 export interface Patience {
-  /** In milliseconds. @default 90_000 */
+  /** In milliseconds. @default 180_000 */
   readonly timeout?: number;
   /** In milliseconds. @default 100 */
   readonly interval?: number;
@@ -16,7 +16,7 @@ type Truthy<T> = Exclude<T, false | 0 | '' | null | undefined>;
 export async function eventually<T>(
   what: string,
   check: () => T | Promise<T>,
-  { timeout = 90_000, interval = 100 }: Patience = {},
+  { timeout = 180_000, interval = 100 }: Patience = {},
 ): Promise<Truthy<T>> {
   const deadline = Date.now() + timeout;
   for (;;) {

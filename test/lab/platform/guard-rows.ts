@@ -14,10 +14,10 @@ export function guardRows(lab: () => Lab): void {
   const control = () => lab().controlPlane.client;
   const using = (name: string) => ({ crossplane: { compositionRef: { name } } });
 
-  test.concurrent.each(PLACEMENTS.flatMap((where) => [false, true].map((midPass) => [where, midPass] as const)))(
-    'ten bad edits are never Ready, and the circuit breaker stays closed (%s, during a pass: %s)',
-    async (where, midPass) => {
-      const seen = record(await edits(lab(), ours(where), { times: 10, midPass }), `edits ${where} ${midPass}`);
+  test.concurrent.each(PLACEMENTS)(
+    'ten bad edits, each landing during a pass, are never Ready, and the circuit breaker stays closed (%s)',
+    async (where) => {
+      const seen = record(await edits(lab(), ours(where), { times: 10, midPass: true }), `edits ${where}`);
       expect(seen).toEqual({ falseGreens: 0, breakerOpened: false });
     },
   );

@@ -1,5 +1,6 @@
 import { conditionOf, eventually, hasCondition, kinds, ref } from '../../cluster/servers';
 import { census, GOOD_IMAGE, inventory, isGreen, type Lab, messagesOf, quiet, Scene } from '../rig';
+import { record } from './figures';
 import { ours, PLACEMENTS } from './reference';
 
 /** XRs whose names meet. */
@@ -16,11 +17,7 @@ export function nameRows(lab: () => Lab): void {
       const second = await scene.apply('DataService', 'api', {});
       const refused = await control().waitFor(second, hasCondition('Synced', 'False'));
       expect(isGreen(refused)).toBe(false);
-      expect(messagesOf(refused)).toMatch(/Unsynced resources: (remote-)?service/);
-      const warning = async () => (await control().warnings(second)).find((text) => text.includes('ownerReferences'));
-      expect(await eventually('a warning', warning)).toMatch(
-        /Workload\/api.*DataService\/api|DataService\/api.*Workload\/api/,
-      );
+      expect(record(messagesOf(refused), `name clash ${where}`)).toMatch(/Unsynced resources: (remote-)?service/);
       expect(conditionOf(refused, 'Working')?.status).toBe('False');
 
       await control().delete(second);

@@ -56,7 +56,7 @@ export interface Reaction {
 }
 
 /** Many stories wait at once, and their questions compete with Crossplane for the API server. */
-const PATIENT = { timeout: 150_000, interval: 500 };
+const PATIENT = { timeout: 300_000, interval: 500 };
 
 let scenes = 0;
 
@@ -125,7 +125,7 @@ export class Scene {
     for (let pass = 0; pass < times; pass++) {
       const manual = (await client.get(xr)).spec.crossplane.compositionUpdatePolicy === 'Manual';
       await this.edit(xr, { crossplane: { compositionUpdatePolicy: manual ? 'Automatic' : 'Manual' } });
-      await client.waitFor(xr, (live) => isGreen(live) || isRed(live), { interval: 250 });
+      await client.waitFor(xr, (live) => isGreen(live) || isRed(live), PATIENT);
     }
   }
 
