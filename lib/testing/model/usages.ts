@@ -17,6 +17,7 @@ import { sortBy } from './values';
 const finalizer = 'usage.apiextensions.crossplane.io';
 const inUseLabel = 'crossplane.io/in-use';
 const attemptAnnotation = 'usage.crossplane.io/deletion-attempt-with-policy';
+const detailsAnnotation = 'crossplane.io/usage-details';
 const manager = 'usage-controller';
 
 interface Party extends TypeName {
@@ -42,6 +43,15 @@ function partyOf(usage: KubeObject, side: 'of' | 'by'): Reference | undefined {
   if (!party?.resourceRef?.name) return undefined;
   const { name, namespace = usage.metadata.namespace } = party.resourceRef;
   return { apiVersion: party.apiVersion, kind: party.kind, name, namespace };
+}
+
+function details(usage: KubeObject): string {
+  const { of, by, reason } = specOf(usage);
+  if (reason) return reason;
+  if (!of || !by) return 'undefined';
+  const named = ({ kind, resourceRef }: Party) => `${kind}/${resourceRef?.name ?? ''}`;
+  const namespace = of.resourceRef?.namespace;
+  return `${named(by)} uses ${named(of)}${namespace ? ` in namespace ${namespace}` : ''}`;
 }
 
 /** Crossplane's Usage controller, and the webhook that refuses to delete what is in use. */
@@ -85,6 +95,7 @@ export class Usages {
 
   private protect(given: KubeObject): void {
     let usage = this.server.addFinalizer(this.resolve(this.resolve(given, 'of'), 'by'), finalizer);
+    usage = this.server.patch(usage, manager, { metadata: { annotations: { [detailsAnnotation]: details(usage) } } });
     const used = this.find(usage, 'of');
     if (!used) return;
     const id = this.server.idOf(referenceTo(used));
