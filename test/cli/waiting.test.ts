@@ -66,3 +66,9 @@ test('render --settle warns of what it still waits for', async () => {
   expect((await render()).stderr).toContain('still waiting');
   expect((await render(site)).stderr).toBe('');
 });
+
+test('a looked-up object that is there, but lacks the key, is not called missing', async () => {
+  const { stdout } = await runCommand('check', folder(...definitions, store, { ...site, data: {} }));
+  expect(stdout).toMatch(WAITS);
+  expect(stdout).toContain('Fix: For a field of a looked-up object, set it in the input.');
+});
