@@ -1,7 +1,7 @@
 // Many remote Workloads at once, on real Crossplane: ours, and the same four resources composed the usual way.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { eventually, kinds, ref, type Usage } from '../test/cluster/servers';
+import { eventually, hasCondition, kinds, ref, type Usage } from '../test/cluster/servers';
 import { config, remote, workload } from '../test/lab/controls/compositions';
 import { composition, usual, usualApis, usualPackages, usualTargetAccess } from '../test/lab/controls/platform';
 import { ours, referenceLab } from '../test/lab/platform/reference';
@@ -51,7 +51,7 @@ async function measure([options, subject]: [LabOptions, Subject], count: number,
     const seconds = (Date.now() - since) / 1000;
     const ready = lab.usage();
     const deployments = await lab.target.client.list(kinds.Deployment);
-    const available = deployments.filter(({ status }) => status.availableReplicas === 1).length;
+    const available = deployments.filter(hasCondition('Available')).length;
     if (available !== count)
       throw new Error(`${count} XRs are Ready, but only ${available} Deployments are available.`);
 

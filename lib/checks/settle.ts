@@ -82,7 +82,8 @@ export class Trial {
     const values = paths.map((path) =>
       path.reduceRight<unknown>(
         (value, field) => ({ [field]: value }),
-        `${manifest.metadata?.name ?? ''}-${path.join('-')}`.toLowerCase(),
+        // Text is the best guess for all but a port, which an XRD would declare as a number.
+        /(^p|P)ort$/.test(path.at(-1) ?? '') ? 443 : `${manifest.metadata?.name ?? ''}-${path.join('-')}`.toLowerCase(),
       ),
     );
     return { atProvider: (values as Fields[]).reduce((all, one) => merge(all, one), {}) };

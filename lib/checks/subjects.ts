@@ -37,9 +37,3 @@ export function sampleSubjects(composition: CompositionEntry): Subject[] {
   }
   return [...samples.values()].reverse();
 }
-
-/** A composition's XRs from the input, or else samples. There are none if its XRD is not among the inputs. */
-export function subjectsOf(inventory: Inventory, composition: CompositionEntry): Subject[] {
-  const given = givenSubjects(inventory, composition);
-  return given.length > 0 ? given : sampleSubjects(composition);
-}

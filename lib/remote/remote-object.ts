@@ -82,7 +82,8 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
         'has a value only in a Composition. Pass that as the scope.',
       );
       const { name = id, namespace } = manifest.metadata ?? {};
-      return addStaticObject(this, { kind, name, namespace, produce: () => body }, delivery);
+      addStaticObject(this, { kind, name, namespace, produce: () => body }, delivery);
+      return;
     }
 
     const objects = source ? takeObjects(source, this) : [];

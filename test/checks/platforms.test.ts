@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { Testing } from 'cdk8s';
 import { check } from 'cdk8s-crossplane';
+import { dataPlanes } from '../../examples/data-planes/main';
 import { CATALOGUE, ruleCatalogue } from '../../scripts/rule-catalogue';
 
 const root = join(__dirname, '../..');
@@ -9,6 +11,13 @@ test('the reference platform is clean, with nothing suppressed or unchecked', as
   const { findings, suppressed, checked } = await check(join(root, 'dist'));
   expect({ findings, suppressed }).toEqual({ findings: [], suppressed: [] });
   expect(checked.xrs).toBeGreaterThan(checked.compositions);
+});
+
+test("cloud backings raise no alarm without their providers' CRDs", async () => {
+  const app = dataPlanes(Testing.app());
+  app.synth();
+  const { findings } = await check(app.outdir);
+  expect(findings.filter(({ level }) => level !== 'unchecked')).toEqual([]);
 });
 
 test("each of the lab's mistakes is reported on the line that is marked with it, and nothing else is", async () => {

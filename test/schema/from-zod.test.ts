@@ -126,7 +126,7 @@ describe('refuses, with the path and the alternative', () => {
     ['a function in place of a schema', z.string, /with the brackets/],
     ['a default outside the enum', z.enum(['s', 'l']).default('m' as 's'), /Unsupported value: "m"/],
     ['a default that breaks a rule', withRules(z.int().default(0), { rule: 'self > 0' }), /failed rule/],
-    ['a default with an unknown field', z.object({}).default({ a: 1 } as {}), /spec\.field\.a: not declared/],
+    ['a default with an unknown field', z.object({}).default({ a: 1 } as never), /spec\.field\.a: not declared/],
     ['a default that changes', z.int().default(() => calls++), /constant/],
     ['a null default', z.string().nullable().default(null), /cdk8s would drop/],
     ['an empty range', z.int().min(2).max(1), /no value fits/],

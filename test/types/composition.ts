@@ -46,7 +46,7 @@ const password = generateSecret();
 // @ts-expect-error -- of the XR
 void spec.regoin;
 // @ts-expect-error -- that every function seems to have
-str`${spec.name}`;
+void str`${spec.name}`;
 // @ts-expect-error -- of observed state
 void bucket.observed.status.atProvider.arm;
 // @ts-expect-error -- of a manifest
@@ -72,7 +72,7 @@ aws.resource('a', Bucket, { spec: { forProvider: {} } });
 // @ts-expect-error -- an optional value for a required field
 aws.resource('a', Bucket, { spec: { forProvider: { region: spec.suffix } } });
 // @ts-expect-error -- an optional value in a string
-str`a-${spec.suffix}`;
+void str`a-${spec.suffix}`;
 // @ts-expect-error -- a field of an optional object is optional
 x.add(spec.backup.days, 1);
 // @ts-expect-error -- a value that the enum lacks

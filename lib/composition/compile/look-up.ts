@@ -52,7 +52,10 @@ function byName(context: Context, entry: LookUpEntry, around: Surroundings): voi
         () => {
           const use = () => out.effect(`set (set (set ${it} "found" $found) "known" true) "ready" true`);
           const reasons = ruleCode(context, rule, '$found', entry);
-          if (reasons.length === 0) return use();
+          if (reasons.length === 0) {
+            use();
+            return;
+          }
           set('why', firstReason(reasons))();
           out.block([`if not ${it}.why`, use]);
         },

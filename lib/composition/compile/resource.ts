@@ -57,7 +57,10 @@ export class ResourcePrinter {
     // Others may read the name of a resource that waits or is switched off.
     if (!mayWait(entry.name) && !entry.replaceOnChange) this.printName();
     const { when } = entry;
-    if (!when) return this.printComposed();
+    if (!when) {
+      this.printComposed();
+      return;
+    }
 
     const switchOff = () => out.effect(apply('set', it, '"off"', negated(print(this.unit.around, when, 'when'))));
     printNeeds(context, this.unit, when);

@@ -51,11 +51,17 @@ export function printNeeds(context: Context, unit: Unit, ...trees: Node[]): void
 function printNeed(context: Context, { variable, remembers }: Unit, ref: Ref): void {
   const name = quote(describe(ref));
   const known = ref.absence === 'optional' ? [context.known(ref)] : [];
-  if (remembers && isRemembered(ref)) return context.call('need', variable, name, context.source(ref), ...known);
+  if (remembers && isRemembered(ref)) {
+    context.call('need', variable, name, context.source(ref), ...known);
+    return;
+  }
   const isThere = known[0] ?? apply('ne', context.source(ref), 'nil');
   const waitFor = (what: string) => () => context.call('wait', variable, what);
   const source = known.length === 0 ? switchedSource(ref) : undefined;
-  if (!source) return context.out.block([`if ${negated(isThere)}`, waitFor(name)]);
+  if (!source) {
+    context.out.block([`if ${negated(isThere)}`, waitFor(name)]);
+    return;
+  }
   const waitForSwitch = () => {
     if (variable === '$unit') context.out.effect('set $unit "off" true');
     waitFor(quote(`${describe(ref)}, whose resource is switched off`))();
@@ -129,7 +135,10 @@ export function whenArrived(
   otherwise: () => void = () => context.call('report', '$unit', '$problems'),
 ): void {
   const unit = plainUnit(context, label);
-  if (!mayWait(...trees)) return body(unit.around);
+  if (!mayWait(...trees)) {
+    body(unit.around);
+    return;
+  }
   context.out.action(`$unit := ${apply('dict', '"key"', key)}`);
   printNeeds(context, unit, ...trees);
   context.out.block(['if $unit.missing', otherwise], ['else', () => body(unit.around)]);

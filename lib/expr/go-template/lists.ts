@@ -13,20 +13,32 @@ export function printEach(printer: Printer, { op, list, item, body }: Each): str
 
   printer.range(list, item, (variable) => {
     switch (op) {
-      case 'map':
-        return printer.withPresent(body, (code) => out.action(`${result} = ${apply('append', result, code)}`));
-      case 'toMap':
-        return printer.withPresent(field(body, 'value'), (code) =>
+      case 'map': {
+        printer.withPresent(body, (code) => out.action(`${result} = ${apply('append', result, code)}`));
+        return;
+      }
+      case 'toMap': {
+        printer.withPresent(field(body, 'value'), (code) =>
           out.effect(apply('set', result, printer.print(field(body, 'key')), code)),
         );
-      case 'filter':
-        return assignIf(printer.print(body), apply('append', result, variable));
-      case 'find':
-        return assignIf(apply('and', apply('eq', result, 'nil'), printer.print(body)), variable);
-      case 'some':
-        return assignIf(printer.print(body), 'true');
-      case 'every':
-        return assignIf(negated(printer.print(body)), 'false');
+        return;
+      }
+      case 'filter': {
+        assignIf(printer.print(body), apply('append', result, variable));
+        return;
+      }
+      case 'find': {
+        assignIf(apply('and', apply('eq', result, 'nil'), printer.print(body)), variable);
+        return;
+      }
+      case 'some': {
+        assignIf(printer.print(body), 'true');
+        return;
+      }
+      case 'every': {
+        assignIf(negated(printer.print(body)), 'false');
+        return;
+      }
     }
   });
   return result;

@@ -89,9 +89,13 @@ export class Printer {
   /** Runs a body with a value, unless the value is absent. */
   withPresent(node: Node, body: (code: string) => void): void {
     if (node.kind === 'absent') return;
-    if (absenceOf(node) === 'never') return body(this.print(node));
+    if (absenceOf(node) === 'never') {
+      body(this.print(node));
+      return;
+    }
     if (node.kind === 'when' && node.otherwise.kind === 'absent') {
-      return this.out.block([`if ${this.print(node.test)}`, () => this.withPresent(node.then, body)]);
+      this.out.block([`if ${this.print(node.test)}`, () => this.withPresent(node.then, body)]);
+      return;
     }
     const code = this.once(node);
     this.out.block([`if ${apply('ne', code, 'nil')}`, () => body(code)]);

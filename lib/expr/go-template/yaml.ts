@@ -29,16 +29,24 @@ function printEntry(around: Surroundings, slot: Slot, node: Node): void {
   const { out } = around;
   const printer = new Printer(around, slot.hint);
   out.at(slot.indent, () => {
-    if (node.kind === 'literal') return printLiteral(around, slot, node.value);
+    if (node.kind === 'literal') {
+      printLiteral(around, slot, node.value);
+      return;
+    }
     if (node.kind === 'when') {
       const otherwise = node.otherwise.kind === 'absent' ? undefined : () => printEntry(around, slot, node.otherwise);
-      return out.chain([[() => printer.print(node.test), () => printEntry(around, slot, node.then)]], otherwise);
+      out.chain([[() => printer.print(node.test), () => printEntry(around, slot, node.then)]], otherwise);
+      return;
     }
     // A block with no lines would read as null, so one that can end up empty is built as a value instead.
-    if (node.kind === 'object' && [...node.fields.values()].some(isSure)) return printObject(around, slot, node);
+    if (node.kind === 'object' && [...node.fields.values()].some(isSure)) {
+      printObject(around, slot, node);
+      return;
+    }
     if (hasSureItem(node)) {
       out.text(slot.lead);
-      return printItems(around, { ...slot, lead: `${' '.repeat(slot.indent + 2)}-`, indent: slot.indent + 2 }, node);
+      printItems(around, { ...slot, lead: `${' '.repeat(slot.indent + 2)}-`, indent: slot.indent + 2 }, node);
+      return;
     }
     printer.withPresent(node, (code) => {
       out.text(`${slot.lead} ${code === 'dict' ? '{}' : code === 'list' ? '[]' : `{{ ${code} | toJson }}`}`);
@@ -72,8 +80,14 @@ function printItems(around: Surroundings, slot: Slot, node: Node): void {
 }
 
 function printLiteral({ out }: Surroundings, slot: Slot, value: string | number | boolean): void {
-  if (typeof value !== 'string') return out.text(`${slot.lead} ${String(value)}`);
-  if (!BLOCK.test(value) || value.includes('{{')) return out.text(`${slot.lead} ${scalar(value)}`);
+  if (typeof value !== 'string') {
+    out.text(`${slot.lead} ${String(value)}`);
+    return;
+  }
+  if (!BLOCK.test(value) || value.includes('{{')) {
+    out.text(`${slot.lead} ${scalar(value)}`);
+    return;
+  }
   out.text(`${slot.lead} ${value.endsWith('\n') ? '|' : '|-'}`);
   for (const line of value.trimEnd().split('\n')) out.text(line && ' '.repeat(slot.indent + 2) + line);
 }

@@ -1,13 +1,13 @@
 import type { Construct } from 'constructs';
 import type { z } from 'zod';
 import { Composition, type Expr, type Xr, Xrd } from '../../core';
+import type { NoFields } from '../data-service/engine';
 import { Destination } from '../destination';
 import { placements, type PlatformApiProps, type TargetField, targetField, withFields } from '../targets';
 import { composeWorkload, type WorkloadResources } from './compose';
 import { dataFields, dataRules, workloadFields, workloadRules, workloadStatus } from './schema';
 import { type DataServiceKind, wireDataServices } from './wiring';
 
-type NoFields = Record<never, never>;
 type Fields = typeof workloadFields & ReturnType<typeof dataFields> & { target: TargetField };
 type Spec<TFields extends z.ZodRawShape> = z.ZodObject<Fields & TFields>;
 type Status<TStatusFields extends z.ZodRawShape> = z.ZodObject<typeof workloadStatus & TStatusFields>;
@@ -100,7 +100,7 @@ export class WorkloadXrd<
 
     for (const { id: placement, name } of compositions) {
       const composition = new Composition(this, placement, {
-        xrd: this as Xrd<Spec<TFields>, Status<TStatusFields>>,
+        xrd: this,
         name,
       });
       const base = composition as unknown as Composition<Spec<NoFields>, Status<NoFields>>;
