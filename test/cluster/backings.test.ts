@@ -4,6 +4,7 @@ import { dataPlanes } from '../../examples/data-planes/main';
 import { openChoreo } from '../../examples/openchoreo/main';
 import { manifestsUnder, synthesise } from '../examples/locked-yaml';
 import { cellNamed, cells, healthy, platformOf, sizes } from '../platform/data-service/cells';
+import { asSent } from './rendered';
 import { type Cluster, installCrds, installXrd, kinds, ref, startCluster } from './servers';
 
 let cluster: Cluster;
@@ -31,20 +32,15 @@ afterAll(() => cluster?.stop());
 /** Sends each version of each resource that the passes write, and what an Object carries, through a strict dry run. */
 async function acceptAll(sim: Simulator): Promise<string[]> {
   const sent = new Map<string, string>();
-  const send = async ({
-    apiVersion,
-    kind,
-    metadata: { name, namespace, labels, annotations },
-    status,
-    ...body
-  }: any) => {
-    const manifest = { apiVersion, kind, metadata: { name, namespace, labels, annotations }, ...body };
+  const send = async (simulated) => {
+    const manifest = asSent(simulated);
+    const { kind, spec } = manifest;
     const text = JSON.stringify(manifest);
     if (sent.has(text)) return;
     sent.set(text, kind);
     await cluster.client.dryRun(manifest);
-    if (kind === 'Object') await send(body.spec.forProvider.manifest);
-    if (body.spec?.template) await cluster.client.dryRun(podOf(manifest));
+    if (kind === 'Object') await send(spec.forProvider.manifest);
+    if (spec?.template) await cluster.client.dryRun(podOf(manifest));
   };
   for (let pass = 0; pass < 30 && (pass === 0 || !sim.xrs.every((xr) => xr.ready)); pass++) {
     await sim.step({ healthy: pass > 0 && healthy });

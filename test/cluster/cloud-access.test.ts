@@ -6,6 +6,7 @@ import { canary } from '../../examples/canary/main';
 import { gcpAccess } from '../../examples/gcp-access/main';
 import { kcl } from '../../examples/kcl/main';
 import { pipelineSteps } from '../../examples/pipeline-steps/main';
+import { asSent } from './rendered';
 import { type Cluster, installCrd, installCrds, installXrd, ref, releaseCrds, startCluster } from './servers';
 
 let cluster: Cluster;
@@ -51,9 +52,7 @@ test.each([
   const [xr] = sim.xrs;
   const composed = xr.keys.map((key) => xr.resource(key).manifest);
   expect(composed.map(({ kind }) => kind).sort()).toEqual(kinds.sort());
-  for (const { metadata, status, ...body } of composed) {
-    const { name, namespace, labels, annotations } = metadata;
-    const manifest = { ...body, metadata: { name, namespace, labels, annotations } };
+  for (const manifest of composed.map(asSent)) {
     // The server leaves out a ConfigMap's empty data.
     expect({ data: {}, ...(await cluster.client.dryRun(manifest)) }).toMatchObject(manifest);
   }

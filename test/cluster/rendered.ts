@@ -82,3 +82,11 @@ export const RENDERED_KEYS = {
   'workload-local': { first: ['config', 'service'], last: WORKLOAD },
   'workload-remote': { first: remote([]), last: remote(WORKLOAD) },
 };
+
+/** A simulated resource without what the simulated API server gave it, which a real one gives for itself. */
+export function asSent({ metadata: { name, namespace, labels, annotations }, status, ...body }: any) {
+  const manifest = { ...body, metadata: { name, namespace, labels, annotations } };
+  if (body.kind !== 'Service') return manifest;
+  const { clusterIP, clusterIPs, ...spec } = body.spec;
+  return { ...manifest, spec };
+}
