@@ -90,7 +90,8 @@ describe.each(setUps)('$name', ({ from, plus, packageJson, files, jest, typeChec
       run(`node --input-type=commonjs -p "require('${door}'), Object.keys(require.cache).join('\\n')"`)
         .split('\n')
         .filter((path) => /\/build\/lib\/(testing|checks|cli)\/|\/@bufbuild\/|\/@grpc\/|\/cdk8s-plus-/.test(path));
-    expect(heavy('cdk8s-crossplane')).toEqual([]);
+    // These two only offer the checks, and load them on first use.
+    expect(heavy('cdk8s-crossplane').filter((path) => !/\/checks\/(index|plugin)\.js$/.test(path))).toEqual([]);
     expect(heavy('cdk8s-crossplane/testing')).not.toEqual([]);
   });
 
