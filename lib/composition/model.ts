@@ -1,4 +1,5 @@
 import type { KindName } from '../crossplane/kind';
+import { mayWait } from '../expr/inspect';
 import type { Node, ObjectNode, Root } from '../expr/node';
 import type { Rule } from '../readiness/readiness';
 
@@ -116,6 +117,11 @@ export const origins = new WeakMap<Root, Origin>();
 export function rootFor(origin: Origin, root: Root): Root {
   origins.set(root, origin);
   return root;
+}
+
+/** Whether a resource's name is known before anything has arrived, so that others can read it without waiting. */
+export function isNamedAhead({ name, replaceOnChange }: ResourceEntry): boolean {
+  return !replaceOnChange && !mayWait(name);
 }
 
 /** Every entry at any depth. */

@@ -1,12 +1,11 @@
 import { Construct } from 'constructs';
 import { expr } from '../expr/facade';
-import { freeRefs } from '../expr/inspect';
 import { call, type Node, type ObjectNode, ref } from '../expr/node';
 import type { Expr, SecretText } from '../expr/types';
 import { type Dependable, entryOf, readyOf, register } from './dependable';
 import { checkBody } from './manifest-rules';
 import type { ManifestMetadata, Observed, ManifestPatch } from './manifest-types';
-import { type ResourceEntry, rootFor } from './model';
+import { isNamedAhead, type ResourceEntry, rootFor } from './model';
 import { applyPatch } from './patch';
 import { type Placement, placementOf } from './placement';
 import { claimGenerated, isSecretKind, secretPaths, storedValue } from './secrets';
@@ -40,10 +39,7 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   /** The name that the object has or will have. */
   get name(): Expr<string> {
     const { entry } = this;
-    const isKnownAhead = [entry.name]
-      .flatMap((tree) => freeRefs(tree))
-      .every((one) => one.absence !== 'waits' && one.root.kind !== 'input');
-    if (entry.replaceOnChange || !isKnownAhead) return expr(this.read(['metadata', 'name']));
+    if (!isNamedAhead(entry)) return expr(this.read(['metadata', 'name']));
     const root = rootFor({ part: 'name', entry }, { kind: 'state', label: `${entry.key}.name`, built: this.built });
     return expr(ref(root, [], 'never', { type: 'string' }));
   }

@@ -37,6 +37,13 @@ export function freeRefs(node: Node, bound: readonly Root[] = [], found: Ref[] =
   return found;
 }
 
+export const canBeLate = (ref: Ref) => ref.root.kind === 'input' || ref.absence === 'waits';
+
+/** Whether any of the trees reads something that may not have arrived. */
+export function mayWait(...trees: Node[]): boolean {
+  return trees.some((tree) => freeRefs(tree).some(canBeLate));
+}
+
 export function isSecretRef(node: Ref): boolean {
   return node.root.isSecret?.(node.path) ?? false;
 }

@@ -1,12 +1,13 @@
 import { Printer, type Surroundings } from '../../expr/go-template/printer';
 import { apply, quote, select } from '../../expr/go-template/syntax';
 import { printField } from '../../expr/go-template/yaml';
+import { mayWait } from '../../expr/inspect';
 import { literal } from '../../expr/node';
 import { META_API } from '../annotations';
 import { type LookUpEntry, treesOf } from '../model';
 import { type Context, print } from './context';
 import { firstReason, ruleCode } from './rule';
-import { mayWait, plainUnit, printNeeds } from './waiting';
+import { plainUnit, printNeeds } from './waiting';
 
 /**
  * Prints a look-up. Not fetched, not found and found are three states: only in the last two is anything known, and

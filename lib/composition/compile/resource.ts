@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
 import { apply, negated, operand, quote, select } from '../../expr/go-template/syntax';
 import { printDocument } from '../../expr/go-template/yaml';
-import { describe, freeRefs, isSecretRef } from '../../expr/inspect';
+import { describe, freeRefs, isSecretRef, mayWait } from '../../expr/inspect';
 import { ABSENT, literal, type Node, object, type ObjectNode, type Ref } from '../../expr/node';
 import { READY, REMEMBERED, RESOURCE_KEY, REVISION } from '../annotations';
-import { labelOf, origins, type ResourceEntry } from '../model';
+import { isNamedAhead, labelOf, origins, type ResourceEntry } from '../model';
 import { withField } from '../patch';
 import { own, REVISION_SUFFIX } from '../resource-entry';
 import { homeOf, isSecretKind, sentSecret } from '../secrets';
 import { type Context, print } from './context';
 import { firstReason, ruleCode } from './rule';
-import { isRemembered, mayWait, printNeeds, type Unit } from './waiting';
+import { isRemembered, printNeeds, type Unit } from './waiting';
 
 /** Prints one resource: what it waits for, whether it is ready, and its document. */
 export class ResourcePrinter {
@@ -55,7 +55,7 @@ export class ResourcePrinter {
     out.heading(`${entry.key}: ${entry.kind.kind}`);
     this.printState();
     // Others may read the name of a resource that waits or is switched off.
-    if (!mayWait(entry.name) && !entry.replaceOnChange) this.printName();
+    if (isNamedAhead(entry)) this.printName();
     const { when } = entry;
     if (!when) {
       this.printComposed();
@@ -112,11 +112,12 @@ export class ResourcePrinter {
         () => context.call('wait', it, quote(`${labelOf(dependency)} to be ready`)),
       ]);
     }
-    if (entry.dependsOn.length === 0 && !mayWait(entry.when ?? ABSENT, ...this.trees)) this.printRendered();
+    const mayLackInput = mayWait(entry.when ?? ABSENT, ...this.trees);
+    if (entry.dependsOn.length === 0 && !mayLackInput) this.printRendered();
     else {
       out.block(
         [`if not ${it}.missing`, () => this.printRendered()],
-        ...(mayWait(entry.when ?? ABSENT, ...this.trees)
+        ...(mayLackInput
           ? [[`else if ${it}.observed`, () => context.call('keep', `${it}.key`, `${it}.observed`)] as const]
           : []),
       );
@@ -127,7 +128,7 @@ export class ResourcePrinter {
   private printRendered(): void {
     const { context, entry, it } = this;
     const { out } = context;
-    if (mayWait(entry.name) || entry.replaceOnChange) this.printName();
+    if (!isNamedAhead(entry)) this.printName();
     this.printGenerated();
     out.effect(`set ${it} "revision" (${this.revisionInputs()} | toJson | sha256sum | trunc 16)`);
     if (entry.replaceOnChange) {

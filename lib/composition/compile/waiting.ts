@@ -1,6 +1,6 @@
 import type { Surroundings } from '../../expr/go-template/printer';
 import { apply, negated, quote } from '../../expr/go-template/syntax';
-import { children, describe, freeRefs, isSecretRef } from '../../expr/inspect';
+import { canBeLate, children, describe, freeRefs, isSecretRef, mayWait } from '../../expr/inspect';
 import { argument, call, literal, negate, type Node, type Ref, type Root } from '../../expr/node';
 import { origins, type ResourceEntry } from '../model';
 import { type Context, print } from './context';
@@ -19,14 +19,8 @@ export interface Unit {
   readonly remembers: boolean;
 }
 
-const canBeLate = (ref: Ref) => ref.root.kind === 'input' || ref.absence === 'waits';
-
 /** The XR's spec is never remembered, since changing it is an edit. Nor is a secret. */
 export const isRemembered = (ref: Ref) => ref.root.kind === 'input' && !isSecretRef(ref);
-
-export function mayWait(...trees: Node[]): boolean {
-  return trees.some((tree) => freeRefs(tree).some(canBeLate));
-}
 
 /** Prints the tests that fill a unit's `missing`, so that its trees are evaluated only when all that they read is there. */
 export function printNeeds(context: Context, unit: Unit, ...trees: Node[]): void {
