@@ -86,7 +86,7 @@ async function main(): Promise<void> {
     options: { xrs: { type: 'string', default: '200' }, idle: { type: 'string', default: '60' } },
   });
   const [count, idleSeconds] = [Number(values.xrs), Number(values.idle)];
-  const names = positionals.length > 0 ? positionals : ['ours', 'usual'];
+  const names = positionals.length > 0 ? positionals : Object.keys(FLEETS);
   const fleets = names.map((name) => {
     const fleet = FLEETS[name];
     if (fleet && count >= 1 && idleSeconds > 0) return { name, fleet };

@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { loadAll } from 'js-yaml';
@@ -14,6 +14,17 @@ const xrd = join(dist, 'control-plane/3-definitions/compositeresourcedefinition.
 const composition = join(dist, 'control-plane/4-compositions/composition.workload-remote.yaml');
 
 const composedIn = (stdout: string) => (loadAll(stdout) as { spec?: unknown }[]).slice(1).map(({ spec }) => spec);
+
+/** Crossplane's CLI runs no CEL rule. Ours must not get its figure by skipping them too. */
+function requireRulesRun(xr: string, folder: string): void {
+  const [valid] = loadAll(readFileSync(xr, 'utf8')) as [{ spec: object }];
+  const invalid = join(folder, 'invalid.yaml');
+  writeFileSync(invalid, JSON.stringify({ ...valid, spec: { ...valid.spec, env: { 'not a name': '' } } }));
+  const args = [command, 'render', invalid, xrd, composition];
+  const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
+  if (status !== 2 || !stderr.includes('keys must match'))
+    throw new Error(`A CEL rule did not refuse the XR:\n${stderr}`);
+}
 
 async function compare(folder: string, templating: FunctionProcess): Promise<Result[]> {
   const pathOf = requireCrossplanePrograms(['crossplane', 'crossplane-core']);
@@ -40,10 +51,15 @@ async function compare(folder: string, templating: FunctionProcess): Promise<Res
   if (composed.length === 0 || !isDeepStrictEqual(composed, composedIn(theirs.stdout))) {
     throw new Error('The two commands rendered different resources.');
   }
+  requireRulesRun(xr, folder);
   return [
     timeRatio('a warm simulator pass, against `crossplane composition render`', pass, theirs, 1 / 100),
     timeRatio('our `render`, cold, against that command', ours, theirs, 2),
   ];
 }
 
-export const benchRender = () => inScratchFolder((folder) => withFunction((templating) => compare(folder, templating)));
+export function benchRender(): Promise<Result[]> {
+  // As `npm run build` does after the compiler.
+  execFileSync(process.execPath, ['--import', 'tsx', join(checkout, 'scripts/bundle.ts'), join(command, '../../..')]);
+  return inScratchFolder((folder) => withFunction((templating) => compare(folder, templating)));
+}

@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { crdFile, type ReleaseName } from './crd-sources';
+import { importBuiltInFields } from './import-built-in-fields';
 import { importCloudKinds } from './import-kinds';
 
 interface Schema {
@@ -22,8 +23,6 @@ interface StaticKind {
   readonly release: ReleaseName;
   readonly file: string;
   readonly version: string;
-  /** The dotted path of a field to leave untyped. */
-  readonly opaque?: string;
 }
 
 const crossplane = (crd: string, version: string): StaticKind => ({
@@ -31,28 +30,15 @@ const crossplane = (crd: string, version: string): StaticKind => ({
   file: `${crd}.yaml`,
   version,
 });
-const providerKubernetes = (plural: string): StaticKind => ({
-  release: 'provider-kubernetes',
-  file: `kubernetes.m.crossplane.io_${plural}.yaml`,
-  version: 'v1alpha1',
-});
 
 /** The kinds of the library's static objects, by the names of their files in imports/. */
 const staticKinds: Record<string, StaticKind> = {
   xrd: crossplane('apiextensions.crossplane.io_compositeresourcedefinitions', 'v2'),
   composition: crossplane('apiextensions.crossplane.io_compositions', 'v1'),
   'environment-config': crossplane('apiextensions.crossplane.io_environmentconfigs', 'v1beta1'),
-  'activation-policy': crossplane('apiextensions.crossplane.io_managedresourceactivationpolicies', 'v1alpha1'),
   provider: crossplane('pkg.crossplane.io_providers', 'v1'),
   function: crossplane('pkg.crossplane.io_functions', 'v1'),
-  'runtime-config': {
-    ...crossplane('pkg.crossplane.io_deploymentruntimeconfigs', 'v1beta1'),
-    // A whole PodSpec would be most of imports/, and kubernetes-types already types it.
-    opaque: 'spec.deploymentTemplate.spec.template.spec',
-  },
-  object: providerKubernetes('objects'),
-  'provider-config': providerKubernetes('providerconfigs'),
-  'cluster-provider-config': providerKubernetes('clusterproviderconfigs'),
+  object: { release: 'provider-kubernetes', file: 'kubernetes.m.crossplane.io_objects.yaml', version: 'v1alpha1' },
   'helm-release': { release: 'helm-controller', file: 'helm.toolkit.fluxcd.io_helmreleases.yaml', version: 'v2' },
   kustomization: {
     release: 'kustomize-controller',
@@ -66,28 +52,23 @@ const inputs = join(checkout, '.cache/imports');
 const outputs = join(checkout, 'imports');
 
 /** Walks the schema rather than the JSON, since a field may itself be named `description`. */
-function reduce(schema: Schema, opaque: string | undefined, path: string[] = []): Schema {
-  if (path.join('.') === opaque) return {};
+function reduce(schema: Schema): Schema {
   const { description, properties, items, additionalProperties, ...rest } = schema;
-  const fields = Object.entries(properties ?? {}).map(
-    ([name, field]) => [name, reduce(field, opaque, [...path, name])] as const,
-  );
+  const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, reduce(field)] as const);
   return {
     ...rest,
     properties: properties && Object.fromEntries(fields),
-    items: items && reduce(items, opaque, [...path, '*']),
+    items: items && reduce(items),
     additionalProperties:
-      typeof additionalProperties === 'object'
-        ? reduce(additionalProperties, opaque, [...path, '*'])
-        : additionalProperties,
+      typeof additionalProperties === 'object' ? reduce(additionalProperties) : additionalProperties,
   };
 }
 
-async function writeInput(name: string, { release, file, version, opaque }: StaticKind): Promise<void> {
+async function writeInput(name: string, { release, file, version }: StaticKind): Promise<void> {
   const crd = parse(readFileSync(await crdFile(release, file), 'utf8')) as Crd;
   const served = crd.spec.versions.find((candidate) => candidate.name === version);
   if (!served) throw new Error(`${file} has no version ${version}. Update ${name} in scripts/imports.ts.`);
-  served.schema.openAPIV3Schema = reduce(served.schema.openAPIV3Schema, opaque);
+  served.schema.openAPIV3Schema = reduce(served.schema.openAPIV3Schema);
   crd.spec.versions = [served];
   writeFileSync(join(inputs, `${name}.json`), JSON.stringify(crd));
 }
@@ -104,6 +85,7 @@ async function main(): Promise<void> {
   cdk8sImport();
   // A class named Object would hide the global one, which the generated code calls. cdk8s.yaml cannot give a prefix.
   cdk8sImport(`object:=${join(inputs, 'object.json')}`, '--class-prefix', 'Kubernetes');
+  importBuiltInFields();
   await importCloudKinds();
 }
 

@@ -1,5 +1,5 @@
 import { App, Chart } from 'cdk8s';
-import { type Channel, Channels, Composition, k8s, Xrd } from 'cdk8s-crossplane';
+import { type Channel, ReleaseChannels, Composition, k8s, Xrd } from 'cdk8s-crossplane';
 import { z } from 'zod';
 
 /** A change, here of the log format, that reaches one XR first. To promote it, change `canary` to `stable`. */
@@ -17,10 +17,10 @@ export function canary(app = new App(), release: Channel = 'canary', format = 'j
     data: { level: spec.level, format },
   });
 
-  new Channels(chart, 'channels', { xrd: logging, release });
+  new ReleaseChannels(chart, 'channels', { xrd: logging, release });
 
   logging.instance(chart, 'checkout', { spec: {} });
-  logging.instance(chart, 'sandbox', { spec: { crossplane: Channels.select('canary') } });
+  logging.instance(chart, 'sandbox', { spec: { crossplane: ReleaseChannels.select('canary') } });
   return app;
 }
 

@@ -1,5 +1,16 @@
 import { App, Chart } from 'cdk8s';
-import { AwsProviders, Composition, json, match, ProviderConfigTarget, RemoteObject, str, Xrd } from 'cdk8s-crossplane';
+import {
+  AwsProviders,
+  Composition,
+  CrossplaneInstall,
+  immutable,
+  json,
+  match,
+  ProviderConfigTarget,
+  RemoteObject,
+  str,
+  Xrd,
+} from 'cdk8s-crossplane';
 import { z } from 'zod';
 import { RolePolicy } from '../../imports/kinds/iam.aws.m.upbound.io';
 import { Bucket } from '../../imports/kinds/s3.aws.m.upbound.io';
@@ -7,13 +18,14 @@ import { Bucket } from '../../imports/kinds/s3.aws.m.upbound.io';
 /** An API of a team's own: a bucket, a policy for each reader, and its address on the cluster that runs the apps. */
 export function storePlatform(app = new App()) {
   const chart = new Chart(app, 'platform');
+  new CrossplaneInstall(chart, 'crossplane', { tool: 'flux' });
   new AwsProviders(chart, 'aws');
   const target = new ProviderConfigTarget(chart, 'edge', { kubeconfig: { secretName: 'edge-cluster' } });
 
   const store = new Xrd(chart, 'store', {
     group: 'platform.example.org',
     kind: 'Store',
-    spec: z.object({ region: z.enum(['eu', 'us']).default('eu'), readers: z.array(z.string()).default([]) }),
+    spec: z.object({ region: immutable(z.enum(['eu', 'us'])).default('eu'), readers: z.array(z.string()).default([]) }),
     status: z.object({ arn: z.string() }),
   });
 

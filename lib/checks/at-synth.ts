@@ -2,10 +2,9 @@ import { Needs } from '../crossplane/needs';
 import type { Plane, SynthFinding, Synthesised } from '../crossplane/plane';
 import { Xrd } from '../crossplane/xrd';
 import { type LoadedManifest, withoutLines } from '../manifests/origin';
-import { managedElsewhere } from './elsewhere';
 import { Inventory } from './inventory';
 import { writtenResources } from './resources';
-import { type Scope, stumble } from './rule';
+import { managedElsewhere, type Scope, stumble } from './rule';
 import { Ledger } from './suppression';
 import { SYNTH_RULES } from './synth-rules';
 
@@ -33,7 +32,7 @@ export function checkAtSynth(objects: readonly Synthesised[], plane: Plane): Syn
     }
   }
   return ledger.findings.flatMap(({ id, level, message, fix, origin }) =>
-    level === 'error' || level === 'warning'
+    level !== 'unchecked'
       ? [{ level, path: origin.constructPath ?? origin.resource, message: `${message} ${fix} (${id})` }]
       : [],
   );

@@ -3,14 +3,14 @@ import { InputError } from '../manifests/manifest';
 import type { CompositionFunction } from '../testing/functions/protocol';
 import { RULES } from './catalogue';
 import { installedElsewhere } from './elsewhere';
-import type { Finding } from './finding';
+import { type Finding, type FindingLevel, LEVELS } from './finding';
 import { loadInventories } from './load-inventories';
-import { sortFindings } from './print-findings';
-import { renderAll } from './render-all';
+import { sortFindings } from './reports/findings';
 import { writtenResources } from './resources';
 import { type Scope, stumble } from './rule';
 import { notRendered } from './rules/not-rendered';
 import { Ledger, type SuppressedFinding } from './suppression';
+import { renderAll } from './trials/render-all';
 
 export interface CheckOptions {
   /**
@@ -25,7 +25,7 @@ export interface CheckOptions {
    *
    * @default 'warning'
    */
-  readonly failOn?: 'error' | 'warning' | 'unchecked';
+  readonly failOn?: FindingLevel;
 
   /**
    * What runs a pipeline step that the simulator lacks, as in its option of this name.
@@ -35,17 +35,15 @@ export interface CheckOptions {
   readonly functions?: Readonly<Record<string, CompositionFunction | string>>;
 }
 
-export interface CheckReport {
+export interface CheckResult {
   /** Whether no finding is at the level of `failOn`, or worse. */
-  readonly passed: boolean;
+  readonly ok: boolean;
   /** In the order of files and lines. */
   readonly findings: readonly Finding[];
   readonly suppressed: readonly SuppressedFinding[];
   /** How much was checked. `xrs` counts the XRs and samples that were rendered. */
   readonly checked: { readonly manifests: number; readonly compositions: number; readonly xrs: number };
 }
-
-const LEVELS: readonly string[] = ['error', 'warning', 'unchecked'];
 
 function requireUsable({ suppress = {}, failOn = 'warning' }: CheckOptions): void {
   if (!LEVELS.includes(failOn)) throw new InputError(`failOn is "${failOn}". Choose one of ${LEVELS.join(', ')}.`);
@@ -58,7 +56,7 @@ function requireUsable({ suppress = {}, failOn = 'warning' }: CheckOptions): voi
   }
 }
 
-export async function check(input: ManifestInput, options: CheckOptions = {}): Promise<CheckReport> {
+export async function check(input: ManifestInput, options: CheckOptions = {}): Promise<CheckResult> {
   requireUsable(options);
   const inventories = loadInventories(input);
   if (inventories.length === 0) {
@@ -87,6 +85,6 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   }
   const failing = LEVELS.slice(0, LEVELS.indexOf(options.failOn ?? 'warning') + 1);
   const findings = sortFindings(ledger.findings);
-  const passed = !findings.some(({ level }) => failing.includes(level));
-  return { passed, findings, suppressed: sortFindings(ledger.suppressed), checked };
+  const ok = !findings.some(({ level }) => failing.includes(level));
+  return { ok, findings, suppressed: sortFindings(ledger.suppressed), checked };
 }

@@ -6,15 +6,18 @@ import type { Inventory } from './inventory';
 export interface CoreInstall {
   readonly source: LoadedManifest;
   readonly version?: string;
-  /** Text that holds its arguments. Absent where they may come from a file or Secret that is not among the inputs. */
-  readonly args?: string;
+  /** Absent where they may come from a file or Secret that is not among the inputs. */
+  readonly args?: readonly string[];
 }
+
+/** The words of Helm values in YAML, or of a `--set` list, among which are the arguments. */
+const wordsOf = (text = '') => text.replace(/(^|\s)#.*/g, '').match(/[^\s"',[\]{}]{2,}|\d/g) ?? [];
 
 function fromFlux(source: LoadedManifest): CoreInstall[] {
   const { spec } = source.manifest;
   if ((at(spec, 'chart.spec.chart') ?? at(spec, 'chartRef.name')) !== 'crossplane') return [];
   const unknown = at(spec, 'values.args') === undefined && at(spec, 'valuesFrom') !== undefined;
-  const args = unknown ? undefined : textsAt(spec, 'values.args').join(' ');
+  const args = unknown ? undefined : textsAt(spec, 'values.args');
   return [{ source, version: textAt(spec, 'chart.spec.version'), args }];
 }
 
@@ -23,8 +26,12 @@ function fromArgoCd(source: LoadedManifest): CoreInstall[] {
   return charts
     .filter((chart) => at(chart, 'chart') === 'crossplane')
     .map((chart) => {
-      const parameters = listAt(chart, 'helm.parameters').map((one) => textAt(one, 'value'));
-      const args = [...textsAt(chart, 'helm.valuesObject.args'), textAt(chart, 'helm.values'), ...parameters].join(' ');
+      const parameters = listAt(chart, 'helm.parameters').flatMap((one) => wordsOf(textAt(one, 'value')));
+      const args = [
+        ...wordsOf(textAt(chart, 'helm.values')),
+        ...textsAt(chart, 'helm.valuesObject.args'),
+        ...parameters,
+      ];
       const unknown = at(chart, 'helm.valueFiles') !== undefined;
       return { source, version: textAt(chart, 'targetRevision'), args: unknown ? undefined : args };
     });
@@ -32,8 +39,8 @@ function fromArgoCd(source: LoadedManifest): CoreInstall[] {
 
 function fromDeployment(source: LoadedManifest): CoreInstall[] {
   return listAt(source.manifest, 'spec.template.spec.containers')
-    .map((container) => ({ source, version: textAt(container, 'image'), args: textsAt(container, 'args').join(' ') }))
-    .filter(({ version = '', args }) => version.includes('crossplane') && args.startsWith('core start'))
+    .map((container) => ({ source, version: textAt(container, 'image'), args: textsAt(container, 'args') }))
+    .filter(({ version = '', args }) => version.includes('crossplane') && args[0] === 'core' && args[1] === 'start')
     .map((install) => ({ ...install, version: /:v?(\d[\w.]*)/.exec(install.version ?? '')?.[1] }));
 }
 
@@ -44,22 +51,4 @@ export function coreInstallOf(inventory: Inventory): CoreInstall | undefined {
     ...inventory.ofKind('Application.argoproj.io').flatMap(fromArgoCd),
     ...inventory.ofKind('Deployment.apps').flatMap(fromDeployment),
   ][0];
-}
-
-/** Whether a switch is on among arguments. */
-export function hasSwitch(args: string, flag: string): boolean {
-  return new RegExp(`(?<![\\w-])${flag}(=true|(?![\\w=-]))`).test(args);
-}
-
-/** The provider-kubernetes among the inputs, and whether it runs with a switch. `on` is absent where that is not known. */
-export function providerSwitch(inventory: Inventory, flag: string): { name?: string; on?: boolean } {
-  const provider = inventory.packages.findLast(
-    ({ kind, shortName }) => kind === 'Provider' && shortName === 'provider-kubernetes',
-  );
-  if (!provider) return {};
-  const { name, args, env, runtimeConfig, runtimeConfigName, source } = provider;
-  const configuredElsewhere = runtimeConfigName !== 'default' || at(source.manifest, 'spec.controllerConfigRef');
-  if (!runtimeConfig && configuredElsewhere) return { name };
-  const variable = flag.slice(2).replaceAll('-', '_').toUpperCase();
-  return { name, on: hasSwitch(args.join(' '), flag) || (variable in env && env[variable] !== 'false') };
 }

@@ -1,5 +1,6 @@
 import type { FieldPath } from '../manifests/lines';
 import { isMapping } from '../manifests/manifest';
+import { childPath } from '../testing/model/field-path';
 
 // Checks read manifests that may be malformed, so each reader gives nothing where a field has another type.
 
@@ -32,6 +33,18 @@ export function textsAt(root: unknown, path: Path): string[] {
 export function mapAt(root: unknown, path: Path): Readonly<Record<string, unknown>> {
   const value = at(root, path);
   return isMapping(value) ? value : {};
+}
+
+/** Every scalar in a value, with its path. */
+export function leavesOf(value: unknown, path: FieldPath = []): [FieldPath, unknown][] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, [...path, index]));
+  if (!isMapping(value)) return [[path, value]];
+  return Object.entries(value).flatMap(([key, field]) => leavesOf(field, [...path, key]));
+}
+
+/** Such as `spec.ports[0].name`. */
+export function printPath(path: FieldPath): string {
+  return path.reduce<string>(childPath, '');
 }
 
 export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {

@@ -1,8 +1,15 @@
 import type { FieldPath } from '../manifests/lines';
 import type { LoadedManifest, Origin } from '../manifests/origin';
 
-/** `unchecked` means that something could not be checked. It and `note` never fail a run. */
-export type FindingLevel = 'error' | 'warning' | 'unchecked' | 'note';
+/** `unchecked` means that something could not be checked. */
+export type FindingLevel = 'error' | 'warning' | 'unchecked';
+
+/**
+ * The worst first.
+ *
+ * @internal
+ */
+export const LEVELS: readonly FindingLevel[] = ['error', 'warning', 'unchecked'];
 
 /** Where a finding is. */
 export interface FindingOrigin extends Origin {

@@ -1,7 +1,7 @@
 import { addSynthCheck } from '../crossplane/synth-hook';
 import type { ManifestInput } from '../manifests/load';
 import type { AuditOptions, AuditResult } from './audit';
-import type { CheckOptions, CheckReport } from './check';
+import type { CheckOptions, CheckResult } from './check';
 import type { DiffOptions, DiffResult } from './diff';
 
 export type { ManifestInput } from '../manifests/load';
@@ -14,7 +14,7 @@ export type {
   AuditResult,
 } from './audit/result';
 export type { AuditOptions } from './audit';
-export type { CheckOptions, CheckReport } from './check';
+export type { CheckOptions, CheckResult } from './check';
 export type { DiffOptions } from './diff';
 export type { DiffResult, Impact, PlannedChange, UncheckedChange } from './diff/result';
 export type { Finding, FindingLevel, FindingOrigin } from './finding';
@@ -27,7 +27,7 @@ export type { SuppressedFinding } from './suppression';
 addSynthCheck((objects, plane) => (require('./at-synth') as typeof import('./at-synth')).checkAtSynth(objects, plane));
 
 /** Finds what Crossplane would accept and then get wrong in silence, as `cdk8s-crossplane check` does. */
-export async function check(input: ManifestInput, options?: CheckOptions): Promise<CheckReport> {
+export async function check(input: ManifestInput, options?: CheckOptions): Promise<CheckResult> {
   return await (require('./check') as typeof import('./check')).check(input, options);
 }
 

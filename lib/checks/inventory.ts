@@ -1,10 +1,11 @@
 import type { FieldPath } from '../manifests/lines';
 import { isMapping } from '../manifests/manifest';
 import type { LoadedManifest } from '../manifests/origin';
-import { crdFault, xrdFault } from '../testing/model/definition-faults';
+import { crdFault } from '../testing/model/definition-faults';
 import { Kinds } from '../testing/model/kinds';
 import { groupKind, type KubeObject, type TypeName } from '../testing/model/object';
 import { Definition } from '../testing/model/xrd';
+import { unusableXrd } from './definitions';
 import { at, groupBy, listAt, mapAt, textAt, textsAt } from './fields';
 
 /** An XRD that Crossplane would serve. */
@@ -50,10 +51,12 @@ export interface PackageEntry {
   readonly runtimeConfigName: string;
   /** Absent where it is not among the inputs. */
   readonly runtimeConfig?: LoadedManifest;
-  /** The arguments and environment of the `package-runtime` container. */
+  /** The arguments and environment of the `package-runtime` container. A variable from elsewhere has no value. */
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string | undefined>>;
 }
+
+export const XRD_KIND = 'CompositeResourceDefinition.apiextensions.crossplane.io';
 
 export const RUNTIME_CONTAINERS = ['spec', 'deploymentTemplate', 'spec', 'template', 'spec', 'containers'] as const;
 
@@ -109,7 +112,7 @@ export class Inventory {
     ).map((source) => packageOf(source, configs));
     this.functions = new Map(this.packages.filter(({ kind }) => kind === 'Function').map((one) => [one.name, one]));
 
-    this.xrds = this.ofKind('CompositeResourceDefinition.apiextensions.crossplane.io').flatMap(xrdOf);
+    this.xrds = this.ofKind(XRD_KIND).flatMap(xrdOf);
     this.xrdsByKind = new Map(this.xrds.map((xrd) => [groupKind(xrd.type), xrd]));
     for (const { definition } of this.xrds) this.kinds.addXrd(definition);
     for (const { manifest } of this.ofKind('CustomResourceDefinition.apiextensions.k8s.io')) {
@@ -156,9 +159,8 @@ export class Inventory {
     );
   }
 
-  /** The steps of a Composition, or of the Operation whose spec is at `spec`. */
-  stepsOf({ manifest }: LoadedManifest, spec: FieldPath = ['spec']): StepEntry[] {
-    return listAt(manifest, [...spec, 'pipeline']).map((step, index) => {
+  private stepsOf({ manifest }: LoadedManifest): StepEntry[] {
+    return listAt(manifest, 'spec.pipeline').map((step, index) => {
       const functionName = textAt(step, 'functionRef.name') ?? '';
       const input = mapAt(step, 'input');
       const installed = this.functions.get(functionName)?.shortName ?? functionName;
@@ -168,14 +170,14 @@ export class Inventory {
         installed;
       const inline = textAt(input, 'inline.template') || textsAt(input, 'inline.templates').join('\n---\n');
       const template = runs === 'function-go-templating' && inline !== '' ? inline : undefined;
-      const path = [...spec, 'pipeline', index];
+      const path = ['spec', 'pipeline', index];
       return { name: textAt(step, 'step') ?? '', path, functionName, runs, input, template };
     });
   }
 }
 
 function xrdOf(source: LoadedManifest): XrdEntry[] {
-  if (xrdFault(source.manifest as KubeObject)) return [];
+  if (unusableXrd(source.manifest).length > 0) return [];
   const definition = new Definition(source.manifest);
   const type = { apiVersion: definition.apiVersion, kind: definition.spec.names.kind };
   return [{ source, name: nameOf(source), type, definition }];

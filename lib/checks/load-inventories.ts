@@ -6,27 +6,30 @@ import { Inventory } from './inventory';
 
 const ACCOUNT_KINDS = /^(Namespace|ServiceAccount|Secret|(Cluster)?Role(Binding)?)$/;
 
-const fileOf = ({ origin }: LoadedManifest): string => `/${origin.file ?? ''}`.replaceAll('\\', '/');
+/** The path that tells what a manifest is for. */
+type PathOf = (source: LoadedManifest) => string | undefined;
 
-function targetOf(source: LoadedManifest): string {
-  const name = /\/targets\/([^/]+)\/[^/]+$/.exec(fileOf(source))?.[1];
+function targetOf(source: LoadedManifest, file: string): string {
+  const name = /\/targets\/([^/]+)\/[^/]+$/.exec(file)?.[1];
   return name !== undefined && ACCOUNT_KINDS.test(source.manifest.kind) ? name : '';
 }
 
-function isDelivery(source: LoadedManifest): boolean {
-  return /\/flux\/[^/]+$/.test(fileOf(source)) && source.manifest.apiVersion.startsWith('kustomize.toolkit.fluxcd.io/');
+function isDelivery(source: LoadedManifest, file: string): boolean {
+  return /\/flux\/[^/]+$/.test(file) && source.manifest.apiVersion.startsWith('kustomize.toolkit.fluxcd.io/');
 }
 
 /** One inventory for each control plane in the input: the unnamed one, and each under `planes/<name>/`. */
 export function loadInventories(input: ManifestInput): Inventory[] {
-  return inventoriesOf(loadManifests(input), planeScopes(input));
+  return inventoriesOf(loadManifests(input), ({ origin }) => origin.file, planeScopes(input));
 }
 
 /** @param scopes - The name of each `ControlPlane`, by its construct path. */
 export function inventoriesOf(
   sources: readonly LoadedManifest[],
+  pathOf: PathOf,
   scopes: ReadonlyMap<string, string> = new Map(),
 ): Inventory[] {
+  const fileOf = (source: LoadedManifest) => `/${pathOf(source) ?? ''}`.replaceAll('\\', '/');
   const planeOf = (source: LoadedManifest): string =>
     [...scopes].findLast(([path]) => source.origin.constructPath?.startsWith(`${path}/`))?.[1] ??
     /.*\/planes\/([^/]+)\//.exec(fileOf(source))?.[1] ??
@@ -34,20 +37,29 @@ export function inventoriesOf(
   // Tools' settings, such as a kustomization, have no metadata and are never applied.
   const applicable = sources.filter(({ manifest }) => manifest.metadata !== undefined);
   return [...groupBy(applicable, planeOf)].map(([plane, all]) => {
-    const targets = groupBy(all, targetOf);
+    const targets = groupBy(all, (source) => targetOf(source, fileOf(source)));
     const rest = targets.get('') ?? [];
     targets.delete('');
-    const manifests = rest.filter((source) => !isDelivery(source));
-    return new Inventory(manifests, plane || undefined, targets, rest.filter(isDelivery));
+    const delivery = rest.filter((source) => isDelivery(source, fileOf(source)));
+    const manifests = rest.filter((source) => !delivery.includes(source));
+    return new Inventory(manifests, plane || undefined, targets, delivery);
   });
 }
 
-function planeScopes(input: unknown): Map<string, string> {
-  const trees = [input].flat(Infinity).filter((one): one is ConstructTree => isMapping(one) && isConstructTree(one));
-  if (trees.length === 0) return new Map();
+/** Every construct of the apps that an input belongs to. */
+export function constructsAround(input: ManifestInput): ConstructTree[] {
+  const trees = [input as unknown]
+    .flat(Infinity)
+    .filter((one): one is ConstructTree => isMapping(one) && isConstructTree(one));
+  return [...new Set(trees.map(({ node }) => node.root))].flatMap(({ node }) => node.findAll());
+}
+
+function planeScopes(input: ManifestInput): Map<string, string> {
+  const constructs = constructsAround(input);
+  if (constructs.length === 0) return new Map();
   // Only here, where the caller has loaded cdk8s already.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { ControlPlane } = require('../crossplane/control-plane') as typeof import('../crossplane/control-plane');
-  const planes = trees.flatMap(({ node }) => node.root.node.findAll()).filter((one) => one instanceof ControlPlane);
-  return new Map(planes.map(({ node }) => [node.path, node.path]));
+  const planes = constructs.filter((one) => one instanceof ControlPlane);
+  return new Map(planes.map(({ node, name }) => [node.path, name]));
 }

@@ -23,14 +23,14 @@ export class CrossplaneValidation {
   async validate({ manifests, report }: ValidationContext): Promise<void> {
     /* eslint-disable @typescript-eslint/no-require-imports -- importing the library must not load the simulator */
     const { check } = require('./check') as typeof import('./check');
-    const { summaryOf } = require('./print-findings') as typeof import('./print-findings');
+    const { summaryOf } = require('./reports/findings') as typeof import('./reports/findings');
     /* eslint-enable @typescript-eslint/no-require-imports */
     // cdk8s lists only `.yaml` files. The targets' accounts are `.yml`, so that it does not apply them.
     const folders = new Set(manifests.flatMap((file) => ['.', '..', '../..'].map((up) => join(dirname(file), up))));
     const accounts = [...folders]
       .map((folder) => join(folder, 'targets'))
       .filter((one) => existsSync(join(one, 'Kustomization')));
-    const { passed, findings, suppressed } = await check([...manifests, ...accounts], this.props);
+    const { ok, findings, suppressed } = await check([...manifests, ...accounts], this.props);
     for (const { id, level, message, fix, origin } of findings) {
       const resourceName = origin.resource.replace(/^.*[ /]/, '');
       const violatingResources = [
@@ -38,7 +38,7 @@ export class CrossplaneValidation {
       ];
       report.addViolation({ ruleName: `${id} (${level})`, recommendation: message, fix, violatingResources });
     }
-    report.submit(passed ? 'success' : 'failure', {
+    report.submit(ok ? 'success' : 'failure', {
       Findings: summaryOf(findings),
       Suppressed: String(suppressed.length),
     });

@@ -1,12 +1,12 @@
 import type { FieldPath } from '../manifests/lines';
 import { isMapping, type Manifest } from '../manifests/manifest';
 import type { LoadedManifest } from '../manifests/origin';
-import { keyAnnotation } from '../testing/model/object';
 import { isProviderObject } from '../testing/model/kinds';
+import { keyAnnotation } from '../testing/model/object';
 import { at, listAt, textAt } from './fields';
 import type { CompositionEntry, Inventory } from './inventory';
 import type { Site } from './rule';
-import type { Run } from './run';
+import type { Run } from './trials/run';
 
 export const WRAPPED = ['spec', 'forProvider', 'manifest'] as const;
 
@@ -67,7 +67,7 @@ export function withWrapped(resource: Resource): Resource[] {
   const prefix = `${WRAPPED.join('.')}.`;
   const inner: Resource = {
     ...{ ...resource, manifest, carrier: resource },
-    label: `The ${manifest.kind} in ${resource.label.replace(/^The /, 'the ')}`,
+    label: `${manifest.kind} in ${resource.label}`,
     patched: resource.patched?.flatMap((path) =>
       path.startsWith(prefix) ? [path.slice(prefix.length)] : prefix.startsWith(path) ? [''] : [],
     ),

@@ -1,10 +1,11 @@
+import type { Needs } from '../crossplane/needs';
 import type { FieldPath } from '../manifests/lines';
 import type { Manifest } from '../manifests/manifest';
 import type { LoadedManifest } from '../manifests/origin';
 import type { FindingLevel } from './finding';
 import type { Inventory } from './inventory';
 import type { Resource } from './resources';
-import type { Run } from './run';
+import type { Run } from './trials/run';
 
 /** A place in a manifest. */
 export interface Site {
@@ -40,10 +41,16 @@ export interface Scope {
   isChecked(source: LoadedManifest): boolean;
 }
 
+/** As a control plane's CrossplaneSettings say. */
+export function managedElsewhere(needs: Needs): Scope['isElsewhere'] {
+  return (part) =>
+    needs.isManagedElsewhere(part) || needs.packages.some((one) => one.managedElsewhere && one.name === part);
+}
+
 interface RuleText {
   /** Users suppress by it, so it never changes. */
   readonly id: string;
-  readonly level: Exclude<FindingLevel, 'note'>;
+  readonly level: FindingLevel;
   /** What it finds, in one sentence. */
   readonly finds: string;
   /** What Crossplane does in that case. */

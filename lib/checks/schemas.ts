@@ -38,18 +38,3 @@ export function childrenOf({ schema, path, field }: SchemaNode): SchemaNode[] {
 export function descendantsOf(node: SchemaNode): SchemaNode[] {
   return childrenOf(node).flatMap((child) => [child, ...descendantsOf(child)]);
 }
-
-/** Every scalar in a value, with its path. */
-export function leavesOf(value: unknown, path: FieldPath = []): [FieldPath, unknown][] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, [...path, index]));
-  if (!isMapping(value)) return [[path, value]];
-  return Object.entries(value).flatMap(([key, field]) => leavesOf(field, [...path, key]));
-}
-
-/** Such as `spec.ports[0].name`. */
-export function printPath(path: FieldPath): string {
-  return path
-    .map((key) => (/^[A-Za-z_][\w-]*$/.test(String(key)) ? `.${key}` : `[${key}]`))
-    .join('')
-    .replace(/^\./, '');
-}

@@ -1,6 +1,6 @@
 import type { Manifest } from '../manifests/manifest';
 import { textAt } from './fields';
-import { type Finding, originOf } from './finding';
+import { type Finding, LEVELS, originOf } from './finding';
 import type { Problem, Rule, Site } from './rule';
 
 /** With a rule's id after it, the annotation whose value is the reason for suppressing that rule. */
@@ -10,8 +10,6 @@ export const SUPPRESS = 'suppress.cdk8s-crossplane/';
 export interface SuppressedFinding extends Finding {
   readonly reason: string;
 }
-
-const RANK = { error: 0, warning: 1, unchecked: 2, note: 3 };
 
 /** Gathers what rules find, each thing once, and sets aside what is suppressed. */
 export class Ledger {
@@ -26,7 +24,7 @@ export class Ledger {
     const reason = this.reasonFor(rule.id, at);
     const key = JSON.stringify([rule.id, at.path, at.line, at.rendered ? '' : message, reason]);
     const earlier = known.get(key);
-    if (earlier && RANK[earlier.level] <= RANK[level]) return;
+    if (earlier && LEVELS.indexOf(earlier.level) <= LEVELS.indexOf(level)) return;
     const finding = { id: rule.id, level, message, fix, origin: originOf(at.source, at.path, at.line) };
     known.set(key, reason === undefined ? finding : { ...finding, reason });
   }

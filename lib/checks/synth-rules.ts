@@ -1,6 +1,7 @@
 import type { StaticRule } from './rule';
 import { canaryNotHonoured } from './rules/canary-not-honoured';
 import { clusterScopedUnderNamespaced } from './rules/cluster-scoped-under-namespaced';
+import { compositionInvalid } from './rules/composition-invalid';
 import { compositionVersion } from './rules/composition-version';
 import { credentialsInTenantNamespace } from './rules/credentials-in-tenant-namespace';
 import { environmentSelection } from './rules/environment-selection';
@@ -59,6 +60,7 @@ export const SYNTH_RULES: readonly StaticRule[] = [
   xrdName,
   schemaDropped,
   versionFieldsLost,
+  compositionInvalid,
   compositionVersion,
   nestedDefaultUnreachable,
   noDefaultComposition,

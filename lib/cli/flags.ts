@@ -15,7 +15,7 @@ export const pairs =
   };
 
 export function functionFlag(): Option {
-  return new Option('--function <name=address>', 'send a step to a running function; may be repeated').argParser(
+  return new Option('--function <name=host:port>', 'send a step to a running function; may be repeated').argParser(
     pairs('NAME=HOST:PORT, such as function-kcl=localhost:9443'),
   );
 }
@@ -23,7 +23,12 @@ export function functionFlag(): Option {
 export type ReportFormat = 'text' | 'json' | 'markdown';
 
 export function formatFlag(...more: string[]): Option {
-  return new Option('--format <format>', 'how to print it')
+  return new Option('--format <format>', 'how to print the report')
     .choices(['text', 'json', 'markdown', ...more])
     .default('text');
+}
+
+/** The end of a command's help. */
+export function exitCodes(failure: string): string {
+  return `\nExit codes:\n  1  ${failure}\n  2  input that cannot be used`;
 }

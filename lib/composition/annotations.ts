@@ -2,6 +2,8 @@
 export const REVISION = 'cdk8s-crossplane/revision';
 export const REMEMBERED = 'cdk8s-crossplane/inputs';
 
+export const EXTERNAL_NAME = 'crossplane.io/external-name';
+
 /** Read and removed by function-go-templating. */
 export const RESOURCE_KEY = 'gotemplating.fn.crossplane.io/composition-resource-name';
 export const READY = 'gotemplating.fn.crossplane.io/ready';

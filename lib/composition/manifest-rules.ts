@@ -1,11 +1,10 @@
-import { field } from '../expr/field';
-import { literalText, type Node } from '../expr/node';
-import { isValidName, SUBDOMAIN_NAME } from '../expr/object-name';
 import type { KindName } from '../crossplane/kind';
+import { field } from '../expr/field';
+import { assertValid, shapeOf } from '../expr/inspect';
+import { literalText, type Node, type ObjectNode } from '../expr/node';
+import { isValidName, SUBDOMAIN_NAME } from '../expr/object-name';
 import { groupKind } from './names';
 import { isSecretKind, refuseSecret } from './secrets';
-import type { ObjectNode } from '../expr/node';
-import { assertValid, shapeOf } from '../expr/inspect';
 
 const LABEL_PART = /^([A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?)?$/;
 

@@ -5,6 +5,7 @@ import { condition } from '../expr/logic';
 import type { Node } from '../expr/node';
 import type { Input, Operand } from '../expr/types';
 import type { Readiness } from '../readiness/readiness';
+import { EXTERNAL_NAME } from './annotations';
 import type { Dependable } from './dependable';
 import { checkBody } from './manifest-rules';
 import type { LiveObject } from './manifest-types';
@@ -88,11 +89,7 @@ export class NativeResource<TBody, TStatus> extends ComposedResource<TBody, TSta
     if (externalName !== undefined) {
       // A new external name points the resource at something else, and abandons what it had.
       freezeFields([toNode(externalName)], placementOf(this));
-      entry.body = withField(
-        entry.body,
-        ['metadata', 'annotations', 'crossplane.io/external-name'],
-        toNode(externalName),
-      );
+      entry.body = withField(entry.body, ['metadata', 'annotations', EXTERNAL_NAME], toNode(externalName));
     }
     checkBody(kind, entry.body, this.node.path);
     this._record(entry, options.dependsOn, options);

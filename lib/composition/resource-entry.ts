@@ -7,7 +7,7 @@ import { assertValid, describe, freeRefs } from '../expr/inspect';
 import { condition } from '../expr/logic';
 import { ABSENT, type Node, type ObjectNode, ref } from '../expr/node';
 import type { Operand } from '../expr/types';
-import { type Readiness, ruleFor } from '../readiness/readiness';
+import { type Readiness, type Rule, ruleFor } from '../readiness/readiness';
 import { checkBody } from './manifest-rules';
 import { type Carrier, type ResourceEntry, rootFor } from './model';
 import { defaultName, givenName, groupKind, nameRule } from './names';
@@ -32,8 +32,7 @@ export interface ResourceDraft {
   readonly when?: Operand<boolean>;
   readonly readiness?: Readiness<never>;
   readonly replaceOnChange?: boolean;
-  /** Given the manifest's namespace. */
-  readonly carrier?: (namespace: Node) => Carrier;
+  readonly carrier?: (namespace: Node, rule: Rule) => Carrier;
 }
 
 /** Checks what an author wrote, fills in its name and namespace, and records it. */
@@ -52,11 +51,11 @@ export function addResource(scope: IConstruct, placement: Placement, draft: Reso
       ? defaultName(placement.xr, placement.xrd, draft.stem, placement.loop ? own('id') : toNode(draft.stem), maxLength)
       : givenName(given, { ...limits, maxLength });
   const namespace = namespaceOf(field(metadata, 'namespace'), kind, draft.carrier !== undefined, placement, where);
-  const carrier = draft.carrier?.(namespace);
+  const rule = ruleFor(kind, draft.readiness, where)._rule;
+  const carrier = draft.carrier?.(namespace, rule);
 
   const body = withField(withField(written, ['metadata', 'name'], ABSENT), ['metadata', 'namespace'], ABSENT);
   const when = draft.when === undefined || draft.when === true ? undefined : condition(draft.when);
-  const rule = ruleFor(kind, draft.readiness, where)._rule;
   if (rule.cel !== undefined && !carrier) {
     throw new Error(
       `${where}: raw CEL is evaluated by provider-kubernetes, so only for a RemoteObject. Use Readiness.rule().`,

@@ -8,4 +8,9 @@ export type { ObjectManifest } from './plane';
 export { type AwsConfig, AwsProviders, type AwsProvidersProps } from './families/aws';
 export { type AzureConfig, AzureProviders, type AzureProvidersProps } from './families/azure';
 export { type GcpConfig, GcpProviders, type GcpProvidersProps } from './families/gcp';
-export type { ProviderConfigRef, ProviderFamily, ProviderFamilyProps } from './families/provider-family';
+export type {
+  CloudProviderConfig,
+  ProviderConfigRef,
+  ProviderFamily,
+  ProviderFamilyProps,
+} from './families/provider-family';

@@ -1,7 +1,7 @@
 import { ApiObject, Lazy } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { type Derived, DerivedObjects } from './derived-objects';
-import { crossplaneHolds, Grants, resourceName, type Verb } from './grants';
+import { crossplaneHolds, Grants, RBAC_GROUP, resourceName, type Verb } from './grants';
 import type { KindName } from './kind';
 import { PackageNeed } from './package-need';
 import { parsePackage, shortName } from './package-reference';
@@ -59,12 +59,8 @@ export class Needs {
   }
 
   /** Installs a provider, once. */
-  provider(
-    scope: IConstruct,
-    choice: Extract<DefaultPackage, `provider-${string}`> | { package: string },
-  ): PackageNeed {
-    if (typeof choice === 'string') return this.install(scope, 'Provider', choice);
-    return this.install(scope, 'Provider', shortName(parsePackage(scope, choice.package)), choice.package);
+  provider(scope: IConstruct, key: Extract<DefaultPackage, `provider-${string}`>): PackageNeed {
+    return this.install(scope, 'Provider', key);
   }
 
   /** Installs one service's provider of a family. */
@@ -92,7 +88,7 @@ export class Needs {
   }
 
   /** Some XR composes watched Objects. */
-  watchedObjects(_scope: IConstruct): void {
+  watchedObjects(): void {
     this.watched = true;
   }
 
@@ -179,7 +175,7 @@ export class Needs {
   private role(): Derived[] {
     if (!this.grantedBy || this.isManagedElsewhere('rbac')) return [];
     const manifest = {
-      apiVersion: 'rbac.authorization.k8s.io/v1',
+      apiVersion: `${RBAC_GROUP}/v1`,
       kind: 'ClusterRole',
       metadata: {
         name: `${NAME}:aggregate-to-crossplane`,

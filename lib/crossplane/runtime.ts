@@ -16,18 +16,17 @@ export interface RuntimeSettings {
   readonly memory?: string;
   readonly requests?: ResourceAmounts;
   readonly podLabels?: Readonly<Record<string, string>>;
-  readonly podAnnotations?: Readonly<Record<string, string>>;
   /** Runs the pod on an account of ours, named like the runtime, with these annotations. */
   readonly serviceAccount?: Readonly<Record<string, string>>;
 }
 
-export interface RuntimeVolume {
+interface RuntimeVolume {
   readonly name: string;
   readonly mountPath: string;
   readonly configMap: { readonly name: string; readonly items?: readonly { key: string; path: string }[] };
 }
 
-type Section = 'args' | 'env' | 'volumes' | 'requests' | 'podLabels' | 'podAnnotations' | 'serviceAccount';
+type Section = 'args' | 'env' | 'volumes' | 'requests' | 'podLabels' | 'serviceAccount';
 type Manifest = ApiObjectProps & { metadata: { name: string } };
 
 /** The pod settings of one package, or of a whole provider family: a DeploymentRuntimeConfig, and its account. */
@@ -47,7 +46,7 @@ export class Runtime {
     const before = this.fingerprint();
     this.put(by, 'args', Object.entries(byFlag(by, settings.args)));
     this.put(by, 'volumes', settings.volumes?.map((volume) => [volume.name, volume]) ?? []);
-    for (const section of ['env', 'requests', 'podLabels', 'podAnnotations', 'serviceAccount'] as const) {
+    for (const section of ['env', 'requests', 'podLabels', 'serviceAccount'] as const) {
       this.put(by, section, Object.entries(settings[section] ?? {}));
     }
     if (settings.serviceAccount) this.ownAccount = true;
@@ -77,7 +76,7 @@ export class Runtime {
       resources: some({ requests: some(requests), limits: team.limits }),
       volumeMounts: some(volumes.map(({ name, mountPath }) => ({ name, mountPath, readOnly: true }))),
     };
-    const metadata = some({ labels: some(this.get('podLabels')), annotations: some(this.get('podAnnotations')) });
+    const metadata = some({ labels: some(this.get('podLabels')) });
     if (!some(container) && !metadata && serviceAccount === undefined) return [];
 
     const spec = {

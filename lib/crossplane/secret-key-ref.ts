@@ -1,5 +1,6 @@
 import { Lazy } from 'cdk8s';
 import type { IConstruct } from 'constructs';
+import { isDnsSubdomain } from '../schema/formats';
 import { dnsLabel } from './dns-label';
 import { Needs } from './needs';
 
@@ -18,19 +19,23 @@ export interface SecretKeyRef {
   readonly key?: string;
 }
 
-/** A provider config's `source` and `secretRef`. No error repeats the value, which may be the credential itself. */
-export function secretSource(scope: IConstruct, prop: string, secret: SecretKeyRef, defaultKey = 'credentials') {
-  const { secretName, namespace, key = defaultKey } = secret;
-  if (typeof secretName !== 'string' || !/^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$/.test(secretName)) {
+/** No error repeats the value, which may be the credential itself. */
+export function checkSecretKey(scope: IConstruct, prop: string, { secretName, namespace, key }: SecretKeyRef): void {
+  if (typeof secretName !== 'string' || !isDnsSubdomain(secretName)) {
     throw new Error(
-      `${scope.node.path}: ${prop} must name a Secret, as in { secretName: 'edge-cluster' }. ` +
+      `${scope.node.path}: ${prop} must name a Secret, as in { secretName: 'my-secret' }. ` +
         'Create the Secret apart from this app, so that its content stays out of Git.',
     );
   }
-  if (!/^[-._a-zA-Z0-9]{1,253}$/.test(key)) {
+  if (key !== undefined && !/^[-._a-zA-Z0-9]{1,253}$/.test(key)) {
     throw new Error(`${scope.node.path}: ${prop}.key is no key of a Secret. Use letters, digits, "-", "_" and ".".`);
   }
   if (namespace !== undefined) dnsLabel(scope, `${prop}.namespace`, namespace);
-  const where: unknown = namespace ?? Lazy.any({ produce: () => Needs.of(scope).namespace });
-  return { source: 'Secret', secretRef: { namespace: where, name: secretName, key } };
+}
+
+/** A provider config's `source` and `secretRef`. */
+export function secretSource(scope: IConstruct, prop: string, secret: SecretKeyRef, defaultKey = 'credentials') {
+  checkSecretKey(scope, prop, secret);
+  const namespace: unknown = secret.namespace ?? Lazy.any({ produce: () => Needs.of(scope).namespace });
+  return { source: 'Secret', secretRef: { namespace, name: secret.secretName, key: secret.key ?? defaultKey } };
 }

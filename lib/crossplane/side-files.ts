@@ -10,7 +10,7 @@ export interface SideFilesProps {
   readonly files: () => Readonly<Record<string, string>>;
 }
 
-const TAKEN = ['control-plane', 'flux', 'argo-cd', 'kubectl', 'targets', 'planes', 'templates'];
+const TAKEN = ['control-plane', 'flux', 'argo-cd', 'kubectl', 'package', 'targets', 'planes', 'templates'];
 
 /** Files that synth writes for people, outside the folders that GitOps applies. */
 export class SideFiles extends Construct {

@@ -27,8 +27,10 @@ export function hookSynth(app: IConstruct, planeOf: PlaneOf): void {
     const root = planeOf(app);
     const objects = root.layout ? [] : (planes.get(root) ?? []);
     const restore = objects.map(({ construct, manifest }) => shadow(construct, 'toJson', () => manifest));
-    // cdk8s validates and orders the whole app again for each chart, though its synth has just done both.
-    for (const chart of root.layout ? [] : app.node.findAll().filter(isStockChart)) {
+    // cdk8s would validate the whole app once more, and then validate and order it again for each chart.
+    const constructs = app.node.findAll();
+    for (const { node } of constructs) restore.push(shadow(node, 'validate', () => []));
+    for (const chart of root.layout ? [] : constructs.filter(isStockChart)) {
       restore.push(shadow(chart, 'toJson', () => manifestsOf(chart)));
     }
     if (root.layout || planes.size > 1) {

@@ -13,7 +13,7 @@ export const PACKAGE_VERSIONS = {
   'provider-family-azure': 'v2.7.0',
   'provider-family-gcp': 'v3.0.0',
   'provider-kubernetes': 'v1.2.1',
-} as const;
+};
 
 export type DefaultPackage = keyof typeof PACKAGE_VERSIONS;
 

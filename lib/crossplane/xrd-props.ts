@@ -1,10 +1,6 @@
 import type { z } from 'zod';
 import type { ValidationRule } from '../schema/openapi';
 
-/** The status of an Xrd that declares none. */
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- zod's own type for an object with no fields
-export type NoStatus = z.ZodObject<{}>;
-
 export interface XrdProps<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodObject = z.ZodObject> {
   /** A domain of yours, such as `platform.example.org`. */
   readonly group: string;

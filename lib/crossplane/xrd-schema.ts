@@ -5,7 +5,7 @@ import { toOpenApi } from '../schema/from-zod';
 import { freeze } from '../schema/immutability';
 import { valuesOf, type OpenApiSchema, type ValidationRule } from '../schema/openapi';
 import { checkSchema } from '../schema/soundness';
-import { withReadyGuard } from './xrd-ready-guard';
+import { RENDERED_GENERATION, withReadyGuard } from './xrd-ready-guard';
 import type { XrdProps } from './xrd-props';
 
 // Crossplane's own first choice must pass, so the rule starts once there is one.
@@ -91,6 +91,11 @@ export class XrdSchema {
 
   /** A typed composition publishes the generation that it rendered. */
   guardReady(): void {
+    if (this.status.properties?.[RENDERED_GENERATION]) {
+      this.fail(
+        `status.${RENDERED_GENERATION} is written by every Composition, and would be overwritten. Remove the field, or rename it.`,
+      );
+    }
     this.guarded = true;
     this.derived = undefined;
   }

@@ -6,20 +6,15 @@ import type { OpenApiSchema, ValidationRule } from '../schema/openapi';
 import { ClusterObject } from './cluster-object';
 import type { Kind } from './kind';
 import { Plane } from './plane';
+import { neverPruned } from './pruning';
 import { typedColumns } from './xrd-columns';
 import { XrdCompositions } from './xrd-compositions';
 import { createXr } from './xrd-instance';
 import { xrdNames } from './xrd-names';
-import type { NoStatus, XrdProps, XrInstanceProps, XrSpec } from './xrd-props';
+import type { XrdProps, XrInstanceProps, XrSpec } from './xrd-props';
 import { XrdSchema } from './xrd-schema';
 
 export type { CompositionChoice, PrinterColumn, ServedVersion, XrdProps, XrInstanceProps, XrSpec } from './xrd-props';
-
-// Deleting an XRD deletes every XR, and what they composed.
-const neverPruned = {
-  'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
-  'kustomize.toolkit.fluxcd.io/prune': 'disabled',
-};
 
 /**
  * An API of your platform: a CompositeResourceDefinition made from zod schemas. It is also a kind, so a composition can
@@ -60,7 +55,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
     this.scope = props.scope ?? 'Namespaced';
     this.name = `${plural}.${props.group}`;
     this.spec = props.spec;
-    this.status = props.status ?? (z.object({}) as NoStatus as TStatus);
+    this.status = props.status ?? (z.object({}) as z.ZodObject as TStatus);
     this.schema = new XrdSchema(props, this.node.path);
     this.compositions = new XrdCompositions(props, () => this.fallbackComposition());
     const columns = props.printerColumns && typedColumns(props.printerColumns, this.schema.served, this.node.path);
@@ -89,7 +84,8 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
     new ClusterObject(this, 'Resource', {
       apiVersion: 'apiextensions.crossplane.io/v2',
       kind: 'CompositeResourceDefinition',
-      metadata: { name: this.name, labels: props.labels, annotations: withNoPrune(props.annotations) },
+      // Deleting an XRD deletes every XR, and what they composed.
+      metadata: { name: this.name, labels: props.labels, annotations: neverPruned(props.annotations) },
       spec: Lazy.any({ produce }) as unknown,
     });
     this.node.addValidation({ validate: () => this.compositions.validate() });
@@ -147,12 +143,4 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
   _setDefaultRevisionSelector(labels: Readonly<Record<string, string>>): void {
     this.revisionLabels = { ...labels };
   }
-}
-
-/** Argo CD's options are a list, so the user's are added to ours. Naming `Prune` or `Delete` overrides it. */
-function withNoPrune(annotations: Readonly<Record<string, string>> = {}): Record<string, string> {
-  const key = 'argocd.argoproj.io/sync-options';
-  const options = [neverPruned[key], annotations[key]].flatMap((list) => list?.split(',') ?? []);
-  const byName = new Map(options.map((option) => [option.split('=')[0]?.trim(), option.trim()]));
-  return { ...neverPruned, ...annotations, [key]: [...byName.values()].join(',') };
 }

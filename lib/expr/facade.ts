@@ -7,6 +7,13 @@ const nodes = new WeakMap<object, Node>();
 const used = new WeakSet<Node>();
 const ledgers = new WeakMap<Node, Node[] | undefined>();
 
+const INDEXED = 'cannot be read by position. Use first() or find() on a list, and get() on a map.';
+
+/** Where the shape is unknown, a template would look for the key "0" in a list, and fail. */
+function isIndex(node: Node, key: string): boolean {
+  return /^\d+$/.test(key) && node.kind !== 'invalid' && shapeOf(node)?.type !== 'object';
+}
+
 /** Wraps a node for authors: properties are fields, and anything that would treat it as a plain value throws. */
 export function expr<T>(node: Node): Expr<T> {
   ledgerOf(node)?.push(node);
@@ -19,7 +26,7 @@ export function expr<T>(node: Node): Expr<T> {
       if (key === 'toJSON') return refuse('Use json().');
       if (typeof key === 'string') {
         used.add(node);
-        return expr(field(node, key));
+        return expr(isIndex(node, key) ? invalid(`${describe(node)}[${key}] ${INDEXED}`) : field(node, key));
       }
       if (key === Symbol.toPrimitive)
         return refuse('Build text with str`...`, and use add(), eq() or lt() for operators.');

@@ -2,7 +2,7 @@ import type { Needs } from '../crossplane/needs';
 import { REQUESTS } from '../crossplane/tuning';
 import { isMapping } from '../manifests/manifest';
 
-export type Values = Readonly<Record<string, unknown>>;
+type Values = Readonly<Record<string, unknown>>;
 
 /** Ours, with the team's merged over them as Helm would, except that `args` add up. */
 export function chartValues(needs: Needs, team: Values): Values {

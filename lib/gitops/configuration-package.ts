@@ -126,8 +126,8 @@ export class ConfigurationPackage extends Construct {
       }
       return { apiVersion: 'pkg.crossplane.io/v1', kind, package: repository, version: pinned };
     });
-    const about = Object.entries(this.props.about ?? {}).map(
-      ([key, text]) => [`meta.crossplane.io/${key}`, text] as const,
+    const about = Object.entries<string | undefined>(this.props.about ?? {}).flatMap(([key, text]) =>
+      text === undefined ? [] : [[`meta.crossplane.io/${key}`, text] as const],
     );
     return {
       apiVersion: 'meta.pkg.crossplane.io/v1',

@@ -1,71 +1,19 @@
 import { ApiObject, type ApiObjectProps, Lazy } from 'cdk8s';
 import { Construct } from 'constructs';
-
 import {
   HelmRelease,
   HelmReleaseSpecChartSpecSourceRefKind,
   HelmReleaseSpecValuesFromKind,
 } from '../../imports/helm-release-helm.toolkit.fluxcd.io';
-import { dnsLabel } from '../crossplane/dns-label';
 import { Needs } from '../crossplane/needs';
+import { ARGO_CD_KEEP, FLUX_KEEP } from '../crossplane/pruning';
 import { INSTALL } from '../crossplane/requirements-report';
 import { CROSSPLANE_CHART } from '../crossplane/versions';
-import { chartValues, secretPaths, type Values } from './chart-values';
+import { chartValues } from './chart-values';
+import { checkInstallProps, type CrossplaneInstallProps } from './crossplane-install-props';
 import { at } from './fields';
 import { inactiveKinds } from './inactive-kinds';
-import { application, ARGO_CD_KEEP } from './tools/argo-cd';
-import { FLUX_KEEP } from './tools/flux';
-
-interface CommonInstallProps {
-  /**
-   * An exact version of the chart.
-   *
-   * @default - the version that this library is tested with
-   */
-  readonly version?: string;
-
-  /**
-   * A mirror of the chart: an `https://` repository, or an `oci://` one.
-   *
-   * @default 'https://charts.crossplane.io/stable'
-   */
-  readonly repository?: string;
-
-  /**
-   * Chart values, merged over ours. `args` add to the derived ones. They are written to Git, so a secret is refused.
-   *
-   * @default - none
-   */
-  readonly values?: Values;
-
-  /**
-   * The namespace of the HelmRelease or Application. Crossplane's own is in `CrossplaneSettings`.
-   *
-   * @default - `flux-system` or `argocd`
-   */
-  readonly toolNamespace?: string;
-}
-
-interface FluxInstallProps extends CommonInstallProps {
-  readonly tool: 'flux';
-
-  /**
-   * A Secret in `toolNamespace` whose `values.yaml` key holds further values. Where both set one, `values` wins.
-   *
-   * @default - none
-   */
-  readonly valuesSecret?: string;
-}
-
-interface ArgoCdInstallProps extends CommonInstallProps {
-  readonly tool: 'argo-cd';
-  /** @default 'default' */
-  readonly project?: string;
-  /** Argo CD cannot read values from a Secret. */
-  readonly valuesSecret?: never;
-}
-
-export type CrossplaneInstallProps = FluxInstallProps | ArgoCdInstallProps;
+import { application } from './tools/argo-cd';
 
 const name = 'crossplane';
 
@@ -77,7 +25,7 @@ export class CrossplaneInstall extends Construct {
   constructor(scope: Construct, id: string, props: CrossplaneInstallProps) {
     super(scope, id);
     const { version = CROSSPLANE_CHART.version, repository = CROSSPLANE_CHART.repository, values = {} } = props;
-    this.check(props, version, repository);
+    checkInstallProps(this, props);
     const needs = Needs.of(this);
     needs.plane.claim(INSTALL, this, 'Remove one.');
     needs.activateFrom(this);
@@ -130,36 +78,16 @@ export class CrossplaneInstall extends Construct {
         storageNamespace: namespace,
         interval: '10m',
         install: { createNamespace: true, remediation: { retries: 3 } },
-        valuesFrom:
-          props.valuesSecret === undefined
-            ? undefined
-            : [{ kind: HelmReleaseSpecValuesFromKind.SECRET, name: props.valuesSecret }],
+        valuesFrom: props.valuesFrom && [
+          {
+            kind: HelmReleaseSpecValuesFromKind.SECRET,
+            name: props.valuesFrom.secretName,
+            valuesKey: props.valuesFrom.key,
+          },
+        ],
       },
     }) as ApiObjectProps;
     new Release(this, release, ['spec'], () => ({ values: chartValues(needs, values) }));
-  }
-
-  private check(props: Omit<FluxInstallProps, 'tool'> & { tool: string }, version: string, repository: string): void {
-    const problem = (text: string) => new Error(`${this.node.path}: ${text}`);
-    if (!['flux', 'argo-cd'].includes(props.tool)) throw problem(`tool is "${props.tool}". Choose flux or argo-cd.`);
-    if (props.toolNamespace !== undefined) dnsLabel(this, 'toolNamespace', props.toolNamespace);
-    if (!/^([2-9]|[1-9]\d+)\.\d+\.\d+(-[\w.-]+)?$/.test(version)) {
-      throw problem(`version is "${version}". Pin one release of Crossplane 2, as in "${CROSSPLANE_CHART.version}".`);
-    }
-    if (!/^(https?|oci):\/\/[^@\s]+$/.test(repository))
-      throw problem('repository must be an https:// or oci:// URL, with no login in it.');
-    if (props.values?.args !== undefined && !Array.isArray(props.values.args))
-      throw problem('values.args must be a list.');
-
-    const flux = props.tool === 'flux';
-    const elsewhere = flux
-      ? 'Put it in a Secret, and name that in valuesSecret.'
-      : 'Create a Secret apart from this app, and mount it with extraVolumesCrossplane.';
-    if (!flux && props.valuesSecret !== undefined)
-      throw problem(`Argo CD cannot read values from a Secret. ${elsewhere}`);
-    const secrets = secretPaths(props.values);
-    if (secrets.length > 0)
-      throw problem(`${secrets.join(', ')} looks like a secret, and would be written to Git. ${elsewhere}`);
   }
 }
 

@@ -1,29 +1,17 @@
-import { posix } from 'node:path';
 import { App } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
 import { StaticResource } from '../composition/static-resource';
-import { dnsLabel } from '../crossplane/dns-label';
 import { Needs } from '../crossplane/needs';
 import { type Files, Plane, type Synthesised } from '../crossplane/plane';
 import { planeFiles } from '../crossplane/plane-files';
 import { synthesise } from '../crossplane/synth-hook';
 import { firstSyncFaults } from './first-sync';
+import { checkGitOpsProps, type GitOpsProps } from './gitops-props';
 import { type Stage, type StageName, STAGES, toStages } from './stages';
-import { argoCdFiles, type ArgoCdOptions } from './tools/argo-cd';
-import { fluxFiles, type FluxOptions, SOURCE_KINDS } from './tools/flux';
-import { helmFaults, helmFiles, type HelmOptions } from './tools/helm';
-import { kubectlFiles, type KubectlOptions } from './tools/kubectl';
-
-export type GitOpsProps = (FluxOptions | ArgoCdOptions | KubectlOptions | HelmOptions) & {
-  /**
-   * Namespaces that the app uses and something else creates.
-   *
-   * @default - Kubernetes' own, Crossplane's and the tool's
-   */
-  readonly existingNamespaces?: readonly string[];
-};
-
-const TOOLS = ['flux', 'argo-cd', 'kubectl', 'helm'];
+import { argoCdFiles } from './tools/argo-cd';
+import { fluxFiles } from './tools/flux';
+import { helmFaults, helmFiles } from './tools/helm';
+import { kubectlFiles } from './tools/kubectl';
 
 /**
  * Writes a control plane as `<outdir>/control-plane/<stage>/`, in an order that works on an empty cluster, with what
@@ -36,7 +24,7 @@ export class GitOps extends Construct {
     super(scope, id);
     const plane = Plane.of(this);
     const needs = Needs.of(this);
-    this.check(props, plane);
+    checkGitOpsProps(this, props);
     plane.claim('a GitOps', this, 'One tool delivers a control plane.');
 
     const write = (objects: readonly Synthesised[]) =>
@@ -79,30 +67,6 @@ export class GitOps extends Construct {
     // Its provider config is in the stage before that.
     const early = construct instanceof StaticResource && construct.prerequisite ? 'compositions' : undefined;
     return this.placed.get(construct) ?? this.placeOf(construct.node.scope) ?? early;
-  }
-
-  private check(props: GitOpsProps, plane: Plane): void {
-    const problem = (text: string) => new Error(`${this.node.path}: ${text}`);
-    if (!TOOLS.includes(props.tool)) throw problem(`tool is "${props.tool}". Choose from ${TOOLS.join(', ')}.`);
-    if (props.tool === 'helm' && plane.name !== undefined) {
-      throw problem('a Helm chart is installed on one cluster. Give each control plane an app of its own.');
-    }
-    if (props.tool === 'helm' || props.tool === 'kubectl') return;
-    if (props.name !== undefined) dnsLabel(this, 'name', props.name);
-    if (props.namespace !== undefined) dnsLabel(this, 'namespace', props.namespace);
-    if (/^(\/|\.\.(\/|$))|\\/.test(posix.normalize(props.path ?? '.'))) {
-      throw problem(`path is "${props.path ?? ''}". Give it from the repository's root, as in "clusters/prod/dist".`);
-    }
-    if (props.tool === 'flux' && !Object.hasOwn(SOURCE_KINDS, props.sourceRef?.kind ?? 'GitRepository')) {
-      throw problem(`sourceRef.kind must be one of ${Object.keys(SOURCE_KINDS).join(', ')}.`);
-    }
-    if (props.tool === 'argo-cd' && !props.repoUrl)
-      throw problem('Argo CD needs repoUrl, the repository that holds the output.');
-    if (props.tool === 'argo-cd' && /^https?:\/\/[^/]*:[^/]*@/.test(props.repoUrl)) {
-      throw problem(
-        'repoUrl holds a password, which would be written to Git. Give it to Argo CD in a repository Secret.',
-      );
-    }
   }
 }
 

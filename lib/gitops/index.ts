@@ -1,7 +1,15 @@
-export { ConfigurationPackage, type ConfigurationPackageProps } from './configuration-package';
-export { CrossplaneInstall, type CrossplaneInstallProps } from './crossplane-install';
-export { GitOps, type GitOpsProps } from './gitops';
-export { SmokeTest, type SmokeTestProps } from './smoke-test';
 export type { Channel } from '../composition/steps/channel';
-export { Channels, type ChannelsProps } from './channels';
+export { ConfigurationPackage, type ConfigurationPackageProps } from './configuration-package';
+export { CrossplaneInstall } from './crossplane-install';
+export type { ArgoCdInstallProps, CrossplaneInstallProps, FluxInstallProps } from './crossplane-install-props';
+export { GitOps } from './gitops';
+export type {
+  ArgoCdGitOpsProps,
+  FluxGitOpsProps,
+  GitOpsProps,
+  HelmGitOpsProps,
+  KubectlGitOpsProps,
+} from './gitops-props';
+export { ReleaseChannels, type ReleaseChannelsProps } from './release-channels';
+export { SmokeTest, type SmokeTestProps } from './smoke-test';
 export type { StageName } from './stages';

@@ -4,7 +4,7 @@ import type { ObjectManifest } from '../crossplane/plane';
 import { at, definedKind, groupKind } from './fields';
 
 /** One entry of the script's `CHECKS`. */
-export interface SmokeCheck {
+interface SmokeCheck {
   readonly label: string;
   readonly path: string;
   readonly namespace?: string;

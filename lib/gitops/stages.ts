@@ -69,12 +69,13 @@ export function toStages(
     };
   });
 
-  const byKey = new Map(entries.map((entry) => [entry.key, entry]));
+  // A reference names no API group, so it may fit several objects, such as two clouds' configs.
+  const byKey = new Map<string, typeof entries>();
+  for (const entry of entries) byKey.set(entry.key, [...(byKey.get(entry.key) ?? []), entry]);
   const pending = entries.filter(({ index }) => index < STAGES.indexOf('resources'));
   for (const holder of pending) {
-    for (const key of referencesOf(holder.manifest, crossplaneNamespace)) {
-      const needed = byKey.get(key);
-      if (!needed || (needed.index <= holder.index && (needed.protect || !holder.protect))) continue;
+    for (const needed of referencesOf(holder.manifest, crossplaneNamespace).flatMap((key) => byKey.get(key) ?? [])) {
+      if (needed.index <= holder.index && (needed.protect || !holder.protect)) continue;
       needed.index = Math.min(needed.index, holder.index);
       needed.protect ||= holder.protect;
       pending.push(needed);

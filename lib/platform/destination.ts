@@ -54,18 +54,23 @@ export class Destination {
   /**
    * Composes a resource there, in the XR's namespace.
    *
-   * @param options - `scope` puts it in a loop, or in a construct of yours.
+   * @param options - `scope` puts it in a loop, or in a construct of yours. `watch: false` leaves its drift on a
+   * target to the provider's poll.
    */
   resource<TBody, TStatus>(
     key: string,
     kind: Kind<TBody, TStatus>,
     manifest: NoInfer<ManifestBody<TBody>>,
-    options: NoInfer<LifecycleOptions<TBody, TStatus>> & { readonly scope?: CompositionScope } = {},
+    options: NoInfer<LifecycleOptions<TBody, TStatus>> & {
+      readonly scope?: CompositionScope;
+      readonly watch?: boolean;
+    } = {},
   ): ComposedResource<TBody, TStatus> {
-    const { scope = this.scope, ...rest } = options;
+    const { scope = this.scope, watch, ...rest } = options;
     if (!this.target) return scope.resource(key, kind, manifest, rest);
     const props = {
       ...rest,
+      watch,
       target: this.target,
       manifest: { ...manifest, kind },
     } as unknown as RemoteObjectProps<Kind>;

@@ -1,11 +1,12 @@
-export {
-  Backing,
-  type BackingContext,
-  type BackingOffer,
-  type BackingParts,
-  type BackingProps,
-  type BackingResult,
-} from './data-service/backing';
+export type { Composed } from './composed';
+export { Backing } from './data-service/backing';
+export type {
+  BackingContext,
+  BackingOffer,
+  BackingParts,
+  BackingProps,
+  BackingResult,
+} from './data-service/backing-contract';
 export {
   AwsPostgres,
   type AwsPostgresProps,
@@ -42,8 +43,7 @@ export {
   type GcpRedisSize,
   type GcpRedisResources,
 } from './data-service/cloud/gcp-redis';
-export type { CloudBackingProps } from './data-service/cloud/cloud-backing';
-export type { Credentials, CredentialsOptions } from './data-service/credentials';
+export type { BackingCredentials, BackingCredentialsOptions } from './data-service/credentials';
 export type { RefusedEdits } from './data-service/edits';
 export type { InClusterResources } from './data-service/in-cluster/server';
 export { DataServiceXrd, type DataServiceXrdProps } from './data-service/data-service-xrd';
@@ -59,7 +59,7 @@ export type { InClusterRedisOptions, InClusterRedisSize } from './data-service/i
 export type { DataServiceStatus } from './data-service/schema';
 export type { DataServiceSize } from './data-service/sizes';
 export { Destination } from './destination';
-export type { PlatformApiProps } from './targets';
+export type { PlatformApiProps } from './platform-api';
 export type { WorkloadResources } from './workload/compose';
 export type { DataServiceKind } from './workload/wiring';
 export { type WorkloadParts, WorkloadXrd, type WorkloadXrdProps } from './workload/workload-xrd';

@@ -1,5 +1,8 @@
 import type { Input, Xrd } from '../core';
 
+/** No token for the API server, and no variables from Services: one named "db" would define DB_PORT. */
+export const SELF_CONTAINED_POD = { automountServiceAccountToken: false, enableServiceLinks: false } as const;
+
 /** With `RESTRICTED_CONTAINER`, this meets the restricted Pod Security Standard. */
 export const RESTRICTED_POD = { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } } as const;
 

@@ -1,4 +1,4 @@
-import { and, eq, find, gte, isPresent, not, optional, or, orElse, some } from '../expr';
+import { and, eq, find, gte, lt, not, optional, orElse, some } from '../expr';
 import type { Expr, Value } from '../expr/types';
 import { type Check, check, holds } from './check';
 
@@ -44,11 +44,7 @@ export function currentCondition(type: string): Check {
     condition: type,
     holds: holds<Reporting>((object) =>
       some(optional(object.status.conditions), (one) =>
-        and(
-          eq(one.type, type),
-          eq(one.status, 'True'),
-          or(not(isPresent(one.observedGeneration)), gte(one.observedGeneration, object.metadata.generation)),
-        ),
+        and(eq(one.type, type), eq(one.status, 'True'), not(lt(one.observedGeneration, object.metadata.generation))),
       ),
     ),
   };
@@ -64,7 +60,6 @@ export const generationSeen = check<Reporting>(
 
 /** For kinds whose controller may not record it. */
 export const generationNotStale = check<Reporting>(
-  ({ status, metadata }) =>
-    or(not(isPresent(status.observedGeneration)), gte(status.observedGeneration, metadata.generation)),
+  ({ status, metadata }) => not(lt(status.observedGeneration, metadata.generation)),
   NOT_SEEN,
 );

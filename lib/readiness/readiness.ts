@@ -3,6 +3,8 @@ import { type Check, check, type Reason, type Test } from './check';
 import { currentCondition, generationNotStale, type Reporting } from './conditions';
 import { type KindIdentity, kindRule } from './kind-rules';
 
+declare const JUDGES: unique symbol;
+
 /** provider-kubernetes' readiness policies. */
 export type Policy = 'SuccessfulCreate' | 'DeriveFromObject' | 'AllTrue' | 'DeriveFromCelQuery';
 
@@ -83,7 +85,7 @@ export class Readiness<in T = unknown> {
   }
 
   /** Carries the type. It never has a value. */
-  declare readonly judges?: (object: T) => void;
+  declare readonly [JUDGES]?: (object: T) => void;
 
   /** @internal */
   readonly _rule: Rule;

@@ -1,4 +1,5 @@
 import type { IConstruct } from 'constructs';
+import { EXTERNAL_NAME } from '../composition/annotations';
 import type { Carrier } from '../composition/model';
 import { defaultName, groupKind, hashedName } from '../composition/names';
 import { retainPolicies } from '../composition/native-resource';
@@ -60,6 +61,7 @@ export function objectCarrier(scope: IConstruct, placement: Placement, delivery:
     watch: perTarget((one) => one._send(scope, kind, { verbs: access, watch: delivery.watch })),
     readiness: toNode(readiness),
   };
+  const labels = toNode({ [POLICY_LABEL]: readiness.policy });
   const home = homeOf(placement, targets, delivery.objectNamespace, where);
   const fullKey = placement.loop ? own('id') : literal(delivery.key);
 
@@ -78,10 +80,12 @@ export function objectCarrier(scope: IConstruct, placement: Placement, delivery:
       const objectName = updates
         ? hashedName(call('format', literal(`${kind.kind}-`), name), owned)
         : defaultName(placement.xr, placement.xrd, delivery.key, fullKey, 63);
+      // Left out, the provider would add it in a write that counts against the XR's circuit breaker. It never reads it.
+      const annotations = object({ [EXTERNAL_NAME]: name });
       return object({
         apiVersion: literal(OBJECT.apiVersion),
         kind: literal(OBJECT.kind),
-        metadata: object({ name: objectName, namespace: home, labels: toNode({ [POLICY_LABEL]: readiness.policy }) }),
+        metadata: object({ name: objectName, namespace: home, labels, annotations }),
         spec: object({ ...spec, forProvider: object({ manifest }) }),
       });
     },

@@ -7,12 +7,10 @@ import { groupOf, type KindName } from '../crossplane/kind';
 import { Needs } from '../crossplane/needs';
 import { type ObjectManifest, Plane } from '../crossplane/plane';
 import { POLL_INTERVAL, REQUESTS } from '../crossplane/tuning';
+import { OBJECT } from './object-spec';
 import { type Access, accessFiles, accessObjects, type AccessSpec, VERBS } from './target-access';
 import { configSpec } from './target-credentials';
 import type { ProviderConfigTargetProps, TargetAccount } from './target-props';
-
-const apiVersion = 'kubernetes.m.crossplane.io/v1alpha1';
-const OBJECT: KindName = { apiVersion, kind: 'Object', plural: 'objects', scope: 'Namespaced', category: 'managed' };
 
 /**
  * A cluster that the control plane sends objects to. It installs provider-kubernetes, and writes the account that the
@@ -25,7 +23,7 @@ export class ProviderConfigTarget extends Construct {
   /** The one namespace whose Objects can use this target, if it is a ProviderConfig. */
   readonly configNamespace?: string;
   /** Whether changes on the target are seen at once. Secrets and Namespaces are polled even so. */
-  readonly watches: boolean;
+  readonly watch: boolean;
   /** The namespaces that the account is limited to, if it is. */
   readonly namespaces?: readonly string[];
 
@@ -40,7 +38,7 @@ export class ProviderConfigTarget extends Construct {
     this.configKind = props.configNamespace === undefined ? 'ClusterProviderConfig' : 'ProviderConfig';
     this.account = props.account === false ? undefined : (props.account ?? {});
     this.namespaces = this.account?.namespaces && [...new Set(this.account.namespaces)].sort();
-    this.watches = props.watch ?? !this.namespaces;
+    this.watch = props.watch ?? !this.namespaces;
     this.inCluster = props.inCluster ?? false;
     const spec = configSpec(this, props);
     this.check(props);
@@ -49,13 +47,13 @@ export class ProviderConfigTarget extends Construct {
     plane.claim(`a target named "${this.name}"`, this, 'Share that one, or give this one another name.');
     const Config = this.configNamespace === undefined ? ClusterObject : ApiObject;
     const metadata = { name: this.name, namespace: this.configNamespace };
-    new Config(this, 'Resource', { apiVersion, kind: this.configKind, metadata, spec });
+    new Config(this, 'Resource', { apiVersion: OBJECT.apiVersion, kind: this.configKind, metadata, spec });
 
     const needs = Needs.of(this);
     needs.use(this, OBJECT);
     const provider = needs.provider(this, 'provider-kubernetes');
     provider.configure(this, {
-      args: [`--poll=${POLL_INTERVAL}`, '--sanitize-secrets', ...(this.watches ? ['--enable-watches'] : [])],
+      args: [`--poll=${POLL_INTERVAL}`, '--sanitize-secrets', ...(this.watch ? ['--enable-watches'] : [])],
       requests: REQUESTS.providerKubernetes,
       // The account that Crossplane makes is renamed at each upgrade, so no right or cloud identity can be bound to it.
       serviceAccount: this.inCluster || props.identity ? {} : undefined,
@@ -103,10 +101,10 @@ export class ProviderConfigTarget extends Construct {
     }
 
     // A watch is cluster-wide, and would copy every Secret of the target into the provider.
-    const watch = access.watch && this.watches && !(group === '' && ['Secret', 'Namespace'].includes(kind.kind));
+    const watch = access.watch && this.watch && !(group === '' && ['Secret', 'Namespace'].includes(kind.kind));
     this.grants.add(kind, [...VERBS[access.verbs], ...(watch ? (['list', 'watch'] as const) : [])]);
     this.grants.addDelegation(kind);
-    if (watch) Needs.of(scope).watchedObjects(scope);
+    if (watch) Needs.of(scope).watchedObjects();
     return watch;
   }
 
@@ -134,7 +132,7 @@ export class ProviderConfigTarget extends Construct {
     for (const namespace of this.namespaces ?? []) dnsLabel(this, 'one of account.namespaces', namespace);
     if (this.namespaces?.length === 0)
       throw problem('account.namespaces is empty. Name some, or leave it out for all.');
-    if (this.namespaces && this.watches) {
+    if (this.namespaces && this.watch) {
       throw problem('watches need cluster-wide rights, and do nothing without. Remove watch or account.namespaces.');
     }
     if (this.inCluster && this.account?.subject) {

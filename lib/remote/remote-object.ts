@@ -5,7 +5,6 @@ import { ComposedResource } from '../composition/resource';
 import { addResource } from '../composition/resource-entry';
 import type { Kind } from '../crossplane/kind';
 import type { ObjectManifest } from '../crossplane/plane';
-import { ruleFor } from '../readiness/readiness';
 import { resolveKind } from './built-in';
 import { objectCarrier } from './carrier';
 import { ProviderConfigTarget } from './provider-config-target';
@@ -47,12 +46,11 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
     const kind = this.kindOf(manifest, props);
     const { target, retain = false, watch = true, objectNamespace } = props;
     const access = accessOf(props);
-    const rule = ruleFor(kind, props.readiness, this.node.path)._rule;
     const entry = addResource(this, placement, {
       ...props,
       ...{ key: props.key ?? `remote-${id}`, stem: id, kind, body: manifest },
       replaceOnChange: props.observeOnly ? false : props.replaceOnChange,
-      carrier: (namespace) =>
+      carrier: (namespace, rule) =>
         objectCarrier(
           this,
           placement,

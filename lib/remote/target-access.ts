@@ -53,12 +53,15 @@ export function accessObjects({ name, rules, namespaces, subject }: AccessSpec):
   return chart.node.children.map((child) => ApiObject.of(child).toJson() as ObjectManifest);
 }
 
+const FENCE = fence('targets');
+const KUSTOMIZATION = kustomization(['access.yml']);
+
 /** A target's folder. Flux and Argo CD apply it when they are pointed at it, and not when pointed at a parent. */
 export function accessFiles(target: string, objects: readonly ObjectManifest[]): Files {
   const header = `${ARGO_CD_SKIP}# Apply this to the cluster "${target}", not to the control plane.\n`;
   return {
-    ...fence('targets'),
-    [`targets/${target}/Kustomization`]: kustomization(['access.yml']),
+    ...FENCE,
+    [`targets/${target}/Kustomization`]: KUSTOMIZATION,
     // `cdk8s synth --stdout` prints every *.yaml, and is usually piped into the control plane.
     [`targets/${target}/access.yml`]: header + Yaml.stringify(...objects),
   };

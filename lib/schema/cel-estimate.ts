@@ -73,15 +73,8 @@ export function estimate(expr: CelExpr | undefined, scope: Scope): Estimate {
       const { type = isBoolean(expr) ? 'bool' : 'dyn', cost = 1, size = 0, schema } = call(name, values);
       const costs = values.map((value) => value.cost);
       // Only one branch of a conditional runs.
-      const spared =
-        name === '_?_:_'
-          ? costs
-              .slice(1)
-              .sort((a, b) => a - b)
-              .shift()
-          : undefined;
-      if (spared !== undefined) costs.splice(costs.lastIndexOf(spared), 1);
-      return { type, size, schema, cost: costs.reduce((sum, one) => sum + one, cost) };
+      const run = name === '_?_:_' ? [costs[0] ?? 0, Math.max(...costs.slice(1))] : costs;
+      return { type, size, schema, cost: run.reduce((sum, one) => sum + one, cost) };
     }
     default: {
       const parts = childrenOf(expr).map((child) => estimate(child, scope));

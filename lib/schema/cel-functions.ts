@@ -1,13 +1,12 @@
 import type { CelFunc, CelList, CelValue } from '@bufbuild/cel';
-import type * as Extensions from '@bufbuild/cel/ext';
-import { loadCel, optionalSelect } from './cel-syntax';
+import { loadCel, optionalSelect, standardEnv } from './cel-syntax';
 import { asOptional, celEquals, optional, selectField } from './cel-values';
 import { parseQuantity } from './quantity';
 
 /** Applies one of CEL's own operators. */
 function operator(name: string): (a: CelValue, b: CelValue) => CelValue {
   const cel = loadCel();
-  const overloads = cel.celEnv().funcs.find(name);
+  const overloads = standardEnv().funcs.find(name);
   return (a, b) => {
     const result = overloads?.call(0, undefined, [a, b]);
     if (result === undefined) throw new Error('no such overload');
@@ -51,9 +50,7 @@ export function selectionFunctions(): CelFunc[] {
 
 /** The API server's extensions that we have. */
 export function extensionFunctions(): CelFunc[] {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- importing the library must not load CEL
-  const { strings } = require('@bufbuild/cel/ext') as typeof Extensions;
-  return [...strings, ...listFunctions(), ...quantityFunctions(), ...optionalFunctions()];
+  return [...loadCel().strings, ...listFunctions(), ...quantityFunctions(), ...optionalFunctions()];
 }
 
 function listFunctions(): CelFunc[] {

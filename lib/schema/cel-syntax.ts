@@ -1,4 +1,5 @@
-import type * as Cel from '@bufbuild/cel';
+import type { CelEnv } from '@bufbuild/cel';
+import type * as Cel from './cel-library';
 import { codeContains, splitCode } from './cel-names';
 
 export type CelExpr = ReturnType<typeof Cel.parse>['expr'];
@@ -7,8 +8,13 @@ let library: typeof Cel | undefined;
 
 export function loadCel(): typeof Cel {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- importing the library must not load CEL
-  return (library ??= require('@bufbuild/cel') as typeof Cel);
+  return (library ??= require('./cel-library') as typeof Cel);
 }
+
+let standard: CelEnv | undefined;
+
+/** CEL as the library has it, with none of our functions. */
+export const standardEnv = (): CelEnv => (standard ??= loadCel().celEnv());
 
 /** The parser lacks `a.?b`, so that is read as a call of this method. */
 export const optionalSelect = '__optionalSelect';

@@ -1,6 +1,6 @@
-import type { CelMap, CelValue } from '@bufbuild/cel';
+import type { CelMap, CelResult, CelValue } from '@bufbuild/cel';
 import { wireFieldName } from './cel-names';
-import { loadCel } from './cel-syntax';
+import { loadCel, standardEnv } from './cel-syntax';
 import { fieldOf, isObject, type OpenApiSchema } from './openapi';
 
 /** Set lists and map lists, which are equal in any order. */
@@ -34,12 +34,16 @@ export function toCel(value: unknown, schema?: OpenApiSchema): CelValue {
   return map;
 }
 
+const conversions = new Map<string, (bindings: { text: string }) => CelResult>();
+
 function formatted(text: string, format: string): CelValue {
   if (format === 'byte') return new Uint8Array(Buffer.from(text, 'base64'));
   if (format !== 'date' && format !== 'date-time' && format !== 'duration') return text;
   const cel = loadCel();
   const source = format === 'duration' ? 'duration(text)' : 'timestamp(text)';
-  const result = cel.run(source, { text: format === 'date' ? `${text}T00:00:00Z` : text });
+  const convert = conversions.get(source) ?? cel.plan(standardEnv(), cel.parse(source));
+  conversions.set(source, convert);
+  const result = convert({ text: format === 'date' ? `${text}T00:00:00Z` : text });
   if (cel.isCelError(result)) throw new UnsupportedValue(`the ${format} ${JSON.stringify(text)}`);
   return result;
 }

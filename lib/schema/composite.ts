@@ -3,8 +3,15 @@ import type { OpenApiSchema } from './openapi';
 /** The longest name that Crossplane lets an XR have, since it copies the name into a label. */
 export const MAX_COMPOSITE_NAME = 63;
 
+export type CompositeScope = 'Namespaced' | 'Cluster' | 'LegacyCluster';
+
 const text: OpenApiSchema = { type: 'string' };
-const reference: OpenApiSchema = { type: 'object', required: ['name'], properties: { name: text } };
+const texts = (required: string[], ...optional: string[]): OpenApiSchema => ({
+  type: 'object',
+  ...(required.length > 0 && { required }),
+  properties: Object.fromEntries([...required, ...optional].map((name) => [name, text])),
+});
+const reference = texts(['name']);
 const selector: OpenApiSchema = {
   type: 'object',
   required: ['matchLabels'],
@@ -30,8 +37,7 @@ const conditions: OpenApiSchema = {
 };
 
 /** `spec.crossplane`, which Crossplane adds to every XR. */
-export function crossplaneField(scope: 'Namespaced' | 'Cluster', updatePolicy?: string): OpenApiSchema {
-  const properties = { apiVersion: text, kind: text, name: text, ...(scope === 'Cluster' && { namespace: text }) };
+export function crossplaneField(scope: CompositeScope, updatePolicy?: string): OpenApiSchema {
   return {
     type: 'object',
     properties: {
@@ -47,8 +53,29 @@ export function crossplaneField(scope: 'Namespaced' | 'Cluster', updatePolicy?: 
       resourceRefs: {
         type: 'array',
         'x-kubernetes-list-type': 'atomic',
-        items: { type: 'object', required: ['apiVersion', 'kind'], properties },
+        items: texts(['apiVersion', 'kind'], 'name', ...(scope === 'Namespaced' ? [] : ['namespace'])),
       },
+    },
+  };
+}
+
+/** The fields that Crossplane adds to an XR's spec and status. A legacy XR has them beside its own. */
+function addedFields(
+  scope: CompositeScope,
+  updatePolicy: string,
+): Record<'spec' | 'status', OpenApiSchema['properties']> {
+  const crossplane = crossplaneField(scope, updatePolicy);
+  if (scope !== 'LegacyCluster') return { spec: { crossplane }, status: { conditions } };
+  return {
+    spec: {
+      ...crossplane.properties,
+      claimRef: texts(['apiVersion', 'kind', 'namespace', 'name']),
+      writeConnectionSecretToRef: texts(['name', 'namespace']),
+    },
+    status: {
+      conditions,
+      connectionDetails: texts([], 'lastPublishedTime'),
+      claimConditionTypes: { type: 'array', items: text },
     },
   };
 }
@@ -60,11 +87,12 @@ function kept(schema: OpenApiSchema | undefined, ...keywords: (keyof OpenApiSche
 /** The schema of the CRD that Crossplane derives from an XRD's. It keeps a few keywords, and adds its own fields. */
 export function compositeSchema(
   declared: OpenApiSchema,
-  scope: 'Namespaced' | 'Cluster',
+  scope: CompositeScope,
   updatePolicy = 'Automatic',
 ): OpenApiSchema {
   const { metadata, spec, status } = declared.properties ?? {};
   const maxLength = Math.min(metadata?.properties?.name?.maxLength ?? Infinity, MAX_COMPOSITE_NAME);
+  const added = addedFields(scope, updatePolicy);
   const shared = ['description', 'required', 'oneOf', 'x-kubernetes-validations'] as const;
   return {
     ...kept(declared, 'description', 'x-kubernetes-validations'),
@@ -77,9 +105,9 @@ export function compositeSchema(
       spec: {
         ...kept(spec, ...shared, 'x-kubernetes-preserve-unknown-fields'),
         type: 'object',
-        properties: { ...spec?.properties, crossplane: crossplaneField(scope, updatePolicy) },
+        properties: { ...spec?.properties, ...added.spec },
       },
-      status: { ...kept(status, ...shared), type: 'object', properties: { ...status?.properties, conditions } },
+      status: { ...kept(status, ...shared), type: 'object', properties: { ...status?.properties, ...added.status } },
     },
   };
 }

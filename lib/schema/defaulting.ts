@@ -1,4 +1,4 @@
-import { childPath, fieldOf, isObject, own, valuesOf, type OpenApiSchema } from './openapi';
+import { childPath, fieldOf, isObject, own, type OpenApiSchema } from './openapi';
 
 const defaultsBySchema = new WeakMap<OpenApiSchema, [string, OpenApiSchema][]>();
 
@@ -57,7 +57,7 @@ export function prune<T>(schema: OpenApiSchema, value: T, path = ''): { object: 
     const entries: [string, unknown][] = [];
     for (const key of Object.keys(current)) {
       const child = current[key];
-      const field = own(node?.properties, key) ?? valuesOf(node);
+      const field = fieldOf(node, key);
       if (child === undefined) continue;
       if (isResource && resourceFields.has(key)) entries.push([key, child]);
       else if (field || node?.additionalProperties) entries.push([key, visit(field, child, childPath(at, key), false)]);

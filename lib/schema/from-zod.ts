@@ -5,7 +5,7 @@ import { childPath, type OpenApiSchema } from './openapi';
 import { Inexpressible } from './schema-error';
 import { checkSchema } from './soundness';
 import { addChecks } from './zod-checks';
-import { keyRules, refusalOf, unionOf } from './zod-shapes';
+import { type Field, keyRules, refusalOf, unionOf } from './zod-shapes';
 import { settleDefault } from './zod-defaults';
 
 export interface ConversionOptions {
@@ -42,11 +42,6 @@ interface Place {
   /** The keys since the last list or map, and the immutable fields found since then. */
   readonly keys: readonly string[];
   readonly frozen: { keys: readonly string[]; path: string }[];
-}
-
-interface Field {
-  readonly schema: OpenApiSchema;
-  readonly optional?: boolean;
 }
 
 /** The keys of zod's `.meta()` that are copied. */

@@ -80,13 +80,17 @@ export interface Problem {
   readonly message: string;
 }
 
+// These two run on every value, and under jest each read of a global goes through the sandbox.
+const { isArray } = Array;
+const { hasOwn } = Object;
+
 export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return typeof value === 'object' && value !== null && !isArray(value);
 }
 
 /** Reads a key that comes from data, which may well be `constructor`. */
 export function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
-  return record !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
+  return record !== undefined && hasOwn(record, key) ? record[key] : undefined;
 }
 
 /** The schema of a map's values. */

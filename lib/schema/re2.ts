@@ -1,4 +1,12 @@
-import type * as Re2 from '@bufbuild/re2';
+import type * as Re2 from 're2js';
+
+let library: typeof Re2 | undefined;
+
+/** Go's regular expressions. CEL brings a cut-down copy, which has no groups, so it is given this one too. */
+export function loadRe2(): typeof Re2 {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- importing the library must not load RE2
+  return (library ??= require('re2js') as typeof Re2);
+}
 
 const compiled = new Map<string, Re2.RE2JS | Error>();
 
@@ -6,8 +14,7 @@ const compiled = new Map<string, Re2.RE2JS | Error>();
 export function compilePattern(pattern: string): { test(text: string): boolean } | Error {
   let result = compiled.get(pattern);
   if (!result) {
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- importing the library must not load RE2
-    const { RE2JS } = require('@bufbuild/re2') as typeof Re2;
+    const { RE2JS } = loadRe2();
     try {
       result = RE2JS.compile(pattern);
     } catch (error) {

@@ -1,7 +1,8 @@
 import type { OpenApiSchema, ValidationRule } from './openapi';
 import { Inexpressible } from './schema-error';
 
-interface Alternative {
+/** A converted schema, and whether its value may be absent. */
+export interface Field {
   readonly schema: OpenApiSchema;
   readonly optional?: boolean;
 }
@@ -14,7 +15,7 @@ function literalSchema(value: unknown): OpenApiSchema {
 }
 
 /** A union of literal values and other schemas. Kubernetes has enums, nullable values and int-or-string; no more. */
-export function unionOf(literals: readonly unknown[], others: readonly Alternative[]): Alternative {
+export function unionOf(literals: readonly unknown[], others: readonly Field[]): Field {
   const values = literals.filter((value) => value !== null && value !== undefined);
   const schema = merged([...values.map(literalSchema), ...others.map((other) => other.schema)]);
   const optional = literals.includes(undefined) || others.some((other) => other.optional);

@@ -30,18 +30,18 @@ export class SimulatedCluster {
   }
 
   /** A resource, whether or not it exists yet. A namespaced one is in `default` unless you say otherwise. */
-  get<B = unknown, S = unknown>(type: KindOf<B, S>, name: string, namespace?: string): SimulatedResource<B, S> {
-    requireKind('get', type);
-    const home = namespace ?? (this._server.kinds.isNamespaced(type) ? 'default' : undefined);
-    const reference = { apiVersion: type.apiVersion, kind: type.kind, name, namespace: home };
+  get<B = unknown, S = unknown>(kind: KindOf<B, S>, name: string, namespace?: string): SimulatedResource<B, S> {
+    requireKind('get', kind);
+    const home = namespace ?? (this._server.kinds.isNamespaced(kind) ? 'default' : undefined);
+    const reference = { apiVersion: kind.apiVersion, kind: kind.kind, name, namespace: home };
     return new SimulatedResource(this._plane, this._server, reference);
   }
 
   /** The resources of a kind, or all of them, sorted. */
-  list<B = unknown, S = unknown>(type?: KindOf<B, S>): SimulatedResource<B, S>[] {
-    if (type !== undefined) requireKind('list', type);
+  list<B = unknown, S = unknown>(kind?: KindOf<B, S>): SimulatedResource<B, S>[] {
+    if (kind !== undefined) requireKind('list', kind);
     const { index } = this._server;
-    const references = (type ? index.ofKind(groupKind(type)) : [...index.objects.values()]).map(referenceTo);
+    const references = (kind ? index.ofKind(groupKind(kind)) : [...index.objects.values()]).map(referenceTo);
     return sortBy(references, (reference) => this._server.idOf(reference)).map(
       (reference) => new SimulatedResource(this._plane, this._server, reference),
     );

@@ -1,7 +1,7 @@
 import { InputError } from '../manifests/manifest';
 import { changedFields, describeField } from './model/field-path';
-import type { Write } from './model/journal';
-import { describe, keyAnnotation, type KubeObject, referenceTo } from './model/object';
+import { describeChange, type Write } from './model/journal';
+import { keyAnnotation, type KubeObject, referenceTo } from './model/object';
 import { sortBy } from './model/values';
 
 const bookkeeping = /(resourceVersion|[gG]eneration|lastTransitionTime)$/;
@@ -10,7 +10,7 @@ const maxLines = 12;
 function linesOf({ before, after, target }: Write): string[] {
   const object = (after ?? before) as KubeObject;
   const key = object.metadata.annotations?.[keyAnnotation];
-  const name = `${describe(referenceTo(object))}${key ? ` (key ${key})` : ''}${target ? ` on target ${target}` : ''}`;
+  const name = describeChange({ ...referenceTo(object), key, target });
   if (!before || !after) return [`${name}: ${after ? 'created' : 'deleted'}`];
   const fields = changedFields(before, after).filter(({ path }) => !bookkeeping.test(path));
   return fields.map((field) => `${name}: ${describeField(field)}`);

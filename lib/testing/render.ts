@@ -1,6 +1,7 @@
 import { describeOrigin, type LoadedManifest } from '../manifests/load';
 import { InputError, type Manifest } from '../manifests/manifest';
 import { choosing } from './choosing';
+import { FunctionFailure } from './functions/grpc';
 import { loadApplicable } from './input';
 import { coreManager } from './model/composer';
 import { toResourceRefs } from './model/composed-resources';
@@ -20,6 +21,7 @@ import type { Fields } from './model/values';
 import { Definition } from './model/xrd';
 import { errorWithin } from './scenarios/scenario';
 import { Simulator } from './simulator';
+import { TemplateRefusal } from './template';
 import { SimulatedXr } from './xr';
 
 export interface RenderOptions {
@@ -64,6 +66,20 @@ function chooseComposition(plane: ControlPlane, xr: KubeObject, xrd: Definition,
   throw new InputError(`The paths hold no ${what}.${found.length > 0 ? ` They hold: ${found.join(', ')}.` : ''}`);
 }
 
+/** Points an XR at its composition and its observed resources. One from a cluster names a revision of that cluster. */
+function pin({ server }: ControlPlane, xr: KubeObject, xrd: Definition, name: string, observed: KubeObject[]): void {
+  const choice = {
+    compositionRef: { name },
+    compositionRevisionRef: null,
+    compositionRevisionSelector: null,
+  } as Fields;
+  const references = observed.length > 0 && { resourceRefs: toResourceRefs(xr, observed) };
+  const unpinned = server.patch(xr, coreManager, xrd.place({ ...choice, ...references }));
+  const chosen = choosing(unpinned as Manifest, xrd, server.get({ ...COMPOSITION, name }) as Manifest);
+  const { compositionRevisionSelector } = xrd.machineryOf(chosen as KubeObject);
+  if (compositionRevisionSelector) server.patch(unpinned, coreManager, xrd.place({ compositionRevisionSelector }));
+}
+
 function checkObserved(source: LoadedManifest, xr: KubeObject, object: KubeObject): void {
   const refuse = (fault: string) => new InputError(`${describeOrigin(source)}: this observed resource ${fault}.`);
   if (!object.metadata.annotations?.[keyAnnotation]) throw refuse(`needs the annotation ${keyAnnotation}`);
@@ -93,6 +109,11 @@ function stillWaiting(xr: SimulatedXr): string {
     "For a composed resource's status, add its CRD to the paths, or give the resource with --observed-resources. " +
     'For a look-up, add the looked-up object to the paths, or give it with --required-resources.'
   );
+}
+
+/** A test must not take these for a failure of the composition. To the command they are bad input like any other. */
+function blameInput(error: unknown): never {
+  throw error instanceof TemplateRefusal || error instanceof FunctionFailure ? new InputError(error.message) : error;
 }
 
 /** What `cdk8s-crossplane render` prints. Only the given XR, and what it composes, is reconciled. */
@@ -135,33 +156,24 @@ export async function render(xrFile: string, paths: readonly string[], options: 
 
   const type: TypeName = source.manifest;
   if (!server.kinds.get(type)?.xrd) {
+    // With no composition either, the kind is likely misspelt. This throws, and lists the kinds that there are.
     if (plane.compositions.of(type).length === 0) sim.xr(type, '');
     warnings.push(`The paths hold no XRD for ${groupKind(type)}, so the XR is neither defaulted nor validated.`);
     server.kinds.addXrd(standIn(source));
   }
   const xrd = server.kinds.get(type)?.xrd as Definition;
   const [applied] = apply([source]) as [KubeObject];
-  const compositionRef = { name: chooseComposition(plane, applied, xrd, options.composition) };
+  const composition = chooseComposition(plane, applied, xrd, options.composition);
   for (const [index, object] of observed.entries()) checkObserved(inPlace[index] ?? source, applied, object);
-  // An XR exported from a cluster names a revision of that cluster.
-  const choice = { compositionRef, compositionRevisionRef: null, compositionRevisionSelector: null } as Fields;
-  server.patch(
-    applied,
-    coreManager,
-    xrd.place({ ...choice, ...(observed.length > 0 && { resourceRefs: toResourceRefs(applied, observed) }) }),
-  );
-  const composition = server.get({ ...COMPOSITION, name: compositionRef.name }) as Manifest;
-  const unpinned = server.get(referenceTo(applied)) as KubeObject;
-  const { compositionRevisionSelector } = xrd.machineryOf(
-    choosing(unpinned as Manifest, xrd, composition) as KubeObject,
-  );
-  if (compositionRevisionSelector) server.patch(unpinned, coreManager, xrd.place({ compositionRevisionSelector }));
+  pin(plane, applied, xrd, composition, observed);
   for (const object of [...required, ...observed, ...others]) {
     if (object.metadata.uid !== applied.metadata.uid) plane.states.keep(object);
   }
 
   const xr = new SimulatedXr(plane, server, referenceTo(applied));
-  const changes = await (options.settle ? sim.settle({ healthy: true }) : sim.step({ providers: false }));
+  const changes = await (options.settle ? sim.settle({ healthy: true }) : sim.step({ providers: false })).catch(
+    blameInput,
+  );
   const error = errorWithin(xr);
   const news = changes.warnings.filter(({ message }) => !error || !xr.condition('Synced')?.message?.includes(message));
   warnings.push(...news.map(({ message }) => message).filter((message) => !error?.includes(message)));

@@ -18,16 +18,16 @@ export interface KindOf<TBody = unknown, TStatus = unknown> {
 }
 
 /** A JSON merge patch: any field may be left out, null removes one, and a list is replaced whole. */
-export type Patch<T> = unknown extends T
+export type MergePatch<T> = unknown extends T
   ? Readonly<Record<string, unknown>>
   : T extends readonly unknown[]
     ? T
     : T extends object
-      ? { readonly [K in keyof T]?: (unknown extends T[K] ? unknown : Patch<T[K]>) | null }
+      ? { readonly [K in keyof T]?: (unknown extends T[K] ? unknown : MergePatch<T[K]>) | null }
       : T;
 
 /** A status as a test finds it: with any of its fields not yet there. */
-export type Observed<TStatus> = (unknown extends TStatus ? Record<string, unknown> : Partial<TStatus>) & {
+export type SimulatedStatus<TStatus> = (unknown extends TStatus ? Record<string, unknown> : Partial<TStatus>) & {
   readonly conditions?: readonly Condition[];
 };
 
@@ -77,12 +77,12 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
   }
 
   /** A copy of the resource as the API server would return it. */
-  get manifest(): Manifest & TBody & { readonly metadata: Metadata; readonly status?: Observed<TStatus> } {
+  get manifest(): Manifest & TBody & { readonly metadata: Metadata; readonly status?: SimulatedStatus<TStatus> } {
     return copy(this._object) as this['manifest'];
   }
 
-  get status(): Observed<TStatus> {
-    return copy(this._object.status ?? {}) as Observed<TStatus>;
+  get status(): SimulatedStatus<TStatus> {
+    return copy(this._object.status ?? {}) as SimulatedStatus<TStatus>;
   }
 
   /** The resource on the target, for an Object. For any other kind, the resource itself. */
@@ -109,7 +109,7 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
   }
 
   /** Edits it, as `kubectl patch --type merge` does. An edit that the API server would refuse throws. */
-  patch(patch: Patch<TBody> & { readonly metadata?: Patch<Pick<Metadata, 'labels' | 'annotations'>> }): this {
+  patch(patch: MergePatch<TBody> & { readonly metadata?: MergePatch<Pick<Metadata, 'labels' | 'annotations'>> }): this {
     if (/^(Composition|CompositeResourceDefinition|CustomResourceDefinition)$/.test(this.kind)) {
       throw new InputError(`${this.toString()} cannot be patched. Give its new version to apply().`);
     }
@@ -124,7 +124,7 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
    * Merges fields into its status; null removes one. The status then stays until the spec changes. That goes for an XR
    * and an Object too, which lets a test stand in for their controllers; `become('healthy')` hands them back.
    */
-  setStatus(patch: Patch<TStatus> & { readonly conditions?: readonly Condition[] | null }): this {
+  setStatus(patch: MergePatch<TStatus> & { readonly conditions?: readonly Condition[] | null }): this {
     this._plane.states.hold(this._server, this._object, mergePatch(this._object.status, copy(patch as Fields)));
     return this;
   }

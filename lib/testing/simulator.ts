@@ -61,7 +61,7 @@ export class Simulator extends SimulatedCluster {
 
   /** The cluster that a provider config reaches. Give the namespace only for a namespaced ProviderConfig. */
   target(providerConfig: string, namespace?: string): SimulatedCluster {
-    return new SimulatedCluster(this._plane, this._plane.targets.named(providerConfig, namespace));
+    return new SimulatedCluster(this._plane, this._plane.targets.chosen(providerConfig, namespace));
   }
 
   /** One pass: Crossplane reconciles each XR once, and then every other controller acts once. */

@@ -51,6 +51,18 @@ export class SimulatedXr<TBody = unknown, TStatus = unknown> extends SimulatedRe
     return this.error === undefined && working?.reason === 'Waiting' ? working.message : undefined;
   }
 
+  /**
+   * What would get it past waiting, in a test.
+   * @internal
+   */
+  get _fixForWaiting(): string | undefined {
+    if (this._waiting === undefined) return undefined;
+    return (
+      "For a field of a resource's status, add its CRD to the input, or return the field from the healthy option. " +
+      'For a look-up, add the looked-up object.'
+    );
+  }
+
   /** @internal */
   get _composed(): Map<string, KubeObject> {
     const xrd = this._server.kinds.get(this._reference)?.xrd;

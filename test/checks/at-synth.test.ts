@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { ApiObject, App, Chart } from 'cdk8s';
-import { check, ControlPlane, CrossplaneSettings } from 'cdk8s-crossplane';
+import { check, ControlPlane, CrossplaneSettings, diff } from 'cdk8s-crossplane';
 import { folderOf } from './folders';
 import { composition, configMap, deployment, pkg, runtimeConfig, wrap } from './manifests';
 
@@ -70,6 +70,25 @@ test('control planes are checked apart, in an app and in its output', async () =
   expect(warningsOf(app)).toEqual([]);
   expect((await check(app)).findings).toEqual([]);
   expect(await check(app.outdir)).toMatchObject({ findings: [], checked: { manifests: 2 } });
+});
+
+test("a control plane's name is the same in an app and in its output", async () => {
+  const app = new App({ outdir: folderOf() });
+  const chart = new Chart(new ControlPlane(app, 'first', { name: 'east' }), 'settings');
+  new ApiObject(chart, 'a', configMap({}, { name: 'a' }));
+  app.synth();
+  expect((await diff(app.outdir, app)).changes).toEqual([]);
+});
+
+test('what one control plane leaves to others is still missed on another', async () => {
+  const manifests = [composition(''), pkg('Function', 'function-auto-ready')];
+  const text = '# What this control plane must provide\n\n- Function `function-go-templating`, from `a.org/f:v1`\n';
+  const folder = folderOf({
+    ...{ 'requirements.md': text, 'planes/east/requirements.md': text },
+    ...{ 'planes/east/app.yaml': manifests, 'planes/west/app.yaml': manifests },
+  });
+  const missing = (await check(folder)).findings.filter(({ id }) => id === 'function-not-installed');
+  expect(missing.map(({ origin }) => origin.file)).toEqual([expect.stringContaining('west')]);
 });
 
 test('a synth of what the library wrote loads neither the simulator nor CEL', () => {

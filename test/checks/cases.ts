@@ -223,6 +223,11 @@ export const cases: Case[] = [
     (bad) => xrd({ size: { type: 'integer', 'x-kubernetes-validations': [{ rule: bad ? 'self >' : 'self > 1' }] } }),
   ],
   ['xrd-invalid', 'must be referenceable', (bad) => xrd({}, { referenceable: !bad })],
+  [
+    'composition-invalid',
+    'spec.mode: Unsupported value: "pipeline"',
+    (bad) => composition('', { more: { mode: bad ? 'pipeline' : 'Pipeline' } }),
+  ],
   ['xrd-name', '64 characters', (bad) => xrd({}, { group: `${'g'.repeat(bad ? 55 : 54)}.org` })],
   ['xrd-name', 'must be named apps.example.org', (bad) => xrd({}, { name: bad ? 'app.example.org' : undefined })],
   [
@@ -435,7 +440,7 @@ export const cases: Case[] = [
   ],
   [
     'text-changes-type',
-    'data.tls is read as a boolean',
+    'has a boolean at data.tls',
     (bad) => api(doc('settings', configMap({ tls: bad ? '<<no>>' : 'no' }))),
   ],
   [
@@ -503,6 +508,7 @@ export const cases: Case[] = [
         ),
       ),
   ],
+  ['xr-refused', 'defines Ap.example.org', (bad) => [xrd({}), xr({}, 'shop', bad ? 'Ap' : 'App')]],
   ['xr-refused', 'spec.imgae', (bad) => [xrd({ image: text }), xr({ [bad ? 'imgae' : 'image']: 'nginx' })]],
   [
     'render-fails',
@@ -665,6 +671,16 @@ export const cases: Case[] = [
       api(doc('db', workload('StatefulSet', {}, claim('{{ $xr.spec.size }}'))), {
         size: { ...text, default: '1Gi', ...frozen(bad) },
       }),
+  ],
+  [
+    'edit-cannot-apply',
+    'an edit of spec.place, and spec.forProvider.region',
+    (bad) => {
+      const region = '{{ if eq $xr.spec.place `north` }}eu-west-1{{ else }}us-east-1{{ end }}';
+      return api(doc('bucket', { ...bucket, spec: { forProvider: { region } } }), {
+        place: { ...text, enum: ['north', 'south'], default: 'north', ...frozen(bad) },
+      });
+    },
   ],
   [
     'edit-cannot-apply',

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CrossplaneValidation } from '../../lib/checks/plugin';
 import { folderOf } from './folders';
-import { deployment, wrap } from './manifests';
+import { deployment, runtimeConfig, wrap } from './manifests';
 
 const path = (module) => JSON.stringify(require.resolve(module));
 
@@ -13,7 +14,9 @@ function synth(properties) {
     'plugin.js': `require(${path('tsx/cjs')}); module.exports = require(${path('../../lib/checks')});`,
     'main.js': `const { ApiObject, App, Chart } = require(${path('cdk8s')});
       const app = new App();
-      new ApiObject(new Chart(app, 'platform'), 'web', ${JSON.stringify(wrap(deployment))});
+      const chart = new Chart(app, 'platform');
+      new ApiObject(chart, 'web', ${JSON.stringify(wrap(deployment))});
+      new ApiObject(chart, 'tuned', ${JSON.stringify(runtimeConfig({ name: 'provider' }))});
       app.synth();`,
   });
   const args = [
@@ -34,8 +37,9 @@ function synth(properties) {
   return { status, report: JSON.parse(readFileSync(join(cwd, 'report.json'), 'utf8')).reports[0] };
 }
 
-test('`cdk8s synth` fails on a finding, and names its construct', () => {
-  const { status, report } = synth({});
+test('`cdk8s synth` fails on a finding, names its construct, and takes the properties as options', () => {
+  const { status, report } = synth({ suppress: { 'runtime-container-misnamed': 'It is a sidecar.' } });
+  expect(report.summary.metadata.Suppressed).toBe('1');
   expect(status).toBe(2);
   expect(report.violations).toMatchObject([
     {
@@ -46,11 +50,10 @@ test('`cdk8s synth` fails on a finding, and names its construct', () => {
   ]);
 });
 
-test("the plugin's properties are the options of check", () => {
-  const { status, report } = synth({ suppress: { 'object-default-readiness': 'It is scaled to zero.' } });
-  expect({ status, ...report }).toMatchObject({
-    status: 0,
-    violations: [],
-    summary: { metadata: { Suppressed: '1' } },
-  });
+test('a finding below failOn is reported, and passes', async () => {
+  const manifests = [join(folderOf({ 'platform.yaml': [wrap(deployment)] }), 'platform.yaml')];
+  const report = { addViolation: jest.fn(), submit: jest.fn() };
+  await new CrossplaneValidation({ failOn: 'error' }).validate({ manifests, report });
+  expect(report.addViolation).toHaveBeenCalledTimes(1);
+  expect(report.submit).toHaveBeenCalledWith('success', { Findings: '1 warning', Suppressed: '0' });
 });

@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { RULES } from '../../lib/checks/catalogue';
 import { check } from '../../lib/checks/check';
-import { leavesOf, printPath } from '../../lib/checks/schemas';
+import { leavesOf, printPath } from '../../lib/checks/fields';
+import { loadInventories } from '../../lib/checks/load-inventories';
+import { renderAll } from '../../lib/checks/trials/render-all';
 import { InputError } from '../../lib/manifests/manifest';
 import { withValueAt } from '../../lib/testing/model/field-path';
 import { cases } from './cases';
-import { composition, status, text, xr, xrd } from './manifests';
+import { api, composition, doc, status, text, xr, xrd } from './manifests';
 
 const found = async (id, input) => (await check(input)).findings.filter((finding) => finding.id === id);
 
@@ -58,4 +60,16 @@ test('the saved output of a render is not taken for an XR to apply', async () =>
   const platform = [xrd({ image: text }, { required: ['image'] })];
   expect(await found('xr-refused', [platform, xr()])).toHaveLength(1);
   expect(await found('xr-refused', [platform, { ...xr(), status: { conditions: [] } }])).toEqual([]);
+});
+
+test('a provider reports a field that is read, also inside an object that was asked for', async () => {
+  const cache = {
+    apiVersion: 'cache.azure.m.upbound.io/v1',
+    kind: 'Redis',
+    spec: { forProvider: { db: { tls: true } } },
+  };
+  const port = '{{ dig "resources" "cache" "resource" "status" "atProvider" "db" "port" "" .observed }}';
+  const platform = api(doc('cache', cache) + status(`status: { port: "${port}" }`), {}, { status: { port: text } });
+  const { runs } = await renderAll(loadInventories(platform)[0], {});
+  expect(runs[0].final.status.port).toBe('443');
 });

@@ -60,7 +60,7 @@ test("a manifest's text stays text in Markdown", async () => {
 
 test('JSON keeps what was suppressed, with its reason', async () => {
   expect(JSON.parse((await run('suppressed.yaml', '--format', 'json')).stdout)).toMatchObject({
-    ...{ passed: true, findings: [] },
+    ...{ ok: true, findings: [] },
     suppressed: [{ id: 'object-default-readiness', reason: 'Scaled to zero.', origin: { resource: 'Object wrapper' } }],
   });
 });

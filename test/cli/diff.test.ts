@@ -45,7 +45,7 @@ test.each([
   [
     'a broken XRD',
     () => [folder({}), scratchFolder({ 'a.yaml': asYaml(xrd({}, { versions: [] })) })],
-    /a\.yaml:1: spec\.versions/,
+    /a\.yaml:10: spec\.versions/,
   ],
   ['an unknown format', () => [folder({}), folder({}), '--format', 'xml'], /text, json, markdown/],
 ])('exits 2 for %s', async (_, args, message) => {
@@ -56,6 +56,7 @@ describe('a git ref', () => {
   const repository = scratchFolder({
     'my dist/plätform [1].yaml': asYaml(...platform({ db: database() })),
     'my dist/notes.txt': 'kind: none',
+    'planes/east/config.yaml': asYaml(configMap('east')),
     'elsewhere/config.yaml': asYaml(configMap('other')),
   });
   const dist = join(repository, 'my dist');
@@ -82,6 +83,10 @@ describe('a git ref', () => {
     const { code, stderr } = await runCommand('diff', '--', ref, dist);
     expect([code, stderr]).toEqual([2, expect.stringContaining(`${ref} is not a file or a folder, nor a git ref`)]);
     expect(readdirSync(dist)).not.toContain('made');
+  });
+
+  test("of one control plane's folder is compared with that control plane", async () => {
+    expect((await runCommand('diff', 'main', join(repository, 'planes/east'))).stdout).toMatch(/^No changes/);
   });
 
   test('that lacks the folder is an error, not an empty platform', async () => {

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { packageJson } from '../../lib/cli/init/package-json';
 import { peerDependencies, version } from '../../package.json';
 import { scratchFolder } from '../manifests/scratch-folder';
 import { runCommand } from './run-command';
@@ -8,26 +9,32 @@ import { runCommand } from './run-command';
 
 const packageIn = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
 
-test('it writes a repository that depends on this version and on each peer', async () => {
-  const folder = join(scratchFolder(), 'new', 'My Platform (2)');
-  expect(await runCommand('init', folder)).toMatchObject({ code: 0, stderr: '' });
-  const { name, dependencies, devDependencies } = packageIn(folder);
-  expect(name).toBe('my-platform-2');
-  expect(dependencies['cdk8s-crossplane']).toBe(`^${version}`);
-  expect(Object.keys(dependencies)).toEqual(['cdk8s-crossplane', ...Object.keys(peerDependencies)]);
-  expect(devDependencies).toHaveProperty('jest');
-  expect(readFileSync(join(folder, '__snapshots__/platform.test.ts.snap'), 'utf8')).toContain('kind: Deployment');
-});
+describe('a new repository', () => {
+  const folder = join(scratchFolder({ 'My Platform (2)/LICENSE': 'mine' }), 'My Platform (2)');
+  let result;
+  beforeAll(async () => (result = await runCommand('init', `${folder}/.`)));
 
-test('every file of the template is copied as it is, beside what the folder has', async () => {
-  const folder = scratchFolder({ LICENSE: 'mine' });
-  await runCommand('init', folder);
-  const template = join(__dirname, '../../lib/cli/init/template');
-  for (const entry of readdirSync(template, { recursive: true, withFileTypes: true }).filter((one) => one.isFile())) {
-    const source = join(entry.parentPath, entry.name);
-    expect(readFileSync(source.replace(template, folder), 'utf8')).toBe(readFileSync(source, 'utf8'));
-  }
-  expect(readFileSync(join(folder, 'LICENSE'), 'utf8')).toBe('mine');
+  test('is named in full, so that a dot does not run into the full stop', () => {
+    expect(result).toEqual({ code: 0, stderr: '', stdout: expect.stringContaining(` files to ${folder}. In that`) });
+  });
+
+  test('depends on this version, on each peer and on its tools', () => {
+    const { name, dependencies, devDependencies } = packageIn(folder);
+    expect(name).toBe('my-platform-2');
+    expect(dependencies['cdk8s-crossplane']).toBe(`^${version}`);
+    expect(Object.keys(dependencies)).toEqual(['cdk8s-crossplane', ...Object.keys(peerDependencies)]);
+    expect(Object.keys(devDependencies)).toEqual(expect.arrayContaining(['jest', 'eslint', 'typescript-eslint']));
+    expect(readFileSync(join(folder, '__snapshots__/platform.test.ts.snap'), 'utf8')).toContain('kind: Deployment');
+  });
+
+  test('has every file of the template as it is, beside what the folder had', () => {
+    const template = join(__dirname, '../../lib/cli/init/template');
+    for (const entry of readdirSync(template, { recursive: true, withFileTypes: true }).filter((one) => one.isFile())) {
+      const source = join(entry.parentPath, entry.name);
+      expect(readFileSync(source.replace(template, folder), 'utf8')).toBe(readFileSync(source, 'utf8'));
+    }
+    expect(readFileSync(join(folder, 'LICENSE'), 'utf8')).toBe('mine');
+  });
 });
 
 test('nothing is written when a file is in the way, even a broken link', async () => {
@@ -48,17 +55,13 @@ test('a file in place of the folder is refused', async () => {
 describe('--library', () => {
   test.each(['git+file:///src/library#v1', 'git@example.org:team/library.git', 'https://example.org/library.tgz'])(
     'keeps %s',
-    async (spec) => {
-      const folder = scratchFolder();
-      await runCommand('init', folder, '--library', spec);
-      expect(packageIn(folder).dependencies['cdk8s-crossplane']).toBe(spec);
-    },
+    (spec) => expect(packageJson('platform', spec)).toMatchObject({ dependencies: { 'cdk8s-crossplane': spec } }),
   );
 
   test('gives a tarball by its path from the new repository', async () => {
     const root = scratchFolder({ 'packs/library.tgz': '' });
-    await runCommand('init', join(root, 'platform'), '--library', join(root, 'packs/library.tgz'));
-    expect(packageIn(join(root, 'platform')).dependencies['cdk8s-crossplane']).toBe('file:../packs/library.tgz');
+    await runCommand('init', join(root, 'new/platform'), '--library', join(root, 'packs/library.tgz'));
+    expect(packageIn(join(root, 'new/platform')).dependencies['cdk8s-crossplane']).toBe('file:../../packs/library.tgz');
   });
 
   test.each([
@@ -70,10 +73,4 @@ describe('--library', () => {
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining(message) });
     expect(existsSync(folder)).toBe(false);
   });
-});
-
-test('it names the folder in full, so that a dot does not run into the full stop', async () => {
-  const folder = scratchFolder();
-  const { stdout } = await runCommand('init', `${folder}/.`);
-  expect(stdout).toContain(` files to ${folder}. In that folder`);
 });

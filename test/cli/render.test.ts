@@ -5,6 +5,12 @@ import { fixture, scratch } from '../testing/scratch';
 import { runCommand } from './run-command';
 
 const [xr, store] = [fixture('xr.yaml'), fixture('store')];
+const app = scratch('app.json', '{"apiVersion":"example.org/v1","kind":"App","metadata":{"name":"a"},"spec":{}}');
+const ruled = {
+  type: 'object',
+  properties: { size: { type: 'integer' } },
+  'x-kubernetes-validations': [{ rule: 'has(self.size)', message: 'needs a size' }],
+};
 const edited = (name: string, from: string, to: string) =>
   scratch(name.replace('store/', ''), readFileSync(fixture(name), 'utf8').replace(from, to));
 
@@ -64,7 +70,6 @@ test('of several compositions, one must be chosen', async () => {
     xrd(),
     ...['a', 'b'].map((name) => composition(doc(name, ConfigMap), { name })),
   ]);
-  const app = scratch('app.json', '{"apiVersion":"example.org/v1","kind":"App","metadata":{"name":"a"},"spec":{}}');
   expect(await render(app, platform)).toMatchObject({ code: 2, stderr: expect.stringContaining('a, b. Choose with') });
   expect((await render(app, platform, '--composition', 'b')).keys).toEqual(['b']);
   expect((await render(app, platform, '--composition', 'c')).stderr).toContain('named c for this App');
@@ -84,6 +89,24 @@ test.each([
     /composition.yaml:35: .*function "regoin" not defined/,
   ],
   ['an invalid XR', () => [edited('xr.yaml', 'billing', 'no'), store], 2, /xr.yaml:7: .*spec.readers\[0\]/],
+  [
+    'an XR that a CEL rule refuses',
+    () => [app, scratch('ruled.yaml', [xrd({ spec: ruled }), composition('')])],
+    2,
+    /App default\/a is refused: spec: .*needs a size/,
+  ],
+  [
+    'a template that the engine refuses',
+    () => [app, scratch('refused.yaml', [xrd(), composition('{{ genCA "a" 1 }}')])],
+    2,
+    /the function genCA is not supported/,
+  ],
+  [
+    'a function that does not answer',
+    () => [xr, store, '--function', `function-go-templating=unix:${app}.sock`],
+    2,
+    /No composition function answers at/,
+  ],
   ['broken YAML', () => [edited('xr.yaml', 'audit]', 'audit'), store], 2, /xr.yaml:\d+/],
   ['a folder for the XR', () => [store, store], 2, /must hold one XR, and holds 3 manifests/],
   ['a kind with no XRD', () => [edited('xr.yaml', 'Store', 'Stor'), store], 2, /No XRD defines Stor.example.org/],

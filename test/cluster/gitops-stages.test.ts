@@ -88,7 +88,7 @@ describe('on an empty cluster', () => {
     });
     new CrossplaneInstall(chart, 'install', {
       tool: 'flux',
-      valuesSecret: 'values',
+      valuesFrom: { secretName: 'values' },
       values: { resourcesCrossplane: { limits: null } },
     });
     new ProviderConfigTarget(chart, 'here', {

@@ -1,6 +1,15 @@
 import { Testing } from 'cdk8s';
 import * as x from 'cdk8s-crossplane';
-import { Composition, CompositionScope, EnvironmentConfig, k8s, RemoteObject, str, Xrd } from 'cdk8s-crossplane';
+import {
+  Composition,
+  CompositionScope,
+  EnvironmentConfig,
+  k8s,
+  Readiness,
+  RemoteObject,
+  str,
+  Xrd,
+} from 'cdk8s-crossplane';
 import { z } from 'zod';
 import { Bucket, configMap, platform, pod, running, synth, templateOf, Thing } from './platform';
 
@@ -181,6 +190,24 @@ test.each([
   expect(xr.keys).toEqual([expect.stringMatching(/migrate\/[0-9a-f]{8}$/)]);
   expect(old.exists).toBe(false);
   expect(xr).toBeWaitingFor('it has not completed');
+});
+
+test("a remote Job's key does not depend on how its Object is set up, or on the release", async () => {
+  const keysWith = async (options) => {
+    const spec = { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'a', image: 'v1' }] } } };
+    const { sim, xr } = running({}, (c, { target }) => {
+      new RemoteObject(c, 'migrate', { target, manifest: { kind: 'Job', spec }, ...options });
+    });
+    await sim.settle(healthy);
+    return xr.keys;
+  };
+  const keys = await keysWith({});
+  expect(keys).toMatchInlineSnapshot(`
+   [
+     "remote-migrate/83d7e7b1",
+   ]
+  `);
+  expect(await keysWith({ watch: false, retain: true, readiness: Readiness.condition('Complete') })).toEqual(keys);
 });
 
 test('an EnvironmentConfig is typed, defaulted and waited for', async () => {

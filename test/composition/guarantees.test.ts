@@ -297,7 +297,7 @@ describe('G5: ready means working', () => {
 
   test.each([
     [{ type: 'Synced', status: 'False', message: 'access denied' }, 'access denied'],
-    [{ type: 'Synced', status: 'True', observedGeneration: 0 }, 'its Synced condition is about an older spec'],
+    [{ type: 'Synced', status: 'True', observedGeneration: 0 }, 'its latest change has not been applied'],
     [{ type: 'LastAsyncOperation', status: 'False', message: 'quota' }, 'quota'],
   ])('a managed resource with a stale Ready and %j is not ready', async (condition, reason) => {
     const { sim, xr } = running({}, bucketOf);

@@ -53,6 +53,11 @@ test('writes an XRD that is named for its kind, has no namespace and is never pr
   expect(Yaml.stringify(...synth())).toMatchSnapshot();
 });
 
+test('a status field that compositions would overwrite is refused', () => {
+  const { compose } = setUp({ status: z.object({ observedGeneration: z.string() }) });
+  expect(() => compose('store-aws')).toThrow('app/store: status.observedGeneration is written by every Composition');
+});
+
 test("a team's Argo CD options join ours", () => {
   const { xrd } = setUp({ annotations: { 'argocd.argoproj.io/sync-options': 'Replace=true, Prune=confirm' } });
   expect(ApiObject.of(xrd).toJson().metadata.annotations['argocd.argoproj.io/sync-options']).toBe(

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { type App, Testing } from 'cdk8s';
+import type { App } from 'cdk8s';
+import { synthesisedFiles } from './synthesised-files';
 
 const LONG_TEMPLATE = /^( +)template: \|\n((?:(?:\1 .*)?\n){100,})/gm;
 
@@ -10,21 +9,17 @@ const LONG_TEMPLATE = /^( +)template: \|\n((?:(?:\1 .*)?\n){100,})/gm;
  * as well; what it composes is for a simulator's snapshot to show. A warning at synth fails the test.
  */
 export function lockedOutput(build: (app: App) => App): string {
-  const app = build(Testing.app());
   const warn = jest.spyOn(console, 'warn');
   try {
-    app.synth();
+    const files = synthesisedFiles(build);
     expect(warn.mock.calls).toEqual([]);
-    return readdirSync(app.outdir, { recursive: true, encoding: 'utf8' })
-      .filter((path) => statSync(join(app.outdir, path)).isFile())
-      .sort()
-      .map((path) => `### ${path}\n${readFileSync(join(app.outdir, path), 'utf8')}`)
+    return Object.entries(files)
+      .map(([path, text]) => `### ${path}\n${text}`)
       .join('')
       .replace(LONG_TEMPLATE, (_, indent, text) => {
         return `${indent}template: <sha256 ${createHash('sha256').update(text).digest('hex').slice(0, 16)}>\n`;
       });
   } finally {
     warn.mockRestore();
-    rmSync(app.outdir, { recursive: true, force: true });
   }
 }

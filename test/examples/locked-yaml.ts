@@ -1,21 +1,13 @@
 import { createHash } from 'node:crypto';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { App } from 'cdk8s';
+import type { App } from 'cdk8s';
 import { loadAll } from 'js-yaml';
 import { printYaml } from '../../lib/manifests/print';
+import { synthesisedFiles } from './synthesised-files';
 
 /** Synthesises an example, and gives the manifests of each file by its path. */
 export function synthesise(build: (app: App) => App): Record<string, any[]> {
-  const outdir = mkdtempSync(join(tmpdir(), 'example-'));
-  try {
-    build(new App({ outdir })).synth();
-    const paths = readdirSync(outdir, { recursive: true, encoding: 'utf8' }).filter((path) => /\.ya?ml$/.test(path));
-    return Object.fromEntries(paths.sort().map((path) => [path, loadAll(readFileSync(join(outdir, path), 'utf8'))]));
-  } finally {
-    rmSync(outdir, { recursive: true });
-  }
+  const files = Object.entries(synthesisedFiles(build)).filter(([path]) => /\.ya?ml$/.test(path));
+  return Object.fromEntries(files.map(([path, text]) => [path, loadAll(text)]));
 }
 
 export const manifestsUnder = (files: Record<string, any[]>, prefix = '') =>

@@ -5,7 +5,7 @@ import { parse, platform } from './platform';
 
 function packaged(settings = {}) {
   const { app, gitops } = platform({ tool: 'flux' });
-  new ConfigurationPackage(app, 'stores', { about: { license: 'Apache-2.0' } });
+  new ConfigurationPackage(app, 'stores', { about: { license: 'Apache-2.0', source: undefined } });
   new CrossplaneSettings(app, 'settings', settings);
   return gitops.files();
 }
@@ -15,6 +15,9 @@ test('its dependencies are the providers, and the functions that are called', ()
   expect(
     parse(files['package/crossplane.yaml'])[0].spec.dependsOn.map((one: any) => one.package.split('/').pop()),
   ).toEqual(['function-go-templating', 'provider-aws-s3', 'provider-family-aws', 'provider-kubernetes']);
+  expect(parse(files['package/crossplane.yaml'])[0].metadata.annotations).toEqual({
+    'meta.crossplane.io/license': 'Apache-2.0',
+  });
   expect(files['package/requirements.md']).toContain('--enable-watches');
   expect(`${files['package/crossplane.yaml']}\n${files['package/requirements.md']}`).toMatchSnapshot();
 });

@@ -11,17 +11,20 @@ function install(props: object = {}) {
   return { chart, spec: () => Testing.synth(chart).find(({ kind }) => /HelmRelease|Application/.test(kind)).spec };
 }
 
-test.each([{ tool: 'flux', valuesSecret: 'crossplane-values' }, { tool: 'argo-cd' }])('%j is never pruned', (props) => {
-  const manifests = Testing.synth(install(props).chart);
-  for (const { metadata } of manifests)
-    expect(JSON.stringify(metadata.annotations)).toMatch(/prune":"disabled|Prune=false/);
-  expect(Yaml.stringify(...manifests)).toMatchSnapshot();
-});
+test.each([{ tool: 'flux', valuesFrom: { secretName: 'crossplane-values' } }, { tool: 'argo-cd' }])(
+  '%j is never pruned',
+  (props) => {
+    const manifests = Testing.synth(install(props).chart);
+    for (const { metadata } of manifests)
+      expect(JSON.stringify(metadata.annotations)).toMatch(/prune":"disabled|Prune=false/);
+    expect(Yaml.stringify(...manifests)).toMatchSnapshot();
+  },
+);
 
 test('arguments and the namespace follow from what is written later', () => {
   const { chart, spec } = install();
   expect(spec().values.args).toBeUndefined();
-  Needs.of(chart).watchedObjects(chart);
+  Needs.of(chart).watchedObjects();
   new ApiObject(chart, 'op', { apiVersion: 'ops.crossplane.io/v1alpha1', kind: 'CronOperation' });
   new CrossplaneSettings(chart, 'settings', { namespace: 'xp' });
   expect(spec()).toMatchObject({
@@ -33,7 +36,7 @@ test('arguments and the namespace follow from what is written later', () => {
 test("the team's values win, their arguments add up, and null survives", () => {
   const values = { args: ['--debug'], resourcesCrossplane: { requests: { cpu: '1' }, limits: null } };
   const { chart, spec } = install({ values });
-  Needs.of(chart).watchedObjects(chart);
+  Needs.of(chart).watchedObjects();
   expect(spec().values).toMatchObject({
     args: ['--circuit-breaker-burst=1000', '--debug'],
     resourcesCrossplane: { requests: { cpu: '1', 'ephemeral-storage': '128Mi' }, limits: null },
@@ -63,6 +66,11 @@ test('values that only name a secret are taken', () => {
   expect(install({ values }).spec().values).toMatchObject(values);
 });
 
+test('values can come from any key of a Secret', () => {
+  const { spec } = install({ valuesFrom: { secretName: 'charts', key: 'crossplane.yaml' } });
+  expect(spec().valuesFrom).toEqual([{ kind: 'Secret', name: 'charts', valuesKey: 'crossplane.yaml' }]);
+});
+
 test('an OCI mirror is written as each tool wants it', () => {
   const repository = 'oci://registry.example.org/charts';
   expect(Testing.synth(install({ repository }).chart)[0].spec).toMatchObject({ url: repository, type: 'oci' });
@@ -72,7 +80,9 @@ test('an OCI mirror is written as each tool wants it', () => {
 test.each([
   [{ version: '^2.3.0' }, 'Pin one release'],
   [{ version: '1.20.0' }, 'Crossplane 2'],
-  [{ tool: 'argo-cd', valuesSecret: 'values' }, 'cannot read values from a Secret'],
+  [{ tool: 'argo-cd', valuesFrom: { secretName: 'values' } }, 'cannot read values from a Secret'],
+  [{ valuesFrom: 'values' }, 'valuesFrom must name a Secret'],
+  [{ valuesFrom: { secretName: 'a..b' } }, 'valuesFrom must name a Secret'],
   [{ values: { args: '--debug' } }, 'must be a list'],
 ])('%j is refused', (props, message) => expect(() => install(props)).toThrow(message));
 

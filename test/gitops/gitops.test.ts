@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { ApiObject, Chart, Testing } from 'cdk8s';
 import { ControlPlane } from '../../lib/crossplane';
 import { GitOps } from '../../lib/gitops';
-import { parse, platform, TEMPLATE, warnings, xr } from './platform';
+import { parse, platform, TEMPLATE, warnings, xr, xrd } from './platform';
 
 const warned = warnings();
 const argo = { tool: 'argo-cd', repoUrl: 'https://git.example.org/platform.git' } as const;
@@ -58,6 +58,17 @@ describe('stages', () => {
     gitops.place(map, 'core');
     expect(named(gitops.files(), 'configmap.shop.lib')).toContain('/1-core/');
     expect(() => gitops.place(map, 'first' as never)).toThrow('Choose from core, packages');
+  });
+
+  test('bring forward every object that a reference fits, since it names no API group', () => {
+    const { chart, gitops } = platform({ tool: 'flux' });
+    const metadata = { name: 'reader', namespace: 'shop' };
+    for (const group of ['a', 'b'])
+      new ApiObject(chart, group, { apiVersion: `${group}.example/v1`, kind: 'Key', metadata });
+    const spec = { keyRef: { kind: 'Key', name: 'reader' } };
+    gitops.place(new ApiObject(chart, 'lock', { apiVersion: 'a.example/v1', kind: 'Lock', metadata, spec }), 'core');
+    const paths = Object.keys(gitops.files()).filter((path) => path.includes('/key.'));
+    expect(paths).toEqual(['control-plane/1-core/key.shop.reader.yaml']);
   });
 
   test('are all that synth writes, the same each time', () => {
@@ -147,6 +158,20 @@ describe('Argo CD', () => {
   });
 });
 
+test.each([
+  [{ tool: 'flux' }, 'kustomize.toolkit.fluxcd.io/prune', 'enabled', 'enabled'],
+  [
+    argo,
+    'argocd.argoproj.io/sync-options',
+    'Prune=confirm',
+    'Prune=confirm,Delete=false,SkipDryRunOnMissingResource=true',
+  ],
+])("with %j, what an XRD's own annotation says about pruning stands", (props: any, key, own, expected) => {
+  const { chart, gitops } = platform(props);
+  xrd(chart, 'Site').metadata.addAnnotation(key, own);
+  expect(annotations(gitops.files(), 'compositeresourcedefinition.sites.example.org')[key]).toBe(expected);
+});
+
 test('kubectl gets the manifests untouched, and a script with the waits', () => {
   const files = platform({ tool: 'kubectl' }).gitops.files();
   expect(parse(files[named(files, 'composition.store')])[0].spec.pipeline[0].input.inline.template).toBe(TEMPLATE);
@@ -193,7 +218,7 @@ test.each([
   [{ tool: 'argo-cd' }, 'needs repoUrl'],
   [{ tool: 'argo-cd', repoUrl: 'https://me:pw@git.example.org/a' }, 'holds a password'],
   [{ tool: 'flux', path: '../dist' }, "from the repository's root"],
-  [{ tool: 'flux', name: 'My Platform' }, 'lower-case'],
+  [{ tool: 'flux', namePrefix: 'My Platform' }, 'lower-case'],
   [{ tool: 'flux', sourceRef: { kind: 'Git', name: 'a' } }, 'one of GitRepository'],
 ])('%j is refused', (props, message) => {
   expect(() => new GitOps(Testing.app(), 'gitops', props as never)).toThrow(message);

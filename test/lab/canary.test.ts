@@ -1,4 +1,4 @@
-import { type Channel, Channels } from 'cdk8s-crossplane';
+import { type Channel, ReleaseChannels } from 'cdk8s-crossplane';
 import { canary } from '../../examples/canary/main';
 import { conditionOf, eventually, kinds, ref } from '../cluster/servers';
 import { isGreen, type Lab, messagesOf, startLab } from './rig';
@@ -49,7 +49,7 @@ test('a change reaches only the canary XR until it is promoted', async () => {
 
   await lab.install(stable.filter(({ kind }) => kind !== 'Function'));
   await reaches('text', 'checkout', 'sandbox');
-  expect((await client.get(xr('checkout'))).spec.crossplane).toMatchObject(Channels.select('stable'));
+  expect((await client.get(xr('checkout'))).spec.crossplane).toMatchObject(ReleaseChannels.select('stable'));
 
   await release('canary', 'json');
   await reaches('json', 'sandbox');
@@ -60,7 +60,7 @@ test('a change reaches only the canary XR until it is promoted', async () => {
   // Crossplane never gave the older XR a selector, so it gets the canary's revision, which turns it away.
   await client.waitFor(xr('older'), (live) => messagesOf(live).includes('this revision is a canary'));
   expect(await formatOf('older')).toBe('text');
-  await client.patch(xr('older'), { spec: { crossplane: Channels.select('stable') } });
+  await client.patch(xr('older'), { spec: { crossplane: ReleaseChannels.select('stable') } });
   await reaches('text', 'older');
 
   await release('stable', 'text');
@@ -78,7 +78,7 @@ test('a change reaches only the canary XR until it is promoted', async () => {
   const [fresh] = only('Composition', manifests('canary', 'json'));
   await client.apply({ ...fresh, metadata: { ...fresh.metadata, name: 'fresh' } });
   const compositionRef = { name: 'fresh' };
-  await client.apply({ ...xr('brave'), spec: { crossplane: { compositionRef, ...Channels.select('canary') } } });
+  await client.apply({ ...xr('brave'), spec: { crossplane: { compositionRef, ...ReleaseChannels.select('canary') } } });
   await reaches('json', 'brave');
   await client.apply({ ...xr('wary'), spec: { crossplane: { compositionRef } } });
   await client.waitFor(xr('wary'), (live) => messagesOf(live).includes('no compatible CompositionRevisions'));

@@ -33,6 +33,8 @@ beforeAll(async () => {
   passwords.start();
 });
 afterAll(async () => {
+  // They run even when a filter leaves their tests out, and would poll a stopped lab for minutes.
+  await passwords.ended();
   for (const watch of watches) watch.stop();
   await running?.stop();
   printFigures();

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import own from '../../package.json';
@@ -122,6 +122,21 @@ describe('the repository that init writes', () => {
     expect(output.slice(1).join('')).not.toMatch(/warning:|obsolete/i);
     expect(shell(folder, 'git status --porcelain')).toBe('');
   }, 900_000);
+
+  test("fails its workflow on JavaScript's operators over an expression, which compile", () => {
+    const file = join(folder, 'mistakes.ts');
+    cpSync(join(__dirname, 'fixtures/mistakes.ts'), file);
+    const marked = readText(file)
+      .split('\n')
+      .flatMap((line, index) => (line.includes('// mistake') ? [String(index + 1)] : []));
+    try {
+      expect(shell(folder, 'npx tsc')).toBe('');
+      const report = shell(folder, `if ${step('npm run lint')}; then exit 1; fi`);
+      expect(report.match(/(?<=^ +)\d+(?=:\d+ +error .*no-unnecessary-condition)/gm)).toEqual(marked);
+    } finally {
+      rmSync(file);
+    }
+  });
 
   test('fails its workflow on a stale dist/, and on a change that deletes a resource', () => {
     writeFileSync(

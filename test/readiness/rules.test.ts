@@ -147,7 +147,7 @@ const CASES: [kind: any, rows: [object, object | undefined, true | string][]][] 
     [
       [{}, { conditions: [is('Ready'), is('Synced', 'True', seen)] }, true],
       [{}, { conditions: [is('Ready')] }, 'it does not report Synced yet'],
-      [{}, { conditions: [is('Ready'), is('Synced', 'True', { observedGeneration: 1 })] }, 'about an older spec'],
+      [{}, { conditions: [is('Ready'), is('Synced', 'True', { observedGeneration: 1 })] }, 'has not been applied'],
     ],
   ],
   [

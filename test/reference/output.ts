@@ -1,20 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import { Testing } from 'cdk8s';
 import { referencePlatform } from '../../main';
+import { synthesisedFiles } from '../examples/synthesised-files';
 
-/** Every file under a folder, by its path there. */
-export function filesIn(folder: string): Record<string, string> {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const paths = files.map((file) => join(file.parentPath, file.name)).sort();
-  return Object.fromEntries(paths.map((path) => [relative(folder, path), readFileSync(path, 'utf8')]));
-}
-
-export function synthesiseReference(): Record<string, string> {
-  const app = referencePlatform(Testing.app());
-  app.synth();
-  return filesIn(app.outdir);
-}
+export const synthesiseReference = () => synthesisedFiles(referencePlatform);
 
 /** Which files each construct's snapshot holds. The platform's holds the rest. */
 export const OWNERS = {

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { Testing } from 'cdk8s';
 import { matchers, Simulator } from 'cdk8s-crossplane/testing';
 import { referencePlatform } from '../../main';
-import { filesIn, lockFiles, OWNERS, synthesiseReference } from './output';
+import { filesIn } from '../examples/synthesised-files';
+import { lockFiles, OWNERS, synthesiseReference } from './output';
 
 expect.extend(matchers);
 

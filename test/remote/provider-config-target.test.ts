@@ -52,7 +52,7 @@ test('its account gets just what is sent, and is not in the chart', () => {
 
 test('an account limited to namespaces is polled, and the team is told', () => {
   const { app, chart, target, of, rights } = setUp({ account: { namespaces: ['shop', 'blog'] } });
-  expect([target.watches, target._send(chart, StatefulSet, manage)]).toEqual([false, false]);
+  expect([target.watch, target._send(chart, StatefulSet, manage)]).toEqual([false, false]);
   expect(rights()).toEqual({ statefulsets: 'get create patch delete' });
   expect(of('RoleBinding').map(({ metadata }) => metadata.namespace)).toEqual(['blog', 'shop']);
   expect(of('ClusterRoleBinding')).toEqual([]);

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { evaluateCel, inspectCel } from '../../lib/schema/cel';
 
 const object = { count: 1, ratio: 0.5, list: [1, 2], empty: null, constructor: 'c', status: { ready: true } };
@@ -65,13 +64,14 @@ test.each([
 ])('%s is statically boolean: %s', (source, expected) => expect(inspectCel(source).isBoolean).toBe(expected));
 
 test('CEL and RE2 are loaded on first use, not on import', () => {
-  const script = `
-    const loaded = () => Object.keys(require.cache).some((file) => file.includes('@bufbuild'));
-    require('./lib/crossplane/xrd');
-    const before = loaded();
-    require('./lib/schema/cel').inspectCel('true');
-    console.log(before, loaded());`;
-  expect(execFileSync(process.execPath, ['--require', 'tsx/cjs', '--eval', script], { encoding: 'utf8' })).toBe(
-    'false true\n',
-  );
+  const loaded: string[] = [];
+  for (const name of ['@bufbuild/cel', 're2js']) {
+    jest.doMock(name, () => (loaded.push(name), jest.requireActual(name)));
+  }
+  jest.isolateModules(() => {
+    jest.requireActual('../../lib/crossplane/xrd');
+    expect(loaded).toEqual([]);
+    jest.requireActual('../../lib/schema/cel').evaluateCel("'a'.matches('a')", {});
+  });
+  expect(loaded).toEqual(['@bufbuild/cel', 're2js']);
 });

@@ -1,6 +1,6 @@
 import { App as CdkApp, ApiObject, Chart } from 'cdk8s';
 import { Simulator } from '../../lib/testing';
-import { App, Bucket, composition, ConfigMap, doc, Secret, simulate, templateStep, xrd } from './platform';
+import { App, Bucket, composition, ConfigMap, doc, Secret, simulate, statusDoc, templateStep, xrd } from './platform';
 import { scratch } from './scratch';
 
 const metadata = { name: 'orders', namespace: 'shop' };
@@ -20,6 +20,37 @@ describe('an XR', () => {
   test('gets its defaults and the default namespace', () => {
     const app = start().applyXr(App, { metadata: { name: 'a' }, spec: { image: 'x' } });
     expect([app.namespace, app.field('spec.replicas')]).toEqual(['default', 2]);
+  });
+
+  test('is pruned and defaulted as soon as the XRD changes, at the same generation', async () => {
+    const sim = start();
+    const body = { metadata, spec: { image: 'x', tier: 'gold' } };
+    const app = sim.applyXr(App, body);
+    await sim.settle();
+    const generation = app.field('metadata.generation');
+
+    const properties = { image: spec.properties.image, zone: { type: 'string', default: 'a' } };
+    sim.apply(xrd({ spec: { ...spec, properties } }));
+    expect(app.field('spec')).toEqual({ image: 'x', zone: 'a', crossplane: expect.any(Object) });
+    expect(await sim.settle()).toChangeNothing();
+    expect(app.field('metadata.generation')).toBe(generation);
+    expect(app.patch({ spec: { image: 'y' } }).field('spec.zone')).toBe('a');
+    expect(() => sim.applyXr(App, body)).toThrow('spec.tier: field not declared');
+  });
+
+  test('moves to the version that a changed XRD makes referenceable', () => {
+    const sim = start();
+    const app = sim.applyXr(App, { metadata, spec: { image: 'x' } });
+    const [v1] = (xrd({ spec }).spec as any).versions;
+    sim.apply(
+      xrd({
+        versions: [
+          { ...v1, referenceable: false },
+          { ...v1, name: 'v2' },
+        ],
+      }),
+    );
+    expect(app.patch({ spec: { image: 'y' } }).manifest.apiVersion).toBe('example.org/v2');
   });
 
   test('keeps a default that it was given when the XRD changes it', () => {
@@ -74,6 +105,14 @@ describe('an XR', () => {
     sim.applyXr(App, { metadata, spec: { version: 'x' } });
     expect((await sim.settle()).warnings).toMatchObject([
       { message: expect.stringMatching(/^Not checked: spec.version/) },
+    ]);
+  });
+
+  test('with such a rule on its status is warned of too', async () => {
+    const version = { type: 'string', 'x-kubernetes-validations': [{ rule: 'semver(self).major() > 0' }] };
+    const { sim } = simulate(statusDoc('{ version: x }'), { status: { version } });
+    expect((await sim.settle()).warnings).toMatchObject([
+      { message: expect.stringMatching(/^Not checked: status.version/) },
     ]);
   });
 

@@ -110,6 +110,12 @@ describe('the target', () => {
     spec: { credentials: { source } },
   });
 
+  test('is refused when no provider config has its name', () => {
+    const sim = wrap(settings).sim.apply(config('edge', 'Secret'));
+    expect(sim.target('edge').list()).toEqual([]);
+    expect(() => sim.target('egde')).toThrow(/no provider config "egde".*ClusterProviderConfig edge/);
+  });
+
   test('is the control plane under InjectedIdentity', async () => {
     const { sim } = wrap(settings);
     await sim.apply(config('edge', 'InjectedIdentity')).settle();

@@ -28,6 +28,7 @@ describe('a scenario file', () => {
     ['a:\n  steps: []', ':1: scenario "a" has no "xr"'],
     ['a:\n  xr: x.yaml\n  steps:\n    - stop', ':4: a step must be one of'],
     ['a:\n  xr: x.yaml\n  steps:\n    - settle: { helthy: true }', ':4: "helthy" is not a field here'],
+    ['a:\n  xr: x.yaml\n  steps:\n    - step: { maxPasses: 3 }', ':4: "maxPasses" is not a field here'],
     ['a:\n  xr: x.yaml\n  steps:\n    - become: fine', ':4: "become" must be one of healthy'],
     ['a: { xr: x }\n---\na: { xr: x }', ':3: there are two scenarios named "a"'],
     ['- a', ':1: a scenario file must map names to scenarios'],
@@ -145,4 +146,9 @@ describe('a sample XR', () => {
     const value = { ...text, 'x-kubernetes-validations': [{ rule: "self == 'magic'" }] };
     expect(() => sample({ required: ['value'], properties: { value } })).toThrow(/spec.value: .*\n.*`example`/);
   });
+});
+
+test('the standard scenarios refuse an XR that no composition is for', () => {
+  const xr = { apiVersion: 'example.org/v1', kind: 'Stor', metadata: { name: 'a' } };
+  expect(() => standardScenarios(store, { xr })).toThrow('holds a Stor.example.org, and no Composition is for');
 });

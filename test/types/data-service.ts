@@ -24,7 +24,7 @@ const redis = new DataServiceXrd(chart, 'redis', {
   engine: 'redis',
   inCluster: { evictionPolicy: 'noeviction' },
 });
-new WorkloadXrd(chart, 'workload', { group, dataServices: [postgres, redis] });
+new WorkloadXrd(chart, 'workload', { group, dataService: [postgres, redis] });
 
 postgres.instance(chart, 'a', { spec: { database: 'orders', version: '18', days: 7 } });
 // @ts-expect-error Redis has no database to name

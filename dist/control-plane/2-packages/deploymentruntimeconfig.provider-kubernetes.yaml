@@ -18,6 +18,6 @@ spec:
               name: package-runtime
               resources:
                 requests:
-                  cpu: 100m
+                  cpu: 200m
                   ephemeral-storage: 128Mi
-                  memory: 256Mi
+                  memory: 1Gi

@@ -165,7 +165,8 @@ spec:
                               name: {{ ternary $xr.spec.existingSecret $credentials.name (ne $xr.spec.existingSecret nil) | toJson }}
                               key: password
                         - name: PGDATA
-                          value: {{ printf "%v/pgdata" (ternary "/var/lib/postgresql" "/var/lib/postgresql/data" (eq $xr.spec.version "18")) | toJson }}
+                          value: {{ printf "%v/pgdata" (ternary "/var/lib/postgresql" "/var/lib/postgresql/data"
+                              (eq $xr.spec.version "18")) | toJson }}
                         - name: POD_IP
                           valueFrom:
                             fieldRef:
@@ -220,7 +221,8 @@ spec:
                               name: {{ ternary $xr.spec.existingSecret $credentials.name (ne $xr.spec.existingSecret nil) | toJson }}
                               key: password
                         - name: PGDATA
-                          value: {{ printf "%v/pgdata" (ternary "/var/lib/postgresql" "/var/lib/postgresql/data" (eq $xr.spec.version "18")) | toJson }}
+                          value: {{ printf "%v/pgdata" (ternary "/var/lib/postgresql" "/var/lib/postgresql/data"
+                              (eq $xr.spec.version "18")) | toJson }}
                         - name: POD_IP
                           valueFrom:
                             fieldRef:
@@ -414,6 +416,59 @@ spec:
                 reason: Available
                 {{- end }}
               - type: "LoginWorks"
+                {{- $unit := dict "key" "LoginWorks" }}
+                {{- if and (not $prober.ready) $server.ready }}
+                  {{- if empty $prober.observed }}
+                    {{- template "wait" list $unit "prober.status.conditions" }}
+                  {{- end }}
+                {{- end }}
+                {{- if not $unit.missing }}
+                  {{- $needed2 := not $prober.ready }}
+                  {{- if $needed2 }}
+                    {{- $needed2 = $server.ready }}
+                  {{- end }}
+                  {{- if $needed2 }}
+                    {{- $needed := false }}
+                    {{- range $item := $prober.observed.status.conditions }}
+                      {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
+                        {{- $needed = true }}
+                      {{- end }}
+                    {{- end }}
+                    {{- $needed2 = $needed }}
+                  {{- end }}
+                  {{- if $needed2 }}
+                    {{- if empty $prober.observed }}
+                      {{- template "wait" list $unit "prober.status.availableReplicas" }}
+                    {{- end }}
+                  {{- end }}
+                {{- end }}
+                {{- if and $server.ready (not $prober.ready) }}
+                  {{- if empty $prober.observed }}
+                    {{- template "wait" list $unit "prober.status.conditions" }}
+                  {{- end }}
+                {{- end }}
+                {{- if not $unit.missing }}
+                  {{- $needed2 := and $server.ready (not $prober.ready) }}
+                  {{- if $needed2 }}
+                    {{- $needed := false }}
+                    {{- range $item := $prober.observed.status.conditions }}
+                      {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
+                        {{- $needed = true }}
+                      {{- end }}
+                    {{- end }}
+                    {{- $needed2 = $needed }}
+                  {{- end }}
+                  {{- if $needed2 }}
+                    {{- if empty $prober.observed }}
+                      {{- template "wait" list $unit "prober.status.availableReplicas" }}
+                    {{- end }}
+                  {{- end }}
+                {{- end }}
+                {{- if $unit.missing }}
+                status: Unknown
+                reason: Waiting
+                message: {{ join ", " (uniq $unit.missing) | print "waits for " | toJson }}
+                {{- else }}
                 {{- if $prober.ready }}
                 status: "True"
                 {{- else }}
@@ -423,13 +478,40 @@ spec:
                 reason: LoggedIn
                 {{- else }}
                 {{- if $server.ready }}
+                {{- $reason := false }}
+                {{- range $item := $prober.observed.status.conditions }}
+                  {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
+                    {{- $reason = true }}
+                  {{- end }}
+                {{- end }}
+                {{- if and $reason (not (ge
+                    (float64 (ternary $prober.observed.status.availableReplicas 0 (ne $prober.observed.status.availableReplicas nil)))
+                    (float64 1))) }}
                 reason: LoginFailed
+                {{- else }}
+                reason: ProberNotReady
+                {{- end }}
                 {{- else }}
                 reason: ServerNotReady
                 {{- end }}
                 {{- end }}
                 {{- if and $server.ready (not $prober.ready) }}
-                message: {{ printf "The server is up, but the prober has not logged in with the password in the Secret %v. The events of its pod have the server's answer." (ternary $xr.spec.existingSecret $credentials.name (ne $xr.spec.existingSecret nil)) | toJson }}
+                {{- $message := false }}
+                {{- range $item := $prober.observed.status.conditions }}
+                  {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
+                    {{- $message = true }}
+                  {{- end }}
+                {{- end }}
+                {{- if and $message (not (ge
+                    (float64 (ternary $prober.observed.status.availableReplicas 0 (ne $prober.observed.status.availableReplicas nil)))
+                    (float64 1))) }}
+                message: {{ printf
+                    "The server is up, but the prober has not logged in with the password in the Secret %v. The events of its pod have the server's answer."
+                    (ternary $xr.spec.existingSecret $credentials.name (ne $xr.spec.existingSecret nil)) | toJson }}
+                {{- else }}
+                message: "The server is up, and the prober is starting. If that lasts, the events of its pod say why."
+                {{- end }}
+                {{- end }}
                 {{- end }}
 
             {{- define "current" }}
@@ -496,17 +578,22 @@ spec:
 
             {{- define "ready/prober" }}
               {{- $object := . }}
-              {{- if not (or
-                  (eq $object.status.observedGeneration nil)
-                  (and
-                      (ne $object.status.observedGeneration nil)
-                      (ne $object.metadata.generation nil)
-                      (ge (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)))) }}
+              {{- if and
+                  (ne $object.status.observedGeneration nil)
+                  (ne $object.metadata.generation nil)
+                  (lt (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)) }}
                 {{- "its controller has not seen the current spec" }}
               {{- else if not (ge
                   (float64 (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil)))
                   (float64 1)) }}
-                {{- "it cannot log in with the password in the Secret, which may have been changed in the database" }}
+                {{- $reason := false }}
+                {{- range $item := $object.status.conditions }}
+                  {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
+                    {{- $reason = true }}
+                  {{- end }}
+                {{- end }}
+                {{- ternary "it cannot log in with the password in the Secret, which may have been changed in the database"
+                    "it has not logged in yet" $reason }}
               {{- else if not (and
                   (ne $object.status.observedGeneration nil)
                   (ne $object.metadata.generation nil)

@@ -27,7 +27,7 @@ spec:
             {{- $remoteNamespace := dict "key" "remote-namespace" "kind" "Namespace" "ready" false
                 "observed" ((index $observed "remote-namespace").resource | default dict) }}
             {{- $_ := set $remoteNamespace "name" $xr.metadata.namespace }}
-            {{- $_ := set $remoteNamespace "revision" (list "41a037a5" $xr.spec.target | toJson | sha256sum | trunc 16) }}
+            {{- $_ := set $remoteNamespace "revision" (list "b62f095e" $xr.spec.target | toJson | sha256sum | trunc 16) }}
             {{- $_ := set $remoteNamespace "place" (printf " on %v" $xr.spec.target) }}
             {{- $_ := set $remoteNamespace "why" (or
                 (include "current" (list $remoteNamespace.observed $remoteNamespace.revision))
@@ -39,10 +39,12 @@ spec:
             apiVersion: kubernetes.m.crossplane.io/v1alpha1
             kind: Object
             metadata:
-              name: {{ include "hashedName" (list (printf "%v-namespace" $xr.metadata.name) 63 "DataService.platform.example.org" $xr.metadata.namespace $xr.metadata.name "namespace") | toJson }}
+              name: {{ include "hashedName" (list (printf "%v-namespace" $xr.metadata.name) 63 "DataService.platform.example.org"
+                  $xr.metadata.namespace $xr.metadata.name "namespace") | toJson }}
               labels:
                 cdk8s-crossplane/readiness: DeriveFromCelQuery
               annotations:
+                crossplane.io/external-name: {{ $remoteNamespace.name | toJson }}
                 gotemplating.fn.crossplane.io/composition-resource-name: remote-namespace
                 gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $remoteNamespace.ready | toJson }}
                 cdk8s-crossplane/revision: {{ $remoteNamespace.revision | toJson }}
@@ -82,7 +84,7 @@ spec:
                 {{- $_ := set $remoteCredentials.generated "password" (or
                     ($remoteCredentials.observed.spec.forProvider.manifest.data.password | default "" | b64dec)
                     (randAlphaNum 32)) }}
-                {{- $_ := set $remoteCredentials "revision" (list "3fc76612" $xr.spec.target $xr.spec.database | toJson | sha256sum |
+                {{- $_ := set $remoteCredentials "revision" (list "580fc2c4" $xr.spec.target $xr.spec.database | toJson | sha256sum |
                     trunc 16) }}
                 {{- $_ := set $remoteCredentials "place" (printf " on %v" $xr.spec.target) }}
                 {{- $_ := set $remoteCredentials "why" (or
@@ -95,10 +97,12 @@ spec:
             apiVersion: kubernetes.m.crossplane.io/v1alpha1
             kind: Object
             metadata:
-              name: {{ include "hashedName" (list (printf "Secret-%v" $remoteCredentials.name) 63 $xr.spec.target "Secret" $xr.metadata.namespace $remoteCredentials.name) | toJson }}
+              name: {{ include "hashedName" (list (printf "Secret-%v" $remoteCredentials.name) 63 $xr.spec.target "Secret"
+                  $xr.metadata.namespace $remoteCredentials.name) | toJson }}
               labels:
                 cdk8s-crossplane/readiness: SuccessfulCreate
               annotations:
+                crossplane.io/external-name: {{ $remoteCredentials.name | toJson }}
                 gotemplating.fn.crossplane.io/composition-resource-name: remote-credentials
                 gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $remoteCredentials.ready | toJson }}
                 cdk8s-crossplane/revision: {{ $remoteCredentials.revision | toJson }}
@@ -139,7 +143,7 @@ spec:
               {{- template "wait" list $remoteService "remote-namespace to be ready" }}
             {{- end }}
             {{- if not $remoteService.missing }}
-              {{- $_ := set $remoteService "revision" (list "7425f272" $xr.spec.target | toJson | sha256sum | trunc 16) }}
+              {{- $_ := set $remoteService "revision" (list "fd0bd153" $xr.spec.target | toJson | sha256sum | trunc 16) }}
               {{- $_ := set $remoteService "place" (printf " on %v" $xr.spec.target) }}
               {{- $_ := set $remoteService "why" (or
                   (include "current" (list $remoteService.observed $remoteService.revision))
@@ -152,10 +156,12 @@ spec:
             apiVersion: kubernetes.m.crossplane.io/v1alpha1
             kind: Object
             metadata:
-              name: {{ include "hashedName" (list (printf "Service-%v" $remoteService.name) 63 $xr.spec.target "Service" $xr.metadata.namespace $remoteService.name) | toJson }}
+              name: {{ include "hashedName" (list (printf "Service-%v" $remoteService.name) 63 $xr.spec.target "Service"
+                  $xr.metadata.namespace $remoteService.name) | toJson }}
               labels:
                 cdk8s-crossplane/readiness: DeriveFromCelQuery
               annotations:
+                crossplane.io/external-name: {{ $remoteService.name | toJson }}
                 gotemplating.fn.crossplane.io/composition-resource-name: remote-service
                 gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $remoteService.ready | toJson }}
                 cdk8s-crossplane/revision: {{ $remoteService.revision | toJson }}
@@ -206,7 +212,7 @@ spec:
               {{- template "wait" list $remoteServer "remote-namespace to be ready" }}
             {{- end }}
             {{- if not $remoteServer.missing }}
-              {{- $_ := set $remoteServer "revision" (list "e2a67083" $xr.spec.target $remoteService.name $xr.spec.version
+              {{- $_ := set $remoteServer "revision" (list "06d841de" $xr.spec.target $remoteService.name $xr.spec.version
                   $xr.spec.database $xr.spec.existingSecret $remoteCredentials.name $xr.spec.size | toJson | sha256sum | trunc 16) }}
               {{- $_ := set $remoteServer "place" (printf " on %v" $xr.spec.target) }}
               {{- $_ := set $remoteServer "why" (or
@@ -220,10 +226,12 @@ spec:
             apiVersion: kubernetes.m.crossplane.io/v1alpha1
             kind: Object
             metadata:
-              name: {{ include "hashedName" (list (printf "StatefulSet-%v" $remoteServer.name) 63 $xr.spec.target "StatefulSet.apps" $xr.metadata.namespace $remoteServer.name) | toJson }}
+              name: {{ include "hashedName" (list (printf "StatefulSet-%v" $remoteServer.name) 63 $xr.spec.target "StatefulSet.apps"
+                  $xr.metadata.namespace $remoteServer.name) | toJson }}
               labels:
                 cdk8s-crossplane/readiness: DeriveFromCelQuery
               annotations:
+                crossplane.io/external-name: {{ $remoteServer.name | toJson }}
                 gotemplating.fn.crossplane.io/composition-resource-name: remote-server
                 gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $remoteServer.ready | toJson }}
                 cdk8s-crossplane/revision: {{ $remoteServer.revision | toJson }}
@@ -291,7 +299,8 @@ spec:
                                     name: {{ ternary $xr.spec.existingSecret $remoteCredentials.name (ne $xr.spec.existingSecret nil) | toJson }}
                                     key: password
                               - name: PGDATA
-                                value: {{ printf "%v/pgdata" (ternary "/var/lib/postgresql" "/var/lib/postgresql/data" (eq $xr.spec.version "18")) | toJson }}
+                                value: {{ printf "%v/pgdata" (ternary "/var/lib/postgresql" "/var/lib/postgresql/data"
+                                    (eq $xr.spec.version "18")) | toJson }}
                               - name: POD_IP
                                 valueFrom:
                                   fieldRef:
@@ -346,7 +355,8 @@ spec:
                                     name: {{ ternary $xr.spec.existingSecret $remoteCredentials.name (ne $xr.spec.existingSecret nil) | toJson }}
                                     key: password
                               - name: PGDATA
-                                value: {{ printf "%v/pgdata" (ternary "/var/lib/postgresql" "/var/lib/postgresql/data" (eq $xr.spec.version "18")) | toJson }}
+                                value: {{ printf "%v/pgdata" (ternary "/var/lib/postgresql" "/var/lib/postgresql/data"
+                                    (eq $xr.spec.version "18")) | toJson }}
                               - name: POD_IP
                                 valueFrom:
                                   fieldRef:
@@ -411,7 +421,7 @@ spec:
               {{- template "wait" list $remoteProber "remote-namespace to be ready" }}
             {{- end }}
             {{- if not $remoteProber.missing }}
-              {{- $_ := set $remoteProber "revision" (list "ff4931c9" $xr.spec.target $xr.spec.version $remoteService.name
+              {{- $_ := set $remoteProber "revision" (list "9e97c5a1" $xr.spec.target $xr.spec.version $remoteService.name
                   $xr.spec.database $xr.spec.existingSecret $remoteCredentials.name | toJson | sha256sum | trunc 16) }}
               {{- $_ := set $remoteProber "place" (printf " on %v" $xr.spec.target) }}
               {{- $_ := set $remoteProber "why" (or
@@ -425,10 +435,12 @@ spec:
             apiVersion: kubernetes.m.crossplane.io/v1alpha1
             kind: Object
             metadata:
-              name: {{ include "hashedName" (list (printf "Deployment-%v" $remoteProber.name) 63 $xr.spec.target "Deployment.apps" $xr.metadata.namespace $remoteProber.name) | toJson }}
+              name: {{ include "hashedName" (list (printf "Deployment-%v" $remoteProber.name) 63 $xr.spec.target "Deployment.apps"
+                  $xr.metadata.namespace $remoteProber.name) | toJson }}
               labels:
                 cdk8s-crossplane/readiness: DeriveFromCelQuery
               annotations:
+                crossplane.io/external-name: {{ $remoteProber.name | toJson }}
                 gotemplating.fn.crossplane.io/composition-resource-name: remote-prober
                 gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $remoteProber.ready | toJson }}
                 cdk8s-crossplane/revision: {{ $remoteProber.revision | toJson }}
@@ -439,7 +451,7 @@ spec:
               watch: true
               readiness:
                 policy: DeriveFromCelQuery
-                celQuery: "(!(has(object.status) && has(object.status.observedGeneration)) || (has(object.status) && has(object.status.observedGeneration) && has(object.metadata) && has(object.metadata.generation) && object.status.observedGeneration >= object.metadata.generation)) && (has(object.status) && has(object.status.availableReplicas) ? object.status.availableReplicas : 0) >= 1 && has(object.status) && has(object.status.observedGeneration) && has(object.metadata) && has(object.metadata.generation) && object.status.observedGeneration >= object.metadata.generation && (has(object.status) && has(object.status.updatedReplicas) ? object.status.updatedReplicas : 0) == (has(object.spec) && has(object.spec.replicas) ? object.spec.replicas : 1) && (has(object.status) && has(object.status.replicas) ? object.status.replicas : 0) == (has(object.spec) && has(object.spec.replicas) ? object.spec.replicas : 1) && (has(object.status) && has(object.status.availableReplicas) ? object.status.availableReplicas : 0) == (has(object.spec) && has(object.spec.replicas) ? object.spec.replicas : 1)"
+                celQuery: "!(has(object.status) && has(object.status.observedGeneration) && has(object.metadata) && has(object.metadata.generation) && object.status.observedGeneration < object.metadata.generation) && (has(object.status) && has(object.status.availableReplicas) ? object.status.availableReplicas : 0) >= 1 && has(object.status) && has(object.status.observedGeneration) && has(object.metadata) && has(object.metadata.generation) && object.status.observedGeneration >= object.metadata.generation && (has(object.status) && has(object.status.updatedReplicas) ? object.status.updatedReplicas : 0) == (has(object.spec) && has(object.spec.replicas) ? object.spec.replicas : 1) && (has(object.status) && has(object.status.replicas) ? object.status.replicas : 0) == (has(object.spec) && has(object.spec.replicas) ? object.spec.replicas : 1) && (has(object.status) && has(object.status.availableReplicas) ? object.status.availableReplicas : 0) == (has(object.spec) && has(object.spec.replicas) ? object.spec.replicas : 1)"
               forProvider:
                 manifest:
                   apiVersion: apps/v1
@@ -567,6 +579,59 @@ spec:
                 reason: Available
                 {{- end }}
               - type: "LoginWorks"
+                {{- $unit := dict "key" "LoginWorks" }}
+                {{- if and (not $remoteProber.ready) $remoteServer.ready }}
+                  {{- if empty $remoteProber.observed.status.atProvider.manifest }}
+                    {{- template "wait" list $unit "remote-prober.status.conditions" }}
+                  {{- end }}
+                {{- end }}
+                {{- if not $unit.missing }}
+                  {{- $needed2 := not $remoteProber.ready }}
+                  {{- if $needed2 }}
+                    {{- $needed2 = $remoteServer.ready }}
+                  {{- end }}
+                  {{- if $needed2 }}
+                    {{- $needed := false }}
+                    {{- range $item := $remoteProber.observed.status.atProvider.manifest.status.conditions }}
+                      {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
+                        {{- $needed = true }}
+                      {{- end }}
+                    {{- end }}
+                    {{- $needed2 = $needed }}
+                  {{- end }}
+                  {{- if $needed2 }}
+                    {{- if empty $remoteProber.observed.status.atProvider.manifest }}
+                      {{- template "wait" list $unit "remote-prober.status.availableReplicas" }}
+                    {{- end }}
+                  {{- end }}
+                {{- end }}
+                {{- if and $remoteServer.ready (not $remoteProber.ready) }}
+                  {{- if empty $remoteProber.observed.status.atProvider.manifest }}
+                    {{- template "wait" list $unit "remote-prober.status.conditions" }}
+                  {{- end }}
+                {{- end }}
+                {{- if not $unit.missing }}
+                  {{- $needed2 := and $remoteServer.ready (not $remoteProber.ready) }}
+                  {{- if $needed2 }}
+                    {{- $needed := false }}
+                    {{- range $item := $remoteProber.observed.status.atProvider.manifest.status.conditions }}
+                      {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
+                        {{- $needed = true }}
+                      {{- end }}
+                    {{- end }}
+                    {{- $needed2 = $needed }}
+                  {{- end }}
+                  {{- if $needed2 }}
+                    {{- if empty $remoteProber.observed.status.atProvider.manifest }}
+                      {{- template "wait" list $unit "remote-prober.status.availableReplicas" }}
+                    {{- end }}
+                  {{- end }}
+                {{- end }}
+                {{- if $unit.missing }}
+                status: Unknown
+                reason: Waiting
+                message: {{ join ", " (uniq $unit.missing) | print "waits for " | toJson }}
+                {{- else }}
                 {{- if $remoteProber.ready }}
                 status: "True"
                 {{- else }}
@@ -576,13 +641,42 @@ spec:
                 reason: LoggedIn
                 {{- else }}
                 {{- if $remoteServer.ready }}
+                {{- $reason := false }}
+                {{- range $item := $remoteProber.observed.status.atProvider.manifest.status.conditions }}
+                  {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
+                    {{- $reason = true }}
+                  {{- end }}
+                {{- end }}
+                {{- if and $reason (not (ge
+                    (float64 (ternary $remoteProber.observed.status.atProvider.manifest.status.availableReplicas 0
+                        (ne $remoteProber.observed.status.atProvider.manifest.status.availableReplicas nil)))
+                    (float64 1))) }}
                 reason: LoginFailed
+                {{- else }}
+                reason: ProberNotReady
+                {{- end }}
                 {{- else }}
                 reason: ServerNotReady
                 {{- end }}
                 {{- end }}
                 {{- if and $remoteServer.ready (not $remoteProber.ready) }}
-                message: {{ printf "The server is up, but the prober has not logged in with the password in the Secret %v. The events of its pod have the server's answer." (ternary $xr.spec.existingSecret $remoteCredentials.name (ne $xr.spec.existingSecret nil)) | toJson }}
+                {{- $message := false }}
+                {{- range $item := $remoteProber.observed.status.atProvider.manifest.status.conditions }}
+                  {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
+                    {{- $message = true }}
+                  {{- end }}
+                {{- end }}
+                {{- if and $message (not (ge
+                    (float64 (ternary $remoteProber.observed.status.atProvider.manifest.status.availableReplicas 0
+                        (ne $remoteProber.observed.status.atProvider.manifest.status.availableReplicas nil)))
+                    (float64 1))) }}
+                message: {{ printf
+                    "The server is up, but the prober has not logged in with the password in the Secret %v. The events of its pod have the server's answer."
+                    (ternary $xr.spec.existingSecret $remoteCredentials.name (ne $xr.spec.existingSecret nil)) | toJson }}
+                {{- else }}
+                message: "The server is up, and the prober is starting. If that lasts, the events of its pod say why."
+                {{- end }}
+                {{- end }}
                 {{- end }}
 
             {{- define "condition" }}
@@ -592,7 +686,7 @@ spec:
               {{- $found := dict }}
               {{- range $object.status.conditions }}{{ if eq .type $type }}{{ $found = . }}{{ end }}{{ end }}
               {{- if ne $found.status "True" }}{{ or $found.message $found.reason (printf "it does not report %s yet" $type) }}
-              {{- else if and (ne $found.observedGeneration nil) (lt (int64 $found.observedGeneration) (int64 $object.metadata.generation)) }}its {{ $type }} condition is about an older spec
+              {{- else if and (ne $found.observedGeneration nil) (lt (int64 $found.observedGeneration) (int64 $object.metadata.generation)) }}its latest change has not been applied
               {{- end }}
             {{- end }}
 
@@ -667,17 +761,22 @@ spec:
 
             {{- define "ready/remote-prober" }}
               {{- $object := . }}
-              {{- if not (or
-                  (eq $object.status.observedGeneration nil)
-                  (and
-                      (ne $object.status.observedGeneration nil)
-                      (ne $object.metadata.generation nil)
-                      (ge (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)))) }}
+              {{- if and
+                  (ne $object.status.observedGeneration nil)
+                  (ne $object.metadata.generation nil)
+                  (lt (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)) }}
                 {{- "its controller has not seen the current spec" }}
               {{- else if not (ge
                   (float64 (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil)))
                   (float64 1)) }}
-                {{- "it cannot log in with the password in the Secret, which may have been changed in the database" }}
+                {{- $reason := false }}
+                {{- range $item := $object.status.conditions }}
+                  {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
+                    {{- $reason = true }}
+                  {{- end }}
+                {{- end }}
+                {{- ternary "it cannot log in with the password in the Secret, which may have been changed in the database"
+                    "it has not logged in yet" $reason }}
               {{- else if not (and
                   (ne $object.status.observedGeneration nil)
                   (ne $object.metadata.generation nil)

@@ -249,7 +249,8 @@ spec:
                     app.kubernetes.io/component: app
                     app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
                   annotations:
-                    cdk8s-crossplane/config-checksum: {{ index $deployment.inputs "config.metadata.annotations.cdk8s-crossplane/config-checksum" | toJson }}
+                    cdk8s-crossplane/config-checksum: {{ index $deployment.inputs
+                        "config.metadata.annotations.cdk8s-crossplane/config-checksum" | toJson }}
                 spec:
                   automountServiceAccountToken: false
                   enableServiceLinks: false
@@ -274,7 +275,20 @@ spec:
                         {{- end }}
                         {{- $env = $env2 }}
                       {{- end }}
-                      env: {{ default list (concat (default list (ternary (list (dict "name" "DB_HOST" "value" (index $deployment.inputs "dataService.status.host")) (dict "name" "DB_PORT" "value" (printf "%v" (index $deployment.inputs "dataService.status.port"))) (dict "name" "DB_NAME" "value" (index $deployment.inputs "dataService.status.database")) (dict "name" "DB_USER" "value" (index $deployment.inputs "dataService.status.username")) (dict "name" "DB_PASSWORD" "valueFrom" (dict "secretKeyRef" (dict "name" (index $deployment.inputs "dataService.status.secretName") "key" "password")))) (first list) (ne (default "" $xr.spec.dataServiceRef) ""))) (default list $env)) | toJson }}
+                      env: {{ default list (concat
+                          (default list (ternary
+                              (list
+                                  (dict "name" "DB_HOST" "value" (index $deployment.inputs "dataService.status.host"))
+                                  (dict "name" "DB_PORT" "value" (printf "%v" (index $deployment.inputs "dataService.status.port")))
+                                  (dict "name" "DB_NAME" "value" (index $deployment.inputs "dataService.status.database"))
+                                  (dict "name" "DB_USER" "value" (index $deployment.inputs "dataService.status.username"))
+                                  (dict "name" "DB_PASSWORD"
+                                      "valueFrom" (dict
+                                          "secretKeyRef" (dict "name" (index $deployment.inputs "dataService.status.secretName")
+                                              "key" "password"))))
+                              (first list)
+                              (ne (default "" $xr.spec.dataServiceRef) "")))
+                          (default list $env)) | toJson }}
                       resources:
                         requests:
                           cpu: {{ printf "%v" $xr.spec.cpu | toJson }}
@@ -395,7 +409,9 @@ spec:
             apiVersion: platform.example.org/v1alpha1
             kind: Workload
             status:
-              connected: {{ and (or (ne (default "" $xr.spec.dataServiceRef) "") (gt (len $xr.spec.bindings) 0)) (or (eq (default "" $xr.spec.dataServiceRef) "") $dataService.ready) $bindingDataserviceLoop.ready | toJson }}
+              connected: {{ and
+                  (or (ne (default "" $xr.spec.dataServiceRef) "") (gt (len $xr.spec.bindings) 0))
+                  (or (eq (default "" $xr.spec.dataServiceRef) "") $dataService.ready) $bindingDataserviceLoop.ready | toJson }}
               target: local
               {{- if ne $xr.metadata.generation nil }}
               observedGeneration: {{ $xr.metadata.generation | toJson }}
@@ -441,7 +457,7 @@ spec:
               {{- $found := dict }}
               {{- range $object.status.conditions }}{{ if eq .type $type }}{{ $found = . }}{{ end }}{{ end }}
               {{- if ne $found.status "True" }}{{ or $found.message $found.reason (printf "it does not report %s yet" $type) }}
-              {{- else if and (ne $found.observedGeneration nil) (lt (int64 $found.observedGeneration) (int64 $object.metadata.generation)) }}its {{ $type }} condition is about an older spec
+              {{- else if and (ne $found.observedGeneration nil) (lt (int64 $found.observedGeneration) (int64 $object.metadata.generation)) }}its latest change has not been applied
               {{- end }}
             {{- end }}
 
@@ -548,12 +564,10 @@ spec:
 
             {{- define "ready/HorizontalPodAutoscaler" }}
               {{- $object := . }}
-              {{- if not (or
-                  (eq $object.status.observedGeneration nil)
-                  (and
-                      (ne $object.status.observedGeneration nil)
-                      (ne $object.metadata.generation nil)
-                      (ge (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)))) }}
+              {{- if and
+                  (ne $object.status.observedGeneration nil)
+                  (ne $object.metadata.generation nil)
+                  (lt (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)) }}
                 {{- "its controller has not seen the current spec" }}
               {{- end }}
             {{- end }}
@@ -592,12 +606,10 @@ spec:
 
             {{- define "ready/dataService" }}
               {{- $object := . }}
-              {{- if not (or
-                  (eq $object.status.observedGeneration nil)
-                  (and
-                      (ne $object.status.observedGeneration nil)
-                      (ne $object.metadata.generation nil)
-                      (ge (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)))) }}
+              {{- if and
+                  (ne $object.status.observedGeneration nil)
+                  (ne $object.metadata.generation nil)
+                  (lt (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)) }}
                 {{- "its controller has not seen the current spec" }}
               {{- else if ne $object.status.target "local" }}
                 {{- ternary

@@ -25,7 +25,7 @@ spec:
             {{- $remoteNamespace := dict "key" "remote-namespace" "kind" "Namespace" "ready" false
                 "observed" ((index $observed "remote-namespace").resource | default dict) }}
             {{- $_ := set $remoteNamespace "name" $xr.metadata.namespace }}
-            {{- $_ := set $remoteNamespace "revision" (list "25b43cd0" $xr.spec.target | toJson | sha256sum | trunc 16) }}
+            {{- $_ := set $remoteNamespace "revision" (list "92ac1079" $xr.spec.target | toJson | sha256sum | trunc 16) }}
             {{- $_ := set $remoteNamespace "place" (printf " on %v" $xr.spec.target) }}
             {{- $_ := set $remoteNamespace "why" (or
                 (include "current" (list $remoteNamespace.observed $remoteNamespace.revision))
@@ -37,10 +37,12 @@ spec:
             apiVersion: kubernetes.m.crossplane.io/v1alpha1
             kind: Object
             metadata:
-              name: {{ include "hashedName" (list (printf "%v-namespace" $xr.metadata.name) 63 "Workload.platform.example.org" $xr.metadata.namespace $xr.metadata.name "namespace") | toJson }}
+              name: {{ include "hashedName" (list (printf "%v-namespace" $xr.metadata.name) 63 "Workload.platform.example.org"
+                  $xr.metadata.namespace $xr.metadata.name "namespace") | toJson }}
               labels:
                 cdk8s-crossplane/readiness: DeriveFromCelQuery
               annotations:
+                crossplane.io/external-name: {{ $remoteNamespace.name | toJson }}
                 gotemplating.fn.crossplane.io/composition-resource-name: remote-namespace
                 gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $remoteNamespace.ready | toJson }}
                 cdk8s-crossplane/revision: {{ $remoteNamespace.revision | toJson }}
@@ -222,7 +224,7 @@ spec:
               {{- template "wait" list $remoteConfig "remote-namespace to be ready" }}
             {{- end }}
             {{- if not $remoteConfig.missing }}
-              {{- $_ := set $remoteConfig "revision" (list "2b83bc8f" $xr.spec.target $xr.spec.env | toJson | sha256sum | trunc 16) }}
+              {{- $_ := set $remoteConfig "revision" (list "688138a3" $xr.spec.target $xr.spec.env | toJson | sha256sum | trunc 16) }}
               {{- $_ := set $remoteConfig "place" (printf " on %v" $xr.spec.target) }}
               {{- $_ := set $remoteConfig "why" (or
                   (include "current" (list $remoteConfig.observed $remoteConfig.revision))
@@ -234,10 +236,12 @@ spec:
             apiVersion: kubernetes.m.crossplane.io/v1alpha1
             kind: Object
             metadata:
-              name: {{ include "hashedName" (list (printf "ConfigMap-%v" $remoteConfig.name) 63 $xr.spec.target "ConfigMap" $xr.metadata.namespace $remoteConfig.name) | toJson }}
+              name: {{ include "hashedName" (list (printf "ConfigMap-%v" $remoteConfig.name) 63 $xr.spec.target "ConfigMap"
+                  $xr.metadata.namespace $remoteConfig.name) | toJson }}
               labels:
                 cdk8s-crossplane/readiness: SuccessfulCreate
               annotations:
+                crossplane.io/external-name: {{ $remoteConfig.name | toJson }}
                 gotemplating.fn.crossplane.io/composition-resource-name: remote-config
                 gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $remoteConfig.ready | toJson }}
                 cdk8s-crossplane/revision: {{ $remoteConfig.revision | toJson }}
@@ -245,7 +249,7 @@ spec:
               providerConfigRef:
                 kind: ClusterProviderConfig
                 name: {{ $xr.spec.target | toJson }}
-              watch: true
+              watch: false
               readiness:
                 policy: SuccessfulCreate
               forProvider:
@@ -289,7 +293,7 @@ spec:
               {{- template "wait" list $remoteDeployment "remote-namespace to be ready" }}
             {{- end }}
             {{- if not $remoteDeployment.missing }}
-              {{- $_ := set $remoteDeployment "revision" (list "daa93f0b" $xr.spec.target $xr.spec.autoscaling $xr.spec.replicas
+              {{- $_ := set $remoteDeployment "revision" (list "ee25c3c9" $xr.spec.target $xr.spec.autoscaling $xr.spec.replicas
                   $xr.spec.image $xr.spec.port $remoteConfig.name $xr.spec.dataServiceRef $xr.spec.bindings $xr.spec.cpu
                   $xr.spec.memory $xr.spec.healthPath $remoteDeployment.inputs | toJson | sha256sum | trunc 16) }}
               {{- $_ := set $remoteDeployment "place" (printf " on %v" $xr.spec.target) }}
@@ -304,10 +308,12 @@ spec:
             apiVersion: kubernetes.m.crossplane.io/v1alpha1
             kind: Object
             metadata:
-              name: {{ include "hashedName" (list (printf "Deployment-%v" $remoteDeployment.name) 63 $xr.spec.target "Deployment.apps" $xr.metadata.namespace $remoteDeployment.name) | toJson }}
+              name: {{ include "hashedName" (list (printf "Deployment-%v" $remoteDeployment.name) 63 $xr.spec.target "Deployment.apps"
+                  $xr.metadata.namespace $remoteDeployment.name) | toJson }}
               labels:
                 cdk8s-crossplane/readiness: DeriveFromCelQuery
               annotations:
+                crossplane.io/external-name: {{ $remoteDeployment.name | toJson }}
                 gotemplating.fn.crossplane.io/composition-resource-name: remote-deployment
                 gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $remoteDeployment.ready | toJson }}
                 cdk8s-crossplane/revision: {{ $remoteDeployment.revision | toJson }}
@@ -348,7 +354,8 @@ spec:
                           app.kubernetes.io/component: app
                           app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
                         annotations:
-                          cdk8s-crossplane/config-checksum: {{ index $remoteDeployment.inputs "remote-config.metadata.annotations.cdk8s-crossplane/config-checksum" | toJson }}
+                          cdk8s-crossplane/config-checksum: {{ index $remoteDeployment.inputs
+                              "remote-config.metadata.annotations.cdk8s-crossplane/config-checksum" | toJson }}
                       spec:
                         automountServiceAccountToken: false
                         enableServiceLinks: false
@@ -373,7 +380,22 @@ spec:
                               {{- end }}
                               {{- $env = $env2 }}
                             {{- end }}
-                            env: {{ default list (concat (default list (ternary (list (dict "name" "DB_HOST" "value" (index $remoteDeployment.inputs "dataService.status.host")) (dict "name" "DB_PORT" "value" (printf "%v" (index $remoteDeployment.inputs "dataService.status.port"))) (dict "name" "DB_NAME" "value" (index $remoteDeployment.inputs "dataService.status.database")) (dict "name" "DB_USER" "value" (index $remoteDeployment.inputs "dataService.status.username")) (dict "name" "DB_PASSWORD" "valueFrom" (dict "secretKeyRef" (dict "name" (index $remoteDeployment.inputs "dataService.status.secretName") "key" "password")))) (first list) (ne (default "" $xr.spec.dataServiceRef) ""))) (default list $env)) | toJson }}
+                            env: {{ default list (concat
+                                (default list (ternary
+                                    (list
+                                        (dict "name" "DB_HOST" "value" (index $remoteDeployment.inputs "dataService.status.host"))
+                                        (dict "name" "DB_PORT"
+                                            "value" (printf "%v" (index $remoteDeployment.inputs "dataService.status.port")))
+                                        (dict "name" "DB_NAME" "value" (index $remoteDeployment.inputs "dataService.status.database"))
+                                        (dict "name" "DB_USER" "value" (index $remoteDeployment.inputs "dataService.status.username"))
+                                        (dict "name" "DB_PASSWORD"
+                                            "valueFrom" (dict
+                                                "secretKeyRef" (dict
+                                                    "name" (index $remoteDeployment.inputs "dataService.status.secretName")
+                                                    "key" "password"))))
+                                    (first list)
+                                    (ne (default "" $xr.spec.dataServiceRef) "")))
+                                (default list $env)) | toJson }}
                             resources:
                               requests:
                                 cpu: {{ printf "%v" $xr.spec.cpu | toJson }}
@@ -411,7 +433,7 @@ spec:
               {{- template "wait" list $remoteService "remote-namespace to be ready" }}
             {{- end }}
             {{- if not $remoteService.missing }}
-              {{- $_ := set $remoteService "revision" (list "f1752e46" $xr.spec.target $xr.spec.port | toJson | sha256sum | trunc 16) }}
+              {{- $_ := set $remoteService "revision" (list "338264b8" $xr.spec.target $xr.spec.port | toJson | sha256sum | trunc 16) }}
               {{- $_ := set $remoteService "place" (printf " on %v" $xr.spec.target) }}
               {{- $_ := set $remoteService "why" (or
                   (include "current" (list $remoteService.observed $remoteService.revision))
@@ -424,10 +446,12 @@ spec:
             apiVersion: kubernetes.m.crossplane.io/v1alpha1
             kind: Object
             metadata:
-              name: {{ include "hashedName" (list (printf "Service-%v" $remoteService.name) 63 $xr.spec.target "Service" $xr.metadata.namespace $remoteService.name) | toJson }}
+              name: {{ include "hashedName" (list (printf "Service-%v" $remoteService.name) 63 $xr.spec.target "Service"
+                  $xr.metadata.namespace $remoteService.name) | toJson }}
               labels:
                 cdk8s-crossplane/readiness: DeriveFromCelQuery
               annotations:
+                crossplane.io/external-name: {{ $remoteService.name | toJson }}
                 gotemplating.fn.crossplane.io/composition-resource-name: remote-service
                 gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $remoteService.ready | toJson }}
                 cdk8s-crossplane/revision: {{ $remoteService.revision | toJson }}
@@ -479,7 +503,7 @@ spec:
                 {{- template "wait" list $remoteAutoscaler "remote-namespace to be ready" }}
               {{- end }}
               {{- if not $remoteAutoscaler.missing }}
-                {{- $_ := set $remoteAutoscaler "revision" (list "67bf9e41" $xr.spec.target $xr.spec.autoscaling $remoteDeployment.name
+                {{- $_ := set $remoteAutoscaler "revision" (list "a75d02df" $xr.spec.target $xr.spec.autoscaling $remoteDeployment.name
                     $xr.spec.autoscaling.minReplicas $xr.spec.autoscaling.maxReplicas $xr.spec.autoscaling.targetCpuPercent | toJson
                     | sha256sum | trunc 16) }}
                 {{- $_ := set $remoteAutoscaler "place" (printf " on %v" $xr.spec.target) }}
@@ -496,10 +520,12 @@ spec:
             apiVersion: kubernetes.m.crossplane.io/v1alpha1
             kind: Object
             metadata:
-              name: {{ include "hashedName" (list (printf "HorizontalPodAutoscaler-%v" $remoteAutoscaler.name) 63 $xr.spec.target "HorizontalPodAutoscaler.autoscaling" $xr.metadata.namespace $remoteAutoscaler.name) | toJson }}
+              name: {{ include "hashedName" (list (printf "HorizontalPodAutoscaler-%v" $remoteAutoscaler.name) 63 $xr.spec.target
+                  "HorizontalPodAutoscaler.autoscaling" $xr.metadata.namespace $remoteAutoscaler.name) | toJson }}
               labels:
                 cdk8s-crossplane/readiness: DeriveFromCelQuery
               annotations:
+                crossplane.io/external-name: {{ $remoteAutoscaler.name | toJson }}
                 gotemplating.fn.crossplane.io/composition-resource-name: remote-autoscaler
                 gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $remoteAutoscaler.ready | toJson }}
                 cdk8s-crossplane/revision: {{ $remoteAutoscaler.revision | toJson }}
@@ -510,7 +536,7 @@ spec:
               watch: true
               readiness:
                 policy: DeriveFromCelQuery
-                celQuery: "(!(has(object.status) && has(object.status.observedGeneration)) || (has(object.status) && has(object.status.observedGeneration) && has(object.metadata) && has(object.metadata.generation) && object.status.observedGeneration >= object.metadata.generation)) && !(has(object.status) && has(object.status.conditions) ? object.status.conditions : []).exists(item, has(item.type) && item.type == \"AbleToScale\" && has(item.status) && item.status == \"False\") && has(object.status) && has(object.status.conditions) && object.status.conditions.exists(item, has(item.type) && item.type == \"ScalingActive\" && ((has(item.status) && item.status == \"True\") || (has(item.reason) && item.reason == \"ScalingDisabled\")))"
+                celQuery: "!(has(object.status) && has(object.status.observedGeneration) && has(object.metadata) && has(object.metadata.generation) && object.status.observedGeneration < object.metadata.generation) && !(has(object.status) && has(object.status.conditions) ? object.status.conditions : []).exists(item, has(item.type) && item.type == \"AbleToScale\" && has(item.status) && item.status == \"False\") && has(object.status) && has(object.status.conditions) && object.status.conditions.exists(item, has(item.type) && item.type == \"ScalingActive\" && ((has(item.status) && item.status == \"True\") || (has(item.reason) && item.reason == \"ScalingDisabled\")))"
               forProvider:
                 manifest:
                   apiVersion: autoscaling/v2
@@ -549,7 +575,9 @@ spec:
             apiVersion: platform.example.org/v1alpha1
             kind: Workload
             status:
-              connected: {{ and (or (ne (default "" $xr.spec.dataServiceRef) "") (gt (len $xr.spec.bindings) 0)) (or (eq (default "" $xr.spec.dataServiceRef) "") $dataService.ready) $bindingDataserviceLoop.ready | toJson }}
+              connected: {{ and
+                  (or (ne (default "" $xr.spec.dataServiceRef) "") (gt (len $xr.spec.bindings) 0))
+                  (or (eq (default "" $xr.spec.dataServiceRef) "") $dataService.ready) $bindingDataserviceLoop.ready | toJson }}
               target: {{ $xr.spec.target | toJson }}
               {{- if ne $xr.metadata.generation nil }}
               observedGeneration: {{ $xr.metadata.generation | toJson }}
@@ -595,7 +623,7 @@ spec:
               {{- $found := dict }}
               {{- range $object.status.conditions }}{{ if eq .type $type }}{{ $found = . }}{{ end }}{{ end }}
               {{- if ne $found.status "True" }}{{ or $found.message $found.reason (printf "it does not report %s yet" $type) }}
-              {{- else if and (ne $found.observedGeneration nil) (lt (int64 $found.observedGeneration) (int64 $object.metadata.generation)) }}its {{ $type }} condition is about an older spec
+              {{- else if and (ne $found.observedGeneration nil) (lt (int64 $found.observedGeneration) (int64 $object.metadata.generation)) }}its latest change has not been applied
               {{- end }}
             {{- end }}
 
@@ -702,12 +730,10 @@ spec:
 
             {{- define "ready/HorizontalPodAutoscaler" }}
               {{- $object := . }}
-              {{- if not (or
-                  (eq $object.status.observedGeneration nil)
-                  (and
-                      (ne $object.status.observedGeneration nil)
-                      (ne $object.metadata.generation nil)
-                      (ge (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)))) }}
+              {{- if and
+                  (ne $object.status.observedGeneration nil)
+                  (ne $object.metadata.generation nil)
+                  (lt (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)) }}
                 {{- "its controller has not seen the current spec" }}
               {{- end }}
             {{- end }}
@@ -754,12 +780,10 @@ spec:
             {{- define "ready/dataService" }}
               {{- $object := first . }}
               {{- $xr := last . }}
-              {{- if not (or
-                  (eq $object.status.observedGeneration nil)
-                  (and
-                      (ne $object.status.observedGeneration nil)
-                      (ne $object.metadata.generation nil)
-                      (ge (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)))) }}
+              {{- if and
+                  (ne $object.status.observedGeneration nil)
+                  (ne $object.metadata.generation nil)
+                  (lt (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)) }}
                 {{- "its controller has not seen the current spec" }}
               {{- else if not (and (ne $object.status.target nil) (eq $object.status.target $xr.spec.target)) }}
                 {{- ternary

@@ -16,7 +16,7 @@ spec:
       labels:
         app.kubernetes.io/name: crossplane-smoke-test
       annotations:
-        checksum/control-plane: 82ddb6de2a33a922
+        checksum/control-plane: 55d8952180a01063
     spec:
       automountServiceAccountToken: true
       containers:

@@ -3,15 +3,15 @@ import { InputError } from '../../manifests/manifest';
 import { groupKind } from '../../testing/model/object';
 import { sortBy } from '../../testing/model/values';
 import type { SimulatorOptions } from '../../testing/options';
-import { type Placed, placedUnder } from '../diff/placed';
-import { reasonOf, Secrets } from '../diff/secrets';
-import { settled } from '../diff/settled';
 import { groupBy, mapAt } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { loadInventories } from '../load-inventories';
-import type { Trial } from '../settle';
-import { givenSubjects, sampleSubjects, type Subject } from '../subjects';
-import { fixForWaiting } from '../waiting';
+import { reasonOf, Secrets } from '../secrets';
+import { type Placed, placedUnder } from '../trials/placed';
+import { settled } from '../trials/settled';
+import { givenSubjects, sampleSubjects, type Subject } from '../trials/subjects';
+import type { Trial } from '../trials/trial';
+import { fixForWaiting } from '../trials/waiting';
 import { dependenciesOf } from './dependencies';
 import { driftOf, outsideChangeOf } from './drift';
 import { greenOf, stoppedWatchingOf } from './faults';
@@ -73,7 +73,9 @@ function weakest(all: readonly AuditAnswers[]): AuditAnswers {
 
 /** XRs that set the same fields mostly compose the same resources. Samples reach the options that none of them sets. */
 function subjectsFor(inventory: Inventory, composition: CompositionEntry): Subject[] {
-  if (!composition.xrd) throw new InputError('Its XRD is not among the inputs, so no XR can be made for it.');
+  if (!composition.xrd) {
+    throw new InputError('Its XRD is not among the inputs, or would be refused. The check command says which.');
+  }
   const shapeOf = ({ xr }: Subject) => Object.keys(mapAt(xr, 'spec')).sort().join();
   const shapes = [...groupBy(givenSubjects(inventory, composition), shapeOf).values()];
   const given = shapes.slice(0, MAX_SHAPES).flatMap((group) => group.slice(0, 1));

@@ -1,7 +1,7 @@
 import { isFields } from '../../testing/model/values';
-import type { Placed } from '../diff/placed';
 import { at, listAt, textAt } from '../fields';
-import type { Trial } from '../settle';
+import type { Placed } from '../trials/placed';
+import type { Trial } from '../trials/trial';
 
 /** The fields by which one resource names another, and the kind that each names. Any kind, where it is empty. */
 const REFERENCES: readonly (readonly [RegExp, string])[] = [

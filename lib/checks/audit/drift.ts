@@ -1,10 +1,11 @@
 import { isManagedResource } from '../../testing/model/kinds';
 import { policiesOf } from '../../testing/model/management-policies';
 import { apiGroup, type KubeObject } from '../../testing/model/object';
-import { coreInstallOf, providerSwitch } from '../core-install';
-import type { Placed } from '../diff/placed';
-import { mayWatch } from '../diff/rights';
+import { coreInstallOf } from '../core-install';
+import { flagOf, providerSwitch, switchOf } from '../flags';
 import type { Inventory, PackageEntry } from '../inventory';
+import { grantsOn, missingVerbs } from '../rights';
+import type { Placed } from '../trials/placed';
 import type { AuditAnswers } from './result';
 
 /** The resource whose management policies and provider decide, if there is one. */
@@ -18,17 +19,6 @@ function providerOf(inventory: Inventory, managed: KubeObject): PackageEntry | u
   return inventory.packages.find(({ kind, shortName }) => kind === 'Provider' && names.includes(shortName));
 }
 
-/** The value of a flag, from arguments or from the variable that stands for it. The last one wins. */
-function flagOf({ args, env }: Pick<PackageEntry, 'args' | 'env'>, name: string): string | undefined {
-  const values = args.flatMap((arg, index) => {
-    if (arg === `--no-${name}`) return ['false'];
-    if (arg.startsWith(`--${name}=`)) return [arg.slice(name.length + 3)];
-    const next = args[index + 1] ?? '-';
-    return arg === `--${name}` ? [next.startsWith('-') ? 'true' : next] : [];
-  });
-  return values.at(-1) ?? env[name.toUpperCase().replaceAll('-', '_')];
-}
-
 /** How often a managed resource is polled, in words that follow "every". */
 export function pollOf(inventory: Inventory, managed: KubeObject): { text: string; isDefault: boolean } {
   const provider = providerOf(inventory, managed);
@@ -40,10 +30,12 @@ export function pollOf(inventory: Inventory, managed: KubeObject): { text: strin
 }
 
 function nativeDrift(inventory: Inventory): AuditAnswers['drift'] {
-  const args = coreInstallOf(inventory)?.args?.split(/\s+/) ?? [];
-  const flag = (name: string) => flagOf({ args, env: {} }, name);
-  return flag('enable-realtime-compositions') === 'false'
-    ? { verdict: 'polled', text: `Every ${flag('poll-interval') ?? '1m'}, since realtime compositions are off.` }
+  const core = coreInstallOf(inventory) ?? {};
+  return switchOf(core, 'enable-realtime-compositions') === false
+    ? {
+        verdict: 'polled',
+        text: `Every ${flagOf(core, 'poll-interval') ?? '1m'}, since realtime compositions are off.`,
+      }
     : { verdict: 'watched', text: 'At once: Crossplane watches it.' };
 }
 
@@ -63,7 +55,7 @@ export function driftOf(inventory: Inventory, placed: Placed): AuditAnswers['dri
       : polled;
   }
 
-  const { on } = providerSwitch(inventory, '--enable-watches');
+  const { on } = providerSwitch(inventory, 'enable-watches');
   if (on === undefined) {
     const text =
       'At once if provider-kubernetes, whose settings are not among the inputs, has --enable-watches. Else at its poll.';
@@ -73,11 +65,12 @@ export function driftOf(inventory: Inventory, placed: Placed): AuditAnswers['dri
     const fix = 'Give provider-kubernetes --enable-watches. Without it, watch: true does nothing.';
     return { ...polled, fix };
   }
-  const may = mayWatch(inventory, placed);
-  if (may === false) {
+  const { grants } = grantsOn(inventory, placed.target);
+  const isKnown = grants.length > 0;
+  if (isKnown && missingVerbs(inventory, grants, placed.object, ['list', 'watch']).length > 0) {
     return { ...polled, fix: 'Let the account on the target list and watch this kind in all namespaces.' };
   }
-  const proviso = may ? '' : ', provided that the account on the target may list and watch the kind';
+  const proviso = isKnown ? '' : ', provided that the account on the target may list and watch the kind';
   return { verdict: 'watched', text: `At once: the provider watches it${proviso}.` };
 }
 

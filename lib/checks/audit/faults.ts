@@ -3,18 +3,16 @@ import { isBuiltIn } from '../../testing/model/kinds';
 import { groupKind } from '../../testing/model/object';
 import { stuckStatuses, failedStatuses } from '../../testing/model/workload-statuses';
 import type { SimulatedResource } from '../../testing/resource';
-import type { Placed } from '../diff/placed';
 import { at, listAt } from '../fields';
 import type { Inventory } from '../inventory';
-import type { Trial } from '../settle';
+import type { Placed } from '../trials/placed';
+import type { Trial } from '../trials/trial';
 import { managerOf, pollOf } from './drift';
 import type { AuditAnswers } from './result';
 
 // What green means is found by trial: break one resource in the simulator, and see whether its XR says so.
 
 type Fault = (resource: SimulatedResource) => void;
-
-const MAX_PASSES = 40;
 
 const unavailable: Fault = ({ remote }) => {
   const conditions = [...(remote.status.conditions ?? [])].map((condition) =>
@@ -35,14 +33,15 @@ function breakageOf({ object }: Placed): [Fault, string] | undefined {
 }
 
 /** Whether the XR's Ready, as a dashboard shows it, turns from True. The trial is then made healthy again. */
-async function turnsRed({ sim, xr, healthy }: Trial, key: string, fault: Fault): Promise<boolean> {
+async function turnsRed(trial: Trial, key: string, fault: Fault): Promise<boolean> {
+  const { sim, xr, healthy } = trial;
   const resource = xr.resource(key);
   fault(resource);
-  await sim.settle({ healthy, maxPasses: MAX_PASSES });
+  await trial.runOn();
   const red = xr.condition('Ready')?.status !== 'True';
   if (resource.exists) resource.become('healthy', healthy(resource.manifest));
   for (const target of sim._plane.targets.servers.values()) target.reachable = true;
-  await sim.settle({ healthy, maxPasses: MAX_PASSES });
+  await trial.runOn();
   if (!xr.ready) throw new InputError(`The XR does not recover once "${key}" has failed and is healthy again.`);
   return red;
 }

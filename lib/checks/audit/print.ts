@@ -1,5 +1,6 @@
 import { groupBy } from '../fields';
-import { asJson, markdownText, placeOf, printable } from '../print-findings';
+import { placeOf } from '../reports/findings';
+import { asJson, counted, markdownText, printable } from '../reports/text';
 import { graphOf } from './graph';
 import {
   type AuditAnswer,
@@ -33,7 +34,7 @@ function summaryOf({ apis }: AuditResult): string {
   const unchecked = compositions.filter(({ notChecked }) => notChecked !== undefined).length;
   const rest = unchecked > 0 ? ` Not fully checked: ${unchecked} of ${compositions.length} compositions.` : '';
   if (resources.length === 0) return `Nothing was audited.${rest}`;
-  return `${gaps || 'No'} gap${gaps === 1 ? '' : 's'} in ${resources.length} resource${resources.length === 1 ? '' : 's'}.${rest}`;
+  return `${gaps === 0 ? 'No gaps' : counted(gaps, 'gap')} in ${counted(resources.length, 'resource')}.${rest}`;
 }
 
 function answerLines(answers: AuditAnswers, indent: string): string[] {

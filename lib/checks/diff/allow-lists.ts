@@ -1,8 +1,8 @@
 import { InputError } from '../../manifests/manifest';
 import { apiGroup, type KubeObject } from '../../testing/model/object';
 import { at, groupBy, listAt, textAt } from '../fields';
+import { describePlaced } from '../trials/placed';
 import { matches } from './pattern';
-import { describePlaced } from './placed';
 import type { Draft } from './result';
 import type { Need } from './rights';
 

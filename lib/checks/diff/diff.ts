@@ -1,15 +1,15 @@
 import { describeOrigin, type ManifestInput } from '../../manifests/load';
 import { InputError } from '../../manifests/manifest';
-import { compositionFault, xrdFault } from '../../testing/model/definition-faults';
-import { compositionKind, xrdKind } from '../../testing/model/given-manifests';
+import { compositionFault } from '../../testing/model/definition-faults';
 import { isManagedResource } from '../../testing/model/kinds';
 import { groupKind, type KubeObject } from '../../testing/model/object';
 import { equal } from '../../testing/model/values';
 import type { SimulatorOptions } from '../../testing/options';
-import { type CompositionEntry, Inventory } from '../inventory';
-import { givenSubjects, sampleSubjects } from '../subjects';
+import { unusableXrd } from '../definitions';
+import { type CompositionEntry, Inventory, XRD_KIND } from '../inventory';
+import { placedAsWritten } from '../trials/placed';
+import { givenSubjects, sampleSubjects } from '../trials/subjects';
 import { allowListChanges } from './allow-lists';
-import { placedAsWritten } from './placed';
 import { Plan } from './plan';
 import { removalOf } from './removal';
 import type { DiffResult } from './result';
@@ -65,14 +65,13 @@ function isSynthesised({ manifests }: Inventory): boolean {
 
 /** A definition that the API server would refuse must not pass for one that was removed. */
 function requireDefinitions(inventory: Inventory): void {
-  for (const [kind, faultOf] of [
-    [xrdKind, xrdFault],
-    [compositionKind, compositionFault],
-  ] as const) {
-    for (const source of inventory.ofKind(kind)) {
-      const fault = faultOf(source.manifest as KubeObject);
-      if (fault) throw new InputError(`${describeOrigin(source)}: ${fault}.`);
-    }
+  for (const source of inventory.ofKind(XRD_KIND)) {
+    const [fault] = unusableXrd(source.manifest);
+    if (fault) throw new InputError(`${describeOrigin(source, fault.path)}: ${fault.message}`);
+  }
+  for (const { source } of inventory.compositions) {
+    const fault = compositionFault(source.manifest as KubeObject);
+    if (fault) throw new InputError(`${describeOrigin(source)}: ${fault}.`);
   }
 }
 

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { basename, dirname, posix } from 'node:path';
+import { basename, dirname, join, posix } from 'node:path';
 import { checkSize, decodeText } from '../../manifests/files';
 import { InputError } from '../../manifests/manifest';
 
@@ -9,6 +9,8 @@ const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 export interface GitFile {
   /** Such as `main:dist/app.yaml`. */
   readonly name: string;
+  /** Its path as the new side would give it. A path tells which cluster a file is for, and the two must agree. */
+  readonly counterpart: string;
   readonly text: string;
   /** Whether it was only found in a folder, and so need not hold manifests. */
   readonly found: boolean;
@@ -89,6 +91,7 @@ export function readFromGit(spec: string, current: string | undefined): GitFile[
     const [name, bytes] = [`${ref}:${path}`, blobs.next().value];
     if (!bytes) throw new InputError(`Cannot read ${name}: git does not hold its content.`);
     checkSize(bytes.length, name);
-    return { name, text: decodeText(bytes, name), found: path !== root };
+    const counterpart = current === undefined ? path : join(current, path.slice(root.length));
+    return { name, counterpart, text: decodeText(bytes, name), found: path !== root };
   });
 }

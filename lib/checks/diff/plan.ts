@@ -1,11 +1,11 @@
 import { sortBy } from '../../testing/model/values';
 import type { CompositionEntry } from '../inventory';
-import type { Trial } from '../settle';
+import { Secrets } from '../secrets';
+import type { Placed } from '../trials/placed';
+import type { Trial } from '../trials/trial';
 import { matches } from './pattern';
-import type { Placed } from './placed';
 import { type DiffResult, type Draft, needsAcknowledgement, type UncheckedChange } from './result';
 import { type Need, needOf } from './rights';
-import { Secrets } from './secrets';
 
 const WORST_FIRST = ['destructive', 'breaking', 'new-objects-only', 'safe'];
 

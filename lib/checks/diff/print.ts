@@ -1,5 +1,6 @@
 import { describeField } from '../../testing/model/field-path';
-import { asJson, markdownText, printable } from '../print-findings';
+import { placeOf } from '../reports/findings';
+import { asJson, counted, markdownText, printable } from '../reports/text';
 import { type DiffResult, type Impact, needsAcknowledgement, type PlannedChange, type UncheckedChange } from './result';
 
 const HEADINGS: Readonly<Record<Impact, string>> = {
@@ -9,15 +10,13 @@ const HEADINGS: Readonly<Record<Impact, string>> = {
   safe: 'Safe',
 };
 
-const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 function summaryOf({ changes, notChecked, compared, ok }: DiffResult): string {
   const counts = Object.entries(HEADINGS).flatMap(([impact, heading]) => {
     const count = changes.filter((change) => change.impact === impact).length;
     return count === 0 ? [] : [`${count} ${heading.toLowerCase()}`];
   });
   if (notChecked.length > 0) counts.push(`${notChecked.length} not checked`);
-  const basis = `Compared ${plural(compared.xrs, 'XR')} and ${plural(compared.samples, 'sample')}.`;
+  const basis = `Compared ${counted(compared.xrs, 'XR')} and ${counted(compared.samples, 'sample')}.`;
   const advice = ok ? '' : ' To go ahead with a change that is meant, pass --acknowledge with its id.';
   return `${counts.join(', ') || 'No changes'}. ${basis}${advice}`;
 }
@@ -31,8 +30,8 @@ interface Entry {
 }
 
 function entryOf(change: PlannedChange): Entry {
-  const { type, subject, xr, message, fields, origin = {}, id, acknowledged } = change;
-  const place = origin.file === undefined ? origin.constructPath : [origin.file, origin.line].filter(Boolean).join(':');
+  const { type, subject, xr, message, fields, origin, id, acknowledged } = change;
+  const place = placeOf({ ...origin, resource: '' });
   const isGate = needsAcknowledgement(change);
   return {
     title: `${type} ${subject}${xr && xr !== subject ? `, of ${xr}` : ''}`,

@@ -2,7 +2,7 @@ import { isBuiltIn, isManagedResource } from '../../testing/model/kinds';
 import { policiesOf } from '../../testing/model/management-policies';
 import { groupKind, type KubeObject } from '../../testing/model/object';
 import { listAt, textAt } from '../fields';
-import type { Placed } from './placed';
+import type { Placed } from '../trials/placed';
 import type { Draft } from './result';
 
 export type Verdict = Pick<Draft, 'type' | 'impact' | 'message'>;

@@ -3,11 +3,11 @@ import { isManagedResource } from '../../testing/model/kinds';
 import { policiesOf } from '../../testing/model/management-policies';
 import { describe, groupKind, referenceTo } from '../../testing/model/object';
 import { equal } from '../../testing/model/values';
+import type { Secrets } from '../secrets';
+import { describePlaced, idOf, type Placed } from '../trials/placed';
 import { substanceOf, substanceOfXr } from './bookkeeping';
-import { immutableChanges } from './immutable-fields';
-import { describePlaced, idOf, type Placed } from './placed';
+import { immutableChanges } from '../immutable-fields';
 import { removalOf, type Verdict } from './removal';
-import type { Secrets } from './secrets';
 
 export interface ResourceChange extends Verdict {
   readonly key: string;

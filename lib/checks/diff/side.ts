@@ -41,5 +41,7 @@ export function loadOldSide(input: ManifestInput, current: ManifestInput): Side 
     .filter(({ text, found }) => !found || /\b(apiVersion|kind)["']?\s*:/.test(text))
     .flatMap(({ name, text, found }) => loadText(text, name, found));
   const allowLists = files.filter(({ name }) => ALLOW_LIST_FILE.test(name));
-  return filled({ planes: inventoriesOf(sources), allowLists }, input, 'old');
+  const paths = new Map(files.map(({ name, counterpart }) => [name, counterpart]));
+  const planes = inventoriesOf(sources, ({ origin }) => paths.get(origin.file ?? ''));
+  return filled({ planes, allowLists }, input, 'old');
 }

@@ -3,11 +3,11 @@ import { compositionKind } from '../../testing/model/given-manifests';
 import { groupKind, type KubeObject } from '../../testing/model/object';
 import { mapAt, textAt } from '../fields';
 import { type Inventory, nameOf } from '../inventory';
-import { type Placed, placedAsWritten } from './placed';
+import type { Secrets } from '../secrets';
+import { type Placed, placedAsWritten } from '../trials/placed';
 import { removalOf } from './removal';
 import { type ResourceChange, resourceChanges } from './resource-changes';
 import type { Draft } from './result';
-import type { Secrets } from './secrets';
 import { xrdChanges } from './xrd-changes';
 
 /** Kinds whose removal matters only through what uses them, which is checked in its own way. */

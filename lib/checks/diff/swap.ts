@@ -7,12 +7,11 @@ import { isProviderObject } from '../../testing/model/kinds';
 import { attempt, contentOf, controllerOf, type KubeObject } from '../../testing/model/object';
 import { equal, type Fields, isFields, merge } from '../../testing/model/values';
 import type { CompositionEntry, Inventory } from '../inventory';
-import { platformFor } from '../platform-for';
-import type { Trial } from '../settle';
+import { platformFor } from '../trials/platform-for';
+import type { Trial } from '../trials/trial';
 import { identityOf } from './static-changes';
 
 const STORAGE = 'storage';
-const MAX_PASSES = 40;
 
 /** The two sides, with their manifests by identity. */
 export interface Sides {
@@ -125,15 +124,6 @@ export async function swap(
 
   swapSurroundings(trial, next.fresh, sides);
   const refusal = refusalOf(() => sim.apply(next.xr));
-  await sim.settle({
-    maxPasses: MAX_PASSES,
-    healthy: (manifest) => merge({ ...trial.healthy(manifest) }, { ...next.fresh?.healthy(manifest) }),
-  });
+  await trial.runOn((manifest) => merge({ ...trial.healthy(manifest) }, { ...next.fresh?.healthy(manifest) }));
   return refusal;
-}
-
-/** Deletes a trial's XR, and lets that run its course. */
-export async function remove(trial: Trial): Promise<void> {
-  trial.xr.delete();
-  await trial.sim.settle({ maxPasses: MAX_PASSES, healthy: trial.healthy });
 }

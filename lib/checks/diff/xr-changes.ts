@@ -5,16 +5,16 @@ import { describe, groupKind, type KubeObject, referenceTo } from '../../testing
 import { equal, merge } from '../../testing/model/values';
 import type { SimulatorOptions } from '../../testing/options';
 import type { CompositionEntry, Inventory } from '../inventory';
-import type { Trial } from '../settle';
-import type { Subject } from '../subjects';
-import { fixForWaiting } from '../waiting';
-import { describePlaced, type Placed, placedUnder } from './placed';
+import { reasonOf } from '../secrets';
+import { describePlaced, type Placed, placedUnder } from '../trials/placed';
+import { settled } from '../trials/settled';
+import type { Subject } from '../trials/subjects';
+import type { Trial } from '../trials/trial';
+import { fixForWaiting } from '../trials/waiting';
 import type { Plan } from './plan';
 import { renames, type ResourceChange, resourceChanges } from './resource-changes';
-import { reasonOf } from './secrets';
-import { settled } from './settled';
 import { pathOf } from './static-changes';
-import { compositionDiffers, prunedFor, remove, type Sides, surroundingsOf, swap } from './swap';
+import { compositionDiffers, prunedFor, type Sides, surroundingsOf, swap } from './swap';
 
 /** Why a trial's XR, or anything under it, cannot be applied. */
 function failureOf({ xr }: Trial, placed: readonly Placed[]): string | undefined {
@@ -66,7 +66,8 @@ export class XrComparison {
       async () => {
         const trial = await this.settled(this.sides.before, this.subject);
         const before = placedUnder(trial.xr);
-        await remove(trial);
+        trial.xr.delete();
+        await trial.runOn();
         this.compare(trial, before, []);
       },
       { type: 'deleted', impact: 'destructive', message: 'What it composes goes with it.' },

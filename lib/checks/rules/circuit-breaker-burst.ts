@@ -1,6 +1,7 @@
 import { isProviderObject } from '../../testing/model/kinds';
 import { coreInstallOf } from '../core-install';
 import { at } from '../fields';
+import { flagOf } from '../flags';
 import type { Rule } from '../rule';
 
 const EVENTS_PER_OBJECT = 20;
@@ -17,7 +18,9 @@ export const circuitBreakerBurst: Rule = {
   *check({ runs, inventory }) {
     const args = coreInstallOf(inventory)?.args;
     if (args === undefined) return;
-    const burst = Number(/--circuit-breaker-burst[= ](\d+)/.exec(args)?.[1] ?? 100);
+    const burst = Number(flagOf({ args }, 'circuit-breaker-burst') ?? 100);
+    // It is filled in on the way to the cluster.
+    if (Number.isNaN(burst)) return;
     for (const { resources, composition, label } of runs) {
       const count = resources.filter(
         ({ manifest }) => isProviderObject(manifest) && at(manifest, 'spec.watch') === true,

@@ -1,8 +1,8 @@
-import { FAILURES } from '../failures';
+import { leavesOf } from '../fields';
 import { nameOf } from '../inventory';
 import type { Rule } from '../rule';
-import { leavesOf } from '../schemas';
 import { siteOfKey } from '../template-sites';
+import { FAILURES } from '../trials/failures';
 
 export const composedResourceInvalid: Rule = {
   id: 'composed-resource-invalid',

@@ -3,8 +3,8 @@ import { groupKind } from '../../testing/model/object';
 import { failedStatuses } from '../../testing/model/workload-statuses';
 import type { SimulatedResource } from '../../testing/resource';
 import type { Rule } from '../rule';
-import { fullestRuns, type Run, unlessRefused } from '../run';
 import { siteOfKey } from '../template-sites';
+import { fullestRuns, type Run, unlessRefused } from '../trials/run';
 
 /** It keeps the values that it has published, as a real resource does. */
 function makeUnready(resource: SimulatedResource): void {

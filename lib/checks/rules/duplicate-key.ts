@@ -1,9 +1,9 @@
 import { equal } from '../../testing/model/values';
-import { at, groupBy, listAt, textAt } from '../fields';
+import { NAME_ANNOTATION } from '../../testing/template/functions/crossplane';
+import { at, groupBy, leavesOf, listAt, textAt } from '../fields';
 import type { Rule } from '../rule';
-import { KEY_ANNOTATION, type Run } from '../run';
-import { leavesOf } from '../schemas';
 import { siteOfKey } from '../template-sites';
+import type { Run } from '../trials/run';
 
 const hasList = ({ xr }: Run) => leavesOf(xr.spec).some(([path]) => path.includes(1));
 
@@ -21,7 +21,7 @@ export const duplicateKey: Rule = {
       for (const documents of run.documents) {
         for (const [key, [first, ...others]] of groupBy(
           documents,
-          ({ annotations }) => annotations[KEY_ANNOTATION] ?? '',
+          ({ annotations }) => annotations[NAME_ANNOTATION] ?? '',
         )) {
           const last = others.findLast(({ resource }) => !equal(resource, first?.resource));
           // A sample's list may repeat what a real one would not, so there only unlike kinds count.

@@ -1,19 +1,13 @@
 import { segments } from '../../testing/model/field-path';
-import { isBuiltIn, isProviderObject } from '../../testing/model/kinds';
+import { isManagedResource, isProviderObject } from '../../testing/model/kinds';
+import type { KubeObject } from '../../testing/model/object';
 import { equal } from '../../testing/model/values';
-import { editsOf } from '../edits';
 import { at, listAt, textAt } from '../fields';
+import { immutableChanges, immutablePaths } from '../immutable-fields';
 import { WRAPPED } from '../resources';
 import type { Rule } from '../rule';
-import { fullestRuns, refusalsOf } from '../run';
-
-const FROZEN = [
-  'spec.selector.matchLabels',
-  'spec.volumeClaimTemplates',
-  'spec.serviceName',
-  'spec.storageClassName',
-  'roleRef',
-];
+import { editsOf } from '../trials/edits';
+import { fullestRuns, refusalsOf } from '../trials/run';
 
 /** The Postgres images of a workload that keeps its data. */
 function imagesOf(manifest: unknown): string[] {
@@ -29,27 +23,26 @@ export const editCannotApply: Rule = {
   level: 'warning',
   finds: 'An edit that the XRD accepts, and that a composed resource cannot take.',
   because:
-    'A StatefulSet refuses a new claim size, a Job a new pod template, and a Deployment a new selector. Postgres ' +
-    'does not start on the files of another major version.',
+    'A StatefulSet refuses a new claim size, a Job a new pod template, a Deployment a new selector, and a cloud ' +
+    'provider a new region. Postgres does not start on the files of another major version.',
   fix:
-    'Make the field immutable in the XRD, with the rule self == oldSelf. For a Job, put a hash of its pod ' +
-    'template in its name and key.',
+    'Make the field immutable in the XRD, with immutable() or the rule self == oldSelf. For a Job, put a hash of ' +
+    'its pod template in its name and key.',
 
   async *check({ runs }) {
     for (const run of fullestRuns(runs, ({ refusals }) => refusals.size === 0)) {
-      const frozen = run.resources
-        .filter(({ manifest }) => isBuiltIn(manifest))
-        .flatMap(({ manifest }) => [
-          ...FROZEN.map((path) => at(manifest, path) ?? []),
-          manifest.kind === 'Job' ? (at(manifest, 'spec.template') ?? []) : [],
-          imagesOf(manifest),
-        ]);
+      const frozen = run.resources.flatMap(({ manifest }) => [
+        ...immutablePaths(manifest).map((path) => at(manifest, path) ?? []),
+        imagesOf(manifest),
+      ]);
       for await (const { field, trial } of editsOf(run, frozen)) {
         const refusals = refusalsOf(trial);
         for (const resource of run.resources.filter(({ manifest }) => !isProviderObject(manifest))) {
           const { key = '', manifest, carrier } = resource;
-          const refused = /is invalid: \[?([\w.]+): .*immutable/.exec(refusals.get(key) ?? '')?.[1];
-          const now = at(trial.xr._composed.get(key), carrier ? WRAPPED : []);
+          const now = at(trial.xr._composed.get(key), carrier ? WRAPPED : []) as KubeObject | undefined;
+          // The API server takes such an edit of a managed resource, and only its provider refuses it.
+          const [byProvider] = now && isManagedResource(now) ? immutableChanges(manifest as KubeObject, now) : [];
+          const refused = /is invalid: \[?([\w.]+): .*immutable/.exec(refusals.get(key) ?? '')?.[1] ?? byProvider?.path;
           if (refused !== undefined) {
             yield {
               at: resource.site(segments(refused)),

@@ -1,9 +1,9 @@
 import { equal } from '../../testing/model/values';
-import { editsOf } from '../edits';
 import { at, textAt } from '../fields';
 import { may, WRAPPED } from '../resources';
 import type { Rule } from '../rule';
-import { finalCalls, fullestRuns } from '../run';
+import { editsOf } from '../trials/edits';
+import { finalCalls, fullestRuns } from '../trials/run';
 
 export const editRenamesResource: Rule = {
   id: 'edit-renames-resource',

@@ -1,8 +1,7 @@
-import { at, groupBy, listAt, textAt } from '../fields';
+import { at, groupBy, leavesOf, listAt, printPath, textAt } from '../fields';
 import { nameOf } from '../inventory';
 import { selectorsOf } from '../look-ups';
 import { listed, type StaticRule } from '../rule';
-import { leavesOf, printPath } from '../schemas';
 
 export const environmentSelection: StaticRule = {
   id: 'environment-selection',

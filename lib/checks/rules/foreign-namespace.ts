@@ -1,7 +1,6 @@
-import { textAt } from '../fields';
+import { leavesOf, textAt } from '../fields';
 import { isPatched } from '../resources';
 import type { StaticRule } from '../rule';
-import { leavesOf } from '../schemas';
 
 export const foreignNamespace: StaticRule = {
   id: 'foreign-namespace',

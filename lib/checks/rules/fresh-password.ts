@@ -1,6 +1,6 @@
-import { changingFields } from '../generated-values';
+import { printPath } from '../fields';
 import type { Rule } from '../rule';
-import { printPath } from '../schemas';
+import { changingFields } from '../trials/generated-values';
 
 export const freshPassword: Rule = {
   id: 'fresh-password',

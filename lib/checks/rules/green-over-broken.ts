@@ -3,7 +3,7 @@ import { stuckStatuses } from '../../testing/model/workload-statuses';
 import { at } from '../fields';
 import type { Resource } from '../resources';
 import type { Rule } from '../rule';
-import { fullestRuns, unlessRefused } from '../run';
+import { fullestRuns, unlessRefused } from '../trials/run';
 
 const STATES = [
   ['failed', 'down'],
@@ -29,14 +29,15 @@ export const greenOverBroken: Rule = {
       (!carrier || readyByComposition === true);
     for (const run of fullestRuns(runs, (one) => one.ready && one.resources.some(isJudged))) {
       const trial = await run.again();
-      for (const resource of trial ? run.resources.filter(isJudged) : []) {
+      if (!trial) continue;
+      for (const resource of run.resources.filter(isJudged)) {
         for (const [state, words] of STATES) {
           const green = await unlessRefused(async () => {
-            const workload = trial?.xr.resource(resource.key ?? '').become(state);
-            await trial?.sim.settle({ maxPasses: 20 });
-            const ready = trial?.xr.ready;
-            workload?.become('healthy');
-            await trial?.sim.settle({ healthy: trial.healthy, maxPasses: 20 });
+            const workload = trial.xr.resource(resource.key ?? '').become(state);
+            await trial.sim.settle({ maxPasses: 20 });
+            const ready = trial.xr.ready;
+            workload.become('healthy');
+            await trial.runOn();
             return ready;
           });
           if (green)

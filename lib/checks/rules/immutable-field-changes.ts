@@ -1,7 +1,7 @@
 import { segments } from '../../testing/model/field-path';
-import { FAILURES } from '../failures';
 import type { Rule } from '../rule';
 import { siteOfKey } from '../template-sites';
+import { FAILURES } from '../trials/failures';
 
 export const immutableFieldChanges: Rule = {
   id: 'immutable-field-changes',

@@ -1,10 +1,10 @@
 import { contentOf, type KubeObject } from '../../testing/model/object';
 import { equal } from '../../testing/model/values';
 import { reversedLists } from '../../testing/scenarios/list-order';
+import { leavesOf } from '../fields';
 import type { Rule } from '../rule';
-import { fullestRuns, type Run } from '../run';
-import { leavesOf } from '../schemas';
 import { siteOfKey } from '../template-sites';
+import { fullestRuns, type Run } from '../trials/run';
 
 export const indexBasedKey: Rule = {
   id: 'index-based-key',

@@ -2,19 +2,22 @@ import { crossplaneHolds } from '../../crossplane/grants';
 import type { Manifest } from '../../manifests/manifest';
 import { isBuiltIn, isManagedResource } from '../../testing/model/kinds';
 import { apiGroup, groupKind, type KubeObject } from '../../testing/model/object';
-import { at, groupBy } from '../fields';
-import { boundClusterRoles, missingVerbs, pluralsOf } from '../rights';
+import { groupBy } from '../fields';
+import type { Inventory } from '../inventory';
+import { grantsOn, missingVerbs, pluralsOf } from '../rights';
 import type { StaticRule } from '../rule';
 
 const VERBS = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
 const OPERATORS =
   /(^|\.)(k8s\.io|cert-manager\.io|cnpg\.io|external-secrets\.io|argoproj\.io|fluxcd\.io|coreos\.com|keda\.sh|istio\.io)$/;
 
-function isHeld(manifest: Manifest): boolean {
+function isHeld(inventory: Inventory, manifest: Manifest): boolean {
   const { apiVersion, kind } = manifest;
   const ofProvider = /\.(crossplane|upbound)\.io$/.test(apiGroup(manifest)) || kind.endsWith('ProviderConfig');
   if (ofProvider || isManagedResource(manifest as KubeObject)) return true;
-  return pluralsOf(manifest).some((plural) => crossplaneHolds({ apiVersion, kind, plural, scope: 'Namespaced' }));
+  return pluralsOf(inventory, manifest).some((plural) =>
+    crossplaneHolds({ apiVersion, kind, plural, scope: 'Namespaced' }),
+  );
 }
 
 export const kindNotGranted: StaticRule = {
@@ -30,20 +33,13 @@ export const kindNotGranted: StaticRule = {
     const { inventory } = scope;
     const composed = scope.resources.filter(({ composition, carrier }) => composition && !carrier);
     if (composed.length === 0 || scope.isElsewhere('rbac')) return;
-    const rbac = inventory.ofKind(
-      'ClusterRole.rbac.authorization.k8s.io',
-      'ClusterRoleBinding.rbac.authorization.k8s.io',
-    );
-    const aggregated = rbac
-      .map(({ manifest }) => manifest)
-      .filter(({ metadata }) => metadata?.labels?.['rbac.crossplane.io/aggregate-to-crossplane'] === 'true');
-    const bound = boundClusterRoles(rbac, (subject) => at(subject, 'name') === 'crossplane');
-    const installIsHere = aggregated.length > 0 || inventory.packages.length > 0;
+    const { grants, complete } = grantsOn(inventory);
+    const installIsHere = grants.length > 0 || inventory.packages.length > 0;
 
     for (const [resource] of groupBy(composed, ({ manifest }) => groupKind(manifest)).values()) {
-      if (!resource || isHeld(resource.manifest) || inventory.xrdOf(resource.manifest)) continue;
+      if (!resource || isHeld(inventory, resource.manifest) || inventory.xrdOf(resource.manifest)) continue;
       const { manifest } = resource;
-      const missing = missingVerbs([...aggregated, ...bound.roles], manifest, VERBS);
+      const missing = missingVerbs(inventory, grants, manifest, VERBS);
       if (missing.length === 0) continue;
       // An unknown kind may be an XR or a provider's, and the RBAC manager grants those.
       const ordinary =
@@ -52,7 +48,7 @@ export const kindNotGranted: StaticRule = {
       yield {
         at: resource.site(['kind']),
         message,
-        level: ordinary && installIsHere && bound.complete ? 'warning' : 'unchecked',
+        level: ordinary && installIsHere && complete ? 'warning' : 'unchecked',
       };
     }
   },

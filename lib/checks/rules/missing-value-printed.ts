@@ -1,9 +1,8 @@
 import type { FieldPath } from '../../manifests/lines';
-import { FAILURES } from '../failures';
-import { textAt } from '../fields';
+import { leavesOf, printPath, textAt } from '../fields';
 import { listed, type Rule } from '../rule';
-import type { Run } from '../run';
-import { leavesOf, printPath } from '../schemas';
+import { FAILURES } from '../trials/failures';
+import type { Run } from '../trials/run';
 
 function printedAtOnce({ first }: Run, key: string, path: FieldPath): boolean {
   return FAILURES.missingValue.test(textAt(first, ['resources', key, 'resource', ...path]) ?? '');

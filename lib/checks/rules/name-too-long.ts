@@ -2,7 +2,7 @@ import { groupKind } from '../../testing/model/object';
 import { mapAt } from '../fields';
 import type { Resource } from '../resources';
 import type { Rule } from '../rule';
-import { fullestRuns, refusalsOf } from '../run';
+import { fullestRuns, refusalsOf } from '../trials/run';
 
 function lengthensName({ manifest }: Resource): boolean {
   const name = /^(Service|Namespace)$/.test(groupKind(manifest)) ? manifest.metadata?.name : undefined;

@@ -2,7 +2,7 @@ import type { Manifest } from '../../manifests/manifest';
 import { isBuiltIn } from '../../testing/model/kinds';
 import type { Resource } from '../resources';
 import { listed, type Rule } from '../rule';
-import { READY_ANNOTATION } from '../run';
+import { READY_ANNOTATION } from '../trials/run';
 
 /** Other kinds depend on their controller, and may only be unready in the simulator. */
 function hasNoCondition(manifest: Manifest): boolean {

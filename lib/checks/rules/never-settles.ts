@@ -1,9 +1,8 @@
 import { changedFields, segments } from '../../testing/model/field-path';
-import { at } from '../fields';
-import { changingFields } from '../generated-values';
+import { at, printPath } from '../fields';
 import type { Rule } from '../rule';
-import { printPath } from '../schemas';
 import { siteOfText } from '../template-sites';
+import { changingFields } from '../trials/generated-values';
 
 export const neverSettles: Rule = {
   id: 'never-settles',

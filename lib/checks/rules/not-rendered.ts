@@ -1,7 +1,7 @@
 import { nameOf } from '../inventory';
 import type { Rule } from '../rule';
-import type { Run } from '../run';
-import { fixForWaiting } from '../waiting';
+import type { Run } from '../trials/run';
+import { fixForWaiting } from '../trials/waiting';
 
 /** A sample names things that do not exist. Its wait hides nothing if a real XR, or a fuller sample, gets further. */
 function isOvertaken(run: Run, other: Run): boolean {

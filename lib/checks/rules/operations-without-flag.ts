@@ -1,5 +1,6 @@
 import { apiGroup } from '../../testing/model/object';
-import { coreInstallOf, hasSwitch } from '../core-install';
+import { coreInstallOf } from '../core-install';
+import { switchOf } from '../flags';
 import type { StaticRule } from '../rule';
 
 export const operationsWithoutFlag: StaticRule = {
@@ -23,7 +24,7 @@ export const operationsWithoutFlag: StaticRule = {
         message,
         fix: "Add Crossplane's install to the paths that are checked.",
       };
-    } else if (!hasSwitch(args, '--enable-operations')) {
+    } else if (!switchOf({ args }, 'enable-operations')) {
       yield {
         at: first.site(),
         message: `${first.label} will never run: Crossplane is installed without --enable-operations.`,

@@ -1,6 +1,6 @@
-import { FAILURES } from '../failures';
 import type { Rule } from '../rule';
 import { templateLine } from '../template-sites';
+import { FAILURES } from '../trials/failures';
 
 const ABSENT = /nil pointer|untyped nil|invalid value; expected|no entry for key|missing required/;
 

@@ -1,14 +1,15 @@
 import { coreInstallOf } from '../core-install';
+import { isKeyword } from '../keywords';
 import type { StaticRule } from '../rule';
-import { childrenOf, versionsOf } from '../schemas';
+import { childrenOf, descendantsOf, versionsOf } from '../schemas';
 
 export const schemaDropped: StaticRule = {
   id: 'schema-dropped',
   level: 'warning',
   finds: "A part of an XRD's schema that never reaches the CRD.",
   because:
-    'Crossplane copies only `spec` and `status`, and only some of their keywords. Before v2.2 it also drops CEL ' +
-    'rules on the root.',
+    'Crossplane copies only `spec` and `status`, and only some of their keywords. It passes over a misspelt ' +
+    'keyword, and before v2.2 it also drops CEL rules on the root.',
   fix: 'Move it inside spec or status, or express it as a CEL rule on spec.',
 
   *check({ inventory }) {
@@ -19,6 +20,14 @@ export const schemaDropped: StaticRule = {
         if (old !== undefined && root.schema['x-kubernetes-validations']) {
           const path = [...root.path, 'x-kubernetes-validations'];
           yield { at: { source, path }, message: `Crossplane ${old} drops the rules on the root of ${name}.` };
+        }
+        for (const { field, schema, path } of [root, ...descendantsOf(root)]) {
+          // Other tools may read an extension from the XRD itself.
+          for (const key of Object.keys(schema).filter((one) => !isKeyword(one) && !/^x-(?!kubernetes)/.test(one))) {
+            const message = `In ${name}, ${field || 'the schema'} has ${key}, which is no keyword of a CRD's schema.`;
+            const fix = 'Correct its spelling, or remove it. If it is meant as a field, put it under properties.';
+            yield { at: { source, path: [...path, key] }, message, fix };
+          }
         }
         for (const { field, schema, path } of childrenOf(root)) {
           if (!/^(apiVersion|kind|metadata|spec|status)$/.test(field)) {

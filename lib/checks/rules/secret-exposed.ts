@@ -1,10 +1,9 @@
 import type { FieldPath } from '../../manifests/lines';
 import { groupKind } from '../../testing/model/object';
-import { at } from '../fields';
-import { generatedIn, SECRET_FIELD } from '../generated-values';
+import { at, leavesOf, printPath } from '../fields';
 import type { Rule } from '../rule';
-import { leavesOf, printPath } from '../schemas';
 import { siteOfText } from '../template-sites';
+import { generatedIn, SECRET_FIELD } from '../trials/generated-values';
 
 export const secretExposed: Rule = {
   id: 'secret-exposed',

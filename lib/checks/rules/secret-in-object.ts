@@ -1,5 +1,5 @@
 import { groupKind } from '../../testing/model/object';
-import { providerSwitch } from '../core-install';
+import { providerSwitch } from '../flags';
 import type { StaticRule } from '../rule';
 
 export const secretInObject: StaticRule = {
@@ -15,7 +15,7 @@ export const secretInObject: StaticRule = {
     'read Objects who may read the Secret.',
 
   *check({ resources, inventory }) {
-    const { on } = providerSwitch(inventory, '--sanitize-secrets');
+    const { on } = providerSwitch(inventory, 'sanitize-secrets');
     const secrets = resources.filter(({ carrier, manifest }) => carrier && groupKind(manifest) === 'Secret');
     if (on === false && secrets[0]) {
       const message = `${secrets[0].label} is copied into the Object's status, as is every other Secret in an Object.`;

@@ -2,11 +2,10 @@ import type { FieldPath } from '../../manifests/lines';
 import { prune } from '../../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
 import { segments } from '../../testing/model/field-path';
-import { FAILURES } from '../failures';
-import { at, textAt } from '../fields';
+import { at, leavesOf, textAt } from '../fields';
 import { listed, type Rule } from '../rule';
-import { leavesOf } from '../schemas';
 import { siteOfText } from '../template-sites';
+import { FAILURES } from '../trials/failures';
 
 function isDeclared(schema: OpenApiSchema | undefined, [key, ...rest]: FieldPath): boolean {
   if (!schema) return false;

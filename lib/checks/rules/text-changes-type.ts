@@ -1,10 +1,9 @@
 import { resolvePlainScalar } from '../../manifests/scalars';
 import { isBuiltIn } from '../../testing/model/kinds';
 import { groupKind } from '../../testing/model/object';
-import { at, listAt, mapAt } from '../fields';
+import { at, leavesOf, listAt, mapAt, printPath } from '../fields';
 import { containersOf } from '../resources';
 import type { StaticRule } from '../rule';
-import { leavesOf, printPath } from '../schemas';
 
 // Numbers to Go's YAML, and text to the YAML 1.1 that cdk8s writes.
 const SPELLING = '[-+]?0[oOXB][\\dA-Fa-f_]+';
@@ -17,7 +16,7 @@ export const textChangesType: StaticRule = {
   because:
     'An unquoted `no`, `1.10` or `0o10` is not text to Kubernetes, so a label, an environment variable or a ' +
     'ConfigMap with one is refused or changed. cdk8s leaves a few such spellings unquoted.',
-  fix: 'Put the value in quotes. In a template, print it with toJson or quote.',
+  fix: 'Put the value in quotes. In a typed composition, wrap it in str. In a template, print it with quote.',
 
   *check({ resources, inventory }) {
     for (const resource of resources) {
@@ -38,7 +37,7 @@ export const textChangesType: StaticRule = {
         if (typeof value !== 'number' && typeof value !== 'boolean') continue;
         yield {
           at: resource.site(path),
-          message: `In ${resource.label}, ${printPath(path)} is read as a ${typeof value}, and must be text.`,
+          message: `${resource.label} has a ${typeof value} at ${printPath(path)}, which must be text.`,
         };
       }
     }

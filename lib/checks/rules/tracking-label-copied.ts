@@ -2,8 +2,8 @@ import { isProviderObject } from '../../testing/model/kinds';
 import { at } from '../fields';
 import { WRAPPED } from '../resources';
 import type { Rule } from '../rule';
-import { fullestRuns, type Run } from '../run';
 import { isCompiled, siteOfKey } from '../template-sites';
+import { fullestRuns, type Run } from '../trials/run';
 
 const [LABEL, ANNOTATION, MARK] = [
   'app.kubernetes.io/instance',

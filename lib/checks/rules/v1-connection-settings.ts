@@ -25,15 +25,12 @@ export const v1ConnectionSettings: StaticRule = {
       }
     }
     for (const xrd of inventory.xrds.filter(({ definition }) => !definition.legacy)) {
-      const { source, type } = xrd;
-      const keys = ['spec', 'connectionSecretKeys'];
-      if (at(source.manifest, keys)) yield { at: { source, path: keys }, message: ignored('connectionSecretKeys') };
       // An API may declare the field itself, for its composition to read.
       const declared = versionsOf(xrd).some(({ root }) =>
         at(root.schema, 'properties.spec.properties.writeConnectionSecretToRef'),
       );
       const path = ['spec', 'writeConnectionSecretToRef'];
-      for (const xr of declared ? [] : inventory.xrsOf(type)) {
+      for (const xr of declared ? [] : inventory.xrsOf(xrd.type)) {
         if (at(xr.manifest, path)) yield { at: { source: xr, path }, message: ignored('writeConnectionSecretToRef') };
       }
     }

@@ -1,5 +1,5 @@
 import { isProviderObject } from '../../testing/model/kinds';
-import { providerSwitch } from '../core-install';
+import { providerSwitch } from '../flags';
 import { at } from '../fields';
 import type { StaticRule } from '../rule';
 
@@ -15,7 +15,7 @@ export const watchWithoutFlag: StaticRule = {
     "Provider's runtimeConfigRef.",
 
   *check(scope) {
-    const { name, on } = providerSwitch(scope.inventory, '--enable-watches');
+    const { name, on } = providerSwitch(scope.inventory, 'enable-watches');
     if (on === true || scope.isElsewhere('provider-kubernetes')) return;
     const watched = scope.resources.filter(
       ({ manifest }) => isProviderObject(manifest) && at(manifest, 'spec.watch') === true,

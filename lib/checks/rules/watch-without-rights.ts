@@ -1,6 +1,6 @@
 import { at } from '../fields';
 import { targetOf } from '../resources';
-import { boundClusterRoles, missingVerbs } from '../rights';
+import { boundRights, missingVerbs } from '../rights';
 import type { StaticRule } from '../rule';
 
 export const watchWithoutRights: StaticRule = {
@@ -19,8 +19,8 @@ export const watchWithoutRights: StaticRule = {
       if (!carrier || at(carrier.manifest, 'spec.watch') !== true) continue;
       const [target, site] = [targetOf(resource), carrier.site(['spec', 'watch'])];
       const account = inventory.targetAccounts.get(target);
-      const { roles, complete } = boundClusterRoles(account ?? [], () => true);
-      const missing = missingVerbs(roles, manifest, ['list', 'watch']);
+      const { grants, complete } = boundRights(account ?? [], /./);
+      const missing = missingVerbs(inventory, grants, manifest, ['list', 'watch']);
       if (missing.length === 0) continue;
       if (account && complete) {
         const message = `${carrier.label} is watched, but the account on ${target} cannot ${missing.join(' or ')} ${manifest.kind} cluster-wide.`;

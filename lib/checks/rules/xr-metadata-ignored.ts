@@ -1,9 +1,9 @@
 import { equal } from '../../testing/model/values';
-import { at, mapAt } from '../fields';
+import { NAME_ANNOTATION } from '../../testing/template/functions/crossplane';
+import { at, leavesOf, mapAt, printPath } from '../fields';
 import { listed, type Rule } from '../rule';
-import { KEY_ANNOTATION, READY_ANNOTATION } from '../run';
-import { leavesOf, printPath } from '../schemas';
 import { siteOfText } from '../template-sites';
+import { READY_ANNOTATION } from '../trials/run';
 
 export const xrMetadataIgnored: Rule = {
   id: 'xr-metadata-ignored',
@@ -15,7 +15,7 @@ export const xrMetadataIgnored: Rule = {
   *check({ runs }) {
     for (const { documents, composition, xrd, final } of runs) {
       for (const { kind, apiVersion, annotations, resource } of documents.flat()) {
-        if (kind !== xrd.type.kind || apiVersion !== xrd.type.apiVersion || KEY_ANNOTATION in annotations) continue;
+        if (kind !== xrd.type.kind || apiVersion !== xrd.type.apiVersion || NAME_ANNOTATION in annotations) continue;
         const written = {
           metadata: { labels: mapAt(resource, 'metadata.labels'), annotations },
           spec: mapAt(resource, 'spec'),

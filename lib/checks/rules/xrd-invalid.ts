@@ -1,59 +1,88 @@
-import { isMapping } from '../../manifests/manifest';
 import { checkSchema } from '../../schema/soundness';
-import { xrdFault } from '../../testing/model/definition-faults';
-import type { KubeObject } from '../../testing/model/object';
+import { type FieldFault, unknownFields, unusableXrd } from '../definitions';
+import { at, textAt } from '../fields';
+import { XRD_KIND, type XrdEntry } from '../inventory';
+import { keywordFault, UNSUPPORTED } from '../keywords';
 import type { StaticRule } from '../rule';
 import { descendantsOf, type SchemaNode, versionsOf } from '../schemas';
 
-const TYPES: readonly unknown[] = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
-const LISTS = ['required', 'enum', 'oneOf', 'anyOf', 'allOf', 'x-kubernetes-validations'];
+function* settingFaults({ source: { manifest }, definition }: XrdEntry): Generator<FieldFault> {
+  for (const field of definition.legacy ? [] : ['claimNames', 'connectionSecretKeys']) {
+    if (at(manifest, ['spec', field]) === undefined) continue;
+    const message = `spec.${field} is only for a v1 XRD of scope LegacyCluster.`;
+    yield { path: ['spec', field], message, fix: 'Remove it.' };
+  }
+  for (const path of ['names', 'claimNames'].flatMap((of) => ['plural', 'singular'].map((one) => ['spec', of, one]))) {
+    if (/[A-Z]/.test(textAt(manifest, path) ?? '')) yield { path, message: `${path.join('.')} must be in lower case.` };
+  }
+  const strategy = at(manifest, 'spec.conversion.strategy');
+  const path = ['spec', 'conversion'];
+  if (strategy === 'Webhook' && !at(manifest, 'spec.conversion.webhook')) {
+    yield { path, message: 'spec.conversion has the strategy Webhook, and no webhook.' };
+  } else if (strategy === 'None' && manifest.apiVersion.endsWith('/v1')) {
+    yield { path, message: 'A v1 XRD is refused for spelling out the strategy None.', fix: 'Remove spec.conversion.' };
+  }
+}
 
-function structureFault(schema: SchemaNode['schema']): string | undefined {
+function structureFault({ schema }: SchemaNode): string | undefined {
   const free = schema['x-kubernetes-preserve-unknown-fields'] === true || schema['x-kubernetes-int-or-string'] === true;
-  const notList = LISTS.find((keyword) => !Array.isArray(schema[keyword] ?? []));
-  if (schema.type === undefined) return free ? undefined : 'has no type';
-  if (!TYPES.includes(schema.type))
-    return `has the type ${JSON.stringify(schema.type)}, which is none of ${TYPES.join(', ')}`;
-  if (schema.type === 'array' && !isMapping(schema.items)) return 'is an array with no items';
+  const unsupported = UNSUPPORTED.find((keyword) => keyword in schema);
+  if (unsupported !== undefined) return `has ${unsupported}, which a CRD cannot`;
+  if (!schema.type) return free ? undefined : 'has no type';
+  if (schema.type === 'array' && !schema.items) return 'is an array with no items';
   if (schema.uniqueItems === true) return 'sets uniqueItems, where a CRD takes x-kubernetes-list-type: set';
-  if (schema.properties && (schema.additionalProperties ?? true) !== true)
+  if (schema.properties && (schema.additionalProperties ?? true) !== true) {
     return 'has both properties and additionalProperties';
-  return notList && `has a ${notList} that is not a list`;
+  }
+  return undefined;
+}
+
+function* schemaFaults(xrd: XrdEntry): Generator<FieldFault> {
+  const { definition } = xrd;
+  for (const { name, index, root } of versionsOf(xrd)) {
+    const nodes = [root, ...descendantsOf(root)];
+    const malformed = nodes.flatMap((node): FieldFault[] => {
+      const { schema, path } = node;
+      const field = node.field || 'the schema';
+      const keywords = Object.entries(schema).flatMap(([keyword, value]) => {
+        const fault = keywordFault(keyword, value);
+        return fault ? { path: [...path, keyword], message: `In ${name}, ${keyword} of ${field} ${fault}.` } : [];
+      });
+      // Crossplane writes the levels above these itself.
+      const fault = keywords.length === 0 && /^(spec|status)[.[]/.test(field) && structureFault(node);
+      return fault ? [{ path, message: `In ${name}, ${field} ${fault}.` }] : keywords;
+    });
+    yield* malformed;
+    if (malformed.length > 0) continue;
+    try {
+      checkSchema(definition.schemaOf(definition.spec.versions[index] ?? { name }) ?? {}, `In ${name}`, '');
+    } catch (error) {
+      // The advice that follows the first sentence is for zod.
+      const [message = ''] = (error as Error).message.replace(': ', ', ').split(/(?<=\.) (?=[A-Z])/);
+      yield { path: nodes.findLast(({ field }) => message.includes(` ${field} `))?.path ?? root.path, message };
+    }
+  }
 }
 
 export const xrdInvalid: StaticRule = {
   id: 'xrd-invalid',
   level: 'error',
-  finds: 'An XRD from which no working CRD can be made.',
-  because: 'Crossplane accepts an XRD whose schema the API server refuses, and then no CRD appears.',
+  finds: 'An XRD with a missing or misspelt field or a wrong value, or from which no working CRD can be made.',
+  because:
+    'The API server refuses some of these long after the merge. Crossplane accepts an XRD with a bad schema, and then ' +
+    'no CRD appears.',
   fix: 'Correct the XRD.',
 
   *check(scope) {
-    const { inventory } = scope;
-    for (const source of inventory.ofKind('CompositeResourceDefinition.apiextensions.crossplane.io')) {
-      const fault = xrdFault(source.manifest as KubeObject);
-      if (fault !== undefined)
-        yield { at: { source, path: ['spec', 'versions'] }, message: `Crossplane cannot serve it: ${fault}.` };
-    }
-    for (const xrd of inventory.xrds.filter(({ source }) => !scope.isChecked(source))) {
-      const { source, definition } = xrd;
-      for (const { name, index, root } of versionsOf(xrd)) {
-        const nodes = descendantsOf(root).filter(({ field }) => /^(spec|status)[.[]/.test(field));
-        const malformed = nodes.flatMap(({ schema, path, field }) => {
-          const fault = structureFault(schema);
-          return fault === undefined ? [] : [{ at: { source, path }, message: `In ${name}, ${field} ${fault}.` }];
-        });
-        yield* malformed;
-        if (malformed.length > 0) continue;
-        try {
-          checkSchema(definition.schemaOf(definition.spec.versions[index] ?? { name }) ?? {}, `In ${name}`, '');
-        } catch (error) {
-          // The advice that follows the first sentence is for zod.
-          const [sentence = ''] = (error as Error).message.replace(': ', ', ').split(/(?<=\.) (?=[A-Z])/);
-          const path = nodes.findLast(({ field }) => sentence.includes(` ${field} `))?.path ?? root.path;
-          yield { at: { source, path }, message: sentence };
-        }
-      }
+    const usable = new Map(scope.inventory.xrds.map((xrd) => [xrd.source, xrd]));
+    for (const source of scope.inventory.ofKind(XRD_KIND)) {
+      const xrd = usable.get(source);
+      if (xrd && scope.isChecked(source)) continue;
+      const faults = [
+        ...unknownFields('CompositeResourceDefinition', source.manifest),
+        ...(xrd ? [...settingFaults(xrd), ...schemaFaults(xrd)] : unusableXrd(source.manifest)),
+      ];
+      for (const { path, ...fault } of faults) yield { at: { source, path }, ...fault };
     }
   },
 };

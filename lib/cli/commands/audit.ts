@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { formatFlag, functionFlag, type Pairs, type ReportFormat } from '../flags';
+import { exitCodes, formatFlag, functionFlag, type Pairs, type ReportFormat } from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -9,6 +9,7 @@ export function register(program: Command, terminal: Terminal): void {
     .argument('<path...>', 'files or folders that hold XRDs and compositions, and ideally the providers and some XRs')
     .addOption(formatFlag())
     .addOption(functionFlag())
+    .addHelpText('after', exitCodes('an answer that is a gap'))
     .action(async (paths: string[], flags: { format: ReportFormat; function?: Pairs }) => {
       /* eslint-disable @typescript-eslint/no-require-imports */
       const { audit } = require('../../checks/audit') as typeof import('../../checks/audit');

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from '../../checks/check';
-import type { CheckFormat } from '../../checks/print-report';
-import { formatFlag, functionFlag, type Pairs, pairs } from '../flags';
+import type { CheckFormat } from '../../checks/reports/check';
+import { exitCodes, formatFlag, functionFlag, type Pairs, pairs } from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -14,13 +14,14 @@ export function register(program: Command, terminal: Terminal): void {
     .addOption(levels.choices(['error', 'warning', 'unchecked']).default('warning'))
     .option('--suppress <rule=reason>', 'set a rule aside everywhere; may be repeated', pairs('RULE="the reason"'))
     .addOption(functionFlag())
+    .addHelpText('after', exitCodes('a finding at the level of --fail-on, or worse'))
     .action(async (paths: string[], options: CheckOptions & { format: CheckFormat; function?: Pairs }) => {
       /* eslint-disable @typescript-eslint/no-require-imports */
       const { check } = require('../../checks/check') as typeof import('../../checks/check');
-      const { printReport } = require('../../checks/print-report') as typeof import('../../checks/print-report');
+      const { printReport } = require('../../checks/reports/check') as typeof import('../../checks/reports/check');
       /* eslint-enable @typescript-eslint/no-require-imports */
-      const report = await check(paths, { ...options, functions: options.function });
-      terminal.out(printReport(report, options.format, program.version() ?? ''));
-      terminal.exitCode = report.passed ? 0 : 1;
+      const result = await check(paths, { ...options, functions: options.function });
+      terminal.out(printReport(result, options.format, program.version() ?? ''));
+      if (!result.ok) terminal.exitCode = 1;
     });
 }

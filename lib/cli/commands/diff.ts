@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { formatFlag, functionFlag, type Pairs, repeated, type ReportFormat } from '../flags';
+import { exitCodes, formatFlag, functionFlag, type Pairs, repeated, type ReportFormat } from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -15,6 +15,7 @@ export function register(program: Command, terminal: Terminal): void {
       'accept a breaking, destructive or unchecked change; * stands for any text; may be repeated',
       repeated,
     )
+    .addHelpText('after', exitCodes('a breaking, destructive or unchecked change that is not acknowledged'))
     .action(
       async (
         before: string,

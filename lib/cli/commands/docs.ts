@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { counted } from '../progress';
+import { counted } from '../../checks/reports/text';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {

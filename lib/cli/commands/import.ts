@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { counted, showProgress } from '../progress';
+import { counted } from '../../checks/reports/text';
+import { showProgress } from '../progress';
 import type { Terminal } from '../terminal';
 
 /** From this many kinds, it is worth keeping the folder out of the project's `include`. */

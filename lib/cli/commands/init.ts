@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { counted } from '../progress';
+import { counted } from '../../checks/reports/text';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
   program
     .command('init')
     .description('Write a new platform repository: an app, its tests and snapshots, and a CI workflow.')
-    .argument('<dir>', 'the folder to write to; no file in it is overwritten')
+    .argument('[dir]', 'the folder to write to; no file in it is overwritten', '.')
     .option('--library <spec>', 'install this library from a tarball or a git URL, in place of its version range')
     .action(async (folder: string, { library }: { library?: string }) => {
       // eslint-disable-next-line @typescript-eslint/no-require-imports

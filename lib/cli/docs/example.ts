@@ -1,8 +1,8 @@
 import type { Manifest } from '../../manifests/manifest';
 import { admit, validate } from '../../schema/admission';
+import { compositeSchema } from '../../schema/composite';
 import { type OpenApiSchema, valuesOf } from '../../schema/openapi';
 import { sampleValue } from '../../testing/scenarios/sample-value';
-import { withCompositeFields } from '../import/composite-fields';
 import type { Definition, ServedVersion } from '../import/definition';
 
 export interface Example {
@@ -22,7 +22,7 @@ const MAX_ITEMS = 20;
  * for as long as that leaves fewer problems.
  */
 export function exampleOf(xrd: Definition, version: ServedVersion): Example {
-  const served = withCompositeFields(version.schema, xrd.scope) as OpenApiSchema;
+  const served = compositeSchema(version.schema as OpenApiSchema, xrd.scope);
   const spec = { ...version.schema.properties?.spec, type: 'object', default: undefined } as OpenApiSchema;
   const name = 'example'.slice(0, served.properties?.metadata?.properties?.name?.maxLength);
   const metadata = { name, ...(xrd.scope === 'Namespaced' && { namespace: 'default' }) };

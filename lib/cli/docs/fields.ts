@@ -1,3 +1,4 @@
+import { counted } from '../../checks/reports/text';
 import { type OpenApi, isOpen, mapValues, mustBeWritten } from '../import/open-api';
 import { code, prose, table } from './markdown';
 
@@ -62,7 +63,7 @@ function limitsOf(schema: OpenApi): string[] {
     (['min', 'max'] as const).map((side) => {
       const size = schema[side + keyword];
       const bound = side === 'min' ? 'At least' : 'At most';
-      return typeof size === 'number' && `${bound} ${size} ${noun}${size === 1 ? '' : 's'}.`;
+      return typeof size === 'number' && `${bound} ${counted(size, noun)}.`;
     });
   const { minimum, maximum, multipleOf, 'x-kubernetes-list-map-keys': keys } = schema;
   return [

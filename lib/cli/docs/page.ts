@@ -1,3 +1,4 @@
+import { mapAt, textAt } from '../../checks/fields';
 import type { Manifest } from '../../manifests/manifest';
 import { printYaml } from '../../manifests/print';
 import type { Definition, ServedVersion } from '../import/definition';
@@ -55,17 +56,13 @@ function versionBlocks(xrd: Definition, { name, schema, deprecation }: ServedVer
   ];
 }
 
-type Reference = { readonly name?: unknown; readonly apiVersion?: unknown; readonly kind?: unknown } | undefined;
-
 function compositionBlocks(xrd: Definition, all: readonly Manifest[]): string[] {
-  const reference = (manifest: Manifest, field: string) =>
-    (manifest.spec as Record<string, Reference> | undefined)?.[field];
-  const enforced = reference(xrd.source.manifest, 'enforcedCompositionRef')?.name;
-  const fallback = reference(xrd.source.manifest, 'defaultCompositionRef')?.name;
+  const enforced = textAt(xrd.source.manifest, 'spec.enforcedCompositionRef.name');
+  const fallback = textAt(xrd.source.manifest, 'spec.defaultCompositionRef.name');
   const rows = new Map<string, string[]>();
   for (const composition of all) {
-    const type = reference(composition, 'compositeTypeRef');
-    if (type?.kind !== xrd.kind || !String(type.apiVersion).startsWith(`${xrd.group}/`)) continue;
+    const type = mapAt(composition, 'spec.compositeTypeRef');
+    if (type.kind !== xrd.kind || !String(type.apiVersion).startsWith(`${xrd.group}/`)) continue;
     const { name = '', labels } = composition.metadata ?? {};
     const pairs = Object.entries(labels ?? {}).map(([key, value]) => code(`${key}: ${value}`));
     rows.set(name, [code(name) + (name === fallback ? ' (default)' : ''), pairs.join('<br>')]);

@@ -1,5 +1,6 @@
 import { describeOrigin, loadManifests } from '../../manifests/load';
 import { InputError } from '../../manifests/manifest';
+import { sortBy } from '../../testing/model/values';
 import { type Generator, writeGeneratedFolder } from '../generated-folder';
 import { type Definition, readDefinition } from '../import/definition';
 import { exampleOf } from './example';
@@ -45,7 +46,7 @@ export function writeDocs(paths: readonly string[], output: string): DocsResult 
     pages.set(pageName(xrd), { xrd, text });
   }
 
-  const sorted = [...pages].sort(([a], [b]) => (a < b ? -1 : 1));
+  const sorted = sortBy(pages, ([name]) => name);
   const files = new Map(sorted.map(([name, { text }]) => [name, text]));
   files.set('apis.md', printOverview(sorted.map(([, { xrd }]) => xrd)));
   return { pages: pages.size, removed: writeGeneratedFolder(output, files, DOCS), notes: [...notes] };

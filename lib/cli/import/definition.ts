@@ -1,6 +1,8 @@
+import { at } from '../../checks/fields';
 import type { KindName } from '../../crossplane/kind';
 import { type FieldPath, type LoadedManifest, describeOrigin } from '../../manifests/load';
 import { InputError, isMapping } from '../../manifests/manifest';
+import type { CompositeScope } from '../../schema/composite';
 import { type OpenApi, type Refuse, readSchema } from './open-api';
 
 /** A version of a kind that the API server serves. */
@@ -18,7 +20,7 @@ export interface Definition {
   readonly group: string;
   readonly kind: string;
   readonly plural: string;
-  readonly scope: KindName['scope'] | 'LegacyCluster';
+  readonly scope: CompositeScope;
   readonly category: KindName['category'];
   readonly isXrd: boolean;
   /** The preferred version comes first. */
@@ -46,10 +48,8 @@ export function readDefinition(source: LoadedManifest): Definition | undefined {
   const refuse: Refuse = (path, problem) => {
     throw new InputError(`${describeOrigin(source, path)}: ${path.join('.')} of this ${manifest.kind} ${problem}.`);
   };
-  const at = (path: FieldPath) =>
-    path.reduce<unknown>((value, step) => (value as Record<string, unknown> | undefined)?.[step], manifest);
   const name = (path: FieldPath, pattern: RegExp, example: string, fallback?: string) => {
-    const value = at(path) ?? fallback;
+    const value = at(manifest, path) ?? fallback;
     if (typeof value === 'string' && pattern.test(value)) return value;
     return refuse(
       path,
@@ -69,7 +69,7 @@ export function readDefinition(source: LoadedManifest): Definition | undefined {
     ? name(['spec', 'scope'], /^(Namespaced|(Legacy)?Cluster)$/, 'Namespaced, Cluster or LegacyCluster', xrdScope)
     : name(['spec', 'scope'], /^(Namespaced|Cluster)$/, 'Namespaced or Cluster');
 
-  const entries = at(['spec', 'versions']);
+  const entries = at(manifest, ['spec', 'versions']);
   if (!Array.isArray(entries) || entries.length === 0 || !entries.every(isMapping)) {
     return refuse(['spec', 'versions'], 'must be a list of at least one version');
   }
@@ -81,15 +81,15 @@ export function readDefinition(source: LoadedManifest): Definition | undefined {
     const schemaPath = [...path, 'schema', 'openAPIV3Schema'];
     const warning = typeof fields.deprecationWarning === 'string' ? fields.deprecationWarning : 'It is deprecated.';
     const deprecation = fields.deprecated === true ? warning : undefined;
-    return [{ name: version, schema: readSchema(at(schemaPath), schemaPath, refuse), deprecation, fields }];
+    return [{ name: version, schema: readSchema(at(manifest, schemaPath), schemaPath, refuse), deprecation, fields }];
   });
 
-  const categories = at(['spec', 'names', 'categories']);
+  const categories = at(manifest, ['spec', 'names', 'categories']);
   const isIn = (category: string) => Array.isArray(categories) && categories.includes(category);
   const isManaged = isIn('managed') || versions.some(({ schema }) => schema.properties?.spec?.properties?.forProvider);
   const category = isXrd || isIn('composite') ? 'composite' : isManaged ? 'managed' : undefined;
   versions.sort(byPreference);
-  return { group, kind, plural, scope: scope as Definition['scope'], category, isXrd, versions, source };
+  return { group, kind, plural, scope: scope as CompositeScope, category, isXrd, versions, source };
 }
 
 // An XRD's referenceable version, then those that are not deprecated, then Kubernetes' order: v2, v1, v1beta2, v1alpha1.

@@ -1,5 +1,6 @@
 import { describeOrigin } from '../../manifests/load';
 import { InputError } from '../../manifests/manifest';
+import { sortBy } from '../../testing/model/values';
 import { type Generator, writeGeneratedFolder } from '../generated-folder';
 import { type Definition, readDefinition } from './definition';
 import { type IndexEntry, printGroupIndex } from './group-index';
@@ -65,7 +66,7 @@ export async function importKinds(sources: readonly string[], options: ImportOpt
     if (!found) throw new InputError(`${source} holds no CustomResourceDefinition or CompositeResourceDefinition.`);
   }
 
-  const kinds = [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, kind]) => kind);
+  const kinds = sortBy(byName, ([name]) => name).map(([, kind]) => kind);
   const files = new Map(kinds.flatMap((kind) => kind.files));
   const groups = new Map<string, IndexEntry[]>();
   for (const { group, entry } of kinds) if (entry) groups.set(group, [...(groups.get(group) ?? []), entry]);

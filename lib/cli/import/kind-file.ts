@@ -1,4 +1,5 @@
-import { withCompositeFields } from './composite-fields';
+import { compositeSchema } from '../../schema/composite';
+import type { OpenApiSchema } from '../../schema/openapi';
 import type { Definition, ServedVersion } from './definition';
 import { Interfaces } from './interfaces';
 import type { OpenApi } from './open-api';
@@ -16,7 +17,9 @@ export interface KindExport {
 /** The TypeScript of one version of a kind, and the kinds that it exports. */
 export function printKindFile(definition: Definition, version: ServedVersion, docComments: boolean) {
   const name = pascalCase(definition.kind);
-  const schema = definition.isXrd ? withCompositeFields(version.schema, definition.scope) : version.schema;
+  const schema = definition.isXrd
+    ? (compositeSchema(version.schema as OpenApiSchema, definition.scope) as OpenApi)
+    : version.schema;
   const { properties, ...root } = withRequiredRules(schema);
   const { apiVersion, kind, metadata, status, ...body } = properties ?? {};
 

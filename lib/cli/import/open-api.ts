@@ -1,3 +1,4 @@
+import { keywordFault } from '../../checks/keywords';
 import type { FieldPath } from '../../manifests/load';
 import { type Json, isMapping } from '../../manifests/manifest';
 
@@ -28,35 +29,14 @@ export interface OpenApi {
 /** Throws an error that points at a field of the manifest being read. */
 export type Refuse = (path: FieldPath, problem: string) => never;
 
-type Expectation = readonly [description: string, test: (value: unknown) => boolean];
-
-const TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
-const text: Expectation = ['text', (value) => typeof value === 'string'];
-const flag: Expectation = ['true or false', (value) => typeof value === 'boolean'];
-const number: Expectation = ['a number', (value) => typeof value === 'number'];
-const listOf = (test: Expectation[1]) => (value: unknown) => Array.isArray(value) && value.every(test);
-
-const KEYWORDS = new Map<string, Expectation>([
-  ['type', [`one of ${TYPES.join(', ')}`, (value) => TYPES.includes(value as string)]],
-  ['properties', ['a mapping', isMapping]],
-  ['required', ['a list of field names', listOf(text[1])]],
-  ['enum', ['a list', Array.isArray]],
-  ['x-kubernetes-list-map-keys', ['a list of field names', listOf(text[1])]],
-  ['x-kubernetes-validations', ['a list of rules', listOf((rule) => isMapping(rule) && text[1](rule.rule))]],
-  ...['description', 'format', 'pattern'].map((name) => [name, text] as const),
-  ...['nullable', 'exclusiveMinimum', 'exclusiveMaximum'].map((name) => [name, flag] as const),
-  ...['minimum', 'maximum', 'multipleOf', 'minLength', 'maxLength'].map((name) => [name, number] as const),
-  ...['minItems', 'maxItems', 'minProperties', 'maxProperties'].map((name) => [name, number] as const),
-]);
-
 /** Checks the shape of a schema, and drops the keywords that are null, as the API server does. */
 export function readSchema(value: unknown, path: FieldPath, refuse: Refuse): OpenApi {
   if (!isMapping(value)) return refuse(path, 'must be a schema, such as {type: string}');
   const keywords = Object.entries(value).filter(([, setting]) => setting !== null && setting !== undefined);
   return Object.fromEntries(
     keywords.map(([keyword, setting]) => {
-      const [expected, test] = KEYWORDS.get(keyword) ?? ['', () => true];
-      if (!test(setting)) refuse([...path, keyword], `must be ${expected}, not ${JSON.stringify(setting)}`);
+      const fault = keywordFault(keyword, setting);
+      if (fault !== undefined) refuse([...path, keyword], fault);
       if (keyword === 'items' || (keyword === 'additionalProperties' && typeof setting !== 'boolean')) {
         return [keyword, readSchema(setting, [...path, keyword], refuse)];
       }

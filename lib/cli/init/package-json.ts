@@ -9,7 +9,17 @@ interface OwnPackage {
   readonly devDependencies: Record<string, string>;
 }
 
-const TOOLS = ['@types/jest', '@types/node', 'cdk8s-cli', 'jest', 'ts-jest', 'tsx', 'typescript'];
+const TOOLS = [
+  '@types/jest',
+  '@types/node',
+  'cdk8s-cli',
+  'eslint',
+  'jest',
+  'ts-jest',
+  'tsx',
+  'typescript',
+  'typescript-eslint',
+];
 
 /** The new repository's package.json. It takes the ranges that this library is developed with. */
 export function packageJson(folder: string, library: string | undefined): object {
@@ -22,6 +32,7 @@ export function packageJson(folder: string, library: string | undefined): object
     engines: own.engines,
     scripts: {
       synth: 'cdk8s synth --check-upgrade=false',
+      lint: 'eslint',
       test: 'tsc && jest --ci',
       'test:update': 'jest --updateSnapshot',
       check: 'cdk8s-crossplane check dist',

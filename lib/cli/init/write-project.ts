@@ -11,12 +11,16 @@ const COPIED = [
   '.github/workflows/platform.yml',
   'README.md',
   'cdk8s.yaml',
+  'eslint.config.js',
   'jest.config.js',
   'main.ts',
   'platform.test.ts',
   'platform.ts',
 ];
 
+const SNAPSHOT = '__snapshots__/platform.test.ts.snap';
+
+// With noUncheckedIndexedAccess, the linter would pass `spec.labels.team ?? 'none'`, which never falls back.
 const TSCONFIG = {
   compilerOptions: {
     target: 'ES2023',
@@ -38,18 +42,21 @@ export async function writeProject(folder: string, library: string | undefined):
     '.gitignore': 'node_modules/\ncoverage/\n',
     'package.json': json(packageJson(folder, library)),
     'tsconfig.json': json(TSCONFIG),
-    '__snapshots__/platform.test.ts.snap': await snapshotFile(),
   });
 
+  const taken = explainFileErrors(`Cannot write to ${folder}`, () =>
+    [...files.map(([path]) => path), SNAPSHOT].filter((path) =>
+      lstatSync(join(folder, path), { throwIfNoEntry: false }),
+    ),
+  );
+  if (taken.length > 0) {
+    throw new InputError(
+      `${folder} already has ${taken.join(', ')}, so nothing was written. Move those away, or choose another folder.`,
+    );
+  }
+  files.push([SNAPSHOT, await snapshotFile()]);
+
   return explainFileErrors(`Cannot write to ${folder}`, () => {
-    const taken = files
-      .map(([path]) => path)
-      .filter((path) => lstatSync(join(folder, path), { throwIfNoEntry: false }));
-    if (taken.length > 0) {
-      throw new InputError(
-        `${folder} already has ${taken.join(', ')}, so nothing was written. Move those away, or choose another folder.`,
-      );
-    }
     for (const [path] of files) mkdirSync(dirname(join(folder, path)), { recursive: true });
     for (const [path, text] of files) writeFileSync(join(folder, path), text, { flag: 'wx' });
     return files.length;

@@ -1,5 +1,8 @@
 import { READY, REMEMBERED, RESOURCE_KEY, REVISION } from '../annotations';
 
+/** One text for each stage of an edit, since every new message is two writes that count against the circuit breaker. */
+const NOT_APPLIED = 'its latest change has not been applied';
+
 /** The named templates that compiled compositions share. Each is defined only where it is used. */
 export const LIBRARY = {
   need: `{{- /* Gives a resource an input, or else the value that it had last, or else makes it wait. */}}
@@ -25,7 +28,7 @@ export const LIBRARY = {
 {{- $object := first . }}
 {{- if not $object }}it has not been created (if that lasts, the XR's events say why)
 {{- else if $object.metadata.deletionTimestamp }}it is being deleted
-{{- else if ne (dig "metadata" "annotations" "${REVISION}" "" $object) (last .) }}its latest change has not been applied
+{{- else if ne (dig "metadata" "annotations" "${REVISION}" "" $object) (last .) }}${NOT_APPLIED}
 {{- end }}`,
 
   condition: `{{- /* Says why a condition is not True for the current generation. */}}
@@ -34,7 +37,7 @@ export const LIBRARY = {
 {{- $found := dict }}
 {{- range $object.status.conditions }}{{ if eq .type $type }}{{ $found = . }}{{ end }}{{ end }}
 {{- if ne $found.status "True" }}{{ or $found.message $found.reason (printf "it does not report %s yet" $type) }}
-{{- else if and (ne $found.observedGeneration nil) (lt (int64 $found.observedGeneration) (int64 $object.metadata.generation)) }}its {{ $type }} condition is about an older spec
+{{- else if and (ne $found.observedGeneration nil) (lt (int64 $found.observedGeneration) (int64 $object.metadata.generation)) }}${NOT_APPLIED}
 {{- end }}`,
 
   alarm: `{{- /* Says what a condition says, if it has the status that it should not. */}}

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { apply, negated, operand, quote, select } from '../../expr/go-template/syntax';
 import { printDocument } from '../../expr/go-template/yaml';
 import { describe, freeRefs, isSecretRef, mayWait } from '../../expr/inspect';
@@ -9,6 +8,7 @@ import { withField } from '../patch';
 import { own, REVISION_SUFFIX } from '../resource-entry';
 import { homeOf, isSecretKind, sentSecret } from '../secrets';
 import { type Context, print } from './context';
+import { digest } from './digest';
 import { firstReason, ruleCode } from './rule';
 import { isRemembered, printNeeds, type Unit } from './waiting';
 
@@ -160,18 +160,16 @@ export class ResourcePrinter {
 
   /** A digest of what is fixed in the manifest, then each non-secret value that goes into it. */
   private revisionInputs(): string {
-    const varying = this.trees
+    const { carrier, name, replaceOnChange } = this.entry;
+    // A new setting of the carrier, or a new wording of it by the library, is no reason to run a Job again.
+    const trees = carrier && replaceOnChange ? [name, this.manifest, carrier.place] : this.trees;
+    const varying = trees
       .flatMap((tree) => freeRefs(tree))
       .filter((one) => !isSecretRef(one) && !isRemembered(one) && origins.get(one.root)?.part !== 'own')
       // These cannot change while the XR exists.
       .filter((one) => !/^metadata\.(name|namespace)$/.test(describe(one)))
       .map((one) => this.read(one));
-    return apply(
-      'list',
-      quote(digest(this.trees)),
-      ...new Set(varying),
-      ...(this.remembers ? [`${this.it}.inputs`] : []),
-    );
+    return apply('list', quote(digest(trees)), ...new Set(varying), ...(this.remembers ? [`${this.it}.inputs`] : []));
   }
 
   private whyNotReady(): string {
@@ -221,17 +219,4 @@ export class ResourcePrinter {
     if (one.path[0] === 'readyText') return `ternary "True" "False" ${it}.ready`;
     return one.path[0] === 'inputsText' ? `toJson ${it}.inputs` : select(it, one.path);
   }
-}
-
-/** It covers what was written and nothing of how it is printed, since a new digest runs a Job again. */
-function digest(trees: readonly Node[]): string {
-  const text = JSON.stringify(trees, (key, value: unknown) => {
-    if (['shape', 'built', 'absence'].includes(key)) return undefined;
-    return value instanceof Map
-      ? [...(value as Map<string, Node>)]
-          .filter(([, node]) => node.kind !== 'absent')
-          .sort(([a], [b]) => (a < b ? -1 : 1))
-      : value;
-  });
-  return createHash('sha256').update(text).digest('hex').slice(0, 8);
 }

@@ -14,6 +14,11 @@ export interface ProviderConfigRef {
   readonly name: string;
 }
 
+/** One account of a cloud: a provider family, which stands for its `default` config, or the result of `addConfig()`. */
+export interface CloudProviderConfig {
+  readonly ref: ProviderConfigRef;
+}
+
 export interface ProviderFamilyProps {
   /**
    * Kinds to install and activate besides those that compositions use, such as kinds written directly in a Chart.
@@ -27,7 +32,7 @@ export interface ProviderFamilyProps {
 type Describe<TConfig> = (scope: Construct, config: TConfig) => { spec: object; pod?: RuntimeSettings };
 
 /** A cloud's providers. It installs one for each service whose kinds the control plane uses, all on one tag. */
-export abstract class ProviderFamily<TConfig> extends Construct {
+export abstract class ProviderFamily<TConfig> extends Construct implements CloudProviderConfig {
   /** The config named `default`, which a managed resource uses unless it names another. */
   readonly ref: ProviderConfigRef;
   /** The account, in Crossplane's namespace, on which every provider of the family runs. Bind the cloud identity to it. */
@@ -36,6 +41,7 @@ export abstract class ProviderFamily<TConfig> extends Construct {
   private readonly cloud: Cloud;
   private readonly describe: Describe<TConfig>;
 
+  /** @internal */
   protected constructor(
     scope: Construct,
     id: string,
@@ -74,7 +80,7 @@ export abstract class ProviderFamily<TConfig> extends Construct {
   }
 
   /** Adds a config for another account. A managed resource chooses it with `providerConfigRef: config.ref`. */
-  addConfig(name: string, config: TConfig): { readonly ref: ProviderConfigRef } {
+  addConfig(name: string, config: TConfig): CloudProviderConfig {
     if (this.node.tryFindChild(dnsLabel(this, "a config's name", name))) {
       throw new Error(`${this.node.path}: there is already a config named "${name}". Choose another name.`);
     }

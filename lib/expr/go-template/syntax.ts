@@ -22,7 +22,8 @@ function words(code: string): string[] {
 
 /** Code as a function's argument: in brackets, unless it is one word. */
 export function operand(code: string): string {
-  return code.includes(' ') && words(code).length > 1 ? `(${code})` : code;
+  const isCall = /^[\w$.]+ /.test(code);
+  return isCall || (code.includes(' ') && words(code).length > 1) ? `(${code})` : code;
 }
 
 const WIDTH = 120;
@@ -64,8 +65,10 @@ export function select(base: string, path: readonly string[]): string {
   }, base);
 }
 
+/** The opposite of code that gives a bool. */
 export function negated(code: string): string {
   if (/^not \$[\w.]+$/.test(code)) return code.slice('not '.length);
+  if (/^not \(.*\)$/.test(code) && words(code).length === 2) return code.slice('not ('.length, -1);
   if (/^(eq|ne) /.test(code) && !code.includes('|')) return `${code.startsWith('eq') ? 'ne' : 'eq'}${code.slice(2)}`;
   return apply('not', code);
 }

@@ -27,6 +27,11 @@ export class Writer {
     this.lines.push(line);
   }
 
+  /** A line of output that ends in a computed value. */
+  value(lead: string, code: string): void {
+    this.lines.push(...`${lead} {{ ${wrap(code, this.indent, lead.length)} | toJson }}`.split('\n'));
+  }
+
   /** An `if`, `range` or `define` with its body, and any further `else` arms. */
   block(...arms: (readonly [code: string, body: () => void])[]): void {
     for (const [code, body] of arms) {

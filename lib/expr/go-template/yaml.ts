@@ -49,7 +49,8 @@ function printEntry(around: Surroundings, slot: Slot, node: Node): void {
       return;
     }
     printer.withPresent(node, (code) => {
-      out.text(`${slot.lead} ${code === 'dict' ? '{}' : code === 'list' ? '[]' : `{{ ${code} | toJson }}`}`);
+      if (code === 'dict' || code === 'list') out.text(`${slot.lead} ${code === 'dict' ? '{}' : '[]'}`);
+      else out.value(slot.lead, code);
     });
   });
 }

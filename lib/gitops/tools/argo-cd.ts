@@ -2,48 +2,14 @@ import { posix } from 'node:path';
 import { Yaml } from 'cdk8s';
 import { groupOf } from '../../crossplane/kind';
 import type { Files, ObjectManifest } from '../../crossplane/plane';
+import { ARGO_CD_KEEP, SYNC_OPTIONS, syncOptions } from '../../crossplane/pruning';
 import { annotated, at, groupKind, XRD } from '../fields';
+import type { ArgoCdGitOpsProps } from '../gitops-props';
 import { COMPOSITE, healthLua } from '../health';
 import { stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged } from '../stages';
 
-export interface ArgoCdOptions {
-  readonly tool: 'argo-cd';
-
-  /** The repository that holds the app's outdir. */
-  readonly repoUrl: string;
-
-  /** @default 'HEAD' */
-  readonly revision?: string;
-
-  /**
-   * Where the app's outdir is in the repository.
-   *
-   * @default 'dist'
-   */
-  readonly path?: string;
-
-  /**
-   * The Application's name.
-   *
-   * @default 'crossplane-platform'
-   */
-  readonly name?: string;
-
-  /**
-   * Where Argo CD runs.
-   *
-   * @default 'argocd'
-   */
-  readonly namespace?: string;
-
-  /** @default 'default' */
-  readonly project?: string;
-}
-
-const OPTIONS = 'argocd.argoproj.io/sync-options';
 const WAVE = 'argocd.argoproj.io/sync-wave';
-export const ARGO_CD_KEEP = { [OPTIONS]: 'Prune=false,Delete=false' };
 
 /** An Application for this cluster. It has no finalizer, so deleting it deletes nothing. */
 export function application(
@@ -69,7 +35,7 @@ export function application(
 }
 
 /** One Application, whose waves are the stages, and the health checks without which a wave would not wait. */
-export function argoCdFiles(stages: readonly Stage[], options: ArgoCdOptions, planeFolder: string): Files {
+export function argoCdFiles(stages: readonly Stage[], options: ArgoCdGitOpsProps, planeFolder: string): Files {
   const { name = 'crossplane-platform', namespace = 'argocd', path = 'dist', project } = options;
   const source = {
     repoURL: options.repoUrl,
@@ -98,15 +64,15 @@ function adapt(object: Staged, stage: Stage): ObjectManifest {
   const own = manifest.metadata.annotations ?? {};
   const group = groupOf(manifest.apiVersion);
   const custom = group.includes('.') && !group.endsWith('.k8s.io');
-  const options = new Set([
-    ...(own[OPTIONS]?.split(',') ?? []),
-    ...(protect ? ARGO_CD_KEEP[OPTIONS].split(',') : []),
-    ...(custom ? ['SkipDryRunOnMissingResource=true'] : []),
-  ]);
+  const options = syncOptions(
+    protect ? ARGO_CD_KEEP[SYNC_OPTIONS] : undefined,
+    custom ? 'SkipDryRunOnMissingResource=true' : undefined,
+    own[SYNC_OPTIONS],
+  );
   return annotated(manifest, {
     // A wave that the user wrote orders objects within their stage.
     [WAVE]: String(stage.number * 100 + (Number(own[WAVE]) || 0)),
-    [OPTIONS]: options.size > 0 ? [...options].join(',') : undefined,
+    [SYNC_OPTIONS]: options === '' ? undefined : options,
     ...(isSmokeJob(object, stage) && {
       'argocd.argoproj.io/hook': 'PostSync',
       'argocd.argoproj.io/hook-delete-policy': 'BeforeHookCreation',

@@ -8,42 +8,12 @@ import {
 } from '../../../imports/kustomization-kustomize.toolkit.fluxcd.io';
 import type { Files, ObjectManifest } from '../../crossplane/plane';
 import { fence, kustomization } from '../../crossplane/plane-files';
+import { FLUX_KEEP } from '../../crossplane/pruning';
 import { annotated, at, COMPOSITION, groupKind, XRD } from '../fields';
+import type { FluxGitOpsProps } from '../gitops-props';
 import { healthCel } from '../health';
 import { digestOf, fileName, stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged } from '../stages';
-
-export interface FluxOptions {
-  readonly tool: 'flux';
-
-  /**
-   * Where the app's outdir is in the source.
-   *
-   * @default 'dist'
-   */
-  readonly path?: string;
-
-  /** @default - the GitRepository `flux-system`, which `flux bootstrap` makes */
-  readonly sourceRef?: {
-    readonly kind: 'GitRepository' | 'OCIRepository' | 'Bucket';
-    readonly name: string;
-    readonly namespace?: string;
-  };
-
-  /**
-   * Starts the name of each stage's Kustomization.
-   *
-   * @default 'crossplane'
-   */
-  readonly name?: string;
-
-  /**
-   * Where the Kustomizations go.
-   *
-   * @default 'flux-system'
-   */
-  readonly namespace?: string;
-}
 
 export const SOURCE_KINDS = {
   GitRepository: KustomizationSpecSourceRefKind.GIT_REPOSITORY,
@@ -51,24 +21,22 @@ export const SOURCE_KINDS = {
   Bucket: KustomizationSpecSourceRefKind.BUCKET,
 };
 
-export const FLUX_KEEP = { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' };
-
 /** A folder and a Kustomization for each stage. Flux dry-runs a whole Kustomization, so one could not hold them all. */
-export function fluxFiles(all: readonly Stage[], options: FluxOptions, planeFolder: string): Files {
+export function fluxFiles(all: readonly Stage[], options: FluxGitOpsProps, planeFolder: string): Files {
   // An empty stage keeps its Kustomization, which then prunes the last object that was in it.
   const stages = all.filter(({ name, objects }) => name !== 'smoke-test' || objects.length > 0);
   const files = { ...fence('control-plane'), ...stageFiles(stages, (object, stage) => adapt(object, stage, stages)) };
-  const { name = 'crossplane', namespace = 'flux-system', path = 'dist' } = options;
+  const { namePrefix = 'crossplane', namespace = 'flux-system', path = 'dist' } = options;
   const { kind, ...source } = options.sourceRef ?? { kind: 'GitRepository', name: 'flux-system' };
 
   for (const [index, stage] of stages.entries()) {
     const previous = stages[index - 1];
     const entry: unknown = Kustomization.manifest({
-      metadata: { name: `${name}-${stage.name}`, namespace },
+      metadata: { name: `${namePrefix}-${stage.name}`, namespace },
       spec: {
         sourceRef: { kind: SOURCE_KINDS[kind], ...source },
         path: `./${posix.join(path, planeFolder, stage.folder)}`,
-        dependsOn: previous && [{ name: `${name}-${previous.name}` }],
+        dependsOn: previous && [{ name: `${namePrefix}-${previous.name}` }],
         interval: '10m',
         retryInterval: '30s',
         timeout: '15m',
@@ -92,7 +60,7 @@ function adapt(object: Staged, stage: Stage, stages: readonly Stage[]): ObjectMa
   const code =
     [COMPOSITION, XRD].includes(groupKind(manifest)) || (stage.name === 'packages' && manifest.kind === 'ConfigMap');
   return annotated(job ? stamped(manifest, digestOf(stages)) : manifest, {
-    ...(protect && FLUX_KEEP),
+    ...(protect && { ...FLUX_KEEP, ...manifest.metadata.annotations }),
     // Substitution would blank every ${NAME} in a template, a script or a KCL module.
     'kustomize.toolkit.fluxcd.io/substitute': code || job ? 'disabled' : undefined,
     'kustomize.toolkit.fluxcd.io/force': job ? 'enabled' : undefined,

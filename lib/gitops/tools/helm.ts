@@ -3,11 +3,6 @@ import { annotated } from '../fields';
 import { stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged, STAGES } from '../stages';
 
-/** For `cdk8s synth --format helm`. */
-export interface HelmOptions {
-  readonly tool: 'helm';
-}
-
 /**
  * Templates that Helm renders back to the manifests. A release cannot wait for a CRD, so the value `lastStage` lets the
  * first install go a stage at a time.

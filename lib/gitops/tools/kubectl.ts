@@ -3,10 +3,6 @@ import { groupKind } from '../fields';
 import { fileName, stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged } from '../stages';
 
-export interface KubectlOptions {
-  readonly tool: 'kubectl';
-}
-
 /** Conditions of kinds that GitOps tools read without being told. */
 const CONDITIONS = new Map([
   ['CustomResourceDefinition.apiextensions.k8s.io', 'condition=Established'],

@@ -2,22 +2,12 @@ import type { Construct } from 'constructs';
 import { PodIdentityAssociation } from '../../../imports/kinds/eks.aws.m.upbound.io/v1beta1/PodIdentityAssociation';
 import { Role } from '../../../imports/kinds/iam.aws.m.upbound.io/v1beta1/Role';
 import { Bucket } from '../../../imports/kinds/s3.aws.m.upbound.io/v1beta1/Bucket';
-import {
-  type ComposedResource,
-  concat,
-  every,
-  type Expr,
-  type Input,
-  map,
-  or,
-  type ProviderConfigRef,
-  startsWith,
-  when,
-} from '../../core';
+import { type ComposedResource, concat, every, type Expr, type Input, map, or, startsWith, when } from '../../core';
+import { checked } from '../checked';
 import type { AwsAllowList } from './aws-allow-list';
 import { BUCKET_ACTIONS, policyOf, trustPolicy } from './aws-policies';
 import { CloudAccess, type CloudAccessProps, NEVER_DELETE } from './cloud-access';
-import { checked, hasExpression, isExpression, jsonText, type Text, text } from './text';
+import { hasExpression, isExpression, jsonText, text } from './text';
 
 export interface AwsStatement {
   /** Such as `sqs:SendMessage`. */
@@ -35,9 +25,6 @@ export interface AwsAccessProps extends CloudAccessProps {
    * @default - nothing
    */
   readonly statements?: Input<readonly AwsStatement[]>;
-
-  /** @default - the config named `default` */
-  readonly providerConfig?: ProviderConfigRef;
 }
 
 // IAM refuses an empty policy, and the provider leaves the old one in place when there is none. Anyone may do this.
@@ -46,22 +33,23 @@ const NOTHING = { Effect: 'Allow', Action: ['sts:GetCallerIdentity'], Resource: 
 /** An IAM role within the cluster's boundary, and the Pod Identity association that gives it to a ServiceAccount. */
 export class AwsAccess extends CloudAccess {
   /** The name that the bucket has, where there is one. */
-  readonly bucketName: Text;
+  readonly bucketName: string | Expr<string>;
 
   private readonly association:
     Pick<ComposedResource<unknown, { atProvider?: { id?: string } }>, 'observed'> | undefined;
 
   constructor(scope: Construct, id: string, props: AwsAccessProps) {
     super(scope, id, props, props.statements);
-    const { allowList, statements = [], bucket = false, providerConfig: providerConfigRef } = props;
+    const { allowList, statements = [], bucket = false } = props;
+    const providerConfigRef = props.providerConfig?.ref;
     const { partition, accountId, region, clusterName, prefix, path, boundaryArn, buckets } = allowList._setting;
-    const { namespace, serviceAccount } = this;
+    const { _namespace: namespace, _serviceAccount: serviceAccount } = this;
     this.check(statements, allowList);
     if (bucket !== false && !buckets) {
       throw new Error(`${this.node.path}: ${allowList.node.path} allows no buckets. Set buckets: true there.`);
     }
 
-    const name = this.cloudName(prefix, accountId);
+    const name = this._cloudName(prefix, accountId);
     this.bucketName = name;
 
     const onBucket = () => ({
@@ -80,7 +68,7 @@ export class AwsAccess extends CloudAccess {
 
     if (bucket !== false) {
       const spec = { forProvider: { region }, managementPolicies: NEVER_DELETE, providerConfigRef };
-      this.managed('bucket', Bucket, { spec }, { name, externalName: name, when: bucket });
+      this._managed('bucket', Bucket, { spec }, { name, externalName: name, when: bucket });
     }
     const forProvider = {
       path,
@@ -88,8 +76,13 @@ export class AwsAccess extends CloudAccess {
       assumeRolePolicy: jsonText(trustPolicy(clusterName, namespace, serviceAccount)),
       inlinePolicy: [{ name: 'access', policy: jsonText(policyOf(all)) }],
     };
-    const role = this.managed('role', Role, { spec: { forProvider, providerConfigRef } }, { name, externalName: name });
-    this.association = this.managed(
+    const role = this._managed(
+      'role',
+      Role,
+      { spec: { forProvider, providerConfigRef } },
+      { name, externalName: name },
+    );
+    this.association = this._managed(
       'association',
       PodIdentityAssociation,
       {
@@ -102,8 +95,12 @@ export class AwsAccess extends CloudAccess {
     );
   }
 
-  /** EKS injects credentials only as a pod is admitted, so a new association must bring new pods. */
-  protected override podAnnotations(): Record<string, Expr<string>> | undefined {
+  /**
+   * EKS injects credentials only as a pod is admitted, so a new association must bring new pods.
+   *
+   * @internal
+   */
+  protected override _podAnnotations(): Record<string, Expr<string>> | undefined {
     return this.association && { 'cdk8s-crossplane/pod-identity': this.association.observed.status.atProvider.id };
   }
 
@@ -126,7 +123,7 @@ export class AwsAccess extends CloudAccess {
     }
     // The boundary would deny it too, but silently, under a role that is Ready.
     if (!hasExpression(statements)) return;
-    this.composed?.assert(
+    this._composed?.assert(
       every(statements as Expr<AwsStatement[]>, ({ actions }) =>
         every(actions, (action) => or(...services.map((service) => startsWith(action, `${service}:`)))),
       ),

@@ -1,8 +1,8 @@
 import { Construct } from 'constructs';
 import { z } from 'zod';
 import { type AwsProviders, SideFiles } from '../../core';
+import { checked } from '../checked';
 import { administratorFiles, type AwsSetting, DENIED_SERVICES } from './aws-policies';
-import { checked } from './text';
 
 export interface AwsAllowListProps {
   readonly providers: AwsProviders;
@@ -30,12 +30,12 @@ export interface AwsAllowListProps {
   readonly path?: string;
 }
 
-type Strings = z.ZodArray<z.ZodString>;
-
 /** What one cluster's workloads may be given in AWS. Synth writes the matching policies for the account's administrator. */
 export class AwsAllowList extends Construct {
   /** A field for an XR's spec, to hand to `AwsAccess`. The API server refuses an action of any other service. */
-  readonly statementsField: z.ZodDefault<z.ZodArray<z.ZodObject<{ actions: Strings; resources: Strings }>>>;
+  readonly statementsField: z.ZodDefault<
+    z.ZodArray<z.ZodObject<Record<'actions' | 'resources', z.ZodArray<z.ZodString>>>>
+  >;
 
   /** @internal */
   readonly _setting: AwsSetting;

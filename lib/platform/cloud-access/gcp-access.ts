@@ -12,7 +12,6 @@ import {
   type Input,
   type LookUp,
   map,
-  type ProviderConfigRef,
   str,
   waitFor,
 } from '../../core';
@@ -49,9 +48,6 @@ export interface GcpAccessProps extends CloudAccessProps {
    * @default - they go to the ServiceAccount's own principal
    */
   readonly googleAccountOf?: Pick<LookUp<object>, 'observed'>;
-
-  /** @default - the config named `default` */
-  readonly providerConfig?: ProviderConfigRef;
 }
 
 interface Grant {
@@ -81,7 +77,7 @@ export class GcpAccess extends CloudAccess {
     }
     this.member = googleAccountOf
       ? str`serviceAccount:${waitFor(get(googleAccountOf.observed.metadata.annotations, ANNOTATION))}`
-      : text`${principalPrefix(allowList._setting)}${this.namespace}/sa/${this.serviceAccount}`;
+      : text`${principalPrefix(allowList._setting)}${this._namespace}/sa/${this._serviceAccount}`;
 
     const onProject = (key: string, list: Input<readonly string[]>, condition?: Grant['condition']) =>
       this.forEachRole(list, (grant, each) => this.projectMember(key, { ...grant, condition }, each));
@@ -96,39 +92,41 @@ export class GcpAccess extends CloudAccess {
   }
 
   /** The name that the bucket has, where there is one. */
-  get bucketName(): Text {
+  get bucketName(): string | Expr<string> {
     const { prefix, projectNumber } = this.props.allowList._setting;
-    return (this.name ??= this.cloudName(prefix, projectNumber));
+    return (this.name ??= this._cloudName(prefix, projectNumber));
   }
 
   private forEachRole(roles: Input<readonly string[]>, write: (grant: Grant, each?: CompositionScope) => void): void {
-    const { member, composed } = this;
+    const { member, _composed: composed } = this;
     if (composed) {
       const grants = map(roles as Expr<string[]>, (role) => ({ role, member }));
       const key = (grant: Expr<{ role: string; member: string }>) => str`${grant.role} ${grant.member}`;
-      this.parts.push(
+      this._parts.push(
         composed.forEach(grants, { key }, (each, grant) => write({ role: grant.role, member: grant.member }, each)),
       );
     } else for (const role of new Set(roles as string[])) write({ role, member });
   }
 
   private projectMember(key: string, { role, member, condition }: Grant, each?: CompositionScope): void {
-    const { allowList, providerConfig: providerConfigRef } = this.props;
+    const { allowList, providerConfig } = this.props;
+    const providerConfigRef = providerConfig?.ref;
     const project = allowList._setting.projectId;
     const name = memberName(project, { role, member, condition });
     const spec = { forProvider: { project, role, member, condition }, providerConfigRef };
-    this.managed(each ? key : (name as string), ProjectIAMMember, { spec }, { name }, each);
+    this._managed(each ? key : (name as string), ProjectIAMMember, { spec }, { name }, each);
   }
 
   private addBucket(wanted: boolean | Expr<boolean>): void {
-    const { allowList, providerConfig: providerConfigRef } = this.props;
+    const { allowList, providerConfig } = this.props;
+    const providerConfigRef = providerConfig?.ref;
     const { projectId: project, bucketLocation: location } = allowList._setting;
     if (location === undefined) {
       throw new Error(`${this.node.path}: ${allowList.node.path} allows no buckets. Set buckets there.`);
     }
     const name = this.bucketName;
     const forProvider = { project, location, uniformBucketLevelAccess: true, publicAccessPrevention: 'enforced' };
-    const bucket = this.managed(
+    const bucket = this._managed(
       'bucket',
       Bucket,
       { spec: { forProvider, managementPolicies: NEVER_DELETE, providerConfigRef } },
@@ -136,7 +134,7 @@ export class GcpAccess extends CloudAccess {
     );
     this.forEachRole(wanted === true ? [BUCKET_ROLE] : filter([BUCKET_ROLE], () => wanted), (grant, each) => {
       const spec = { forProvider: { bucket: name, role: grant.role, member: grant.member }, providerConfigRef };
-      this.managed(
+      this._managed(
         'bucket-member',
         BucketIAMMember,
         { spec },
@@ -166,7 +164,7 @@ export class GcpAccess extends CloudAccess {
       );
     }
     if (!hasExpression(roles)) return;
-    this.composed?.assert(
+    this._composed?.assert(
       every(roles as Expr<string[]>, (role) => includes(allowed, role)),
       `a role is outside the allow-list: ${allowed.join(', ')}`,
     );

@@ -1,8 +1,8 @@
 import { Construct } from 'constructs';
 import { z } from 'zod';
 import { type GcpProviders, uniqueList, SideFiles } from '../../core';
+import { checked } from '../checked';
 import { administratorFiles, customRole, type GcpSetting } from './gcp-grants';
-import { checked } from './text';
 
 export interface GcpAllowListProps {
   /** Roles are granted on the project of their `default` config. */

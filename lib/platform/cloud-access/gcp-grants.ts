@@ -1,4 +1,4 @@
-import { document, script } from './text';
+import { document, script } from './administrator-files';
 
 /** The validated facts that the administrator's documents are made from. */
 export interface GcpSetting {

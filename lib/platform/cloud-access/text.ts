@@ -35,17 +35,3 @@ export function uniqueName(readable: Text, identity: Text, maxLength: number): T
       : truncate(sha256(identity), 10);
   return text`${start}-${hash}`;
 }
-
-/** A cloud finds a malformed identifier only at the first reconcile, and these also go into policies and scripts. */
-export function checked(where: string, prop: string, value: unknown, form: RegExp, example: string): string {
-  if (typeof value === 'string' && form.test(value)) return value;
-  throw new Error(`${where}: ${prop} is ${JSON.stringify(value)}. It should look like ${example}.`);
-}
-
-export function document(value: object): string {
-  return `${JSON.stringify(value, undefined, 2)}\n`;
-}
-
-export function script(purpose: string, commands: readonly string[]): string {
-  return ['#!/bin/sh', `# ${purpose}`, 'set -eu', 'cd "$(dirname "$0")"', ...commands, ''].join('\n');
-}

@@ -13,9 +13,9 @@ import {
   type CompositionScope,
 } from '../../core';
 import type { Destination } from '../destination';
-import type { Composed } from './composed';
+import type { Composed } from '../composed';
 
-export interface CredentialsOptions {
+export interface BackingCredentialsOptions {
   readonly username: Input<string>;
 
   /** @default - generated once; or, if the XR names an `existingSecret`, that Secret stands in for this one */
@@ -39,7 +39,7 @@ interface Site {
 }
 
 /** The Secret that applications log in with. Only `credentials()` makes one, so it has the same keys on every backing. */
-export class Credentials {
+export class BackingCredentials {
   readonly username: Input<string>;
   readonly secretName: Expr<string>;
   readonly secret: Composed<typeof k8s.Secret>;
@@ -47,7 +47,7 @@ export class Credentials {
   private readonly scope: CompositionScope;
 
   /** @internal */
-  constructor(site: Site, { username, password, type, labels }: CredentialsOptions) {
+  constructor(site: Site, { username, password, type, labels }: BackingCredentialsOptions) {
     const { scope, destination, database, existingSecret } = site;
     const name = str`${site.name}-credentials`;
     this.scope = scope;

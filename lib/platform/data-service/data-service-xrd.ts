@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import { z } from 'zod';
 import { type ProviderConfigTarget, Xrd } from '../../core';
-import { type Placement, placements, type PlatformApiProps, targetField, withFields } from '../targets';
+import { type Placement, placements, type PlatformApiProps, targetField, withFields } from '../platform-api';
 import {
   type DataServiceEngine,
   ENGINES,
@@ -50,7 +50,7 @@ export class DataServiceXrd<
   readonly targets: readonly ProviderConfigTarget[];
 
   /** @internal */
-  readonly _placements: readonly Placement['id'][];
+  readonly _placements: readonly Placement[];
 
   private readonly prefix: string;
   /** The composition that each backing would have as the default. */
@@ -60,10 +60,6 @@ export class DataServiceXrd<
     const where = `${scope.node.path}/${id}`;
     const { kind = 'DataService', engine = 'postgres' as TEngine, inCluster = {} } = props;
     if (!Object.hasOwn(ENGINES, engine)) throw new Error(`${where}: engine is "${engine}". Use 'postgres' or 'redis'.`);
-    const ids = placements(props, kind).map((one) => one.id);
-    if (ids.length === 0) {
-      throw new Error(`${where}: with local: false and no targets, it could be used nowhere. Give it targets.`);
-    }
     const ours = { ...ENGINES[engine].fields, ...targetField(props, where) } as Fields<TEngine>;
 
     super(scope, id, {
@@ -82,7 +78,7 @@ export class DataServiceXrd<
     });
     this.engine = engine;
     this.targets = props.targets ?? [];
-    this._placements = ids;
+    this._placements = placements(props, where);
     this.prefix = props.compositionPrefix ?? kind.toLowerCase();
 
     if (inCluster === false) return;

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { type Expr, type Input, str } from '../../core';
-import type { TargetField } from '../targets';
+import type { TargetField } from '../platform-api';
 import { type dataServiceStatus, postgresFields, redisFields } from './schema';
 
 export type DataServiceEngine = 'postgres' | 'redis';

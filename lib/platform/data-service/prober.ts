@@ -1,20 +1,25 @@
 import type { Deployment } from 'kubernetes-types/apps/v1';
 import {
   and,
-  type Dependable,
-  type Expr,
   type Composition,
+  type Dependable,
+  eq,
+  type Expr,
   gte,
   type Input,
   k8s,
   not,
+  optional,
+  or,
   orElse,
   Readiness,
+  some,
   str,
   when,
 } from '../../core';
+import type { Composed } from '../composed';
 import type { Destination } from '../destination';
-import { podLabels, RESTRICTED_CONTAINER, RESTRICTED_POD } from '../pods';
+import { podLabels, RESTRICTED_CONTAINER, RESTRICTED_POD, SELF_CONTAINED_POD } from '../pods';
 
 export interface Login {
   readonly name: Expr<string>;
@@ -32,9 +37,24 @@ const READ_PASSWORD = `password=$(cat "$CREDENTIALS_DIR/password" && echo .) || 
 password=\${password%.}
 `;
 
+type Progress = Expr<{ availableReplicas?: number; conditions?: { reason?: string }[] }>;
+
+const isLoggedIn = (status: Progress) => gte(orElse(status.availableReplicas, 0), 1);
+
+/** A pod that is starting is unready too. It has had its chance once its rollout has ended, well or at the deadline. */
+const hasHadItsChance = (status: Progress) =>
+  some(optional(status.conditions), ({ reason }) =>
+    or(eq(reason, 'NewReplicaSetAvailable'), eq(reason, 'ProgressDeadlineExceeded')),
+  );
+
 const LOGS_IN = Readiness.rule<Pick<Deployment, 'status'>>(
-  ({ status }) => gte(orElse(status.availableReplicas, 0), 1),
-  'it cannot log in with the password in the Secret, which may have been changed in the database',
+  ({ status }) => isLoggedIn(status),
+  ({ status }) =>
+    when(
+      hasHadItsChance(status),
+      'it cannot log in with the password in the Secret, which may have been changed in the database',
+      'it has not logged in yet',
+    ),
 );
 
 /**
@@ -46,7 +66,7 @@ export function composeProber(
   destination: Destination,
   servers: readonly [Dependable, ...Dependable[]],
   login: Login,
-) {
+): Composed<typeof k8s.Deployment> {
   const { name } = composition.xr.metadata;
   const { selector, labels } = podLabels(composition.xrd, name, 'prober');
   const env = Object.entries<Input<string> | undefined>({ ...login.env, CREDENTIALS_DIR }).filter(
@@ -64,8 +84,7 @@ export function composeProber(
         template: {
           metadata: { labels },
           spec: {
-            automountServiceAccountToken: false,
-            enableServiceLinks: false,
+            ...SELF_CONTAINED_POD,
             terminationGracePeriodSeconds: 1,
             securityContext: { ...RESTRICTED_POD, runAsUser: 65534 },
             containers: [
@@ -94,14 +113,33 @@ export function composeProber(
     { dependsOn: servers, readiness: Readiness.all(LOGS_IN, Readiness.of(k8s.Deployment)) },
   );
 
+  reportLogin(composition, servers, prober, login.secretName);
+  return prober;
+}
+
+function reportLogin(
+  composition: Composition,
+  servers: readonly [Dependable, ...Dependable[]],
+  prober: Composed<typeof k8s.Deployment>,
+  secretName: Expr<string>,
+): void {
+  const { status } = prober.observed;
   const isUp = servers.length === 1 ? servers[0].ready : and(...servers.map((one) => one.ready));
+  const hasFailed = and(hasHadItsChance(status), not(isLoggedIn(status)));
   composition.condition('LoginWorks', {
     status: prober.ready,
-    reason: when(prober.ready, 'LoggedIn', when(isUp, 'LoginFailed', 'ServerNotReady')),
+    reason: when(
+      prober.ready,
+      'LoggedIn',
+      when(isUp, when(hasFailed, 'LoginFailed', 'ProberNotReady'), 'ServerNotReady'),
+    ),
     message: when(
       and(isUp, not(prober.ready)),
-      str`The server is up, but the prober has not logged in with the password in the Secret ${login.secretName}. The events of its pod have the server's answer.`,
+      when(
+        hasFailed,
+        str`The server is up, but the prober has not logged in with the password in the Secret ${secretName}. The events of its pod have the server's answer.`,
+        'The server is up, and the prober is starting. If that lasts, the events of its pod say why.',
+      ),
     ),
   });
-  return prober;
 }

@@ -58,7 +58,5 @@ export const dataServiceStatus = {
   caCertificate: z.string().describe("The server's own CA in PEM, where its platform reports one. Otherwise empty."),
 };
 
-type Published = z.output<z.ZodObject<typeof dataServiceStatus>>;
-
-/** What a Workload needs of a data service. */
-export type DataServiceStatus = Omit<Published, 'tls' | 'caCertificate'>;
+/** The status of a data service, on any backing. */
+export type DataServiceStatus = z.output<z.ZodObject<typeof dataServiceStatus>>;

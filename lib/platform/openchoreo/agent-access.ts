@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import type { Xrd } from '../../core';
-import { checkName, clusterObject } from './objects';
+import { checkedLabel } from '../checked';
+import { clusterObject } from './objects';
 
 export interface OpenChoreoAgentAccessProps {
   /** The APIs that OpenChoreo's resource types render. */
@@ -26,8 +27,8 @@ export class OpenChoreoAgentAccess extends Construct {
   constructor(scope: Construct, id: string, props: OpenChoreoAgentAccessProps) {
     super(scope, id);
     const { xrds, serviceAccount = { name: 'cluster-agent-dataplane', namespace: 'openchoreo-data-plane' } } = props;
-    const name = checkName(this.node.path, 'name', props.name ?? 'openchoreo-agent-crossplane');
-    checkName(this.node.path, 'serviceAccount.namespace', serviceAccount.namespace);
+    const name = checkedLabel(this.node.path, 'name', props.name ?? 'openchoreo-agent-crossplane');
+    checkedLabel(this.node.path, 'serviceAccount.namespace', serviceAccount.namespace);
     if (xrds.length === 0) throw new Error(`${this.node.path}: xrds is empty. List the Xrds that OpenChoreo offers.`);
 
     const sorted = (names: string[]) => [...new Set(names)].sort();

@@ -9,10 +9,3 @@ export function clusterObject(scope: Construct, id: string, manifest: ApiObjectP
   if (object.metadata.namespace !== undefined) object.addJsonPatch(JsonPatch.remove('/metadata/namespace'));
   return object;
 }
-
-export function checkName(where: string, what: string, name: string): string {
-  if (typeof name === 'string' && /^(?=.{1,63}$)[a-z0-9]+(-+[a-z0-9]+)*$/.test(name)) return name;
-  throw new Error(
-    `${where}: ${what} is ${JSON.stringify(name)}. Use at most 63 lower-case letters, digits and dashes.`,
-  );
-}

@@ -2,7 +2,8 @@ import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { z } from 'zod';
 import type { Xrd } from '../../core';
-import { checkName, clusterObject, OPENCHOREO_API } from './objects';
+import { checkedLabel } from '../checked';
+import { clusterObject, OPENCHOREO_API } from './objects';
 import { renderOutputs } from './outputs';
 import type {
   FieldOf,
@@ -36,7 +37,7 @@ export class OpenChoreoResourceType<
     super(scope, id);
     const where = this.node.path;
     const xrd = (this.xrd = props.xrd as Xrd);
-    this.name = checkName(where, 'name', props.name ?? id);
+    this.name = checkedLabel(where, 'name', props.name ?? id);
     if (xrd.scope !== 'Namespaced') {
       throw new Error(
         `${where}: ${xrd.kind} is cluster-scoped, and OpenChoreo renders into a namespace. Make it Namespaced.`,
@@ -103,9 +104,9 @@ export class OpenChoreoResourceType<
     return new ApiObject(scope, id, {
       apiVersion: OPENCHOREO_API,
       kind: 'Resource',
-      metadata: { name: checkName(where, 'name', props.name ?? id), namespace: props.namespace },
+      metadata: { name: checkedLabel(where, 'name', props.name ?? id), namespace: props.namespace },
       spec: {
-        owner: { projectName: checkName(where, 'project', props.project) },
+        owner: { projectName: checkedLabel(where, 'project', props.project) },
         type: { kind: 'ClusterResourceType', name: this.name },
         parameters: this.check(where, 'parameters', this.parameters.keys, props.parameters),
       },
@@ -115,14 +116,14 @@ export class OpenChoreoResourceType<
   /** Writes a ResourceReleaseBinding: a Resource in one environment, with that environment's settings. */
   binding(scope: Construct, id: string, props: OpenChoreoBindingProps<Part<TSpec, TEnvironment>>): ApiObject {
     const where = `${scope.node.path}/${id}`;
-    const resourceName = checkName(where, 'resource', nameOf(props.resource));
-    const environment = checkName(where, 'environment', props.environment);
+    const resourceName = checkedLabel(where, 'resource', nameOf(props.resource));
+    const environment = checkedLabel(where, 'environment', props.environment);
     return new ApiObject(scope, id, {
       apiVersion: OPENCHOREO_API,
       kind: 'ResourceReleaseBinding',
       metadata: { name: props.name ?? `${resourceName}-${environment}`, namespace: props.namespace },
       spec: {
-        owner: { projectName: checkName(where, 'project', props.project), resourceName },
+        owner: { projectName: checkedLabel(where, 'project', props.project), resourceName },
         environment,
         resourceRelease: props.release,
         retainPolicy: props.retainPolicy,

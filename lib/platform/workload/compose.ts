@@ -1,6 +1,5 @@
 import type { z } from 'zod';
 import {
-  type ComposedResource,
   type Composition,
   type Expr,
   get,
@@ -8,7 +7,6 @@ import {
   isPresent,
   json,
   k8s,
-  type Kind,
   not,
   orElse,
   sha256,
@@ -16,12 +14,11 @@ import {
   waitFor,
   when,
 } from '../../core';
+import type { Composed } from '../composed';
 import type { Destination } from '../destination';
-import { podLabels, RESTRICTED_CONTAINER, RESTRICTED_POD } from '../pods';
+import { podLabels, RESTRICTED_CONTAINER, RESTRICTED_POD, SELF_CONTAINED_POD } from '../pods';
 import type { workloadFields } from './schema';
 import type { Wiring } from './wiring';
-
-type Composed<K> = K extends Kind<infer TBody, infer TStatus> ? ComposedResource<TBody, TStatus> : never;
 
 export interface WorkloadResources {
   readonly config: Composed<typeof k8s.ConfigMap>;
@@ -43,10 +40,16 @@ export function composeWorkload(
   const { name } = metadata;
   const { selector, labels } = podLabels(xrd, name, 'app');
 
-  const config = destination.resource('config', k8s.ConfigMap, {
-    metadata: { name: str`${name}-config`, labels, annotations: { [CHECKSUM]: sha256(json(spec.env)) } },
-    data: spec.env,
-  });
+  const config = destination.resource(
+    'config',
+    k8s.ConfigMap,
+    {
+      metadata: { name: str`${name}-config`, labels, annotations: { [CHECKSUM]: sha256(json(spec.env)) } },
+      data: spec.env,
+    },
+    // A watch copies every ConfigMap of the target into the provider, once a namespace. Running pods do not read this one.
+    { watch: false },
+  );
 
   const deployment = destination.resource('deployment', k8s.Deployment, {
     metadata: { name, labels },
@@ -58,9 +61,7 @@ export function composeWorkload(
         // Taken from the ConfigMap as it is seen, so that new pods cannot start before it has changed.
         metadata: { labels, annotations: { [CHECKSUM]: waitFor(get(config.observed.metadata.annotations, CHECKSUM)) } },
         spec: {
-          automountServiceAccountToken: false,
-          // Otherwise a Service named "db" would define DB_PORT.
-          enableServiceLinks: false,
+          ...SELF_CONTAINED_POD,
           securityContext: RESTRICTED_POD,
           containers: [
             {

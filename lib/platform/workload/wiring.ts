@@ -8,6 +8,7 @@ import {
   type Expr,
   filter,
   type Input,
+  type KindName,
   length,
   gt,
   type LiveObject,
@@ -20,18 +21,18 @@ import {
   str,
   flatten,
   when,
-  type Xrd,
 } from '../../core';
 import type { DataServiceStatus } from '../data-service/schema';
 import type { Destination } from '../destination';
 import type { dataFields } from './schema';
 
 type Spec = z.output<z.ZodObject<ReturnType<typeof dataFields>>>;
-type Found = LookUp<unknown, DataServiceStatus>;
+type Address = Omit<DataServiceStatus, 'tls' | 'caCertificate'>;
+type Found = LookUp<unknown, Address>;
 
-/** Any API that publishes what a DataServiceXrd does. */
-export type DataServiceKind = Pick<Xrd, 'apiVersion' | 'kind' | 'plural' | 'scope' | 'category'> & {
-  readonly types?: { readonly body: unknown; readonly status: DataServiceStatus };
+/** A DataServiceXrd, or any API whose status has the fields that a Workload reads. */
+export type DataServiceKind = KindName & {
+  readonly types?: { readonly body: unknown; readonly status: Address };
 };
 
 const SUFFIXES = { host: 'HOST', port: 'PORT', database: 'NAME', username: 'USER', password: 'PASSWORD' } as const;
@@ -87,7 +88,7 @@ export function wireDataServices(
 }
 
 /** A Service's name and a Secret mean nothing on another cluster. */
-function onCluster(here: Input<string>): Readiness<LiveObject<unknown, DataServiceStatus>> {
+function onCluster(here: Input<string>): Readiness<LiveObject<unknown, Address>> {
   return Readiness.rule(
     ({ status }) => eq(status.target, here),
     ({ status }) => str`it is on the cluster ${status.target}, and this workload is on ${here}`,

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { Composition, type Expr, type Xr, Xrd } from '../../core';
 import type { NoFields } from '../data-service/engine';
 import { Destination } from '../destination';
-import { placements, type PlatformApiProps, type TargetField, targetField, withFields } from '../targets';
+import { placements, type PlatformApiProps, type TargetField, targetField, withFields } from '../platform-api';
 import { composeWorkload, type WorkloadResources } from './compose';
 import { dataFields, dataRules, workloadFields, workloadRules, workloadStatus } from './schema';
 import { type DataServiceKind, wireDataServices } from './wiring';
@@ -31,18 +31,11 @@ export interface WorkloadXrdProps<
   readonly kind?: string;
 
   /**
-   * The API that `dataServiceRef` names an XR of.
+   * The API that `dataServiceRef` and `bindings` name XRs of. Given several, `dataServiceRef` names an XR of the first.
    *
-   * @default - the first of `dataServices`; with none, there is no such field
+   * @default - none, and the spec has neither field
    */
-  readonly dataService?: DataServiceKind;
-
-  /**
-   * Further APIs that `bindings` can name XRs of.
-   *
-   * @default - none
-   */
-  readonly dataServices?: readonly DataServiceKind[];
+  readonly dataService?: DataServiceKind | readonly DataServiceKind[];
 
   /**
    * Your own fields of the spec.
@@ -71,17 +64,13 @@ export class WorkloadXrd<
   TFields extends z.ZodRawShape = NoFields,
   TStatusFields extends z.ZodRawShape = NoFields,
 > extends Xrd<Spec<TFields>, Status<TStatusFields>> {
+  private fallback?: string;
+
   constructor(scope: Construct, id: string, props: WorkloadXrdProps<TFields, TStatusFields>) {
     const where = `${scope.node.path}/${id}`;
-    const { kind = 'Workload', targets = [] } = props;
-    const [main, ...others] = new Set([
-      ...(props.dataService ? [props.dataService] : []),
-      ...(props.dataServices ?? []),
-    ]);
+    const { kind = 'Workload', targets = [], compositionPrefix = kind.toLowerCase() } = props;
+    const [main, ...others] = new Set([props.dataService ?? []].flat());
     const data = main && dataFields([main, ...others].map((one) => one.kind));
-    const compositions = placements(props, kind);
-    if (compositions.length === 0)
-      throw new Error(`${where}: with local: false and no targets, it could run nowhere. Give it targets.`);
 
     super(scope, id, {
       ...props,
@@ -89,7 +78,6 @@ export class WorkloadXrd<
       spec: withFields({ ...workloadFields, ...data, ...targetField(props, where) } as Fields, props.fields, where),
       status: withFields(workloadStatus, props.statusFields, where),
       rules: [...workloadRules, ...(data ? dataRules : []), ...(props.rules ?? [])],
-      defaultComposition: props.defaultComposition ?? compositions.at(-1)?.name,
       printerColumns: [
         { name: 'TARGET', jsonPath: '.status.target' },
         { name: 'CONNECTED', jsonPath: '.status.connected' },
@@ -98,11 +86,9 @@ export class WorkloadXrd<
       ],
     });
 
-    for (const { id: placement, name } of compositions) {
-      const composition = new Composition(this, placement, {
-        xrd: this,
-        name,
-      });
+    for (const placement of placements(props, where)) {
+      const composition = new Composition(this, placement, { xrd: this, name: `${compositionPrefix}-${placement}` });
+      this.fallback = composition.name;
       const base = composition as unknown as Composition<Spec<NoFields>, Status<NoFields>>;
       const { spec } = base.xr;
       const destination = new Destination(
@@ -114,5 +100,9 @@ export class WorkloadXrd<
       base.status({ connected: wiring?.connected ?? false, target: destination.name });
       props.extend?.({ ...resources, composition, xr: composition.xr, destination });
     }
+  }
+
+  protected override fallbackComposition(): string | undefined {
+    return this.fallback;
   }
 }

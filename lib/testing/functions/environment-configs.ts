@@ -4,7 +4,7 @@ import type { Struct } from './protocol';
 import { explaining, Fatal, passingThrough } from './responses';
 import { bounded, itemsOf, matchOf, type Source, sourceShape, specOf } from './selection';
 
-const contextKey = 'apiextensions.crossplane.io/environment';
+export const ENVIRONMENT_KEY = 'apiextensions.crossplane.io/environment';
 const configType = { apiVersion: 'apiextensions.crossplane.io/v1beta1', kind: 'EnvironmentConfig' };
 const environmentType = { apiVersion: 'internal.crossplane.io/v1alpha1', kind: 'Environment' };
 
@@ -54,8 +54,8 @@ export const environmentConfigs = passingThrough((request) => {
     );
     return chosen.map((config) => dataOf(config, source.toFieldPath));
   });
-  const earlier = request.context?.[contextKey];
+  const earlier = request.context?.[ENVIRONMENT_KEY];
   const data = merge(defaultData, merge(isFields(earlier) ? earlier : {}, layers.reduce(merge, {})));
   const environment = (data.apiVersion ?? data.kind) ? data : { ...data, ...environmentType };
-  return { requirements, context: { ...request.context, [contextKey]: environment } };
+  return { requirements, context: { ...request.context, [ENVIRONMENT_KEY]: environment } };
 });

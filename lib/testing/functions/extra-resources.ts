@@ -1,9 +1,8 @@
 import { own } from '../model/values';
+import { EXTRA_RESOURCES_KEY } from '../template/functions/crossplane';
 import type { RunFunctionRequest, Struct } from './protocol';
 import { explaining, Fatal, passingThrough } from './responses';
 import { bounded, itemsOf, matchOf, type Source, sourceShape, specOf } from './selection';
-
-const contextKey = 'apiextensions.crossplane.io/extra-resources';
 
 interface Extra extends Source {
   readonly apiVersion: string;
@@ -47,5 +46,5 @@ export const extraResources = passingThrough((request) => {
     extras.map((extra) => [extra.into, choose(extra, request, policy?.resolution === 'Optional')] as const),
   );
   const found = Object.fromEntries(chosen.filter(([, items]) => items.length > 0));
-  return { requirements, context: { ...request.context, [contextKey]: found } };
+  return { requirements, context: { ...request.context, [EXTRA_RESOURCES_KEY]: found } };
 });

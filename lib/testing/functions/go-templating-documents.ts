@@ -1,4 +1,6 @@
 import { parseYaml, YamlError } from '../../manifests/yaml';
+import { goTypeName } from '../model/object';
+import { isFields } from '../model/values';
 import { cachedByText } from '../template/cache';
 import { NAME_ANNOTATION } from '../template/functions/crossplane';
 import { fromBytes, hasStrayBytes, toBytes } from '../template/go/bytes';
@@ -7,8 +9,9 @@ import { encodeJson } from '../template/go/json';
 import { quote } from '../template/go/strconv';
 import { typeOf, type Value } from '../template/go/values';
 import { TemplateRefusal } from '../template/session';
-import { clone, Fatal, isStruct } from './go-templating-values';
+import { clone, jsonKind } from './go-templating-values';
 import type { Struct } from './protocol';
+import { Fatal } from './responses';
 
 export interface RenderedDocument {
   readonly apiVersion: string;
@@ -26,19 +29,19 @@ function undecodable(problem: string): never {
 
 function annotationsOf(resource: Struct, apiVersion: string, kind: string): RenderedDocument['annotations'] {
   const { metadata } = resource;
-  const annotations = isStruct(metadata) ? metadata.annotations : undefined;
+  const annotations = isFields(metadata) ? metadata.annotations : undefined;
   const reject = (problem: string): never => {
-    const name = show((isStruct(annotations) ? annotations[NAME_ANNOTATION] : null) as Value);
-    const type = `${apiVersion.includes('/') ? '' : '/'}${apiVersion}, Kind=${kind}`;
+    const name = show((isFields(annotations) ? annotations[NAME_ANNOTATION] : null) as Value);
+    const type = goTypeName({ apiVersion, kind });
     throw new Fatal(
       `invalid annotations in resource '${type} resource-name=${name}': .metadata.annotations accessor error: ${problem}`,
     );
   };
   const mistyped = (value: unknown, wanted: string) =>
     `${show(value as Value)} is of the type ${typeOf(value as Value)}, expected ${wanted}`;
-  if (metadata != null && !isStruct(metadata)) reject(mistyped(metadata, 'map[string]interface{}'));
+  if (metadata != null && !isFields(metadata)) reject(mistyped(metadata, 'map[string]interface{}'));
   if (annotations === undefined) return {};
-  if (!isStruct(annotations)) return reject(mistyped(annotations, 'map[string]interface{}'));
+  if (!isFields(annotations)) return reject(mistyped(annotations, 'map[string]interface{}'));
   for (const [key, value] of Object.entries(annotations)) {
     if (typeof value !== 'string')
       reject(`contains non-string value in the map under key ${quote(key)}: ${mistyped(value, 'string')}`);
@@ -48,9 +51,8 @@ function annotationsOf(resource: Struct, apiVersion: string, kind: string): Rend
 
 function toDocument(json: unknown): RenderedDocument {
   const prefix = 'error unmarshaling JSON: while decoding JSON:';
-  if (!isStruct(json)) {
-    const kind = Array.isArray(json) ? 'array' : typeof json === 'boolean' ? 'bool' : typeof json;
-    undecodable(`${prefix} json: cannot unmarshal ${kind} into Go value of type map[string]interface {}`);
+  if (!isFields(json)) {
+    undecodable(`${prefix} json: cannot unmarshal ${jsonKind(json)} into Go value of type map[string]interface {}`);
   }
   const apiVersion = typeof json.apiVersion === 'string' ? json.apiVersion : '';
   const { kind } = json;

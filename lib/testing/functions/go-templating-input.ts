@@ -1,8 +1,10 @@
+import { isFields, own } from '../model/values';
 import { quote } from '../template/go/strconv';
 import type { MissingKey } from '../template/run';
 import { TemplateRefusal } from '../template/session';
-import { Fatal, isStruct } from './go-templating-values';
+import { ENVIRONMENT_KEY } from './environment-configs';
 import type { RunFunctionRequest } from './protocol';
+import { Fatal } from './responses';
 
 export interface GoTemplateInput {
   readonly source?: string;
@@ -45,10 +47,9 @@ function check(value: unknown, [type, inner]: Shape): void {
     reject(`JSON ${kind} into Go value of type ${type}`);
   }
   if (Array.isArray(value)) for (const item of value) check(item, TEXT);
-  if (typeof inner !== 'object' || !isStruct(value)) return;
+  if (typeof inner !== 'object' || !isFields(value)) return;
   for (const key of Object.keys(value).sort()) {
-    const shape = Object.hasOwn(inner, key) ? inner[key] : undefined;
-    check(value[key], shape ?? reject(`Go value of type ${type}: unknown name ${quote(key)}`));
+    check(value[key], own(inner, key) ?? reject(`Go value of type ${type}: unknown name ${quote(key)}`));
   }
 }
 
@@ -61,8 +62,6 @@ export function readInput({ input = {} }: RunFunctionRequest): GoTemplateInput {
 function invalid(problem: string): never {
   throw new Fatal(`invalid function input: ${problem}`);
 }
-
-const ENVIRONMENT_KEY = 'apiextensions.crossplane.io/environment';
 
 export function templateSource(input: GoTemplateInput, { context }: RunFunctionRequest): string {
   const { source, inline, fileSystem, environment } = input;
@@ -83,7 +82,7 @@ export function templateSource(input: GoTemplateInput, { context }: RunFunctionR
   const key = environment?.key || invalid('environment.key should be provided');
   const values = context?.[ENVIRONMENT_KEY];
   const unreadable = 'cannot read tmpl from the environment:';
-  if (!isStruct(values)) invalid(`${unreadable} ${ENVIRONMENT_KEY} key does not exist in context`);
+  if (!isFields(values)) invalid(`${unreadable} ${ENVIRONMENT_KEY} key does not exist in context`);
   if (!Object.hasOwn(values, key)) invalid(`${unreadable} key: ${key} does not exist`);
   return typeof values[key] === 'string' ? values[key] : invalid(`${unreadable} key: ${key} value is not a string`);
 }

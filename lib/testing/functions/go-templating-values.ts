@@ -1,20 +1,16 @@
 import type { Struct } from './protocol';
-
-/** Ends the function with a fatal result. */
-export class Fatal extends Error {}
+import { Fatal } from './responses';
 
 const { isArray } = Array;
-const { keys, hasOwn, defineProperty } = Object;
-
-export const isStruct = (value: unknown): value is Struct =>
-  typeof value === 'object' && value !== null && !isArray(value);
 
 /** Sets a key that a user chose, which may be `__proto__`. */
 export function put<T>(target: Record<string, T>, key: string, value: T): void {
-  if (key === '__proto__') defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+  if (key === '__proto__')
+    Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
   else target[key] = value;
 }
 
+/** Quicker than `copy`, which counts since every rendered document takes one on every pass. */
 export function clone<T>(value: T): T {
   if (typeof value !== 'object' || value === null) return value;
   if (isArray(value)) return value.map(clone) as T;
@@ -26,16 +22,9 @@ export function clone<T>(value: T): T {
   return copy as T;
 }
 
-/** mergo's merge with override, into a new map: maps merge, and all else replaces, null included. */
-export function merged(base: Struct, changes: Struct): Struct {
-  const result = { ...base };
-  for (const key of keys(changes)) {
-    const present = hasOwn(base, key) ? base[key] : undefined;
-    const incoming = changes[key];
-    put(result, key, isStruct(present) && isStruct(incoming) ? merged(present, incoming) : incoming);
-  }
-  return result;
-}
+/** What Go's JSON decoder calls a value in an error. */
+export const jsonKind = (value: unknown): string =>
+  isArray(value) ? 'array' : typeof value === 'boolean' ? 'bool' : typeof value;
 
 /** A field of a rendered document, as Go's JSON decoder would take it into a Go value of `type`. */
 export function decoded<T>(
@@ -46,8 +35,9 @@ export function decoded<T>(
 ): T | undefined {
   if (value == null) return undefined;
   if (fits(value)) return value;
-  const kind = isArray(value) ? 'array' : typeof value === 'boolean' ? 'bool' : typeof value;
-  throw new Fatal(`${failure}: cannot unmarshal value from JSON: json: cannot unmarshal ${kind} into Go ${target}`);
+  throw new Fatal(
+    `${failure}: cannot unmarshal value from JSON: json: cannot unmarshal ${jsonKind(value)} into Go ${target}`,
+  );
 }
 
 export const isText = (value: unknown): value is string => typeof value === 'string';

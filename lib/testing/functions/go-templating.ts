@@ -1,3 +1,4 @@
+import { isFields, merge } from '../model/values';
 import { parseTemplate, TemplateError } from '../template';
 import { EXTRA_RESOURCES_KEY, NAME_ANNOTATION } from '../template/functions/crossplane';
 import { replaceStrayBytes } from '../template/go/bytes';
@@ -5,9 +6,10 @@ import { quote } from '../template/go/strconv';
 import { decodeDocuments, type RenderedDocument } from './go-templating-documents';
 import { delimiters, missingKeyOption, readInput, templateSource } from './go-templating-input';
 import { addLookUps, claimConditions, connectionDetails, contextData, type LookUps } from './go-templating-meta';
-import { decoded, Fatal, isStruct, merged, put } from './go-templating-values';
+import { decoded, put } from './go-templating-values';
 import type { CompositionFunction, FunctionCondition, FunctionContext, FunctionResource } from './protocol';
 import type { Readiness, RunFunctionRequest, RunFunctionResponse, Struct } from './protocol';
+import { Fatal } from './responses';
 
 const READY_ANNOTATION = 'gotemplating.fn.crossplane.io/ready';
 const META_API_VERSION = 'meta.gotemplating.fn.crossplane.io/v1alpha1';
@@ -112,7 +114,7 @@ class Reply {
     for (const found of [this.request.extraResources, this.request.requiredResources]) {
       if (isEmpty(found)) continue;
       const earlier = this.inherited()?.[EXTRA_RESOURCES_KEY];
-      this.context = { ...this.context, [EXTRA_RESOURCES_KEY]: { ...(isStruct(earlier) && earlier), ...found } };
+      this.context = { ...this.context, [EXTRA_RESOURCES_KEY]: { ...(isFields(earlier) && earlier), ...found } };
     }
     const { resources, extraResources } = this.lookUps;
     const composite = {
@@ -155,10 +157,10 @@ class Reply {
   private mergeStatus(rendered: Struct): void {
     if (!('status' in rendered || 'status' in this.composite)) return;
     const status = ({ status: value }: Struct, whose: string) =>
-      decoded(value, isStruct, `cannot get ${whose} composite status`, 'value of type map[string]interface {}') ?? {};
+      decoded(value, isFields, `cannot get ${whose} composite status`, 'value of type map[string]interface {}') ?? {};
     this.composite = {
       ...this.composite,
-      status: merged(status(this.composite, 'desired'), status(rendered, 'templated')),
+      status: merge(status(this.composite, 'desired'), status(rendered, 'templated')),
     };
   }
 
@@ -166,7 +168,7 @@ class Reply {
     if (kind === 'CompositeConnectionDetails') this.details = { ...this.details, ...connectionDetails(resource) };
     else if (kind === 'ExtraResources') addLookUps(resource, this.lookUps);
     else if (kind === 'Context') {
-      const values = merged(this.inherited() ?? {}, contextData(resource));
+      const values = merge(this.inherited() ?? {}, contextData(resource));
       if (!isEmpty(values)) this.context = { ...this.context, ...values };
     } else if (kind === 'ClaimConditions') {
       for (const condition of claimConditions(resource)) {

@@ -8,6 +8,9 @@ const method = '/apiextensions.fn.proto.v1.FunctionRunnerService/RunFunction';
 // Crossplane gives a whole pass this long.
 const timeoutMs = 120_000;
 
+/** A running function did not answer, or answered with a gRPC error. */
+export class FunctionFailure extends Error {}
+
 let loaded: { grpc: typeof Grpc; codec: ProtoLoader.MethodDefinition<object, object> } | undefined;
 
 /* eslint-disable @typescript-eslint/no-require-imports -- gRPC is slow to load, and import() fails in default jest. */
@@ -46,9 +49,11 @@ export function grpcFunction(address: string): CompositionFunction {
             if (client === connection) client = undefined;
             connection.close();
             const fix = `Start it with --insecure --address=${address}.`;
-            reject(new Error(`No composition function answers at ${address}. ${fix} (${error.details})`));
+            reject(new FunctionFailure(`No composition function answers at ${address}. ${fix} (${error.details})`));
           } else {
-            reject(new Error(`The composition function at ${address} failed: ${error.details}`, { cause: error }));
+            reject(
+              new FunctionFailure(`The composition function at ${address} failed: ${error.details}`, { cause: error }),
+            );
           }
         },
       );

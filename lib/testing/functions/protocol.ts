@@ -85,7 +85,10 @@ export interface RunFunctionResponse {
   readonly output?: Struct;
 }
 
-/** What the simulator lends to a function that runs in its process, so that every run of a test is the same. */
+/**
+ * What the simulator lends to a function that runs in its process, so that every run of a test is the same. The
+ * pipeline's context is in the request.
+ */
 export interface FunctionContext {
   /** The next number in [0, 1) from the simulator's seed. */
   random(): number;
@@ -96,7 +99,7 @@ export interface FunctionContext {
   /** To be called with each random string that the function makes, so that snapshots can mask it. */
   onGenerated?(secret: string): void;
 
-  /** Records the template branches that ran. */
+  /** @internal Records the template branches that ran. */
   readonly coverage?: TemplateCoverage;
 }
 

@@ -1,4 +1,5 @@
 import type { fromJSON } from '@grpc/proto-loader';
+import { type Fields, mapValues } from '../model/values';
 
 type Descriptor = Parameters<typeof fromJSON>[0];
 
@@ -83,27 +84,23 @@ export function descriptor(): Descriptor {
   return { nested };
 }
 
-type Plain = Record<string, unknown>;
-
-const mapValues = (map: unknown, convert: (value: unknown) => unknown): Plain =>
-  Object.fromEntries(Object.entries(map ?? {}).map(([key, value]) => [key, convert(value)]));
-
 function convertFields(type: string, message: unknown, convert: (type: string, value: unknown) => unknown): unknown {
   const list = fields.get(type);
   if (!list) return message;
-  const result: Plain = {};
+  const result: Fields = {};
   for (const { name, shape, type: fieldType } of list) {
-    const value = (message as Plain | null)?.[name];
-    if (value === undefined) continue;
+    const value = (message as Fields | null)?.[name];
+    if (value === undefined || value === null) continue;
     const one = (item: unknown): unknown => convert(fieldType, item);
-    result[name] = shape === '[]' ? (value as unknown[]).map(one) : shape === '{}' ? mapValues(value, one) : one(value);
+    result[name] =
+      shape === '[]' ? (value as unknown[]).map(one) : shape === '{}' ? mapValues(value as Fields, one) : one(value);
   }
   return result;
 }
 
 /** Turns protobuf JSON into what protobuf.js encodes. The two differ only in Struct and Duration. */
 export function toWire(type: string, value: unknown): unknown {
-  if (type === 'Struct') return { fields: mapValues(value, (field) => toWire('Value', field)) };
+  if (type === 'Struct') return { fields: mapValues(value as Fields, (field) => toWire('Value', field)) };
   if (type !== 'Value') return convertFields(type, value, toWire);
   if (value === null || value === undefined) return { nullValue: 0 };
   if (typeof value === 'string') return { stringValue: value };
@@ -115,8 +112,8 @@ export function toWire(type: string, value: unknown): unknown {
 
 /** The reverse of `toWire`. */
 export function fromWire(type: string, wire: unknown): unknown {
-  const value = wire as Plain;
-  if (type === 'Struct') return mapValues(value.fields, (field) => fromWire('Value', field));
+  const value = wire as Fields;
+  if (type === 'Struct') return mapValues((value.fields ?? {}) as Fields, (field) => fromWire('Value', field));
   if (type === 'Duration') return `${Number(value.seconds ?? 0) + Number(value.nanos ?? 0) / 1e9}s`;
   if (type !== 'Value') return convertFields(type, wire, fromWire);
   if (value.structValue) return fromWire('Struct', value.structValue);

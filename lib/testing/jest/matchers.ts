@@ -4,7 +4,7 @@ import { type Change, type Changes, describeChange } from '../model/journal';
 import { isProviderObject } from '../model/kinds';
 import { isFields, sortBy } from '../model/values';
 import { SimulatedXr } from '../xr';
-import { closestText, containsText, describeMismatches, mismatches, showText, type Text } from './partial-match';
+import { closestText, containsText, describeMismatches, mismatches, showText } from './partial-match';
 
 /** The matchers' types. They are added to jest's global `expect`; with `@jest/globals`, extend its `Matchers` by this. */
 export interface CrossplaneMatchers<R> {
@@ -77,36 +77,16 @@ function aboutChanges(
   return { pass, message: () => (pass ? `Expected the passes to ${claim} something.` : failure) };
 }
 
-function toCompose(received: unknown, first: string | object, second: object = {}): Verdict {
-  const xr = asXr(received);
-  const [key, fields] = typeof first === 'string' ? [first, second] : [undefined, first];
-  const composed = [...xr._composed];
-  const candidates = composed
-    .filter(([name]) => key === undefined || name === key)
-    .flatMap(([name, object]) => {
-      const forms = isProviderObject(object) ? [valueAt(object, 'spec.forProvider.manifest'), object] : [object];
-      return forms.map((form) => ({ name, misses: mismatches(fields, form) }));
-    });
-  const [closest] = sortBy(candidates, ({ misses }) =>
-    misses.reduce((total, { path, weight }) => total + (path === 'kind' ? 1000 : weight), 0),
-  );
-  const pass = closest?.misses.length === 0;
-  return aboutXr(xr, pass, `compose ${key === undefined ? 'a matching resource' : `"${key}"`}`, () => {
-    if (!closest) return `Its keys are: ${composed.map(([name]) => name).join(', ') || '(none)'}.`;
-    if (pass) return `"${closest.name}" matches.`;
-    return `The closest is "${closest.name}" (- expected, + received):\n${describeMismatches(closest.misses)}`;
-  });
-}
-
 /** For `expect.extend(matchers)`, in jest or any runner with the same convention. */
 export const matchers = {
   toBeReady(received: unknown): Verdict {
     const xr = asXr(received);
     const stale = xr._lastPass && xr.condition('Synced')?.observedGeneration !== xr._object.metadata.generation;
-    return aboutXr(xr, xr.ready, 'be ready', () => (stale ? 'Its conditions are not of its current generation.' : ''));
+    const detail = stale ? 'Its conditions are not of its current generation.' : xr._fixForWaiting;
+    return aboutXr(xr, xr.ready, 'be ready', () => detail);
   },
 
-  toBeWaitingFor(received: unknown, reason: Text): Verdict {
+  toBeWaitingFor(received: unknown, reason: string | RegExp): Verdict {
     const xr = asXr(received);
     const reasons = xr.ready || xr.error ? [] : xr.waitingFor;
     const whole =
@@ -118,9 +98,28 @@ export const matchers = {
     );
   },
 
-  toCompose,
+  toCompose(received: unknown, first: string | object, second: object = {}): Verdict {
+    const xr = asXr(received);
+    const [key, fields] = typeof first === 'string' ? [first, second] : [undefined, first];
+    const composed = [...xr._composed];
+    const candidates = composed
+      .filter(([name]) => key === undefined || name === key)
+      .flatMap(([name, object]) => {
+        const forms = isProviderObject(object) ? [valueAt(object, 'spec.forProvider.manifest'), object] : [object];
+        return forms.map((form) => ({ name, misses: mismatches(fields, form) }));
+      });
+    const [closest] = sortBy(candidates, ({ misses }) =>
+      misses.reduce((total, { path, weight }) => total + (path === 'kind' ? 1000 : weight), 0),
+    );
+    const pass = closest?.misses.length === 0;
+    return aboutXr(xr, pass, `compose ${key === undefined ? 'a matching resource' : `"${key}"`}`, () => {
+      if (!closest) return `Its keys are: ${composed.map(([name]) => name).join(', ') || '(none)'}.`;
+      if (pass) return `"${closest.name}" matches.`;
+      return `The closest is "${closest.name}" (- expected, + received):\n${describeMismatches(closest.misses)}`;
+    });
+  },
 
-  toFailWith(received: unknown, message: Text): Verdict {
+  toFailWith(received: unknown, message: string | RegExp): Verdict {
     const xr = asXr(received);
     const pass = xr.error !== undefined && containsText(xr.error, message);
     return aboutXr(xr, pass, `fail with ${showText(message)}`, () =>

@@ -1,5 +1,7 @@
 import { admit } from '../../schema/admission';
+import { isDnsSubdomain } from '../../schema/formats';
 import type { OpenApiSchema } from '../../schema/openapi';
+import { strayFields } from './built-in-fields';
 import { builtInProblems, stringMaps, withBuiltInDefaults } from './built-in-kinds';
 import { brief, valueAt } from './field-path';
 import type { Kinds } from './kinds';
@@ -20,19 +22,18 @@ export class Refusal extends ReconcileError {
   }
 }
 
-const subdomain = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
 const labelValue = /^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$/;
 
 export function isValidName(object: KubeObject): boolean {
   const { name } = object.metadata;
   const plain = apiGroup(object) === 'rbac.authorization.k8s.io' ? name.replaceAll(':', '') : name;
-  return plain.length <= 253 && subdomain.test(plain);
+  return isDnsSubdomain(plain);
 }
 
 function isQualifiedName(key: string): boolean {
   const slash = key.indexOf('/');
   const name = key.slice(slash + 1);
-  return name !== '' && labelValue.test(name) && (slash < 0 || (slash <= 253 && subdomain.test(key.slice(0, slash))));
+  return name !== '' && labelValue.test(name) && (slash < 0 || isDnsSubdomain(key.slice(0, slash)));
 }
 
 function metadataProblems(object: KubeObject): string[] {
@@ -112,11 +113,13 @@ export function admitObject(kinds: Kinds, written: KubeObject, old: KubeObject |
       .map(([key, value]) => `${path}.${key}: expected string, got ${brief(value)}`),
   );
   if (mistyped.length > 0) throw malformed(given, mistyped);
+  const { misspelt, doubted } = strayFields(given);
+  if (misspelt.length > 0) throw malformed(given, misspelt);
   const schema = schemaFor(kinds, given);
   const tidied = { ...given, metadata: tidy(given.metadata) };
   const { object, problems, unchecked } = schema
     ? admitBySchema(schema, tidied, old)
-    : { object: withBuiltInDefaults(tidied), problems: [], unchecked: [] };
+    : { object: withBuiltInDefaults(tidied), problems: [], unchecked: doubted };
   const faults = [...metadataProblems(object), ...builtInProblems(object, old), ...problems];
   if (faults.length > 0) throw invalid(object, faults);
   return { object, unchecked };
@@ -124,10 +127,10 @@ export function admitObject(kinds: Kinds, written: KubeObject, old: KubeObject |
 
 const statusSchemas = new WeakMap<OpenApiSchema, OpenApiSchema>();
 
-/** What an API server stores for the status of an XR. It throws a Refusal. */
-export function admitStatus(kinds: Kinds, xr: KubeObject, status: Fields): Fields {
+/** What an API server stores for the status of an XR, and the checks not made. It throws a Refusal. */
+export function admitStatus(kinds: Kinds, xr: KubeObject, status: Fields) {
   const whole = schemaFor(kinds, xr);
-  if (!whole) return status;
+  if (!whole) return { status, unchecked: [] };
   let schema = statusSchemas.get(whole);
   if (!schema) {
     // The spec has been admitted already. Only a rule at the root can read it.
@@ -135,9 +138,9 @@ export function admitStatus(kinds: Kinds, xr: KubeObject, status: Fields): Field
     schema = whole['x-kubernetes-validations'] ? whole : { ...whole, properties: { ...whole.properties, spec } };
     statusSchemas.set(whole, schema);
   }
-  const { object, problems } = admitBySchema(schema, { ...xr, status }, xr);
+  const { object, problems, unchecked } = admitBySchema(schema, { ...xr, status }, xr);
   if (problems.length > 0) throw invalid(xr, problems);
-  return isFields(object.status) ? object.status : {};
+  return { status: isFields(object.status) ? object.status : {}, unchecked };
 }
 
 /** An XR at its XRD's referenceable version, and the fields lost on the way, as happens with no conversion webhook. */

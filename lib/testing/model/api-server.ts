@@ -84,6 +84,16 @@ export class ApiServer {
     return equal(stored.status, status) ? stored : this.store(id, { ...stored, status }, true);
   }
 
+  /** Changes how a stored object reads. It is no write: nothing is validated, and the generation stays. */
+  reread(object: KubeObject, convert: (fields: Fields) => Fields, fill: (object: KubeObject) => KubeObject): void {
+    const id = this.idOf(referenceTo(object));
+    const owned = this.entries.get(id)?.ownership ?? [];
+    const ownership = new Map(Array.from(owned, ([manager, fields]) => [manager, convert(fields)]));
+    const read = fill(convert(object) as KubeObject);
+    this.entries.set(id, { ownership, written: this.scoped(sum(ownership)), content: contentOf(read) });
+    if (!equal(read, object)) this.store(id, read, true);
+  }
+
   addFinalizer(object: KubeObject, finalizer: string): KubeObject {
     const id = this.idOf(referenceTo(object));
     const holds = this.holds.get(id) ?? new Set();
@@ -197,6 +207,10 @@ export class ApiServer {
 /** The part of an object whose change makes a new generation. A Deployment counts its annotations too. */
 function counted({ metadata, ...object }: KubeObject): unknown {
   return [object, groupKind(object) === 'Deployment.apps' ? metadata.annotations : undefined];
+}
+
+export function missingNamespace(): ReconcileError {
+  return new ReconcileError('an empty namespace may not be set when a resource name is provided');
 }
 
 export function notFound(reference: Reference): ReconcileError {

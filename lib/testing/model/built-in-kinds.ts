@@ -4,7 +4,7 @@ import { isBuiltIn, isProviderObject } from './kinds';
 import { apiGroup, groupKind, type KubeObject } from './object';
 import { equal, type Fields, isFields, mapValues, merge, toBase64 } from './values';
 
-// The simulator has no schemas for Kubernetes' own kinds. These are the defaults that readiness rules read, and the
+// The simulator has no full schemas for Kubernetes' own kinds. These are the defaults that readiness rules read, and the
 // refusals that compositions commonly meet.
 
 const rollingUpdate = { type: 'RollingUpdate' };

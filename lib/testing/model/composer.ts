@@ -1,5 +1,5 @@
 import type { FunctionResource, FunctionState, Struct } from '../functions/protocol';
-import type { ApiServer } from './api-server';
+import { type ApiServer, missingNamespace } from './api-server';
 import { managerOf, observeComposed, renderComposed, toResourceRefs, type Warn } from './composed-resources';
 import { connectionDetailsOf } from './connection-secrets';
 import type { Journal } from './journal';
@@ -58,7 +58,7 @@ export class Composer {
   private render(key: string, desired: Struct): KubeObject {
     const observed = this.observed.get(key);
     const known = observed && renderings.get(observed);
-    if (known?.labels === this.xr.metadata.labels && known && equal(known.desired, desired)) return known.object;
+    if (known && known.labels === this.xr.metadata.labels && equal(known.desired, desired)) return known.object;
     const warnings: Parameters<Warn>[] = [];
     const object = renderComposed(this.server, this.xr, key, { desired, observed }, (...one) => warnings.push(one));
     for (const warning of warnings) this.warn(...warning);
@@ -92,8 +92,4 @@ export class Composer {
     this.invalid.set(key, message);
     this.warn('ComposeResources', message);
   }
-}
-
-export function missingNamespace(): ReconcileError {
-  return new ReconcileError('an empty namespace may not be set when a resource name is provided');
 }

@@ -151,7 +151,11 @@ export class CompositeReconciler {
   private writeStatus(status: Fields, context: string): void {
     const { server } = this.plane;
     if (equal(status, this.xr.status ?? {})) return;
-    const error = attempt(() => (this.xr = server.setStatus(this.xr, admitStatus(server.kinds, this.xr, status))));
+    const error = attempt(() => {
+      const admitted = admitStatus(server.kinds, this.xr, status);
+      for (const check of admitted.unchecked) this.warn('Simulator', `Not checked: ${check}`);
+      this.xr = server.setStatus(this.xr, admitted.status);
+    });
     if (error) throw new StatusRefused(`${context}: ${error.message}`);
   }
 

@@ -1,8 +1,9 @@
 import type { LoadedManifest } from '../../manifests/load';
+import { canonicalJson } from '../../schema/identity';
 import type { Struct } from '../functions/protocol';
 import { sha256 } from './identity';
 import { type KubeObject, matchesLabels, ReconcileError, type TypeName } from './object';
-import { sortBy, sortKeys } from './values';
+import { sortBy } from './values';
 import type { Definition, Machinery } from './xrd';
 
 export interface Step {
@@ -42,7 +43,7 @@ export class Compositions {
   /** Going back to an earlier content makes that revision the newest again. */
   add(composition: KubeObject, source: LoadedManifest): void {
     const { name, labels = {}, annotations = {} } = composition.metadata;
-    const hash = sha256(JSON.stringify(sortKeys([labels, annotations, composition.spec])));
+    const hash = sha256(canonicalJson([labels, annotations, composition.spec]));
     const spec = composition.spec as unknown as CompositionSpec;
     const revision = { name: `${name}-${hash.slice(0, 7)}`, composition, spec, source };
     const others = this.revisions.get(name)?.filter((old) => old.name !== revision.name) ?? [];

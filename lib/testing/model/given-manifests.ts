@@ -1,5 +1,6 @@
 import { describeOrigin, type LoadedManifest } from '../../manifests/load';
 import { InputError } from '../../manifests/manifest';
+import { applyDefaults, prune } from '../../schema/admission';
 import { Refusal, toReferenceable } from './admission';
 import type { ApiServer } from './api-server';
 import type { ControlPlane } from './control-plane';
@@ -7,7 +8,7 @@ import { compositionFault, crdFault, xrdFault } from './definition-faults';
 import { segments } from './field-path';
 import { generatedName } from './identity';
 import { contentOf, describe, groupKind, type KubeObject, type Metadata, ReconcileError, referenceTo } from './object';
-import { copy, isFields } from './values';
+import { copy, equal, type Fields, isFields } from './values';
 import { Definition } from './xrd';
 
 /** The field manager of what a test applies and patches. */
@@ -40,6 +41,18 @@ export function refusing<T>(what: string, action: () => T, source?: LoadedManife
   }
 }
 
+/** An API server converts, prunes and defaults a stored XR as it reads it, so a changed XRD shows in each at once. */
+function define(server: ApiServer, xrd: Definition): void {
+  const type = { apiVersion: xrd.apiVersion, kind: xrd.spec.names.kind };
+  const earlier = server.kinds.get(type)?.xrd;
+  server.kinds.addXrd(xrd);
+  const schema = server.kinds.get(type)?.schemas.get(xrd.apiVersion);
+  if (!earlier || !schema || equal(earlier.spec, xrd.spec)) return;
+  const convert = (fields: Fields) => prune(schema, { ...fields, ...type }).object;
+  for (const xr of server.index.ofKind(groupKind(type)))
+    server.reread(xr, convert, (one) => applyDefaults(schema, one));
+}
+
 /** Applies a manifest as kubectl would, except that a status in it is kept, so that a fixture can have one. */
 export function applyGiven(plane: ControlPlane, server: ApiServer, source: LoadedManifest): KubeObject {
   const given = copy(source.manifest) as KubeObject;
@@ -64,7 +77,7 @@ export function applyGiven(plane: ControlPlane, server: ApiServer, source: Loade
 
   plane.learn(server, stored);
   if (kind === 'Namespace' && server !== plane.server) plane.describedNamespaces.add(server);
-  if (kind === xrdKind && server === plane.server) server.kinds.addXrd(new Definition(stored));
+  if (kind === xrdKind && server === plane.server) define(server, new Definition(stored));
   if (kind === compositionKind && server === plane.server) plane.compositions.add(stored, source);
   return stored;
 }

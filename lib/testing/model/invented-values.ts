@@ -1,13 +1,13 @@
 import type { OpenApiSchema } from '../../schema/openapi';
 import type { ConnectionDetails } from './connection-secrets';
 import { sha256 } from './identity';
-import { apiGroup, type KubeObject } from './object';
+import { apiGroup, externalNameAnnotation, type KubeObject } from './object';
 import { type Fields, isFields, mapValues, merge, toBase64 } from './values';
 
 // What a cloud would have told a provider. Each value is made from the resource's name, so it is the same on each run.
 
 export function externalNameOf({ metadata }: KubeObject): string {
-  return metadata.annotations?.['crossplane.io/external-name'] ?? metadata.name;
+  return metadata.annotations?.[externalNameAnnotation] ?? metadata.name;
 }
 
 function inventText(object: KubeObject, field: string): string {

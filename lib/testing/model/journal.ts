@@ -1,6 +1,14 @@
 import type { Manifest } from '../../manifests/manifest';
 import { changedFields, type FieldChange } from './field-path';
-import { contentOf, controllerOf, describe, keyAnnotation, type KubeObject, referenceTo } from './object';
+import {
+  contentOf,
+  controllerOf,
+  describe,
+  keyAnnotation,
+  type KubeObject,
+  type Reference,
+  referenceTo,
+} from './object';
 import { copy } from './values';
 
 /** A resource that something happened to. */
@@ -58,7 +66,7 @@ function changeOf(object: KubeObject, target: string | undefined, fields: FieldC
   return copy({ ...referenceTo(object), target, key, xr, manifest: object as Manifest, fields });
 }
 
-export function describeChange({ key, target, ...reference }: Change): string {
+export function describeChange({ key, target, ...reference }: Reference & Pick<Change, 'key' | 'target'>): string {
   return `${describe(reference)}${key === undefined ? '' : ` (key ${key})`}${target ? ` on target ${target}` : ''}`;
 }
 

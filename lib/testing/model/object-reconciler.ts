@@ -1,17 +1,24 @@
-import type { ApiServer } from './api-server';
-import { missingNamespace } from './composer';
+import { type ApiServer, missingNamespace } from './api-server';
 import { available, type Condition, creating, deleting, paused, synced, unsynced, withConditions } from './conditions';
 import { publishConnectionDetails } from './connection-secrets';
 import type { ControlPlane } from './control-plane';
 import { type Policies, policiesOf } from './management-policies';
-import { attempt, groupKind, type KubeObject, ReconcileError, referenceTo, wrapped, wrapping } from './object';
+import {
+  attempt,
+  externalNameAnnotation,
+  groupKind,
+  type KubeObject,
+  ReconcileError,
+  referenceTo,
+  wrapped,
+  wrapping,
+} from './object';
 import { derivedReadiness, type ReadinessPolicy } from './object-readiness';
 import { detailsOf, referredBy, withPatches } from './object-references';
 import { wrappedManifest } from './targets';
 import { equal, type Fields } from './values';
 
 const finalizer = 'finalizer.managedresource.crossplane.io';
-const externalName = 'crossplane.io/external-name';
 
 /** The flags that the provider runs with. */
 export interface ProviderFlags {
@@ -57,8 +64,10 @@ export class ObjectReconciler {
       this.release();
       return;
     }
-    if (!annotations?.[externalName]) {
-      this.object = server.patch(this.object, 'provider', { metadata: { annotations: { [externalName]: name } } });
+    if (!annotations?.[externalNameAnnotation]) {
+      this.object = server.patch(this.object, 'provider', {
+        metadata: { annotations: { [externalNameAnnotation]: name } },
+      });
     }
     const target = targets.connect(this.object);
     const { manifest, live } = wrapping('observe failed', () => this.observe(target));

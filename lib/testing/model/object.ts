@@ -46,6 +46,7 @@ export interface Reference extends TypeName {
 }
 
 export const keyAnnotation = 'crossplane.io/composition-resource-name';
+export const externalNameAnnotation = 'crossplane.io/external-name';
 export const compositeLabel = 'crossplane.io/composite';
 
 export function apiGroup({ apiVersion }: TypeName): string {

@@ -1,10 +1,10 @@
+import { canonicalJson } from '../../schema/identity';
 import type { ApiServer } from './api-server';
 import { findCondition, isTrue } from './conditions';
 import type { ControlPlane } from './control-plane';
 import { attempt, type KubeObject, type Reference, referenceTo } from './object';
 import { ObjectReconciler, type ProviderFlags } from './object-reconciler';
 import { wrappedManifest } from './targets';
-import { sortKeys } from './values';
 
 /** All that a reconcile which changed nothing had read. */
 interface Rest {
@@ -62,7 +62,7 @@ export class Provider {
     if (known?.configs.length === configs.length && known.configs.every((one, i) => one === configs[i])) {
       return known.flags;
     }
-    const text = JSON.stringify(sortKeys(configs.map(({ spec }) => spec)));
+    const text = canonicalJson(configs.map(({ spec }) => spec));
     const isSet = (flag: string): boolean => {
       const variable = `"name":"${flag.toUpperCase().replaceAll('-', '_')}","value":"true"`;
       return [`"--${flag}"`, `"--${flag}=true"`, variable].some((form) => text.includes(form));

@@ -5,7 +5,7 @@ import { connectionDetailsOf, publishConnectionDetails } from './connection-secr
 import type { ControlPlane } from './control-plane';
 import { externalNameOf, inventAtProvider, inventConnectionDetails, inventPassword } from './invented-values';
 import { isBuiltIn, isManagedResource, isProviderObject } from './kinds';
-import { attempt, describe, groupKind, type KubeObject, referenceTo } from './object';
+import { attempt, describe, externalNameAnnotation, groupKind, type KubeObject, referenceTo } from './object';
 import { wrappedManifest } from './targets';
 import { copy, equal, type Fields, isFields, mapValues, mergePatch, toBase64 } from './values';
 import { failedStatuses, healthyStatuses, stuckStatuses } from './workload-statuses';
@@ -130,7 +130,7 @@ export class States {
   }
 
   private connect(server: ApiServer, object: KubeObject, { connectionDetails: given }: StateDetails): void {
-    const annotations = { 'crossplane.io/external-name': externalNameOf(object) };
+    const annotations = { [externalNameAnnotation]: externalNameOf(object) };
     server.patch(object, 'provider', { metadata: { annotations } });
     if (!object.spec?.writeConnectionSecretToRef) return;
     if (!given && Object.keys(connectionDetailsOf(server, object)).length > 0) return;

@@ -1,13 +1,16 @@
+import { InputError } from '../../manifests/manifest';
 import { ApiServer, notFound } from './api-server';
 import type { ControlPlane } from './control-plane';
 import {
   apiGroup,
   contentOf,
+  describe,
   groupKind,
   type KubeObject,
   type Metadata,
   ReconcileError,
   type Reference,
+  referenceTo,
   wrapped,
 } from './object';
 import { isFields } from './values';
@@ -47,16 +50,23 @@ export class Targets {
 
   /** A config with InjectedIdentity reaches the control plane itself. */
   named(name: string, namespace?: string): ApiServer {
-    const types = namespace ? configKinds.slice(2) : configKinds.slice(0, 2);
-    const local = types.some(({ apiVersion, kind }) => {
-      const credentials = this.plane.server.get({ apiVersion, kind, name, namespace })?.spec?.credentials;
-      return isFields(credentials) && credentials.source === 'InjectedIdentity';
-    });
+    const local = this.configsNamed(name, namespace).some(
+      ({ spec }) => isFields(spec?.credentials) && spec.credentials.source === 'InjectedIdentity',
+    );
     if (local) return this.plane.server;
     const key = namespace ? `${namespace}/${name}` : name;
     const server = this.servers.get(key) ?? new ApiServer(this.plane, key);
     this.servers.set(key, server);
     return server;
+  }
+
+  /** As `named`, for a test. A misspelt name would otherwise be an empty cluster, on which nothing is ever wrong. */
+  chosen(name: string, namespace?: string): ApiServer {
+    const configs = configKinds.flatMap((type) => this.plane.server.index.ofKind(groupKind(type)));
+    if (configs.length === 0 || this.configsNamed(name, namespace).length > 0) return this.named(name, namespace);
+    const known = configs.map((config) => describe(referenceTo(config))).join(', ');
+    const wanted = `"${name}"${namespace ? ` in namespace ${namespace}` : ''}`;
+    throw new InputError(`There is no provider config ${wanted}. Apply it first, or choose from: ${known}.`);
   }
 
   of(object: KubeObject): ApiServer {
@@ -74,5 +84,10 @@ export class Targets {
   connect(object: KubeObject): ApiServer {
     if (this.isConfigured(object)) return this.of(object);
     throw wrapped('connect failed: cannot get provider config', notFound(configOf(object)));
+  }
+
+  private configsNamed(name: string, namespace: string | undefined): KubeObject[] {
+    const types = namespace ? configKinds.slice(2) : configKinds.slice(0, 2);
+    return types.flatMap(({ apiVersion, kind }) => this.plane.server.get({ apiVersion, kind, name, namespace }) ?? []);
   }
 }

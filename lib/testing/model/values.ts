@@ -51,14 +51,6 @@ export function mergePatch(base: unknown, patch: Fields): Fields {
   return Object.fromEntries(result);
 }
 
-/** The same value with every map's keys in order. */
-export function sortKeys<T>(value: T): T {
-  if (Array.isArray(value)) return value.map(sortKeys) as T;
-  if (!isFields(value)) return value;
-  const entries = sortBy(Object.entries(value), ([key]) => key);
-  return Object.fromEntries(entries.map(([key, item]) => [key, sortKeys(item)])) as T;
-}
-
 /** Sorts by code unit, as Go does, whatever the locale. */
 export function sortBy<T>(items: Iterable<T>, keyOf: (item: T) => string | number): T[] {
   return Array.from(items, (item) => ({ item, key: keyOf(item) }))

@@ -1,8 +1,9 @@
 import { InputError } from '../../manifests/manifest';
+import { canonicalJson } from '../../schema/identity';
 import { brief, changedFields, valueAt } from '../model/field-path';
 import { type Changes, describeChange } from '../model/journal';
 import { contentOf, type KubeObject } from '../model/object';
-import { equal, isFields, mapValues, sortBy, sortKeys } from '../model/values';
+import { equal, isFields, mapValues, sortBy } from '../model/values';
 
 export function reversedLists(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(reversedLists).reverse();
@@ -10,7 +11,7 @@ export function reversedLists(value: unknown): unknown {
 }
 
 function sortedLists(value: unknown): unknown {
-  if (Array.isArray(value)) return sortBy(value.map(sortedLists), (item) => JSON.stringify(sortKeys(item)));
+  if (Array.isArray(value)) return sortBy(value.map(sortedLists), canonicalJson);
   return isFields(value) ? mapValues(value, sortedLists) : value;
 }
 

@@ -10,7 +10,7 @@ import type { Fields } from '../model/values';
 import { Definition } from '../model/xrd';
 import { sampleValue } from './sample-value';
 
-export interface SampleOptions {
+export interface SampleXrOptions {
   /**
    * The kind of XR.
    *
@@ -34,7 +34,8 @@ export interface SampleOptions {
 }
 
 /** An XR named `sample` that its XRD admits, made from the schema's examples, defaults and limits. */
-export function sampleXr(input: ManifestInput, { kind, version, fields }: SampleOptions = {}): Manifest {
+export function sampleXr(input: ManifestInput, options: SampleXrOptions = {}): Manifest {
+  const { kind, version, fields } = options;
   const sources = loadApplicable(input).filter(
     ({ manifest }) => groupKind(manifest) === xrdKind && (!kind || valueAt(manifest, 'spec.names.kind') === kind),
   );

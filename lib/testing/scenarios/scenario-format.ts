@@ -1,5 +1,5 @@
 import type { FieldPath } from '../../manifests/lines';
-import { type Fields, isFields } from '../model/values';
+import { type Fields, isFields, own } from '../model/values';
 import type { StateDetails } from '../model/states';
 import type { SettleOptions } from '../options';
 import { type ResourceState, resourceStates } from '../resource';
@@ -39,7 +39,11 @@ const manifests: Rule = ['a manifest, a path, or a list of those', isManifests];
 const options: Rule = ['a mapping of options', (value) => value === null || isFields(value)];
 
 const scenarioRules = { xr: manifests, resources: manifests, steps: ['a list', Array.isArray], error: text } as const;
-const passRules = { healthy: flag, poll: flag, providers: flag, maxPasses: ['a number', Number.isInteger] } as const;
+const stepRules = { healthy: flag, poll: flag, providers: flag };
+const passRules = {
+  step: stepRules,
+  settle: { ...stepRules, maxPasses: ['a whole number', Number.isInteger] },
+} as const;
 const resource: Rule = ['a key, or a list of keys', (value) => [value].flat().every(isText)];
 
 // Each verb, with what may stand beside it.
@@ -59,7 +63,7 @@ const verbs: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
 
 function checkFields(value: Fields, rules: Readonly<Record<string, Rule>>, path: FieldPath, refuse: Refuse): void {
   for (const [key, item] of Object.entries(value)) {
-    const rule = Object.hasOwn(rules, key) ? rules[key] : undefined;
+    const rule = own(rules, key);
     if (!rule) refuse([...path, key], `"${key}" is not a field here. The fields are ${Object.keys(rules).join(', ')}`);
     if (!rule[1](item)) refuse([...path, key], `"${key}" must be ${rule[0]}`);
   }
@@ -76,8 +80,9 @@ export function checkScenario(name: string, value: unknown, refuse: Refuse): Wri
     const rules = Object.entries(verbs).find(([verb]) => isFields(step) && verb in step)?.[1];
     if (!rules || !isFields(step)) refuse(path, `a step must be one of ${Object.keys(verbs).join(', ')}`);
     checkFields(step, rules, path, refuse);
-    for (const verb of ['step', 'settle'])
-      checkFields((step[verb] ?? {}) as Fields, passRules, [...path, verb], refuse);
+    for (const [verb, allowed] of Object.entries(passRules)) {
+      checkFields((step[verb] ?? {}) as Fields, allowed, [...path, verb], refuse);
+    }
   }
   return value as unknown as WrittenScenario;
 }

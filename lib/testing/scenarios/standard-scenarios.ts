@@ -1,4 +1,4 @@
-import type { ManifestInput } from '../../manifests/load';
+import { describeOrigin, type ManifestInput } from '../../manifests/load';
 import { InputError, type Manifest } from '../../manifests/manifest';
 import { prune } from '../../schema/admission';
 import { choosing } from '../choosing';
@@ -71,7 +71,9 @@ function scenariosOf(composition: Manifest, platform: Manifest[], options: Stand
     const changes = await (passes === 'step' ? sim.step() : sim.settle({ healthy }));
     requireSuccess(xr, advice);
     const own = changes.warnings.filter(({ resource }) => resource === xr.toString());
-    return { sim, xr, record: recordOf(xr, [{ ...changes, warnings: own }]) };
+    const fix = passes === 'settle' ? xr._fixForWaiting : undefined;
+    const gap = fix ? `# NOT TESTED: what the XR holds back, since it never gets past waiting.\n# ${fix}\n` : '';
+    return { sim, xr, record: gap + recordOf(xr, [{ ...changes, warnings: own }]) };
   };
   const atVersion = async (version: string): Promise<string> => {
     const full = sample('all', version);
@@ -115,6 +117,15 @@ function scenariosOf(composition: Manifest, platform: Manifest[], options: Stand
   return Object.entries(runs).map(([title, run]) => ({ name: `${name}: ${title}`, run }));
 }
 
+/** An XR of a misspelt kind would leave the scenarios passing on samples. */
+function requireTested(xrs: ManifestInput = [], compositions: readonly Manifest[]): void {
+  const kinds = new Set(compositions.map(({ spec }) => groupKind((spec as CompositionSpec).compositeTypeRef)));
+  const stray = loadApplicable(xrs).find(({ manifest }) => !kinds.has(groupKind(manifest)));
+  if (!stray) return;
+  const fault = `\`xr\` holds a ${groupKind(stray.manifest)}, and no Composition is for that kind`;
+  throw new InputError(`${describeOrigin(stray)}: ${fault}. Correct it, or move it to the input if it is looked up.`);
+}
+
 /** For each composition: first pass, settled, each other served version, every list reversed, each input withdrawn. */
 export function standardScenarios(input: ManifestInput, options: StandardScenarioOptions = {}): Scenario[] {
   const platform = keepingOrigins(loadApplicable(input));
@@ -122,6 +133,7 @@ export function standardScenarios(input: ManifestInput, options: StandardScenari
   new Simulator(platform.filter((one) => [xrdKind, compositionKind].includes(groupKind(one))));
   const all = platform.filter((manifest) => groupKind(manifest) === compositionKind);
   const chosen = all.filter(({ metadata }) => !options.composition || metadata?.name === options.composition);
+  requireTested(options.xr, all);
   if (chosen.length > 0) return chosen.flatMap((composition) => scenariosOf(composition, platform, options));
   const names = all.map(({ metadata }) => metadata?.name).join(', ') || 'none';
   throw new InputError(

@@ -1,6 +1,6 @@
 import { InputError } from '../../manifests/manifest';
 import { describeChange } from '../model/journal';
-import { controllerOf, referenceTo } from '../model/object';
+import { controllerOf, describe, referenceTo } from '../model/object';
 import { sortBy } from '../model/values';
 import type { SimulatedResource } from '../resource';
 import type { Simulator } from '../simulator';
@@ -29,8 +29,7 @@ function inputsOf(settled: SimulatedXr): Input[] {
     .map(referenceTo)
     .map((reference): Input => {
       const find = (sim: Simulator) => sim.get(reference, reference.name, reference.namespace);
-      const name = `${reference.kind} ${reference.namespace ? `${reference.namespace}/` : ''}${reference.name}`;
-      return { name, withdraw: (sim) => find(sim).delete() };
+      return { name: describe(reference), withdraw: (sim) => find(sim).delete() };
     });
   return [...statuses, ...sortBy(lookUps, ({ name }) => name)];
 }

@@ -5,7 +5,7 @@ import type { Token } from './lexer';
 import type { TokenStream } from './token-stream';
 import { type Command, describe, type NumberLiteral, type Operand, type Pipeline } from './tree';
 
-export const isSymbol = (token: Token, text: string): boolean => token.kind === 'symbol' && token.text === text;
+const isSymbol = (token: Token, text: string): boolean => token.kind === 'symbol' && token.text === text;
 export const isKeyword = (token: Token, text: string): boolean => token.kind === 'keyword' && token.text === text;
 
 const TERMS = new Set(['bool', 'character', 'field', 'identifier', 'number', 'string', 'variable']);

@@ -19,6 +19,16 @@ export function raise(message: string): never {
   throw new GoError(message);
 }
 
+/** For the functions that drop their error, and give `fallback`. */
+export function orElse<T>(fallback: T, attempt: () => T): T {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof GoError) return fallback;
+    throw error;
+  }
+}
+
 /** The render in progress. A render is synchronous, so there is only ever one. */
 export const session = {
   /** Between renders there is no budget. */

@@ -1,5 +1,6 @@
 import { audit } from '../../../lib/checks/audit';
 import { graphOf } from '../../../lib/checks/audit/graph';
+import { withValueAt } from '../../../lib/testing/model/field-path';
 import { referencePlatform } from '../../../main';
 import {
   composition,
@@ -95,6 +96,11 @@ test('what cannot be rendered has no answers', async () => {
   expect(apis).toMatchObject([
     { answers: undefined, compositions: [{ notChecked: expect.stringContaining('function-kcl') }] },
   ]);
+});
+
+test('an XRD that would be refused is not called merely missing', async () => {
+  const { apis } = await audit([withValueAt(xrd(), 'spec.scope', 'NAMESPACED'), composition({})]);
+  expect(apis[0].compositions[0].notChecked).toContain('or would be refused');
 });
 
 test('the reference platform has no gap', async () => {

@@ -19,6 +19,12 @@ describe("Crossplane's own rights", () => {
     expect(withdrawn(await diff(platform(set, granted), platform({})))[0].message).toContain('to delete StatefulSet');
   });
 
+  test('are found for a kind whose name is a plural already', async () => {
+    const resources = { addresses: { apiVersion: 'v1', kind: 'Endpoints', metadata: { name: 'web' } } };
+    const result = await diff(platform(resources, role(['endpoints'], ALL, { labels }, [''])), platform(resources));
+    expect(lines(result)).toContain('breaking right-withdrawn:crossplane:endpoints');
+  });
+
   test('may go where nothing needs them', async () => {
     expect((await diff(platform(set, granted), platform(set, role(['statefulsets'], ALL, { labels })))).ok).toBe(true);
   });

@@ -12,7 +12,7 @@ export function faultRows(lab: () => Lab): void {
     async (where, replicas) => {
       const seen = record(await badImage(lab(), ours(where), { replicas }), `bad image ${where} ${replicas}`);
       expect(seen).toMatchObject({ redAfter: inTime, endsGreen: false, deployment: 'api' });
-      expect(seen.says).toMatch(/Deployment api .*is not ready/);
+      expect(seen.says).toMatch(/Deployment api .*is not ready: .*replicas/);
     },
   );
 
@@ -24,11 +24,12 @@ export function faultRows(lab: () => Lab): void {
 }
 
 /** These mostly wait, for two minutes. So they start before everything else, and are judged after. */
-export function passwordRows(lab: () => Lab): { start(): void; judge(): void } {
+export function passwordRows(lab: () => Lab): { start(): void; judge(): void; ended(): Promise<unknown> } {
   const stories = new Map<Placement, ReturnType<typeof changedPassword>>();
+  const ended = () => Promise.allSettled(stories.values());
   const start = () => {
     for (const where of PLACEMENTS) stories.set(where, changedPassword(lab(), ours(where)));
-    void Promise.allSettled(stories.values());
+    void ended();
   };
   const judge = () =>
     test.concurrent.each(PLACEMENTS)(
@@ -43,5 +44,5 @@ export function passwordRows(lab: () => Lab): { start(): void; judge(): void } {
         });
       },
     );
-  return { start, judge };
+  return { start, judge, ended };
 }

@@ -19,6 +19,10 @@ export function nameRows(lab: () => Lab): void {
       expect(isGreen(refused)).toBe(false);
       expect(record(messagesOf(refused), `name clash ${where}`)).toMatch(/Unsynced resources: (remote-)?service/);
       expect(conditionOf(refused, 'Working')?.status).toBe('False');
+      const why = async () => (await control().warnings(second)).find((event) => /controller/i.test(event));
+      expect(record(await eventually('an event that says why', why), `name clash event ${where}`)).toMatch(
+        /Only one reference can have Controller set to true.*Workload\/api/,
+      );
 
       await control().delete(second);
       await control().waitUntilGone(second);

@@ -49,6 +49,13 @@ function grantBoth(scope, { aws, gcp }, props) {
   new GcpAccess(scope, 'on-gcp', { allowList: gcp, roles: [ROLE], conditionalRoles, bucket: true, ...props });
 }
 
+test('a further provider config is named by every resource', () => {
+  const lists = setUp();
+  const providerConfig = { ref: { kind: 'ClusterProviderConfig', name: 'prod' } };
+  grantBoth(lists.chart, lists, { serviceAccount: 'api', providerConfig });
+  expect(lists.managed().map(({ spec }) => spec.providerConfigRef)).toEqual(Array(7).fill(providerConfig.ref));
+});
+
 const essence = (manifests) =>
   Object.fromEntries(
     manifests.map(({ apiVersion, kind, metadata, spec }) => [
@@ -214,6 +221,7 @@ test.each([
   ],
   [/grants nothing/, onGcp({})],
   [/with roles\/owner, a workload/, onGcp({}, { roles: ['roles/owner'] })],
+  [/package\/ holds manifests/, () => new SideFiles(setUp().chart, 'f', { folder: 'package', files: () => ({}) })],
   [/not a plain relative path/, () => new SideFiles(setUp().chart, 'f', { folder: '../up', files: () => ({}) })],
   [
     /control-plane\/ holds manifests/,

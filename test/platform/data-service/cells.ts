@@ -139,5 +139,13 @@ export function platformOf(cell, { xrd: xrdProps = {}, backing: backingProps = {
   return { app, chart, xrd, backing, workload, manifests, start, settled };
 }
 
+const plain = new Map();
+
+/** The same with no changes, built once. */
+export function plainPlatformOf(cell): ReturnType<typeof platformOf> {
+  if (!plain.has(cell)) plain.set(cell, platformOf(cell));
+  return plain.get(cell);
+}
+
 export const decoded = (secret) =>
   Object.fromEntries(Object.entries(secret.manifest.data).map(([key, value]) => [key, atob(value as string)]));

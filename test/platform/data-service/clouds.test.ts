@@ -1,7 +1,7 @@
 import { immutable, k8s } from 'cdk8s-crossplane';
 import { matchers } from 'cdk8s-crossplane/testing';
 import { z } from 'zod';
-import { cellNamed, cells, decoded, healthy, platformOf } from './cells';
+import { cellNamed, cells, decoded, healthy, plainPlatformOf, platformOf } from './cells';
 
 expect.extend(matchers);
 
@@ -15,7 +15,7 @@ const environmentOf = (sim) =>
   sim.list({ apiVersion: 'apiextensions.crossplane.io/v1beta1', kind: 'EnvironmentConfig' })[0];
 
 describe.each(cells.filter((cell) => cell.nameLimit))('$title', (cell) => {
-  const platform = platformOf(cell);
+  const platform = plainPlatformOf(cell);
   const nameOf = (xr) => xr.resource(cell.key).field('spec.initProvider.identifier') ?? xr.resource(cell.key).name;
 
   test("names differ between namespaces, and keep the cloud's limits", async () => {
@@ -28,7 +28,8 @@ describe.each(cells.filter((cell) => cell.nameLimit))('$title', (cell) => {
       [`${'a'.repeat(62)}x`, 'shop'],
       [`${'a'.repeat(62)}y`, 'shop'],
     ].map(([name, namespace]) => sim.applyXr(platform.xrd, { metadata: { name, namespace }, spec }));
-    await sim.settle({ healthy });
+    // The names are known by the second pass, long before the servers are ready.
+    for (let pass = 0; pass < 2; pass++) await sim.step({ healthy });
     const names = [xr, ...others].map(nameOf);
     expect(new Set(names).size).toBe(6);
     for (const name of names) {
@@ -86,13 +87,13 @@ describe.each(cells.filter((cell) => cell.nameLimit))('$title', (cell) => {
 });
 
 test('the provider is given the password that applications get', async () => {
-  const { sim, xr } = await platformOf(cellNamed('aws postgres')).settled();
+  const { sim, xr } = await plainPlatformOf(cellNamed('aws postgres')).settled();
   const { name } = xr.resource('rds-instance').field('spec.forProvider.passwordSecretRef');
   expect(decoded(sim.get(k8s.Secret, name, 'shop')).password).toBe(decoded(xr.resource('credentials')).password);
 });
 
 test("a user's Secret is never taken over", async () => {
-  const { sim, xr } = platformOf(cellNamed('aws postgres')).start({ existingSecret: 'orders-credentials' });
+  const { sim, xr } = plainPlatformOf(cellNamed('aws postgres')).start({ existingSecret: 'orders-credentials' });
   sim.apply(secret('orders-credentials', 'mine'));
   expect(await sim.settle({ healthy })).toChangeNothing();
   expect(xr).toFailWith('which this backing writes');

@@ -1,5 +1,5 @@
 import { matchers } from 'cdk8s-crossplane/testing';
-import { cells, decoded, healthy, platformOf, sizes } from './cells';
+import { cells, decoded, healthy, platformOf } from './cells';
 
 expect.extend(matchers);
 
@@ -14,66 +14,64 @@ const variables = (deployment) =>
 describe.each(cells)('$title', (cell) => {
   const platform = platformOf(cell, { withWorkload: true });
 
-  describe.each([
-    { placement: 'local', target: 'local', prefix: '' },
-    { placement: 'remote', target: 'edge', prefix: 'remote-' },
-  ])('$placement', ({ placement, target, prefix }) => {
-    const clusterOf = (sim) => (target === 'local' ? sim : sim.target(target));
+  /** Every story starts here, so between them the contract is checked at each size and in each placement. */
+  async function keepingTheContract(size: string, { placement = 'local', name = 'orders' } = {}) {
+    const [target, prefix] = placement === 'local' ? ['local', ''] : ['edge', 'remote-'];
+    const { sim, xr } = platform.start({ size }, { placement, name });
+    await sim.settle({ healthy });
+    expect(xr).toBeReady();
+    const { conditions, observedGeneration, ...status } = xr.status;
+    expect(Object.keys(status).sort()).toEqual(STATUS);
+    expect(status).toMatchObject({ target, port: cell.port, tls: cell.tls, host: expect.stringMatching(/\w\.\w/) });
 
-    // Where it is used from has no bearing on its size.
-    test.each(placement === 'local' ? sizes : ['small'])(
-      'at size %s it publishes the status, the Secret and a prober',
-      async (size) => {
-        const { sim, xr } = platform.start({ size }, { placement });
-        await sim.step();
-        expect(xr.error).toBeUndefined();
-        expect(xr).not.toBeReady();
+    const cluster = target === 'local' ? sim : sim.target(target);
+    const secret = cluster.get({ apiVersion: 'v1', kind: 'Secret' }, status.secretName, 'shop');
+    const { username, database } = status;
+    expect(decoded(secret)).toEqual({ username, database, password: expect.stringMatching(/^.{13,}$/) });
 
-        await sim.settle({ healthy });
-        expect(xr).toBeReady();
-        const { conditions, observedGeneration, ...status } = xr.status;
-        expect(Object.keys(status).sort()).toEqual(STATUS);
-        expect(status).toMatchObject({ target, port: cell.port, tls: cell.tls, host: expect.stringMatching(/\w\.\w/) });
+    const prober = xr.resource(`${prefix}prober`).remote;
+    expect(prober.field('spec.template.spec.volumes[0].secret.secretName')).toBe(status.secretName);
+    expect(Object.values(variables(prober))).toEqual(expect.arrayContaining([status.host, `${status.port}`]));
+    expect(xr.condition('LoginWorks').status).toBe('True');
+    expect(await sim.step()).toChangeNothing();
+    return { sim, xr };
+  }
 
-        const secret = clusterOf(sim).get({ apiVersion: 'v1', kind: 'Secret' }, status.secretName, 'shop');
-        const { username, database } = status;
-        expect(decoded(secret)).toEqual({ username, database, password: expect.stringMatching(/^.{13,}$/) });
-
-        const prober = xr.resource(`${prefix}prober`).remote;
-        expect(prober.field('spec.template.spec.volumes[0].secret.secretName')).toBe(status.secretName);
-        expect(Object.values(variables(prober))).toEqual(expect.arrayContaining([status.host, `${status.port}`]));
-        expect(xr.condition('LoginWorks').status).toBe('True');
-        expect(await sim.step()).toChangeNothing();
-      },
-    );
-
-    test('a Workload binds to it, and a failed login turns both not Ready and unwires nothing', async () => {
+  test.each(['local', 'remote'])(
+    'its first %s pass, with nothing observed, works and is not Ready',
+    async (placement) => {
       const { sim, xr } = platform.start({}, { placement });
-      const crossplane = { compositionRef: { name: `workload-${placement}` } };
-      const api = sim.applyXr(platform.workload!, {
-        metadata: { name: 'api', namespace: 'shop' },
-        spec: { image: 'api:1', dataServiceRef: 'orders', crossplane },
-      });
-      await sim.settle({ healthy });
-      const { host, port, database, username, secretName } = xr.status;
-      const wiring = {
-        ...{ DB_HOST: host, DB_PORT: `${port}`, DB_NAME: database, DB_USER: username },
-        DB_PASSWORD: { secretKeyRef: { name: secretName, key: 'password' } },
-      };
-      expect(api).toBeReady();
-      expect(variables(api.resource(`${prefix}deployment`).remote)).toMatchObject(wiring);
+      await sim.step();
+      expect(xr.error).toBeUndefined();
+      expect(xr).not.toBeReady();
+    },
+  );
 
-      xr.resource(`${prefix}prober`).become('failed');
-      expect(await sim.settle({ healthy })).toDeleteNothing();
-      expect(xr).toBeWaitingFor('cannot log in');
-      expect(xr.condition('LoginWorks')).toMatchObject({ status: 'False', reason: 'LoginFailed' });
-      expect(api).not.toBeReady();
-      expect(variables(api.resource(`${prefix}deployment`).remote)).toMatchObject(wiring);
+  test('a Workload on a target binds to it, and a failed login turns both not Ready and unwires nothing', async () => {
+    const { sim, xr } = await keepingTheContract('small', { placement: 'remote' });
+    const api = sim.applyXr(platform.workload!, {
+      metadata: { name: 'api', namespace: 'shop' },
+      spec: { image: 'api:1', dataServiceRef: 'orders' },
     });
+    await sim.settle({ healthy });
+    const { host, port, database, username, secretName } = xr.status;
+    const wiring = {
+      ...{ DB_HOST: host, DB_PORT: `${port}`, DB_NAME: database, DB_USER: username },
+      DB_PASSWORD: { secretKeyRef: { name: secretName, key: 'password' } },
+    };
+    expect(api).toBeReady();
+    expect(variables(api.resource('remote-deployment').remote)).toMatchObject(wiring);
+
+    xr.resource('remote-prober').become('failed');
+    expect(await sim.settle({ healthy })).toDeleteNothing();
+    expect(xr).toBeWaitingFor('cannot log in');
+    expect(xr.condition('LoginWorks')).toMatchObject({ status: 'False', reason: 'LoginFailed' });
+    expect(api).not.toBeReady();
+    expect(variables(api.resource('remote-deployment').remote)).toMatchObject(wiring);
   });
 
   test('a server that fails and reports nothing loses no resource and no password', async () => {
-    const { sim, xr } = await platform.settled();
+    const { sim, xr } = await keepingTheContract('small');
     const before = decoded(xr.resource('credentials'));
     const server = xr.resource(cell.key).become('failed');
     if (cell.nameLimit) server.setStatus({ atProvider: null });
@@ -86,13 +84,12 @@ describe.each(cells)('$title', (cell) => {
     expect(decoded(xr.resource('credentials'))).toEqual(before);
   });
 
-  test('the longest name, with a dot and a leading digit, works', async () => {
-    const { xr } = await platform.settled({}, { name: `9.${'a'.repeat(61)}` });
-    expect(xr).toBeReady();
+  test('the largest size works, under the longest name, with a dot and a leading digit', async () => {
+    await keepingTheContract('large', { name: `9.${'a'.repeat(61)}` });
   });
 
   test('what it composes is locked', async () => {
-    const { xr } = await platform.settled({ size: 'medium' });
+    const { xr } = await keepingTheContract('medium');
     // The prober differs only by engine, and the annotations are the compiler's.
     const documents = xr
       .snapshot()

@@ -55,7 +55,7 @@ describe('in the cluster', () => {
     const chart = newChart();
     const database = new DataServiceXrd(chart, 'database', { group });
     const cache = new DataServiceXrd(chart, 'cache', { group, kind: 'Cache', engine: 'redis' });
-    const workload = new WorkloadXrd(chart, 'workload', { group, dataServices: [database, cache] });
+    const workload = new WorkloadXrd(chart, 'workload', { group, dataService: [database, cache] });
     const sim = new Simulator(chart);
     sim.applyXr(database, { metadata, spec: {} });
     sim.applyXr(cache, { metadata, spec: {} });
@@ -159,6 +159,12 @@ describe("a team's own backing", () => {
     expect(xr.keys).toEqual(['alias', 'credentials', 'prober']);
     expect(xr.status).toMatchObject({ host: 'orders-redis.shop', port: 6380, secretName: 'orders-redis-credentials' });
     expect(Object.keys(decoded(xr.resource('credentials'))).sort()).toEqual(['database', 'password', 'username']);
+  });
+
+  test('that runs only on a target asks for one', () => {
+    const chart = newChart();
+    const backing: any = new Custom(chart, new DataServiceXrd(chart, 'data', { group, engine: 'redis' }));
+    expect(() => backing.offer({ local: false, compose })).toThrow('runs only on a target, and DataService has none');
   });
 
   test('cannot break the contract', () => {

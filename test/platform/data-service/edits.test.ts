@@ -1,6 +1,6 @@
 import { matchers } from 'cdk8s-crossplane/testing';
 import { z } from 'zod';
-import { cellNamed, cells, healthy, platformOf, sizes } from './cells';
+import { cellNamed, cells, healthy, plainPlatformOf, platformOf, sizes } from './cells';
 
 expect.extend(matchers);
 
@@ -21,7 +21,7 @@ const admitted = {
 };
 
 test.each(cells)('$title admits exactly the edits that its platform can make', (cell) => {
-  const { sim, xr } = platformOf(cell).start();
+  const { sim, xr } = plainPlatformOf(cell).start();
   let count = 0;
   const tried = (field: string, values: readonly string[]) =>
     pairs(values).flatMap(([from, to]) => {
@@ -80,7 +80,7 @@ test.each([
   ['gcp redis', { tier: 'STANDARD_HA' }, 'tier is fixed at its creation, and cannot become BASIC'],
 ])('%s says so when the server that it finds has %j', async (title, atProvider, message) => {
   const cell = cellNamed(title);
-  const { sim, xr } = await platformOf(cell).settled();
+  const { sim, xr } = await plainPlatformOf(cell).settled();
   xr.resource(cell.key).setStatus({ atProvider });
   expect(await sim.settle()).toDeleteNothing();
   expect(xr.condition('Synced')).toMatchObject({ status: 'False', message: expect.stringContaining(message) });

@@ -1,5 +1,5 @@
 import { Chart, Testing, Yaml } from 'cdk8s';
-import { DataServiceXrd, k8s, ProviderConfigTarget, str, WorkloadXrd } from 'cdk8s-crossplane';
+import { Composition, DataServiceXrd, k8s, ProviderConfigTarget, str, WorkloadXrd } from 'cdk8s-crossplane';
 import { matchers, Simulator } from 'cdk8s-crossplane/testing';
 import { z } from 'zod';
 
@@ -10,13 +10,20 @@ const healthy = { healthy: true };
 const edge = (chart, name = 'edge', props = {}) =>
   new ProviderConfigTarget(chart, name, { kubeconfig: { secretName: name }, ...props });
 
-function platform(more = (_chart): any => ({})) {
+function build(more = (_chart): any => ({})) {
   const chart = new Chart(Testing.app(), 'platform');
   const extra = more(chart);
   const targets = extra.targets ?? [edge(chart)];
   const data = new DataServiceXrd(chart, 'data', { group, targets });
   const workload = new WorkloadXrd(chart, 'workload', { group, targets, dataService: data, ...extra });
-  const sim = new Simulator(chart);
+  return { data, workload, manifests: chart.toJson() };
+}
+
+const standard = build();
+
+function platform(more?) {
+  const { data, workload, manifests } = more ? build(more) : standard;
+  const sim = new Simulator(manifests);
   const apply = (xrd, name, place, spec, namespace = 'shop') =>
     sim.applyXr(xrd, {
       metadata: { name, namespace },
@@ -222,6 +229,16 @@ test('with several targets an XR must name one, for good, and a limited account 
   await sim.settle(healthy);
   expect([xr.keys, xr.ready]).toEqual([['remote-config', 'remote-deployment', 'remote-service'], true]);
   expect(() => xr.patch({ spec: { target: 'edge' } })).toThrow('spec.target');
+});
+
+test("a team's own composition can be the default", () => {
+  const chart = Testing.chart();
+  const xrd = new WorkloadXrd(chart, 'workload', { group });
+  const own = new Composition(chart, 'serverless', { xrd, default: true });
+  own.resource('config', k8s.ConfigMap, {});
+  own.status({ connected: false, target: 'local' });
+  const { spec } = Testing.synth(chart).find(({ kind }) => kind === 'CompositeResourceDefinition');
+  expect(spec.defaultCompositionRef).toEqual({ name: 'serverless' });
 });
 
 test('alone, it needs no provider and has no fields for what is not there', () => {

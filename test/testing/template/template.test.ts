@@ -2,6 +2,7 @@ import { compareSync } from 'bcryptjs';
 import { goTemplating } from '../../../lib/testing/functions/go-templating';
 import { parseTemplate, TemplateCoverage, TemplateError, TemplateRefusal } from '../../../lib/testing/template';
 import { UNSUPPORTED } from '../../../lib/testing/template/functions';
+import { LIMITS } from '../../../lib/testing/template/session';
 import { contextOf, frozen, inline } from './cases';
 
 const render = (source: string, data: unknown = {}, more = {}) =>
@@ -88,9 +89,6 @@ describe('refusals', () => {
     ['{{ randAlpha 9000000000 }}', 'limit of 5000000 steps'],
     ['{{ $a := repeat 9000000 "a" }}{{ range 9000 }}{{ $_ := sha1sum $a }}{{ end }}', 'limit of 5000000 steps'],
     ['{{ $a := list 1 }}{{ range 60 }}{{ $a = concat $a $a }}{{ end }}', 'limit of 5000000 steps'],
-    [`${doubled}{{ toJson $a }}`, 'limit of'],
-    [`${doubled}{{ toYaml $a }}`, 'limit of'],
-    [`${doubled}{{ $a }}`, 'limit of'],
     ['{{ repeat 9000000000 "a" }}', 'limit of 16777216 characters'],
     ['{{ $a := "a" }}{{ range 60 }}{{ $a = print $a $a }}{{ end }}', 'limit of 16777216 characters'],
     ['{{ $a := repeat 9000 "a" }}{{ range 9000 }}{{ $a }}{{ end }}', 'limit of 16777216 characters'],
@@ -105,6 +103,14 @@ describe('refusals', () => {
     expect(error.message).toContain(reason);
   });
 
+  test.each(['toJson $a', 'toYaml $a', '$a'])('%s counts its steps, on a list that doubles 60 times', (action) => {
+    const lowered = jest.replaceProperty(LIMITS as { steps: number }, 'steps', 50_000);
+    const error = thrownBy(() => render(`${doubled}{{ ${action} }}`));
+    lowered.restore();
+    expect(error).toBeInstanceOf(TemplateRefusal);
+    expect(error.message).toContain('limit of 50000 steps');
+  });
+
   test('recursion up to the limit runs', () => {
     const source =
       '{{ define "a" }}{{ if . }}{{ include "a" (sub . 1) | int | add1 }}{{ end }}{{ end }}{{ include "a" 248 }}';
@@ -112,8 +118,8 @@ describe('refusals', () => {
   });
 
   test('a template that is too deep or too long does not parse', () => {
-    expect(() => parseTemplate(`{{ ${'('.repeat(100_000)}`)).toThrow('limit of 200');
-    expect(() => parseTemplate('{{ if 1 }}'.repeat(100_000))).toThrow('limit of 200');
+    expect(() => parseTemplate(`{{ ${'('.repeat(20_000)}`)).toThrow('limit of 200');
+    expect(() => parseTemplate('{{ if 1 }}'.repeat(20_000))).toThrow('limit of 200');
     expect(() => parseTemplate('a'.repeat(5_000_000))).toThrow('limit of 4194304 characters');
   });
 
@@ -160,4 +166,21 @@ test('coverage gathers branches and assertions over renders', () => {
   expect(unreached()).toEqual(['6 with']);
   expect(coverage.branches(source)).toHaveLength(6);
   expect(coverage.branches('another')).toEqual([]);
+});
+
+describe('fromYaml', () => {
+  const read = (text: string) => render('{{ $v := fromYaml .text }}{{ printf "%T %v" $v $v }}', { text });
+
+  test.each([
+    ['a: 1\n---\n]', 'map[string]interface {} map[a:1]'],
+    ['1: a', 'map[interface {}]interface {} map[1:a]'],
+    ['a: &x { b: 1 }\nc: { <<: *x, d: yes }', 'map[string]interface {} map[a:map[b:1] c:map[b:1 d:yes]]'],
+    ['[a, b: 0x10, "0x10", !!float 1e7]', '[]interface {} [a map[b:16] 0x10 1e+07]'],
+  ])('reads %j', (text, value) => expect(read(text)).toBe(value));
+
+  test.each([
+    ['a: 1\n\n"a": 2', 'line 3: mapping key "a" already defined at line 1'],
+    ['[a]: b', 'invalid map key'],
+    ['a: *x', "unknown anchor 'x' referenced"],
+  ])('fails on %j', (text, message) => expect(() => read(text)).toThrow(message));
 });

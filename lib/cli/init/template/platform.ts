@@ -33,15 +33,24 @@ export function platform(app = new App()) {
   const { metadata, spec } = composition.xr;
   const labels = { [`${group}/cache`]: metadata.name };
   const memory = match(spec.size, { small: '128Mi', large: '1Gi' });
-  const container = {
-    name: 'memcached',
-    image: 'docker.io/library/memcached:1.6.38-alpine',
-    args: [match(spec.size, { small: '--memory-limit=96', large: '--memory-limit=896' })],
-    resources: { requests: { cpu: '50m', memory }, limits: { memory } },
-    readinessProbe: { tcpSocket: { port: 11211 } },
-  };
   composition.resource('server', k8s.Deployment, {
-    spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers: [container] } } },
+    spec: {
+      selector: { matchLabels: labels },
+      template: {
+        metadata: { labels },
+        spec: {
+          containers: [
+            {
+              name: 'memcached',
+              image: 'docker.io/library/memcached:1.6.38-alpine',
+              args: [match(spec.size, { small: '--memory-limit=96', large: '--memory-limit=896' })],
+              resources: { requests: { cpu: '50m', memory }, limits: { memory } },
+              readinessProbe: { tcpSocket: { port: 11211 } },
+            },
+          ],
+        },
+      },
+    },
   });
   const service = composition.resource('service', k8s.Service, {
     spec: { selector: labels, ports: [{ port: 11211 }] },

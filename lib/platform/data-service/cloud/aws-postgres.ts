@@ -2,14 +2,12 @@ import type { Construct } from 'constructs';
 import { z } from 'zod';
 import { Instance } from '../../../../imports/kinds/rds.aws.m.upbound.io/v1beta1/Instance';
 import { first, orElse, split, str } from '../../../core';
-import { NO_DOWNGRADE } from '../edits';
+import type { Composed } from '../../composed';
 import type { NoFields } from '../engine';
-import type { Composed } from '../composed';
-import { awsSettings } from './aws-settings';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
-import { assertNoDowngrade, assertNotLower } from './limits';
+import { assertNoDowngrade, assertNotLower, onlyUpwards } from './limits';
 import { chosenPassword } from './password';
-import { ADMINISTRATOR, postgresSettings, refuseShrinking } from './postgres-settings';
+import { awsSettings, postgresSettings, postgresValues } from './settings';
 
 const awsPostgresSettings = z.object({ ...awsSettings, ...postgresSettings(0) });
 
@@ -31,12 +29,11 @@ const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresS
     medium: { instanceClass: 'db.m7g.large', storageGb: 64, highAvailability: true },
     large: { instanceClass: 'db.m7g.xlarge', storageGb: 128, highAvailability: true },
   },
-  refuseVersion: NO_DOWNGRADE,
-  refuseResize: (from, to) => refuseShrinking(from.storageGb, to.storageGb),
+  ...onlyUpwards('storageGb'),
   compose(context) {
     const { composition, spec, values, providerConfigRef, retain } = context;
     const password = chosenPassword(context);
-    const username = orElse(values.username, ADMINISTRATOR);
+    const { username, backupDays } = postgresValues(values);
 
     const server = composition.resource(
       'rds-instance',
@@ -55,7 +52,7 @@ const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresS
             dbSubnetGroupName: values.subnetGroupName,
             vpcSecurityGroupIds: values.securityGroupIds,
             publiclyAccessible: false,
-            backupRetentionPeriod: orElse(values.backupRetentionDays, 7),
+            backupRetentionPeriod: backupDays,
             allowMajorVersionUpgrade: true,
             // Otherwise an edit waits for the maintenance window, and the XR would be green before it is true.
             applyImmediately: true,

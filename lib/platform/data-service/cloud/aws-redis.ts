@@ -2,11 +2,11 @@ import type { Construct } from 'constructs';
 import { z } from 'zod';
 import { ReplicationGroup } from '../../../../imports/kinds/elasticache.aws.m.upbound.io/v1beta1/ReplicationGroup';
 import { gt, orElse, str } from '../../../core';
+import type { Composed } from '../../composed';
 import type { NoFields } from '../engine';
-import type { Composed } from '../composed';
-import { awsSettings } from './aws-settings';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
 import { chosenPassword } from './password';
+import { awsSettings } from './settings';
 
 const awsRedisSettings = z.object({
   ...awsSettings,

@@ -3,15 +3,14 @@ import { z } from 'zod';
 import { FlexibleServer } from '../../../../imports/kinds/dbforpostgresql.azure.m.upbound.io/v1beta1/FlexibleServer';
 import { FlexibleServerDatabase } from '../../../../imports/kinds/dbforpostgresql.azure.m.upbound.io/v1beta1/FlexibleServerDatabase';
 import { FlexibleServerFirewallRule } from '../../../../imports/kinds/dbforpostgresql.azure.m.upbound.io/v1beta1/FlexibleServerFirewallRule';
-import { gt, length, keyedList, orElse, when, withRules } from '../../../core';
-import { NO_DOWNGRADE } from '../edits';
+import { gt, length, keyedList, when, withRules } from '../../../core';
+import type { Composed } from '../../composed';
 import type { NoFields } from '../engine';
-import type { Composed } from '../composed';
-import { type AzureResources, azureSettings, composeResourceGroup } from './azure-resource-group';
-import { CloudBacking, type CloudBackingProps, type CloudService, setting } from './cloud-backing';
-import { assertNoDowngrade, assertNotLower } from './limits';
+import { type AzureResources, composeResourceGroup } from './azure-resource-group';
+import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
+import { assertNoDowngrade, assertNotLower, onlyUpwards } from './limits';
 import { chosenPassword } from './password';
-import { ADMINISTRATOR, postgresSettings, refuseShrinking } from './postgres-settings';
+import { azureSettings, postgresSettings, postgresValues, setting } from './settings';
 
 const firewallRule = withRules(
   z.object({
@@ -72,13 +71,12 @@ const service: CloudService<'postgres', typeof azurePostgresSettings, AzurePostg
     medium: { skuName: 'GP_Standard_D2ds_v5', storageMb: 65536, highAvailability: true },
     large: { skuName: 'GP_Standard_D4ds_v5', storageMb: 131072, highAvailability: true },
   },
-  refuseVersion: NO_DOWNGRADE,
-  refuseResize: (from, to) => refuseShrinking(from.storageMb, to.storageMb),
+  ...onlyUpwards('storageMb'),
   compose(context) {
     const { composition, spec, values, providerConfigRef, retain } = context;
     const { resourceGroup, resourceGroupName } = composeResourceGroup(context);
     const password = chosenPassword(context);
-    const username = orElse(values.username, ADMINISTRATOR);
+    const { username, backupDays } = postgresValues(values);
 
     const server = composition.resource(
       'flexible-server',
@@ -91,7 +89,7 @@ const service: CloudService<'postgres', typeof azurePostgresSettings, AzurePostg
             ...{ location: values.location, resourceGroupName, tags: values.tags },
             ...{ version: spec.version, skuName: values.skuName, storageMb: values.storageMb },
             highAvailability: when(values.highAvailability, { mode: 'ZoneRedundant' }),
-            backupRetentionDays: orElse(values.backupRetentionDays, 7),
+            backupRetentionDays: backupDays,
             administratorLogin: username,
             administratorPasswordSecretRef: password.secretRef,
             publicNetworkAccessEnabled: gt(length(values.firewallRules), 0),

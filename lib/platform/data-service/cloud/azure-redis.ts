@@ -2,12 +2,13 @@ import type { Construct } from 'constructs';
 import { z } from 'zod';
 import { ManagedRedis } from '../../../../imports/kinds/cache.azure.m.upbound.io/v1beta1/ManagedRedis';
 import { orElse, when } from '../../../core';
+import type { Composed } from '../../composed';
 import type { NoFields } from '../engine';
-import type { Composed } from '../composed';
-import { type AzureResources, azureSettings, composeResourceGroup } from './azure-resource-group';
+import { type AzureResources, composeResourceGroup } from './azure-resource-group';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
 import { assertUnchanged } from './limits';
 import { cloudMadePassword } from './password';
+import { azureSettings } from './settings';
 
 const azureRedisSettings = z.object({
   ...azureSettings,

@@ -1,13 +1,6 @@
 import { ResourceGroup } from '../../../../imports/kinds/azure.m.upbound.io/v1beta1/ResourceGroup';
 import { type Composition, type Expr, isPresent, not, orElse, type ProviderConfigRef } from '../../../core';
-import type { Composed } from '../composed';
-import { cloudSettings, setting } from './cloud-backing';
-
-export const azureSettings = {
-  ...cloudSettings,
-  location: setting(),
-  resourceGroupName: setting().optional().describe('Without it, each server gets a resource group of its own.'),
-};
+import type { Composed } from '../../composed';
 
 export interface AzureResources {
   /** Composed only where the settings name none. */

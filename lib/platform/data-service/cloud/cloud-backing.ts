@@ -1,6 +1,7 @@
 import type { Construct } from 'constructs';
-import { z } from 'zod';
+import type { z } from 'zod';
 import {
+  type CloudProviderConfig,
   dnsLabel,
   EnvironmentConfig,
   type Expr,
@@ -12,22 +13,11 @@ import {
   str,
   truncate,
 } from '../../../core';
-import { Backing, type BackingContext, type BackingProps, type BackingResult } from '../backing';
+import { Backing } from '../backing';
+import type { BackingContext, BackingProps, BackingResult } from '../backing-contract';
 import type { RefusedEdits } from '../edits';
 import type { DataServiceEngine, Spec } from '../engine';
 import { type SizeChanges, sizeTable, type SizeTable } from '../sizes';
-
-/** The settings that every cloud has. */
-export const cloudSettings = {
-  namePrefix: z
-    .string()
-    .regex(/^[a-z](-?[a-z0-9])*$/)
-    .max(20)
-    .describe("Starts each name in the cloud. Two clusters with one prefix would take over each other's servers."),
-  tags: z.record(z.string(), z.string()).optional(),
-};
-
-export const setting = () => z.string().min(1);
 
 type Values<TSettings extends z.ZodObject, TSize> = z.output<TSettings> &
   TSize & {
@@ -43,7 +33,7 @@ export interface CloudBackingProps<
   TResources,
 > extends BackingProps<TEngine, TFields, TResources> {
   /** The cloud's providers, or one of their further configs. */
-  readonly providerConfig: { readonly ref: ProviderConfigRef };
+  readonly providerConfig: CloudProviderConfig;
 
   /**
    * The data of this backing's EnvironmentConfig.

@@ -3,15 +3,13 @@ import { z } from 'zod';
 import { Database } from '../../../../imports/kinds/sql.gcp.m.upbound.io/v1beta1/Database';
 import { DatabaseInstance } from '../../../../imports/kinds/sql.gcp.m.upbound.io/v1beta1/DatabaseInstance';
 import { User } from '../../../../imports/kinds/sql.gcp.m.upbound.io/v1beta1/User';
-import { min, orElse, str, subtract, trimPrefix, when } from '../../../core';
-import { NO_DOWNGRADE } from '../edits';
+import { min, str, subtract, trimPrefix, when } from '../../../core';
+import type { Composed } from '../../composed';
 import type { NoFields } from '../engine';
-import type { Composed } from '../composed';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
-import { gcpSettings } from './gcp-settings';
-import { assertNoDowngrade, assertNotLower } from './limits';
+import { assertNoDowngrade, assertNotLower, onlyUpwards } from './limits';
 import { chosenPassword } from './password';
-import { ADMINISTRATOR, postgresSettings, refuseShrinking } from './postgres-settings';
+import { gcpSettings, postgresSettings, postgresValues } from './settings';
 
 // Cloud SQL wants more backups than days of logs, of which it keeps at least one.
 const gcpPostgresSettings = z.object({ ...gcpSettings, ...postgresSettings(2) });
@@ -36,13 +34,11 @@ const service: CloudService<'postgres', typeof gcpPostgresSettings, GcpPostgresS
     medium: { tier: 'db-custom-2-7680', storageGb: 64, highAvailability: true },
     large: { tier: 'db-custom-4-15360', storageGb: 128, highAvailability: true },
   },
-  refuseVersion: NO_DOWNGRADE,
-  refuseResize: (from, to) => refuseShrinking(from.storageGb, to.storageGb),
+  ...onlyUpwards('storageGb'),
   compose(context) {
     const { composition, spec, values, providerConfigRef, retain } = context;
     const password = chosenPassword(context);
-    const username = orElse(values.username, ADMINISTRATOR);
-    const backups = orElse(values.backupRetentionDays, 7);
+    const { username, backupDays } = postgresValues(values);
 
     const server = composition.resource(
       'sql-instance',
@@ -66,8 +62,8 @@ const service: CloudService<'postgres', typeof gcpPostgresSettings, GcpPostgresS
               backupConfiguration: {
                 enabled: true,
                 pointInTimeRecoveryEnabled: true,
-                transactionLogRetentionDays: min(subtract(backups, 1), 7),
-                backupRetentionSettings: { retainedBackups: backups },
+                transactionLogRetentionDays: min(subtract(backupDays, 1), 7),
+                backupRetentionSettings: { retainedBackups: backupDays },
               },
               userLabels: values.tags,
             },

@@ -2,12 +2,12 @@ import type { Construct } from 'constructs';
 import { z } from 'zod';
 import { Instance } from '../../../../imports/kinds/redis.gcp.m.upbound.io/v1beta1/Instance';
 import { join, map, optional, when } from '../../../core';
+import type { Composed } from '../../composed';
 import type { NoFields } from '../engine';
-import type { Composed } from '../composed';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
-import { gcpSettings } from './gcp-settings';
 import { assertUnchanged } from './limits';
 import { cloudMadePassword } from './password';
+import { gcpSettings } from './settings';
 
 const gcpRedisSettings = z.object(gcpSettings);
 

@@ -1,4 +1,16 @@
 import { type CompositionScope, eq, type Expr, gte, ifPresent, optional, str, toInt } from '../../../core';
+import { NO_DOWNGRADE } from '../edits';
+
+/** On every cloud, PostgreSQL's version and storage can only go up. */
+export function onlyUpwards<TColumn extends string>(storage: TColumn) {
+  return {
+    refuseVersion: NO_DOWNGRADE,
+    refuseResize: (from: Record<TColumn, number>, to: Record<TColumn, number>) =>
+      to[storage] < from[storage]
+        ? "a server's storage cannot shrink; create another database and copy the data"
+        : undefined,
+  };
+}
 
 // Admission compares an XR with its last spec. These compare it with the server, which may have been adopted, retained
 // from an earlier XR, or built from another size table. The pass then fails, and so changes nothing.

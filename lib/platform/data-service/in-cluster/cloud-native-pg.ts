@@ -2,11 +2,12 @@ import type { Construct } from 'constructs';
 import type { z } from 'zod';
 import { Cluster } from '../../../../imports/kinds/postgresql.cnpg.io/v1/Cluster';
 import { dnsLabel, gte, type LiveObject, match, orElse, Readiness, str } from '../../../core';
-import { Backing, type BackingProps } from '../backing';
+import { Backing } from '../backing';
+import type { BackingProps } from '../backing-contract';
 import { NO_DOWNGRADE } from '../edits';
 import type { NoFields } from '../engine';
 import { type SizeChanges, sizeTable, type SizeTable } from '../sizes';
-import type { Composed } from '../composed';
+import type { Composed } from '../../composed';
 
 export interface CloudNativePgSize {
   /** More than one gives a standby that takes over. */

@@ -1,9 +1,9 @@
 import type { Container, PodSpec } from 'kubernetes-types/core/v1';
 import { type ManifestBody, type Composition, type Input, k8s, str } from '../../../core';
-import { podLabels, RESTRICTED_POD } from '../../pods';
-import type { BackingContext, BackingResult } from '../backing';
-import type { Composed } from '../composed';
-import type { Credentials } from '../credentials';
+import { podLabels, RESTRICTED_POD, SELF_CONTAINED_POD } from '../../pods';
+import type { BackingContext, BackingResult } from '../backing-contract';
+import type { Composed } from '../../composed';
+import type { BackingCredentials } from '../credentials';
 import type { RefusedEdits } from '../edits';
 import type { DataServiceEngine } from '../engine';
 import type { SizeTable } from '../sizes';
@@ -17,7 +17,7 @@ export interface InClusterResources {
 
 interface Server {
   readonly port: { readonly name: string; readonly number: number };
-  readonly credentials: Credentials;
+  readonly credentials: BackingCredentials;
   readonly pod: ManifestBody<Pick<PodSpec, 'initContainers' | 'volumes'> & { containers: Container[] }>;
   readonly storage: Input<string>;
   readonly storageClassName: string | undefined;
@@ -62,8 +62,7 @@ export function composeServer(
         template: {
           metadata: { labels },
           spec: {
-            automountServiceAccountToken: false,
-            enableServiceLinks: false,
+            ...SELF_CONTAINED_POD,
             terminationGracePeriodSeconds: 60,
             securityContext: {
               ...RESTRICTED_POD,

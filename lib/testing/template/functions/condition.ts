@@ -3,8 +3,7 @@ import type { FunctionTable } from '../go/signature';
 import { RFC3339, Time, ZERO_TIME } from '../go/time';
 import { formatTime, parseTime } from '../go/time-layout';
 import { type Dict, isAnyMap, isList, kindOf, newDict, Scalar, Struct, type Value } from '../go/values';
-import { raise } from '../session';
-import { orElse } from './encodings';
+import { orElse, raise } from '../session';
 
 /** Kubernetes' time, which wraps Go's. */
 class ApiTime extends Time {

@@ -2,10 +2,9 @@ import { cachedByText } from '../cache';
 import { formatDuration, HOUR, MINUTE, parseDuration, SECOND } from '../go/duration';
 import { fn, type FunctionTable } from '../go/signature';
 import { saturate, Time, ZERO_TIME } from '../go/time';
-import { formatTime, parseTime, secondsOf, UTC, wallClock, type Zone } from '../go/time-layout';
+import { formatTime, secondsOf, UTC, wallClock, type Zone } from '../go/time-layout';
 import { typeOf, type Value } from '../go/values';
-import { session } from '../session';
-import { orElse } from './encodings';
+import { orElse, session } from '../session';
 import { parseDecimal, toInteger } from './maths';
 
 const now = (): bigint => BigInt(session.now.getTime()) * 1_000_000n;
@@ -46,11 +45,6 @@ function format(layout: string, value: Value, zone = 'UTC'): string {
 
 const modify = (span: string, time: Time): Time => new Time(time.unix + parseDuration(span), time.zone);
 
-function toDate(layout: string, text: string): Time {
-  const { unix, zone } = parseTime(layout, text);
-  return new Time(unix, zone);
-}
-
 const ROUND_UNITS = Object.entries({ y: 8760n * HOUR, mo: 720n * HOUR, d: 24n * HOUR, h: HOUR, m: MINUTE, s: SECOND });
 
 function durationRound(value: Value): string {
@@ -77,8 +71,8 @@ export const dates: FunctionTable = {
   date_modify: dateModify,
   mustDateModify,
   must_date_modify: mustDateModify,
-  toDate: fn(['string', 'string'], (layout, text) => orElse(new Time(ZERO_TIME), () => toDate(layout, text))),
-  mustToDate: fn(['string', 'string'], toDate),
+  toDate: fn(['string', 'string'], (layout, text) => orElse(new Time(ZERO_TIME), () => Time.parse(layout, text))),
+  mustToDate: fn(['string', 'string'], (layout, text) => Time.parse(layout, text)),
   unixEpoch: fn(['time.Time'], (time) => String(secondsOf(time.unix))),
   ago: fn(['any'], (value) => formatDuration(saturate(secondsOf(now() - instant(value) + SECOND / 2n) * SECOND))),
   duration: fn(['any'], (value) => {

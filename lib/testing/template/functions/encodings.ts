@@ -4,17 +4,7 @@ import { fromBytes, hasStrayBytes, toBuffer, toBytes } from '../go/bytes';
 import { decodeJson, encodeJson } from '../go/json';
 import { fn, type FunctionTable, withMust } from '../go/signature';
 import type { Value } from '../go/values';
-import { GoError } from '../session';
-
-/** For the functions that drop their error, and give `fallback`. */
-export function orElse<T>(fallback: T, attempt: () => T): T {
-  try {
-    return attempt();
-  } catch (error) {
-    if (error instanceof GoError) return fallback;
-    throw error;
-  }
-}
+import { orElse } from '../session';
 
 /** What Go decodes before the first fault, and that fault's offset. */
 export function decodeBase64(text: string): { bytes: Buffer; fault?: number } {

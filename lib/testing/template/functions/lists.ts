@@ -46,7 +46,7 @@ export const lists: FunctionTable = {
   list,
   tuple: list,
   concat: variadic([], 'any', (...values) => {
-    const items = values.flatMap((value) => listOf(value, 'Cannot concat type', ' as list'));
+    const items = ([] as Value[]).concat(...values.map((value) => listOf(value, 'Cannot concat type', ' as list')));
     spend(items.length);
     return items.length > 0 ? items : nil([]);
   }),

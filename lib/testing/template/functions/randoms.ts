@@ -1,10 +1,7 @@
 import type * as Bcrypt from 'bcryptjs' with { 'resolution-mode': 'import' };
 import { replaceStrayBytes, runes, toBytes } from '../go/bytes';
 import { fn, type FunctionTable, variadic } from '../go/signature';
-import { lazily } from '../lazy';
 import { LIMITS, raise, randomBelow, session, shuffle, spend } from '../session';
-
-const bcryptLibrary = lazily('bcryptjs') as () => typeof Bcrypt;
 
 const DIGITS = '0123456789';
 const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
@@ -27,7 +24,9 @@ function bcrypt(password: string): string {
   if (toBytes(password).length > 72)
     return 'failed to encrypt string with bcrypt: bcrypt: password length exceeds 72 bytes';
   spend(LIMITS.steps / 50);
-  return secret(bcryptLibrary().hashSync(password, `$2a$10$${draw(`./${LETTERS}${DIGITS}`, 21)}e`));
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- few templates need it
+  const { hashSync } = require('bcryptjs') as typeof Bcrypt;
+  return secret(hashSync(password, `$2a$10$${draw(`./${LETTERS}${DIGITS}`, 21)}e`));
 }
 
 export const randoms: FunctionTable = {

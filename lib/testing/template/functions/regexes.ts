@@ -1,19 +1,17 @@
 import type * as Re2 from 're2js';
+import { loadRe2 } from '../../../schema/re2';
 import { cachedByText } from '../cache';
 import { fn, type FunctionTable, withMust } from '../go/signature';
 import { quote } from '../go/strconv';
 import { nil, strings, type Value } from '../go/values';
-import { lazily } from '../lazy';
 import { raise, reserve, spend } from '../session';
-
-const library = lazily('re2js') as () => typeof Re2;
 
 /** The expression, or Go's account of what is wrong with it. */
 const compile = cachedByText(1 << 16, (pattern): Re2.RE2JS | string => {
   try {
-    return library().RE2JS.compile(pattern);
+    return loadRe2().RE2JS.compile(pattern);
   } catch (error) {
-    if (!(error instanceof library().RE2JSSyntaxException)) throw error;
+    if (!(error instanceof loadRe2().RE2JSSyntaxException)) throw error;
     const problem = error.getDescription();
     return `error parsing regexp: ${problem}: \`${error.getPattern() ?? (problem.startsWith('trailing') ? '' : pattern)}\``;
   }

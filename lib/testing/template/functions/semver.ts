@@ -1,7 +1,6 @@
 import { fn, type FunctionTable } from '../go/signature';
 import { Struct, uint64, type Value } from '../go/values';
-import { raise } from '../session';
-import { orElse } from './encodings';
+import { orElse, raise } from '../session';
 
 // Masterminds/semver's rules, which differ from npm's on partial versions, `!=`, commas and pre-releases.
 

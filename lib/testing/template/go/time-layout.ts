@@ -27,7 +27,7 @@ const PARTS =
 const digits = (value: number | bigint, width = 2, fill = '0'): string =>
   value < 0 ? `-${digits(-value, width)}` : String(value).padStart(width, fill);
 
-export const nanosecondOf = (unix: bigint): bigint => ((unix % SECOND) + SECOND) % SECOND;
+const nanosecondOf = (unix: bigint): bigint => ((unix % SECOND) + SECOND) % SECOND;
 export const secondsOf = (unix: bigint): bigint => (unix - nanosecondOf(unix)) / SECOND;
 
 /** A Date whose UTC fields show the instant's wall clock. */

@@ -1,6 +1,17 @@
 import { formatDuration, SECOND } from './duration';
 import { fn, type FunctionTable } from './signature';
-import { DAYS, formatTime, type Instant, MONTHS, secondsOf, UTC, wallClock, yearDay, type Zone } from './time-layout';
+import {
+  DAYS,
+  formatTime,
+  type Instant,
+  MONTHS,
+  parseTime,
+  secondsOf,
+  UTC,
+  wallClock,
+  yearDay,
+  type Zone,
+} from './time-layout';
 import { int64, Scalar, Struct, type Value } from './values';
 
 export const RFC3339 = '2006-01-02T15:04:05Z07:00';
@@ -14,6 +25,11 @@ export class Time extends Struct implements Instant {
     readonly zone: Zone = UTC,
   ) {
     super();
+  }
+
+  static parse(layout: string, text: string): Time {
+    const { unix, zone } = parseTime(layout, text);
+    return new Time(unix, zone);
   }
 
   text(): string {

@@ -22,7 +22,7 @@ export interface Dict extends Tagged {
 }
 
 export const ANY_MAP = 'map[string]interface {}';
-export const ANY_LIST = '[]interface {}';
+const ANY_LIST = '[]interface {}';
 
 // Under jest every read of a global goes through the sandbox, which costs more than the work done with it.
 const { hasOwn, keys, create } = Object;

@@ -1,7 +1,6 @@
-import { GoError } from '../session';
+import { orElse } from '../session';
 import { fitsInt64, parseFloat64, parseIntegerLiteral } from './strconv';
 import { Time } from './time';
-import { parseTime } from './time-layout';
 import { float, uint64, type Value } from './values';
 
 const TIMESTAMPS = [
@@ -13,12 +12,8 @@ const TIMESTAMPS = [
 
 function timestamp(text: string): Time | undefined {
   for (const layout of /^\d{4}-/.test(text) ? TIMESTAMPS : []) {
-    try {
-      const { unix, zone } = parseTime(layout, text);
-      return new Time(unix, zone);
-    } catch (error) {
-      if (!(error instanceof GoError)) throw error;
-    }
+    const time = orElse(undefined, () => Time.parse(layout, text));
+    if (time) return time;
   }
   return undefined;
 }

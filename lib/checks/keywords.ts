@@ -1,0 +1,46 @@
+import { isMapping } from '../manifests/manifest';
+
+type Expectation = readonly [description: string, test: (value: unknown) => boolean];
+
+const TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
+
+const isText = (value: unknown) => typeof value === 'string';
+const isFlag = (value: unknown) => typeof value === 'boolean';
+const listOf = (test: Expectation[1]) => (value: unknown) => Array.isArray(value) && value.every(test);
+const oneOf = (...choices: unknown[]): Expectation => [`one of ${choices.join(', ')}`, (one) => choices.includes(one)];
+const each = (names: string, expectation: Expectation) => names.split(' ').map((name) => [name, expectation] as const);
+
+const KEYWORDS = new Map<string, Expectation>([
+  ['type', oneOf(...TYPES)],
+  ['properties', ['a mapping', isMapping]],
+  ['additionalProperties', ['a schema, true or false', (value) => isMapping(value) || isFlag(value)]],
+  ['enum', ['a list', Array.isArray]],
+  ['x-kubernetes-list-type', oneOf('atomic', 'set', 'map')],
+  ['x-kubernetes-map-type', oneOf('atomic', 'granular')],
+  ['x-kubernetes-validations', ['a list of rules', listOf((rule) => isMapping(rule) && isText(rule.rule))]],
+  ...each('items not', ['a schema, such as {type: string}', isMapping]),
+  ...each('allOf anyOf oneOf', ['a list of schemas', listOf(isMapping)]),
+  ...each('required x-kubernetes-list-map-keys', ['a list of field names', listOf(isText)]),
+  ...each('title description format pattern', ['text', isText]),
+  ...each('nullable exclusiveMinimum exclusiveMaximum uniqueItems', ['true or false', isFlag]),
+  ...each('x-kubernetes-preserve-unknown-fields x-kubernetes-int-or-string', ['true or false', isFlag]),
+  ['x-kubernetes-embedded-resource', ['true or false', isFlag]],
+  ...each('minimum maximum multipleOf', ['a number', (value) => typeof value === 'number']),
+  ...each('minLength maxLength minItems maxItems minProperties maxProperties', ['a whole number', Number.isInteger]),
+  ...each('default example externalDocs', ['', () => true]),
+]);
+
+/** JSON Schema has these, and the API server refuses a CRD that uses one. */
+export const UNSUPPORTED = '$ref $schema id definitions dependencies patternProperties additionalItems'.split(' ');
+
+/** Whether Crossplane reads a key of a schema. Go's JSON matches a name in any case, and passes over what it lacks. */
+export function isKeyword(key: string): boolean {
+  return [...KEYWORDS.keys(), ...UNSUPPORTED].some((keyword) => keyword.toLowerCase() === key.toLowerCase());
+}
+
+/** What is wrong with a keyword's value, in words that follow its name. The API server takes null for absent. */
+export function keywordFault(keyword: string, value: unknown): string | undefined {
+  const [expected, test] = KEYWORDS.get(keyword) ?? [];
+  if (!test || value === null || value === undefined || test(value)) return undefined;
+  return `must be ${expected ?? ''}, not ${JSON.stringify(value)}`;
+}

@@ -1,0 +1,51 @@
+import { sortBy } from '../../testing/model/values';
+import type { Finding, FindingLevel, FindingOrigin } from '../finding';
+import { markdownText, printable } from './text';
+
+const LEVEL_NAMES: Readonly<Record<FindingLevel, readonly [one: string, many: string]>> = {
+  error: ['error', 'errors'],
+  warning: ['warning', 'warnings'],
+  unchecked: ['could not be checked', 'could not be checked'],
+};
+
+/** `file:line`, else the construct path, else the kind and name. */
+export function placeOf({ file, line, constructPath, resource }: FindingOrigin): string {
+  if (file === undefined) return constructPath ?? resource;
+  return line === undefined ? file : `${file}:${line}`;
+}
+
+/** By file and line, so that a report reads in the order of the files and is the same on every run. */
+export function sortFindings<T extends Finding>(findings: readonly T[]): T[] {
+  return sortBy(findings, ({ origin: { file, line = 0, constructPath, resource }, id, message }) =>
+    [file ?? constructPath ?? resource, String(line).padStart(9), id, message].join('\0'),
+  );
+}
+
+/** Such as `2 errors, 1 warning`. */
+export function summaryOf(findings: readonly Finding[]): string {
+  const counts = Object.entries(LEVEL_NAMES).flatMap(([level, [one, many]]) => {
+    const count = findings.filter((finding) => finding.level === level).length;
+    return count === 0 ? [] : [`${count} ${count === 1 ? one : many}`];
+  });
+  return counts.join(', ') || 'No findings';
+}
+
+/** Each finding as `file:line: level id: message` with its fix below, which editors and CI logs link. */
+export function findingsAsText(findings: readonly Finding[]): string {
+  const blocks = findings.map(({ id, level, message, fix, origin }) => {
+    const about = origin.file === undefined ? '' : ` (${origin.resource})`;
+    const body = `${message}\nFix: ${fix}`.replace(/^/gm, '  ');
+    return printable(`${placeOf(origin)}: ${level} ${id}${about}\n${body}\n\n`);
+  });
+  return blocks.join('');
+}
+
+/** A table of findings, or nothing if there are none. */
+export function findingsAsMarkdown(findings: readonly Finding[]): string {
+  if (findings.length === 0) return '';
+  const rows = findings.map(({ id, level, message, fix, origin }) => {
+    const cells = [placeOf(origin), message, fix].map(markdownText);
+    return `| ${level} | \`${id}\` | ${cells.join(' | ')} |\n`;
+  });
+  return `| level | rule | where | finding | fix |\n| --- | --- | --- | --- | --- |\n${rows.join('')}\n`;
+}

@@ -1,0 +1,53 @@
+import type { FieldPath } from '../../manifests/lines';
+import { admit } from '../../schema/admission';
+import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
+import { withValueAt } from '../../testing/model/field-path';
+import { at, leavesOf, printPath } from '../fields';
+import { type Run, unlessRefused } from './run';
+import type { Trial } from './trial';
+
+/** One field of a settled XR was given another value that its XRD admits. */
+export interface Edit {
+  readonly field: string;
+  readonly trial: Trial;
+}
+
+const MAX_EDITS = 8;
+
+function alternativesTo(value: string | number, schema: OpenApiSchema | undefined): unknown[] {
+  if (schema?.enum) return schema.enum.filter((one) => one !== value);
+  if (typeof value === 'number') return [value + 1, value - 1];
+  return [value.replace(/\d+/, (digits) => String(Number(digits) + 1)), `${value}x`].filter((one) => one !== value);
+}
+
+/** Edits, each in a simulator of its own, the fields of an XR's spec that may reach `sensitive`. */
+export async function* editsOf(run: Run, sensitive: readonly unknown[]): AsyncIterable<Edit> {
+  const { final, xrd } = run;
+  const version = xrd.definition.spec.versions.find(({ referenceable }) => referenceable);
+  const schema = version && xrd.definition.schemaOf(version);
+  if (!final || !schema) return;
+  const texts = leavesOf(sensitive).map(([, value]) => String(value));
+  const schemaAt = (path: FieldPath) =>
+    path.reduce<OpenApiSchema | undefined>((parent, key) => fieldOf(parent, String(key)), schema);
+
+  const edits = leavesOf(final.spec, ['spec']).flatMap(([path, value]) => {
+    // An edit to an item of a list adds one thing and removes another.
+    if (path.some((key) => typeof key === 'number') || /^(crossplane|composition\w+)$/.test(String(path[1]))) return [];
+    if (typeof value !== 'number' && (typeof value !== 'string' || value === '')) return [];
+    // A choice is often mapped to other text, as `eu` is to a cloud's name for a region.
+    if (!texts.some((text) => schemaAt(path)?.enum ?? text.includes(String(value)))) return [];
+    const edited = alternativesTo(value, schemaAt(path))
+      .map((other) => withValueAt({ ...final }, printPath(path), other))
+      .find((xr) => admit(schema, xr, final).problems.length === 0);
+    return edited ? [{ field: printPath(path), patch: withValueAt({}, printPath(path), at(edited, path)) }] : [];
+  });
+  for (const { field, patch } of edits.slice(0, MAX_EDITS)) {
+    const trial = await run.again();
+    const edited = await unlessRefused(async () => {
+      trial?.xr.patch(patch);
+      await trial?.runOn();
+      return trial;
+    });
+    if (edited) yield { field, trial: edited };
+  }
+}

@@ -1,0 +1,82 @@
+import { InputError, isMapping } from '../../manifests/manifest';
+import type { SimulatorOptions } from '../../testing/options';
+import { helmChartOf } from '../delivery';
+import { groupBy } from '../fields';
+import type { CompositionEntry, Inventory } from '../inventory';
+import { isRecord } from '../resources';
+import { type Problem, stumble } from '../rule';
+import { foreignStep } from './platform-for';
+import { type Run, runOf } from './run';
+import { givenSubjects, sampleSubjects, type Subject } from './subjects';
+
+/** How many of the input's XRs are rendered for one composition. */
+const MAX_XRS = 20;
+
+/** What chooses a template's branches: which fields there are, the lengths of lists, and the booleans. */
+function shapeOf(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(shapeOf);
+  if (isMapping(value)) return Object.entries(value).map(([key, field]) => [key, shapeOf(field)]);
+  return typeof value === 'boolean' ? value : 0;
+}
+
+function obstacleTo(composition: CompositionEntry, functions: readonly string[]): Problem | undefined {
+  const { source, xrd, type, steps } = composition;
+  const at = { source, path: ['spec', 'compositeTypeRef'] };
+  const step = foreignStep(composition, functions);
+  if (step) {
+    const message = `It was not rendered: step "${step.name}" uses ${step.runs}, which is not built into the simulator.`;
+    const fix = `Start the function with --insecure, and pass --function ${step.functionName}=HOST:PORT.`;
+    return { at: { source, path: step.path }, message, fix };
+  }
+  if (steps.length === 0) {
+    return { at, message: 'It was not rendered: it has no pipeline.', fix: 'Give it one.' };
+  }
+  if (helmChartOf(source) !== undefined) {
+    const message = 'It was not rendered: it is a template of a Helm chart.';
+    return { at, message, fix: 'Check the output of `helm template`.' };
+  }
+  if (xrd?.type.apiVersion === type.apiVersion) return undefined;
+  const message = `It was not rendered: no usable XRD among the inputs has ${type.kind} of ${type.apiVersion} as its referenceable version.`;
+  return { at, message, fix: 'Add the XRD to the paths that are checked, or correct it.' };
+}
+
+/** The XRs to render for a composition: some of the input's, and its samples. */
+function chooseSubjects(inventory: Inventory, composition: CompositionEntry, gaps: Problem[]): Subject[] {
+  const at = { source: composition.source };
+  const given = givenSubjects(inventory, composition).filter(({ source }) => source && !isRecord(source));
+  const shapes = [...groupBy(given, ({ xr }) => JSON.stringify(shapeOf(xr.spec))).values()];
+  const subjects = [...shapes.flatMap((all) => all.slice(0, 1)), ...shapes.flatMap((all) => all.slice(1))];
+  if (subjects.splice(MAX_XRS).length > 0) {
+    const message = `${MAX_XRS} of its ${given.length} XRs were rendered, chosen to differ in their fields.`;
+    gaps.push({ at, message, fix: 'To render another, check its file with the definitions alone.' });
+  }
+  try {
+    return [...subjects, ...sampleSubjects(composition)];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const fix = 'Add an XR to the paths that are checked, or give its fields an `example` in the XRD.';
+    const message = 'It was not rendered: no XR is among the inputs, and no sample passes its XRD.';
+    if (given.length === 0) gaps.push({ at, message, fix });
+    return subjects;
+  }
+}
+
+/** Renders each composition's XRs. What cannot be rendered is a gap. */
+export async function renderAll(
+  inventory: Inventory,
+  options: SimulatorOptions,
+): Promise<{ runs: Run[]; gaps: Problem[] }> {
+  const [runs, gaps]: [Run[], Problem[]] = [[], []];
+  for (const composition of inventory.compositions) {
+    const obstacle = obstacleTo(composition, Object.keys(options.functions ?? {}));
+    if (obstacle) gaps.push(obstacle);
+    try {
+      for (const subject of obstacle ? [] : chooseSubjects(inventory, composition, gaps)) {
+        runs.push(await runOf(inventory, subject, options));
+      }
+    } catch (error) {
+      gaps.push(stumble(error, composition.source));
+    }
+  }
+  return { runs, gaps };
+}

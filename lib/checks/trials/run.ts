@@ -1,0 +1,174 @@
+import { InputError, type Manifest } from '../../manifests/manifest';
+import { decodeDocuments, type RenderedDocument } from '../../testing/functions/go-templating-documents';
+import { delimiters, missingKeyOption, readInput, templateSource } from '../../testing/functions/go-templating-input';
+import type { FunctionState } from '../../testing/functions/protocol';
+import { findCondition } from '../../testing/model/conditions';
+import { randomStream } from '../../testing/model/identity';
+import { isProviderObject } from '../../testing/model/kinds';
+import type { KubeObject } from '../../testing/model/object';
+import { equal } from '../../testing/model/values';
+import type { SimulatorOptions } from '../../testing/options';
+import { parseTemplate, TemplateRefusal } from '../../testing/template';
+import { at, textAt } from '../fields';
+import type { Inventory } from '../inventory';
+import { isManifest, type Resource, withWrapped } from '../resources';
+import { siteOfKey } from '../template-sites';
+import { foreignStep } from './platform-for';
+import type { Subject } from './subjects';
+import { type Call, Trial } from './trial';
+
+export const READY_ANNOTATION = 'gotemplating.fn.crossplane.io/ready';
+
+/** What came of rendering one XR until it settled. It keeps no simulator, so many fit in memory. */
+export interface Run extends Subject {
+  /** How a message names the XR. */
+  readonly label: string;
+  readonly outcome: 'settled' | 'never settles' | 'not simulated';
+  /** Why its last pass failed, or why the simulator stopped. */
+  readonly error?: string;
+  /** What was refused, on the control plane or on a target, by key. */
+  readonly refusals: ReadonlyMap<string, string>;
+  /** The XR as it ended, with its defaults and its status. */
+  readonly final?: KubeObject;
+  readonly ready: boolean;
+  /** What it still waits for, if that holds back a part of the composition. */
+  readonly waiting?: string;
+  /** The keys that no step called ready. */
+  readonly unready: readonly string[];
+  /** Whether any resource exists, and so whether the pass has read statuses that the simulator made up. */
+  readonly observes: boolean;
+  readonly standIns: readonly Manifest[];
+  /** What its last pass wanted, and what Objects among that wrap. */
+  readonly resources: readonly Resource[];
+  /** The documents that each template printed in the last pass. */
+  readonly documents: readonly (readonly RenderedDocument[])[];
+  /** What the first pass wanted, before anything was observed. */
+  readonly first: FunctionState;
+  /** What the last two passes wanted. */
+  readonly desired: readonly [before: FunctionState, last: FunctionState];
+  /** The random strings that templates and providers made. */
+  readonly generated: readonly string[];
+
+  /** Settles the XR again, or another in its place, in a simulator of its own. Absent if it is refused or never settles. */
+  again(xr?: Manifest): Promise<Trial | undefined>;
+}
+
+const isRefusal = (error: unknown) => error instanceof InputError || error instanceof TemplateRefusal;
+
+/** Runs what the simulator may refuse, for a probe that then has nothing to say. */
+export async function unlessRefused<T>(action: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await action();
+  } catch (error) {
+    if (isRefusal(error)) return undefined;
+    throw error;
+  }
+}
+
+export function refusalsOf({ xr }: Trial): Map<string, string> {
+  const refusals = new Map<string, string>();
+  for (const [, key = '', why = ''] of xr.error?.matchAll(
+    /cannot apply composed resource "(.*?)":? ((?:.|\n {2})*)/g,
+  ) ?? []) {
+    refusals.set(key, why);
+  }
+  for (const [key, object] of xr._composed) {
+    const synced = isProviderObject(object) ? findCondition(object.status, 'Synced') : undefined;
+    if (synced?.status === 'False' && /is invalid|typed patch/.test(synced.message ?? '')) {
+      refusals.set(key, synced.message ?? '');
+    }
+  }
+  return refusals;
+}
+
+/** The calls of the last go-templating step, one a pass. */
+export function finalCalls({ calls, subject }: Trial): Call[] {
+  const last = subject.composition.steps.findLast(({ runs }) => runs === 'function-go-templating');
+  const own = calls.filter(({ request, response }) => equal(request.input, last?.input) && !isFatal(response));
+  return [...new Map(own.map((call) => [call.request.observed, call])).values()];
+}
+
+const isFatal = ({ results = [] }: Call['response']) => results.some(({ severity }) => severity === 'SEVERITY_FATAL');
+
+// The function merges its documents, and so hides the faults that lie between them.
+function documentsOf({ request }: Call): RenderedDocument[] {
+  const input = readInput(request);
+  const data = request.extraResources ? request : { ...request, extraResources: request.requiredResources };
+  const options = { random: randomStream('check'), now: new Date(0), missingKey: missingKeyOption(input) };
+  return decodeDocuments(parseTemplate(templateSource(input, request), delimiters(input)).render(data, options));
+}
+
+export async function runOf(inventory: Inventory, subject: Subject, options: SimulatorOptions): Promise<Run> {
+  const { composition, source, xr } = subject;
+  let trial: Trial | undefined, stopped: string | undefined;
+  try {
+    trial = new Trial(inventory, subject, options);
+    await trial.settle();
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    stopped = error.message;
+  }
+  const calls = trial ? finalCalls(trial) : [];
+  const templated = (trial?.calls ?? []).filter(
+    ({ request, response }) => textAt(request.input, 'apiVersion')?.startsWith('gotemplating.') && !isFatal(response),
+  );
+  const documents = [...new Map(templated.map((call) => [call.request.input, call])).values()].map(documentsOf);
+  const [before = {}, last = {}] = [calls.at(-2)?.response.desired, calls.at(-1)?.response.desired];
+  const resources: Resource[] = [];
+  const run: Run = {
+    ...subject,
+    label: source ? `${xr.kind} ${xr.metadata?.name ?? ''}` : `a sample ${xr.kind}`,
+    outcome:
+      stopped === undefined ? 'settled' : stopped.includes('has not settled') ? 'never settles' : 'not simulated',
+    error: stopped ?? trial?.xr.error,
+    refusals: trial ? refusalsOf(trial) : new Map(),
+    final: trial?.xr._object,
+    ready: trial?.xr.ready ?? false,
+    waiting: stopped === undefined ? trial?.xr._waiting : undefined,
+    unready: trial?.xr._lastPass?.unready ?? [],
+    observes: (trial?.xr.keys.length ?? 0) > 0,
+    standIns: trial?.standIns ?? [],
+    generated: [...(trial?.sim._plane.generated ?? [])],
+    ...{ resources, documents, desired: [before, last] },
+    first: calls[0]?.response.desired ?? {},
+    again: trialsOf(inventory, subject, options),
+  };
+
+  // What was applied has lost the namespace that was asked for, and is missing after a failure.
+  const wanted: [string, unknown][] = foreignStep(composition)
+    ? [...(trial?.xr._lastPass?.desired ?? [])]
+    : Object.entries(last.resources ?? {}).map(([key, { resource }]) => [key, resource]);
+  for (const [key, manifest] of wanted) {
+    if (isManifest(manifest)) resources.push(...withWrapped(composedResource(run, key, manifest)));
+  }
+  return run;
+}
+
+function trialsOf(inventory: Inventory, subject: Subject, options: SimulatorOptions): Run['again'] {
+  return (xr = subject.xr) =>
+    unlessRefused(async () => {
+      const trial = new Trial(inventory, { ...subject, xr }, options);
+      await trial.settle();
+      return trial;
+    });
+}
+
+function composedResource(run: Run, key: string, manifest: Manifest): Resource {
+  const { composition } = run;
+  return {
+    ...{ manifest, composition, key, run, label: `${manifest.kind} "${key}"` },
+    readyByComposition: at(run.desired[1], ['resources', key, 'ready']) !== undefined,
+    site: (field) => ({ ...siteOfKey(composition, key, manifest.kind, field), inner: manifest }),
+  };
+}
+
+/** Of each composition's runs that pass a test, the one that composes most. Probes are slow, and use only that. */
+export function fullestRuns(runs: readonly Run[], test: (run: Run) => boolean): Run[] {
+  const best = new Map<unknown, Run>();
+  for (const run of runs.filter((one) => one.outcome === 'settled' && one.error === undefined && test(one))) {
+    const size = ({ resources, standIns }: Run) => resources.length + standIns.length;
+    const known = best.get(run.composition);
+    if (!known || size(run) > size(known)) best.set(run.composition, run);
+  }
+  return [...best.values()];
+}

@@ -1,0 +1,39 @@
+import type { Manifest } from '../../manifests/manifest';
+import { merge } from '../../testing/model/values';
+import type { SimulatorOptions } from '../../testing/options';
+import type { Inventory } from '../inventory';
+import type { Secrets } from '../secrets';
+import type { Subject } from './subjects';
+import { Trial } from './trial';
+
+/**
+ * A settled trial of an XR. An XR that stands in for one that is looked up gets its default composition, which may not
+ * be the one that suits, such as a remote database for a local workload. The others are then tried in turn.
+ */
+export async function settled(
+  inventory: Inventory,
+  subject: Subject,
+  options: SimulatorOptions,
+  secrets: Secrets,
+): Promise<Trial> {
+  async function run(standIns: readonly Manifest[]): Promise<Trial> {
+    const trial = new Trial(inventory, subject, options);
+    trial.sim.apply(standIns);
+    await trial.settle().finally(() => secrets.learnFrom(trial.sim));
+    return trial;
+  }
+
+  const first = await run([]);
+  const choices = first.standIns.flatMap((xr) => {
+    const xrd = first.sim._server.kinds.get(xr)?.xrd;
+    const names = inventory.compositionsOf(xr).map(({ name }) => name);
+    return xrd && names.length > 1
+      ? [names.map((name) => merge(xr, xrd.place({ compositionRef: { name } })) as Manifest)]
+      : [];
+  });
+  for (let turn = 0; !first.xr.ready && choices.some(({ length }) => turn < length); turn++) {
+    const trial = await run(choices.flatMap((choice) => choice[turn] ?? []));
+    if (trial.xr.ready) return trial;
+  }
+  return first;
+}

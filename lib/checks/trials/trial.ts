@@ -1,0 +1,166 @@
+import { InputError, type Manifest } from '../../manifests/manifest';
+import { choosing } from '../../testing/choosing';
+import { environmentConfigs } from '../../testing/functions/environment-configs';
+import { extraResources } from '../../testing/functions/extra-resources';
+import { goTemplating } from '../../testing/functions/go-templating';
+import type {
+  CompositionFunction,
+  ResourceSelector,
+  RunFunctionRequest,
+  RunFunctionResponse,
+} from '../../testing/functions/protocol';
+import { keepingOrigins } from '../../testing/input';
+import { groupKind, type KubeObject, matchesLabels } from '../../testing/model/object';
+import type { StateDetails } from '../../testing/model/states';
+import { merge } from '../../testing/model/values';
+import type { SimulatorOptions } from '../../testing/options';
+import { sampleXr } from '../../testing/scenarios/sample-xr';
+import { Simulator } from '../../testing/simulator';
+import type { SimulatedXr } from '../../testing/xr';
+import { at, listAt, mapAt, textAt } from '../fields';
+import type { Inventory, XrdEntry } from '../inventory';
+import { platformFor } from './platform-for';
+import { fieldsReadFromProviders, madeUpFields } from './provider-fields';
+import type { Subject } from './subjects';
+
+/** One call of a built-in function. */
+export interface Call {
+  readonly request: RunFunctionRequest;
+  readonly response: RunFunctionResponse;
+}
+
+const MAX_PASSES = 40;
+const RECORDED = {
+  'function-go-templating': goTemplating,
+  'function-environment-configs': environmentConfigs,
+  'function-extra-resources': extraResources,
+};
+
+/**
+ * One XR in a simulator of its own, with the definitions that it needs. What it looks up is brought in as it is asked
+ * for: from the input, or else as a stand-in. Provider configs are left out, so that every target exists.
+ */
+export class Trial {
+  readonly sim: Simulator;
+  readonly xr: SimulatedXr;
+  /** What was looked up and is not among the inputs: sample XRs, and empty objects of other kinds. */
+  readonly standIns: Manifest[] = [];
+  /** The calls that were made for this XR itself, oldest first. */
+  readonly calls: Call[] = [];
+
+  private readonly xrds: ReadonlySet<XrdEntry>;
+  private readonly asked = new Map<string, { selector: ResourceSelector; supplied: boolean }>();
+  private readonly reported: readonly string[][];
+
+  /** Throws an InputError if the simulator refuses the XR or a definition. */
+  constructor(
+    private readonly inventory: Inventory,
+    readonly subject: Subject,
+    options: SimulatorOptions = {},
+  ) {
+    const { composition } = subject;
+    const { sources, xrds } = platformFor(inventory, composition, Object.keys(options.functions ?? {}));
+    const recording = Object.entries(RECORDED).map(([name, run]) => [name, this.recording(run)] as const);
+    const functions = { ...Object.fromEntries(recording), ...options.functions };
+    this.xrds = xrds;
+    this.reported = fieldsReadFromProviders(composition);
+    this.sim = new Simulator(keepingOrigins(sources), { ...options, functions });
+    this.xr = this.sim.applyXr(choosing(subject.xr, subject.xrd.definition, subject.composition.source.manifest));
+    for (const step of listAt(composition.source.manifest, 'spec.pipeline')) {
+      for (const wanted of listAt(step, 'requirements.requiredResources')) {
+        const labels = mapAt(wanted, 'matchLabels') as Record<string, string>;
+        this.ask({ ...(wanted as ResourceSelector), matchName: textAt(wanted, 'name'), matchLabels: { labels } });
+      }
+    }
+  }
+
+  /** For the simulator's `healthy` option. A managed resource also reports each field that the templates read. */
+  readonly healthy = (manifest: Manifest): StateDetails =>
+    this.inventory.kinds.get(manifest) ? {} : { atProvider: madeUpFields(manifest, this.reported) };
+
+  /**
+   * Runs until nothing changes, with everything healthy, and with what it asks for brought in. Throws an
+   * InputError if it never settles, or if the simulator cannot run a step.
+   */
+  async settle(): Promise<void> {
+    await this.sim.step();
+    this.supply();
+    let rounds = 1;
+    do await this.runOn();
+    while (++rounds < MAX_PASSES && this.supply());
+  }
+
+  /** Runs until nothing changes, and makes healthy whatever is new or has changed. */
+  async runOn(healthy = this.healthy): Promise<void> {
+    await this.sim.settle({ healthy, maxPasses: MAX_PASSES });
+  }
+
+  private recording(run: CompositionFunction): CompositionFunction {
+    return async (request, context) => {
+      const response = await run(request, context);
+      for (const selector of Object.values(response.requirements?.resources ?? {})) this.ask(selector);
+      for (const selector of Object.values(response.requirements?.extraResources ?? {})) this.ask(selector);
+      const uid = at(request, 'observed.composite.resource.metadata.uid');
+      if (this.xr.exists && uid === this.xr._object.metadata.uid) this.calls.push({ request, response });
+      return response;
+    };
+  }
+
+  private ask(selector: ResourceSelector): void {
+    const key = JSON.stringify(selector);
+    if (!this.asked.has(key)) this.asked.set(key, { selector, supplied: false });
+  }
+
+  private supply(): boolean {
+    let added = false;
+    for (const entry of this.asked.values()) {
+      if (entry.supplied) continue;
+      entry.supplied = true;
+      try {
+        added = this.bringIn(entry.selector) || added;
+      } catch (error) {
+        // What the API server would refuse cannot be found, and the composition then sees just that.
+        if (!(error instanceof InputError)) throw error;
+      }
+    }
+    return added;
+  }
+
+  private bringIn({ apiVersion = '', kind = '', matchName, matchLabels, namespace }: ResourceSelector): boolean {
+    const type = { apiVersion, kind };
+    const labels = matchLabels?.labels ?? {};
+    const matches = (manifest: Manifest) =>
+      (!namespace || (manifest.metadata?.namespace ?? namespace) === namespace) &&
+      (matchName ? manifest.metadata?.name === matchName : matchesLabels(manifest as KubeObject, labels));
+    const home = namespace ?? (this.inventory.kinds.isNamespaced(type) ? this.xr.namespace : undefined);
+    const given = this.inventory
+      .xrsOf(type)
+      .map(({ manifest }) => manifest)
+      .filter(matches)
+      .slice(0, 20);
+    const missing = given.filter(
+      ({ metadata }) => !this.sim.get(type, metadata?.name ?? '', metadata?.namespace ?? home).exists,
+    );
+    for (const one of missing)
+      this.add(merge(one, { metadata: { namespace: one.metadata?.namespace ?? home } }) as Manifest);
+    if (given.length > 0 || this.sim.list(type).some(({ manifest }) => matches(manifest))) return missing.length > 0;
+
+    const xrd = this.inventory.xrdOf(type);
+    const metadata = { name: matchName ?? `stand-in-${this.standIns.length}`, namespace: home, labels };
+    const body = xrd
+      ? sampleXr(xrd.source.manifest)
+      : { ...type, ...(/^(ConfigMap|Secret|EnvironmentConfig)$/.test(kind) && { data: {} }) };
+    this.add({ ...body, metadata });
+    this.standIns.push({ ...body, metadata });
+    return true;
+  }
+
+  private add(manifest: Manifest): void {
+    const { name = '', namespace } = manifest.metadata ?? {};
+    const xrd = this.inventory.xrdOf(manifest);
+    this.sim.apply(manifest);
+    if ((xrd && this.xrds.has(xrd)) || 'status' in manifest || groupKind(manifest).startsWith('EnvironmentConfig.'))
+      return;
+    this.sim.get(manifest, name, namespace).become('healthy', this.healthy(manifest));
+  }
+}

@@ -1,0 +1,75 @@
+import { Construct } from 'constructs';
+import { Composition } from '../composition/composition';
+import { type Channel, CHANNEL_LABELS, releases } from '../composition/steps/channel';
+import { Needs } from '../crossplane/needs';
+import { Plane, type SynthFinding, type Synthesised } from '../crossplane/plane';
+import type { CompositionChoice, Xrd } from '../crossplane/xrd';
+import { at, groupKind, XRD } from './fields';
+
+export interface ReleaseChannelsProps {
+  /** The API whose compositions are released through channels. */
+  readonly xrd: Xrd;
+
+  /** Who gets the compositions as they are now written: every XR, or only those that select `canary`. */
+  readonly release: Channel;
+
+  /**
+   * The names of the compositions that `release` is about. The others are stable.
+   *
+   * @default - all of the Xrd's
+   */
+  readonly compositions?: readonly string[];
+}
+
+/** Lets a change of composition reach a few XRs first. New XRs select `stable`. */
+export class ReleaseChannels extends Construct {
+  /** The `spec.crossplane` of an XR that follows a channel. */
+  static select(channel: Channel): CompositionChoice {
+    return { compositionRevisionSelector: { matchLabels: selector(channel, 'ReleaseChannels.select()') } };
+  }
+
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: ReleaseChannelsProps,
+  ) {
+    super(scope, id);
+    const { xrd, release, compositions } = props;
+    selector(release, this.node.path);
+    const plane = Plane.of(xrd);
+    plane.claim(`channels for ${xrd.name}`, this, 'Keep one.');
+    releases.set(xrd, (name) => (compositions?.includes(name) === false ? 'stable' : release));
+    xrd._setDefaultRevisionSelector(selector('stable', this.node.path));
+    // A canary's first step needs it. Installing it either way keeps a promotion from touching packages.
+    Needs.of(xrd).function(xrd, 'go-templating');
+    plane.checks.push((objects) =>
+      this.faults(objects).map((message): SynthFinding => ({ level: 'error', path: this.node.path, message })),
+    );
+  }
+
+  private faults(objects: readonly Synthesised[]): string[] {
+    const { xrd, compositions = [] } = this.props;
+    const names = objects.flatMap(({ construct: { node } }) =>
+      node.scope instanceof Composition && node.scope.xrd === xrd ? [node.scope.name] : [],
+    );
+    const definition = objects.find(
+      ({ manifest }) => groupKind(manifest) === XRD && manifest.metadata.name === xrd.name,
+    );
+    const isManual = at(definition?.manifest, 'spec', 'defaultCompositionUpdatePolicy') === 'Manual';
+    return [
+      ...compositions
+        .filter((name) => !names.includes(name))
+        .map((name) => `${xrd.kind} has no composition "${name}". Choose from ${names.join(', ')}.`),
+      ...(isManual
+        ? [
+            `Crossplane ignores the channel of a Manual XR. Remove defaultCompositionUpdatePolicy from ${xrd.node.path}.`,
+          ]
+        : []),
+    ];
+  }
+}
+
+function selector(channel: Channel, where: string): Record<string, string> {
+  if (Object.hasOwn(CHANNEL_LABELS, channel)) return { [CHANNEL_LABELS[channel]]: 'true' };
+  throw new Error(`${where}: there is no channel "${channel}". Choose stable or canary.`);
+}

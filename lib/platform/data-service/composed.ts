@@ -1,4 +1,0 @@
-import type { ComposedResource, Kind } from '../../core';
-
-/** The composed resource of a kind. */
-export type Composed<TKind> = TKind extends Kind<infer TBody, infer TStatus> ? ComposedResource<TBody, TStatus> : never;
