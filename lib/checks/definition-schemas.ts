@@ -92,20 +92,17 @@ const composition = object(
   { mode: oneOf('Pipeline'), writeConnectionSecretsToNamespace: text },
 );
 
-/** The schema of each kind's `spec`, by apiVersion. */
-export const SPECS = {
-  CompositeResourceDefinition: new Map([
-    ['apiextensions.crossplane.io/v1', xrd('LegacyCluster', 'Namespaced', 'Cluster')],
-    ['apiextensions.crossplane.io/v2', xrd('Namespaced', 'Cluster')],
-  ]),
-  Composition: new Map([['apiextensions.crossplane.io/v1', composition]]),
-};
-
 const METADATA = `name namespace generateName labels annotations finalizers ownerReferences uid generation selfLink
   resourceVersion creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields`.split(/\s+/);
 
-/** The schema of a whole manifest. */
-export function withSpec(spec: OpenApiSchema): OpenApiSchema {
-  const metadata = object({}, Object.fromEntries(METADATA.map((name) => [name, anything])));
-  return object({ ...type, spec }, { metadata, status: anything });
-}
+const metadata = object({}, Object.fromEntries(METADATA.map((name) => [name, anything])));
+const withSpec = (spec: OpenApiSchema) => object({ ...type, spec }, { metadata, status: anything });
+
+/** The schema of a whole manifest of each kind, by apiVersion. */
+export const SCHEMAS = {
+  CompositeResourceDefinition: new Map([
+    ['apiextensions.crossplane.io/v1', withSpec(xrd('LegacyCluster', 'Namespaced', 'Cluster'))],
+    ['apiextensions.crossplane.io/v2', withSpec(xrd('Namespaced', 'Cluster'))],
+  ]),
+  Composition: new Map([['apiextensions.crossplane.io/v1', withSpec(composition)]]),
+};

@@ -5,9 +5,9 @@ import { fieldOf, type OpenApiSchema } from '../schema/openapi';
 import { xrdFault } from '../testing/model/definition-faults';
 import { segments } from '../testing/model/field-path';
 import type { KubeObject } from '../testing/model/object';
-import { SPECS, withSpec } from './definition-schemas';
+import { SCHEMAS } from './definition-schemas';
 
-export type DefinitionKind = keyof typeof SPECS;
+export type DefinitionKind = keyof typeof SCHEMAS;
 
 /** A fault in the fields of an XRD or a Composition. */
 export interface FieldFault {
@@ -18,21 +18,19 @@ export interface FieldFault {
 
 /** The required fields that it lacks, and the values that Crossplane does not take. */
 export function invalidFields(kind: DefinitionKind, manifest: Manifest): FieldFault[] {
-  const spec = SPECS[kind].get(manifest.apiVersion);
-  if (!spec) {
-    const fix = `Use ${[...SPECS[kind].keys()].join(' or ')}.`;
+  const schema = SCHEMAS[kind].get(manifest.apiVersion);
+  if (!schema) {
+    const fix = `Use ${[...SCHEMAS[kind].keys()].join(' or ')}.`;
     return [{ path: ['apiVersion'], message: `Crossplane has no ${kind} in ${manifest.apiVersion}.`, fix }];
   }
-  const schema = withSpec(spec);
   const { problems } = validate(schema, applyDefaults(schema, manifest));
   return problems.map(({ path, message }) => ({ path: segments(path), message: `${path}: ${message}.` }));
 }
 
 /** The fields that Crossplane does not know. kubectl refuses those, and a lenient client loses them. */
 export function unknownFields(kind: DefinitionKind, manifest: Manifest): FieldFault[] {
-  const spec = SPECS[kind].get(manifest.apiVersion);
-  if (!spec) return [];
-  const schema = withSpec(spec);
+  const schema = SCHEMAS[kind].get(manifest.apiVersion);
+  if (!schema) return [];
   const inMetadata = prune(fieldOf(schema, 'metadata') ?? {}, manifest.metadata, 'metadata').pruned;
   return [...inMetadata, ...prune(schema, manifest).pruned].map((field) => {
     const path = segments(field);

@@ -3,7 +3,7 @@ import { isMapping } from '../manifests/manifest';
 import type { LoadedManifest } from '../manifests/origin';
 import { crdFault } from '../testing/model/definition-faults';
 import { Kinds } from '../testing/model/kinds';
-import { groupKind, type KubeObject, type TypeName } from '../testing/model/object';
+import { compositionKind, crdKind, groupKind, type KubeObject, type TypeName, xrdKind } from '../testing/model/object';
 import { Definition } from '../testing/model/xrd';
 import { unusableXrd } from './definitions';
 import { at, groupBy, listAt, mapAt, textAt, textsAt } from './fields';
@@ -55,8 +55,6 @@ export interface PackageEntry {
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string | undefined>>;
 }
-
-export const XRD_KIND = 'CompositeResourceDefinition.apiextensions.crossplane.io';
 
 export const RUNTIME_CONTAINERS = ['spec', 'deploymentTemplate', 'spec', 'template', 'spec', 'containers'] as const;
 
@@ -112,13 +110,13 @@ export class Inventory {
     ).map((source) => packageOf(source, configs));
     this.functions = new Map(this.packages.filter(({ kind }) => kind === 'Function').map((one) => [one.name, one]));
 
-    this.xrds = this.ofKind(XRD_KIND).flatMap(xrdOf);
+    this.xrds = this.ofKind(xrdKind).flatMap(xrdOf);
     this.xrdsByKind = new Map(this.xrds.map((xrd) => [groupKind(xrd.type), xrd]));
     for (const { definition } of this.xrds) this.kinds.addXrd(definition);
-    for (const { manifest } of this.ofKind('CustomResourceDefinition.apiextensions.k8s.io')) {
+    for (const { manifest } of this.ofKind(crdKind)) {
       if (!crdFault(manifest as KubeObject)) this.kinds.addCrd(manifest as KubeObject);
     }
-    this.compositions = this.ofKind('Composition.apiextensions.crossplane.io').map((source) => {
+    this.compositions = this.ofKind(compositionKind).map((source) => {
       const [apiVersion = '', kind = ''] = ['apiVersion', 'kind'].map((field) =>
         textAt(source.manifest, ['spec', 'compositeTypeRef', field]),
       );

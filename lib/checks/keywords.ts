@@ -33,9 +33,11 @@ const KEYWORDS = new Map<string, Expectation>([
 /** JSON Schema has these, and the API server refuses a CRD that uses one. */
 export const UNSUPPORTED = '$ref $schema id definitions dependencies patternProperties additionalItems'.split(' ');
 
+const LOWER_CASE = new Set([...KEYWORDS.keys(), ...UNSUPPORTED].map((keyword) => keyword.toLowerCase()));
+
 /** Whether Crossplane reads a key of a schema. Go's JSON matches a name in any case, and passes over what it lacks. */
 export function isKeyword(key: string): boolean {
-  return [...KEYWORDS.keys(), ...UNSUPPORTED].some((keyword) => keyword.toLowerCase() === key.toLowerCase());
+  return LOWER_CASE.has(key.toLowerCase());
 }
 
 /** What is wrong with a keyword's value, in words that follow its name. The API server takes null for absent. */

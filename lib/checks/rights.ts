@@ -1,5 +1,5 @@
 import type { LoadedManifest } from '../manifests/origin';
-import { apiGroup, type TypeName } from '../testing/model/object';
+import { apiGroup, crdKind, type TypeName } from '../testing/model/object';
 import { at, listAt, textAt, textsAt } from './fields';
 import { type Inventory, nameOf } from './inventory';
 
@@ -66,7 +66,7 @@ export function grantsOn(inventory: Inventory, target?: string): Rights {
 /** A kind's plural from its CRD, or else the regular ones, the likeliest first. */
 export function pluralsOf(inventory: Inventory, type: TypeName): [string, ...string[]] {
   const crd = inventory
-    .ofKind('CustomResourceDefinition.apiextensions.k8s.io')
+    .ofKind(crdKind)
     .find(
       ({ manifest }) => at(manifest, 'spec.group') === apiGroup(type) && at(manifest, 'spec.names.kind') === type.kind,
     );

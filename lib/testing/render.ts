@@ -7,9 +7,10 @@ import { coreManager } from './model/composer';
 import { toResourceRefs } from './model/composed-resources';
 import { conditionsOf } from './model/conditions';
 import { type ControlPlane, startOfTime } from './model/control-plane';
-import { compositionKind, isDefinition } from './model/given-manifests';
+import { isDefinition } from './model/given-manifests';
 import {
   apiGroup,
+  compositionKind,
   controllerOf,
   groupKind,
   keyAnnotation,

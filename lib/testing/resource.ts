@@ -3,9 +3,17 @@ import type { ApiServer } from './model/api-server';
 import { type Condition, findCondition } from './model/conditions';
 import type { ControlPlane } from './model/control-plane';
 import { valueAt } from './model/field-path';
-import { compositionKind, refusing, testManager } from './model/given-manifests';
+import { refusing, testManager } from './model/given-manifests';
 import { isProviderObject } from './model/kinds';
-import { describe, groupKind, type KubeObject, type Metadata, type Reference, referenceTo } from './model/object';
+import {
+  compositionKind,
+  describe,
+  groupKind,
+  type KubeObject,
+  type Metadata,
+  type Reference,
+  referenceTo,
+} from './model/object';
 import type { StateDetails } from './model/states';
 import { wrappedManifest } from './model/targets';
 import { copy, type Fields, mergePatch } from './model/values';

@@ -2,11 +2,11 @@ import { describeOrigin, type ManifestInput } from '../../manifests/load';
 import { InputError } from '../../manifests/manifest';
 import { compositionFault } from '../../testing/model/definition-faults';
 import { isManagedResource } from '../../testing/model/kinds';
-import { groupKind, type KubeObject } from '../../testing/model/object';
+import { groupKind, type KubeObject, xrdKind } from '../../testing/model/object';
 import { equal } from '../../testing/model/values';
 import type { SimulatorOptions } from '../../testing/options';
 import { unusableXrd } from '../definitions';
-import { type CompositionEntry, Inventory, XRD_KIND } from '../inventory';
+import { type CompositionEntry, Inventory } from '../inventory';
 import { placedAsWritten } from '../trials/placed';
 import { givenSubjects, sampleSubjects } from '../trials/subjects';
 import { allowListChanges } from './allow-lists';
@@ -65,7 +65,7 @@ function isSynthesised({ manifests }: Inventory): boolean {
 
 /** A definition that the API server would refuse must not pass for one that was removed. */
 function requireDefinitions(inventory: Inventory): void {
-  for (const source of inventory.ofKind(XRD_KIND)) {
+  for (const source of inventory.ofKind(xrdKind)) {
     const [fault] = unusableXrd(source.manifest);
     if (fault) throw new InputError(`${describeOrigin(source, fault.path)}: ${fault.message}`);
   }

@@ -1,6 +1,5 @@
 import type { LoadedManifest } from '../../manifests/load';
-import { compositionKind } from '../../testing/model/given-manifests';
-import { groupKind, type KubeObject } from '../../testing/model/object';
+import { compositionKind, groupKind, type KubeObject } from '../../testing/model/object';
 import { mapAt, textAt } from '../fields';
 import { type Inventory, nameOf } from '../inventory';
 import type { Secrets } from '../secrets';

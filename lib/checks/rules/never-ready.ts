@@ -1,8 +1,8 @@
 import type { Manifest } from '../../manifests/manifest';
+import { READY_ANNOTATION } from '../../testing/functions/go-templating';
 import { isBuiltIn } from '../../testing/model/kinds';
 import type { Resource } from '../resources';
 import { listed, type Rule } from '../rule';
-import { READY_ANNOTATION } from '../trials/run';
 
 /** Other kinds depend on their controller, and may only be unready in the simulator. */
 function hasNoCondition(manifest: Manifest): boolean {

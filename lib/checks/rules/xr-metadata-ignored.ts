@@ -1,9 +1,9 @@
+import { READY_ANNOTATION } from '../../testing/functions/go-templating';
 import { equal } from '../../testing/model/values';
 import { NAME_ANNOTATION } from '../../testing/template/functions/crossplane';
 import { at, leavesOf, mapAt, printPath } from '../fields';
 import { listed, type Rule } from '../rule';
 import { siteOfText } from '../template-sites';
-import { READY_ANNOTATION } from '../trials/run';
 
 export const xrMetadataIgnored: Rule = {
   id: 'xr-metadata-ignored',

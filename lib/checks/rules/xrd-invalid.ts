@@ -1,7 +1,8 @@
 import { checkSchema } from '../../schema/soundness';
+import { xrdKind } from '../../testing/model/object';
 import { type FieldFault, unknownFields, unusableXrd } from '../definitions';
 import { at, textAt } from '../fields';
-import { XRD_KIND, type XrdEntry } from '../inventory';
+import type { XrdEntry } from '../inventory';
 import { keywordFault, UNSUPPORTED } from '../keywords';
 import type { StaticRule } from '../rule';
 import { descendantsOf, type SchemaNode, versionsOf } from '../schemas';
@@ -75,7 +76,7 @@ export const xrdInvalid: StaticRule = {
 
   *check(scope) {
     const usable = new Map(scope.inventory.xrds.map((xrd) => [xrd.source, xrd]));
-    for (const source of scope.inventory.ofKind(XRD_KIND)) {
+    for (const source of scope.inventory.ofKind(xrdKind)) {
       const xrd = usable.get(source);
       if (xrd && scope.isChecked(source)) continue;
       const faults = [

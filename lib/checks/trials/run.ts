@@ -17,8 +17,6 @@ import { foreignStep } from './platform-for';
 import type { Subject } from './subjects';
 import { type Call, Trial } from './trial';
 
-export const READY_ANNOTATION = 'gotemplating.fn.crossplane.io/ready';
-
 /** What came of rendering one XR until it settled. It keeps no simulator, so many fit in memory. */
 export interface Run extends Subject {
   /** How a message names the XR. */

@@ -11,7 +11,7 @@ import type { CompositionFunction, FunctionCondition, FunctionContext, FunctionR
 import type { Readiness, RunFunctionRequest, RunFunctionResponse, Struct } from './protocol';
 import { Fatal } from './responses';
 
-const READY_ANNOTATION = 'gotemplating.fn.crossplane.io/ready';
+export const READY_ANNOTATION = 'gotemplating.fn.crossplane.io/ready';
 const META_API_VERSION = 'meta.gotemplating.fn.crossplane.io/v1alpha1';
 const READINESS = new Map<string, { ready?: Readiness }>([
   ['True', { ready: 'READY_TRUE' }],

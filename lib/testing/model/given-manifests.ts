@@ -7,16 +7,23 @@ import type { ControlPlane } from './control-plane';
 import { compositionFault, crdFault, xrdFault } from './definition-faults';
 import { segments } from './field-path';
 import { generatedName } from './identity';
-import { contentOf, describe, groupKind, type KubeObject, type Metadata, ReconcileError, referenceTo } from './object';
+import {
+  compositionKind,
+  contentOf,
+  crdKind,
+  describe,
+  groupKind,
+  type KubeObject,
+  type Metadata,
+  ReconcileError,
+  referenceTo,
+  xrdKind,
+} from './object';
 import { copy, equal, type Fields, isFields } from './values';
 import { Definition } from './xrd';
 
 /** The field manager of what a test applies and patches. */
 export const testManager = 'test';
-
-export const xrdKind = 'CompositeResourceDefinition.apiextensions.crossplane.io';
-export const crdKind = 'CustomResourceDefinition.apiextensions.k8s.io';
-export const compositionKind = 'Composition.apiextensions.crossplane.io';
 
 const faultFinders: Readonly<Record<string, typeof crdFault>> = {
   [xrdKind]: xrdFault,

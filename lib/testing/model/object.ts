@@ -45,6 +45,10 @@ export interface Reference extends TypeName {
   readonly namespace?: string;
 }
 
+export const xrdKind = 'CompositeResourceDefinition.apiextensions.crossplane.io';
+export const crdKind = 'CustomResourceDefinition.apiextensions.k8s.io';
+export const compositionKind = 'Composition.apiextensions.crossplane.io';
+
 export const keyAnnotation = 'crossplane.io/composition-resource-name';
 export const externalNameAnnotation = 'crossplane.io/external-name';
 export const compositeLabel = 'crossplane.io/composite';

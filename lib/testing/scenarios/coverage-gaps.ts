@@ -2,8 +2,7 @@ import { describeOrigin, type ManifestInput } from '../../manifests/load';
 import { loadApplicable } from '../input';
 import type { Step } from '../model/compositions';
 import { valueAt } from '../model/field-path';
-import { compositionKind } from '../model/given-manifests';
-import { groupKind } from '../model/object';
+import { compositionKind, groupKind } from '../model/object';
 import { inlineTemplateOf, placeOfTemplateLine } from '../model/template-errors';
 import type { TemplateCoverage } from '../template/coverage';
 
