@@ -1,7 +1,3 @@
-/** Stored on composed resources, so these names never change. */
-export const REVISION = 'cdk8s-crossplane/revision';
-export const REMEMBERED = 'cdk8s-crossplane/inputs';
-
 export const EXTERNAL_NAME = 'crossplane.io/external-name';
 
 /** Read and removed by function-go-templating. */

@@ -35,7 +35,7 @@ function conforms(value: Node, shape: Shape): Node {
   const isOneOf = (subject: Node, options: readonly (string | number | boolean)[]) =>
     call('or', ...options.map((option) => call('eq', subject, literal(option))));
   const inner = shape.items ?? valuesOf(shape);
-  const item: Root = { kind: 'item', label: 'item' };
+  const item: Root = { kind: 'item', label: 'item', list: present };
   const each: Ref = ref(item, shape.items ? [] : ['value'], 'optional');
   const tests = [
     shape.enum

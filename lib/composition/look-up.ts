@@ -118,7 +118,7 @@ export function lookUpByLabels<TBody, TStatus>(
   if (labels.length === 0)
     throw new Error(`${where}: with no labels, every ${kind.kind} would be fetched. Give at least one.`);
 
-  const item: Root = { kind: 'item', label: `${key}[]` };
+  const item: Root = { kind: 'item', label: `${key}[]`, list: key };
   const select = toNode(options.select(expr(ref(item, [], 'never', LISTED))));
   const { root } = add(scope, key, kind, options, {
     by: 'labels',

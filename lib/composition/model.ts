@@ -1,6 +1,6 @@
 import type { KindName } from '../crossplane/kind';
 import { mayWait } from '../expr/inspect';
-import type { Node, ObjectNode, Root } from '../expr/node';
+import { type Node, type ObjectNode, ref, type Root } from '../expr/node';
 import type { Rule } from '../readiness/readiness';
 
 /**
@@ -42,8 +42,8 @@ export interface Carrier {
   readonly reportedAt: readonly string[];
   /** Whether changes to the manifest are applied. If not, the object will never show a new revision. */
   readonly updates: boolean;
-  /** Says where the manifest is, in messages. */
-  readonly place: Node;
+  /** The name of the target. */
+  readonly target: Node;
   /** What must hold of the carrier before its report is believed, and after. */
   readonly before: Rule['checks'];
   readonly after: Rule['checks'];
@@ -109,14 +109,27 @@ export type Origin =
   | { readonly part: 'collected'; readonly entry: CollectEntry }
   | { readonly part: 'item'; readonly entry: LoopEntry }
   | { readonly part: 'ready'; readonly entry: Dependency }
+  | { readonly part: 'generated'; readonly entry?: undefined; readonly secret: GeneratedSecret }
   /** A field of the variable of whichever resource is being printed. */
   | { readonly part: 'own'; readonly entry?: undefined };
 
-export const origins = new WeakMap<Root, Origin>();
+export interface GeneratedSecret {
+  readonly length: number;
+  /** The Secret that keeps it, and under which key. */
+  home?: { readonly entry: ResourceEntry; readonly key: string };
+}
 
 export function rootFor(origin: Origin, root: Root): Root {
-  origins.set(root, origin);
-  return root;
+  return Object.assign(root, { origin });
+}
+
+export function originOf(root: Root): Origin | undefined {
+  return (root as { origin?: Origin }).origin;
+}
+
+/** A field of the variable of the resource that is being printed. */
+export function own(name: string): Node {
+  return ref(rootFor({ part: 'own' }, { kind: 'state', label: 'this' }), [name], 'never', { type: 'string' });
 }
 
 /** Whether a resource's name is known before anything has arrived, so that others can read it without waiting. */
@@ -140,7 +153,7 @@ export function labelOf(entry: Entry): string {
 export function treesOf(entry: Entry): Node[] {
   switch (entry.type) {
     case 'resource': {
-      const carried = entry.carrier ? [entry.carrier.wrap(entry.body, entry.name), entry.carrier.place] : [entry.body];
+      const carried = entry.carrier ? [entry.carrier.wrap(entry.body, entry.name), entry.carrier.target] : [entry.body];
       return [...(entry.when ? [entry.when] : []), entry.name, entry.namespace, ...carried];
     }
     case 'lookUp':

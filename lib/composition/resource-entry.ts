@@ -5,23 +5,16 @@ import { isPlainObject, toNode } from '../expr/facade';
 import { field, required } from '../expr/field';
 import { assertValid, describe, freeRefs } from '../expr/inspect';
 import { condition } from '../expr/logic';
-import { ABSENT, type Node, type ObjectNode, ref } from '../expr/node';
+import { ABSENT, type Node, type ObjectNode } from '../expr/node';
 import type { Operand } from '../expr/types';
 import { type Readiness, type Rule, ruleFor } from '../readiness/readiness';
 import { checkBody } from './manifest-rules';
-import { type Carrier, type ResourceEntry, rootFor } from './model';
+import { type Carrier, own, type ResourceEntry } from './model';
 import { defaultName, givenName, groupKind, nameRule } from './names';
 import { withField } from './patch';
 import type { Placement } from './placement';
 import { claimGenerated, refuseSecret } from './secrets';
-
-const OWN = rootFor({ part: 'own' }, { kind: 'state', label: 'this' });
-
-/** A field of the variable of the resource that is being printed. */
-export const own = (name: string): Node => ref(OWN, [name], 'never', { type: 'string' });
-
-/** Leaves room for the revision that follows the name of a resource that is replaced on change. */
-export const REVISION_SUFFIX = 8;
+import { REVISION_SUFFIX } from './stored/revision';
 
 export interface ResourceDraft {
   readonly key: string;
@@ -62,7 +55,7 @@ export function addResource(scope: IConstruct, placement: Placement, draft: Reso
     );
   }
 
-  const identity = [name, namespace, carrier?.place ?? ABSENT];
+  const identity = [name, namespace, carrier?.target ?? ABSENT];
   for (const part of [...identity, when ?? ABSENT]) {
     assertValid(part, where);
     refuseSecret(part, where, 'part of a name or a condition');

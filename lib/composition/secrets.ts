@@ -5,7 +5,7 @@ import { describe, secretIn } from '../expr/inspect';
 import { ABSENT, argument, call, invalid, type Node, object, type ObjectNode, ref, type Root } from '../expr/node';
 import { replaceRefs } from '../expr/replace';
 import type { Expr, SecretText } from '../expr/types';
-import { type ResourceEntry, rootFor } from './model';
+import { type GeneratedSecret, originOf, type ResourceEntry, rootFor } from './model';
 
 export interface GenerateSecretOptions {
   /**
@@ -16,13 +16,6 @@ export interface GenerateSecretOptions {
   readonly length?: number;
 }
 
-interface Generated {
-  readonly length: number;
-  home?: { readonly entry: ResourceEntry; readonly key: string };
-}
-
-const generated = new WeakMap<Root, Generated>();
-
 /**
  * A random password that is made once. The first Secret that has it as a whole value of `stringData` keeps it, and
  * later passes read it back from there.
@@ -32,8 +25,7 @@ export function generateSecret({ length = 32 }: GenerateSecretOptions = {}): Exp
     return expr(invalid(`generateSecret() got the length ${length}. Give a whole number from 16 to 1024.`));
   }
   const root: Root = { kind: 'generated', label: 'a generated secret', isSecret: () => true };
-  generated.set(root, { length });
-  return expr(ref(root, [], 'never', { type: 'string' }));
+  return expr(ref(rootFor({ part: 'generated', secret: { length } }, root), [], 'never', { type: 'string' }));
 }
 
 export function isSecretKind({ apiVersion, kind }: KindName): boolean {
@@ -67,19 +59,24 @@ export function storedValue(entry: ResourceEntry, key: string): Node {
   return call('fromBase64', ref(root, ['data', key], 'waits'));
 }
 
+function generatedBy(root: Root): GeneratedSecret | undefined {
+  const origin = originOf(root);
+  return origin?.part === 'generated' ? origin.secret : undefined;
+}
+
 /** Makes a Secret the home of the generated values that it is the first to hold. */
 export function claimGenerated(entry: ResourceEntry): void {
   const plain = field(entry.body, 'stringData');
   if (!isSecretKind(entry.kind) || plain.kind !== 'object') return;
   for (const [key, value] of plain.fields) {
-    const secret = value.kind === 'ref' ? generated.get(value.root) : undefined;
+    const secret = value.kind === 'ref' ? generatedBy(value.root) : undefined;
     if (secret) secret.home ??= { entry, key };
   }
 }
 
 /** Where a generated value is kept, and how long it is. */
 export function homeOf(root: Root, where: string): { entry: ResourceEntry; key: string; length: number } {
-  const secret = generated.get(root);
+  const secret = generatedBy(root);
   if (secret?.home) return { ...secret.home, length: secret.length };
   throw new Error(
     `${where}: a generated secret must be kept somewhere, or each pass would make a new one. ` +
@@ -108,7 +105,7 @@ export function encodeStringData(body: ObjectNode): ObjectNode {
 function encodeValues(map: Node): Node {
   if (map.kind === 'object')
     return { ...map, fields: new Map([...map.fields].map(([key, value]) => [key, encode(value)])) };
-  const item: Root = { kind: 'item', label: 'stringData[]' };
+  const item: Root = { kind: 'item', label: 'stringData[]', list: 'stringData' };
   const body = object({ key: ref(item, ['key'], 'never'), value: call('base64', ref(item, ['value'], 'never')) });
   return { kind: 'each', op: 'toMap', list: call('entries', map), item, body };
 }

@@ -16,7 +16,7 @@ type ValuesIn<T> = T extends object ? NonNullable<T[keyof T]> : never;
 
 /** The parameter that stands for each item of a list. */
 export function itemOf(list: Node): Ref {
-  return ref({ kind: 'item', label: `${describe(list)}[]` }, [], 'never', shapeOf(list)?.items);
+  return ref({ kind: 'item', label: `${describe(list)}[]`, list }, [], 'never', shapeOf(list)?.items);
 }
 
 function each<I, R>(op: Each['op'], list: List, body: (item: Expr<I>) => Node): Built<R> {

@@ -22,20 +22,29 @@ export interface Shape {
 export type Absence = 'never' | 'optional' | 'waits' | 'unchecked';
 
 /** Where a chain of fields starts. Roots are told apart by identity. */
-export interface Root {
-  /**
-   * - `xr`: the composite resource.
-   * - `input`: something observed or looked up, which can be late or vanish.
-   * - `state`: something that the template works out for itself.
-   * - `item`: the parameter of a loop, a list operation or a readiness rule.
-   * - `generated`: a generate-once secret.
-   */
-  readonly kind: 'xr' | 'input' | 'state' | 'item' | 'generated';
+export type Root = {
+  /** What messages call it. */
   readonly label: string;
   readonly isSecret?: (path: readonly string[]) => boolean;
   /** Receives every expression built from this root, so that unused ones can be reported. */
   readonly built?: Node[];
-}
+} & (
+  | {
+      /**
+       * - `xr`: the composite resource.
+       * - `input`: something observed or looked up, which can be late or vanish.
+       * - `state`: something that the template works out for itself.
+       * - `generated`: a generate-once secret.
+       */
+      readonly kind: 'xr' | 'input' | 'state' | 'generated';
+    }
+  | {
+      /** The parameter of a loop, a list operation or a readiness rule. */
+      readonly kind: 'item';
+      /** The list that it is from, or a name for one that is no expression. */
+      readonly list: Node | string;
+    }
+);
 
 export type Fn =
   | ('format' | 'join' | 'split' | 'lower' | 'upper' | 'replace' | 'trim' | 'trimPrefix' | 'trimSuffix' | 'truncate')

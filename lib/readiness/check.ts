@@ -6,7 +6,7 @@ import { call, literal, type Node, type Ref, ref, type Root } from '../expr/node
 import type { Expr, Operand, Present } from '../expr/types';
 
 /** The object that a rule judges. */
-export const SUBJECT: Root = { kind: 'item', label: 'object' };
+export const SUBJECT: Root = { kind: 'item', label: 'object', list: 'object' };
 
 /** One thing that must hold, and what is said when it does not. Neither can fail on a missing field. */
 export type Check = { readonly holds: Node } & (

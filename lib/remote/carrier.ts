@@ -1,10 +1,9 @@
 import type { IConstruct } from 'constructs';
 import { EXTERNAL_NAME } from '../composition/annotations';
-import type { Carrier } from '../composition/model';
+import { type Carrier, own } from '../composition/model';
 import { defaultName, groupKind, hashedName } from '../composition/names';
 import { retainPolicies } from '../composition/native-resource';
 import type { Placement } from '../composition/placement';
-import { own } from '../composition/resource-entry';
 import type { KindName } from '../crossplane/kind';
 import { toNode } from '../expr/facade';
 import { typed } from '../expr/field';
@@ -70,7 +69,7 @@ export function objectCarrier(scope: IConstruct, placement: Placement, delivery:
     writtenAt: ['spec', 'forProvider', 'manifest'],
     reportedAt: ['status', 'atProvider', 'manifest'],
     updates,
-    place: call('format', literal(' on '), chosen),
+    target: chosen,
     // An Object that cannot reach its target keeps its old Ready, and only Synced tells.
     before: [currentCondition('Synced')],
     after: [currentCondition('Ready')],

@@ -3,7 +3,7 @@ import { apply, quote, select, variableFor } from '../../expr/go-template/syntax
 import { Writer } from '../../expr/go-template/writer';
 import { describe } from '../../expr/inspect';
 import type { Node, Ref } from '../../expr/node';
-import { type Entry, labelOf, type LoopEntry, type Model, type Origin, origins } from '../model';
+import { type Entry, labelOf, type LoopEntry, type Model, type Origin, originOf } from '../model';
 import { CALLS, LIBRARY, type LibraryName } from './library';
 
 /** Variables that mean the same everywhere in a template. */
@@ -74,14 +74,14 @@ export class Context {
       // Crossplane keeps its own records in spec.crossplane.
       return path.join() === 'spec' ? 'omit $xr.spec "crossplane"' : select('$xr', path);
     }
-    const origin = origins.get(root);
+    const origin = originOf(root);
     if (!origin?.entry) throw new Error(`${describe({ kind: 'ref', root, path, absence: 'never' })} has no source`);
     return select(this.base(origin), path);
   }
 
   /** The code that says whether a field's absence can be believed. */
   known({ root }: Ref): string {
-    const origin = origins.get(root);
+    const origin = originOf(root);
     if (origin?.part === 'collected') return 'false';
     if (!origin?.entry) return 'true';
     const variable = this.variable(origin.entry);
@@ -90,7 +90,7 @@ export class Context {
     return origin.entry.type === 'resource' && origin.entry.when ? apply('or', `${variable}.off`, exists) : exists;
   }
 
-  private base(origin: Exclude<Origin, { part: 'own' }>): string {
+  private base(origin: Exclude<Origin, { part: 'own' | 'generated' }>): string {
     const variable = this.variable(origin.part === 'collected' ? origin.entry.loop : origin.entry);
     switch (origin.part) {
       case 'observed':

@@ -1,13 +1,12 @@
 import { describe, freeRefs } from '../../expr/inspect';
 import { ABSENT } from '../../expr/node';
-import { type Entry, type LoopEntry, origins, type ResourceEntry } from '../model';
+import { type Entry, type LoopEntry, originOf, type ResourceEntry } from '../model';
 
 /** Refuses what would make a resource come and go, or be claimed twice. */
 export function checkExistence(entry: Entry): void {
   const deciding = entry.type === 'loop' ? entry.list : entry.type === 'resource' ? entry.when : undefined;
   const wobbly = freeRefs(deciding ?? ABSENT).find(
-    ({ root, path, absence }) =>
-      absence === 'optional' && path[0] === 'status' && origins.get(root)?.part === 'observed',
+    ({ root, path, absence }) => absence === 'optional' && path[0] === 'status' && originOf(root)?.part === 'observed',
   );
   if (wobbly) {
     throw new Error(
@@ -29,10 +28,10 @@ export function checkExistence(entry: Entry): void {
 function variesWith({ name, namespace, carrier }: ResourceEntry, loop: LoopEntry): boolean {
   const isInside = (entry: Entry | undefined): boolean =>
     entry !== undefined && (entry === loop || isInside(entry.loop));
-  return [name, namespace, carrier?.place ?? ABSENT]
+  return [name, namespace, carrier?.target ?? ABSENT]
     .flatMap((tree) => freeRefs(tree))
     .some(({ root }) => {
-      const origin = origins.get(root);
+      const origin = originOf(root);
       return origin?.part === 'own' || isInside(origin?.entry);
     });
 }

@@ -1,4 +1,5 @@
-import { READY, REMEMBERED, RESOURCE_KEY, REVISION } from '../annotations';
+import { READY, RESOURCE_KEY } from '../annotations';
+import { REMEMBERED, REVISION } from '../stored/annotations';
 
 /** One text for each stage of an edit, since every new message is two writes that count against the circuit breaker. */
 const NOT_APPLIED = 'its latest change has not been applied';

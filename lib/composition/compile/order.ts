@@ -1,6 +1,6 @@
 import { describe, freeRefs } from '../../expr/inspect';
 import type { Node, Ref } from '../../expr/node';
-import { allEntries, type Entry, labelOf, type LoopEntry, type Model, origins, treesOf } from '../model';
+import { allEntries, type Entry, labelOf, type LoopEntry, type Model, originOf, treesOf } from '../model';
 import { checkExistence } from './existence';
 import { homeOf } from '../secrets';
 
@@ -42,7 +42,7 @@ function readProblem(one: Ref, model: Model, members: Set<Entry>, loop: LoopEntr
       ? 'the whole XR changes in every pass, so this would never settle. Read its fields.'
       : undefined;
   }
-  const origin = origins.get(one.root);
+  const origin = originOf(one.root);
   if (origin?.part === 'own') return undefined;
   const source = one.root.kind === 'generated' ? homeOf(one.root, reader?.where ?? model.where).entry : origin?.entry;
   if (!source || !members.has(source))
@@ -69,7 +69,7 @@ function sourcesOf(entry: Entry): Entry[] {
   const read = treesOf(entry).flatMap((tree) =>
     freeRefs(tree).flatMap(({ root }): Entry[] => {
       if (root.kind === 'generated') return [homeOf(root, entry.where).entry];
-      const origin = origins.get(root);
+      const origin = originOf(root);
       return origin?.entry && origin.part !== 'item' ? [origin.entry] : [];
     }),
   );

@@ -1,16 +1,17 @@
 import { apply, negated, operand, quote, select } from '../../expr/go-template/syntax';
 import { printDocument } from '../../expr/go-template/yaml';
-import { describe, freeRefs, isSecretRef, mayWait } from '../../expr/inspect';
-import { ABSENT, literal, type Node, object, type ObjectNode, type Ref } from '../../expr/node';
-import { READY, REMEMBERED, RESOURCE_KEY, REVISION } from '../annotations';
-import { isNamedAhead, labelOf, origins, type ResourceEntry } from '../model';
+import { freeRefs, mayWait } from '../../expr/inspect';
+import { ABSENT, call, literal, type Node, object, type ObjectNode, type Ref } from '../../expr/node';
+import { READY, RESOURCE_KEY } from '../annotations';
+import { REMEMBERED, REVISION } from '../stored/annotations';
+import { inputNames, isRemembered } from '../stored/input-names';
+import { REVISION_LENGTH, REVISION_SUFFIX, revisionParts } from '../stored/revision';
+import { isNamedAhead, labelOf, originOf, own, type ResourceEntry } from '../model';
 import { withField } from '../patch';
-import { own, REVISION_SUFFIX } from '../resource-entry';
 import { homeOf, isSecretKind, sentSecret } from '../secrets';
 import { type Context, print } from './context';
-import { digest } from './digest';
 import { firstReason, ruleCode } from './rule';
-import { isRemembered, printNeeds, type Unit } from './waiting';
+import { printNeeds, type Unit } from './waiting';
 
 /** Prints one resource: what it waits for, whether it is ready, and its document. */
 export class ResourcePrinter {
@@ -20,6 +21,7 @@ export class ResourcePrinter {
   /** Everything that goes into the document. */
   private readonly trees: Node[];
   private readonly remembers: boolean;
+  private readonly inputName: (input: Ref) => string;
 
   constructor(
     private readonly context: Context,
@@ -42,9 +44,10 @@ export class ResourcePrinter {
     );
     this.trees = [entry.name, carrier ? carrier.wrap(this.manifest, own('name')) : this.manifest];
     this.remembers = [when ?? ABSENT, ...this.trees].some((tree) => freeRefs(tree).some(isRemembered));
+    this.inputName = inputNames([when ?? ABSENT, ...this.trees]);
     this.unit = {
       variable: this.it,
-      remembers: true,
+      inputName: this.inputName,
       around: context.surroundings(entry.key, (one) => this.read(one)),
     };
   }
@@ -130,7 +133,7 @@ export class ResourcePrinter {
     const { out } = context;
     if (!isNamedAhead(entry)) this.printName();
     this.printGenerated();
-    out.effect(`set ${it} "revision" (${this.revisionInputs()} | toJson | sha256sum | trunc 16)`);
+    out.effect(`set ${it} "revision" (${this.revisionInputs()} | toJson | sha256sum | trunc ${REVISION_LENGTH})`);
     if (entry.replaceOnChange) {
       const suffix = `(trunc ${REVISION_SUFFIX} ${it}.revision)`;
       out.effect(`set ${it} "name" (print ${it}.name "-" ${suffix})`);
@@ -139,7 +142,15 @@ export class ResourcePrinter {
         () => out.effect(`set (set ${it} "key" (print ${it}.id "/" ${suffix})) "observed" dict`),
       ]);
     }
-    if (entry.carrier) out.effect(apply('set', it, '"place"', print(this.unit.around, entry.carrier.place, 'place')));
+    if (entry.carrier)
+      out.effect(
+        apply(
+          'set',
+          it,
+          '"place"',
+          print(this.unit.around, call('format', literal(' on '), entry.carrier.target), 'place'),
+        ),
+      );
     out.effect(apply('set', it, '"why"', this.whyNotReady()));
     out.effect(`set ${it} "ready" (not ${this.remembers ? `(or ${it}.why ${it}.held)` : `${it}.why`})`);
     printDocument(this.unit.around, this.document());
@@ -160,16 +171,9 @@ export class ResourcePrinter {
 
   /** A digest of what is fixed in the manifest, then each non-secret value that goes into it. */
   private revisionInputs(): string {
-    const { carrier, name, replaceOnChange } = this.entry;
-    // A new setting of the carrier, or a new wording of it by the library, is no reason to run a Job again.
-    const trees = carrier && replaceOnChange ? [name, this.manifest, carrier.place] : this.trees;
-    const varying = trees
-      .flatMap((tree) => freeRefs(tree))
-      .filter((one) => !isSecretRef(one) && !isRemembered(one) && origins.get(one.root)?.part !== 'own')
-      // These cannot change while the XR exists.
-      .filter((one) => !/^metadata\.(name|namespace)$/.test(describe(one)))
-      .map((one) => this.read(one));
-    return apply('list', quote(digest(trees)), ...new Set(varying), ...(this.remembers ? [`${this.it}.inputs`] : []));
+    const { digest, values } = revisionParts(this.entry, this.manifest);
+    const inputs = this.remembers ? [`${this.it}.inputs`] : [];
+    return apply('list', quote(digest), ...values.map((one) => this.read(one)), ...inputs);
   }
 
   private whyNotReady(): string {
@@ -213,8 +217,8 @@ export class ResourcePrinter {
   private read(one: Ref): string {
     const { context, entry, it } = this;
     if (one.root.kind === 'generated') return select(`${it}.generated`, [homeOf(one.root, entry.where).key]);
-    if (isRemembered(one)) return apply('index', `${it}.inputs`, quote(describe(one)));
-    if (origins.get(one.root)?.part !== 'own') return context.source(one);
+    if (isRemembered(one)) return apply('index', `${it}.inputs`, quote(this.inputName(one)));
+    if (originOf(one.root)?.part !== 'own') return context.source(one);
     if (one.path[0] === 'id' && !entry.replaceOnChange) return `${it}.key`;
     if (one.path[0] === 'readyText') return `ternary "True" "False" ${it}.ready`;
     return one.path[0] === 'inputsText' ? `toJson ${it}.inputs` : select(it, one.path);

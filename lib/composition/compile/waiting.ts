@@ -1,8 +1,10 @@
 import type { Surroundings } from '../../expr/go-template/printer';
 import { apply, negated, quote } from '../../expr/go-template/syntax';
-import { canBeLate, children, describe, freeRefs, isSecretRef, mayWait } from '../../expr/inspect';
+import { canBeLate, children, describe, freeRefs, mayWait } from '../../expr/inspect';
 import { argument, call, literal, negate, type Node, type Ref, type Root } from '../../expr/node';
-import { origins, type ResourceEntry } from '../model';
+import { originOf, type ResourceEntry } from '../model';
+import { isRemembered } from '../stored/input-names';
+import { exactName } from '../stored/value-names';
 import { type Context, print } from './context';
 
 /** A value that something cannot be rendered without, provided that the conditions on the way to it hold. */
@@ -15,12 +17,9 @@ interface Need {
 export interface Unit {
   readonly variable: string;
   readonly around: Surroundings;
-  /** Whether it keeps its inputs, so that it can do without them later. Only resources can. */
-  readonly remembers: boolean;
+  /** Names the inputs that it keeps, so that it can do without them later. Only resources can. */
+  readonly inputName?: (input: Ref) => string;
 }
-
-/** The XR's spec is never remembered, since changing it is an edit. Nor is a secret. */
-export const isRemembered = (ref: Ref) => ref.root.kind === 'input' && !isSecretRef(ref);
 
 /** Prints the tests that fill a unit's `missing`, so that its trees are evaluated only when all that they read is there. */
 export function printNeeds(context: Context, unit: Unit, ...trees: Node[]): void {
@@ -42,11 +41,11 @@ export function printNeeds(context: Context, unit: Unit, ...trees: Node[]): void
   }
 }
 
-function printNeed(context: Context, { variable, remembers }: Unit, ref: Ref): void {
+function printNeed(context: Context, { variable, inputName }: Unit, ref: Ref): void {
   const name = quote(describe(ref));
   const known = ref.absence === 'optional' ? [context.known(ref)] : [];
-  if (remembers && isRemembered(ref)) {
-    context.call('need', variable, name, context.source(ref), ...known);
+  if (inputName && isRemembered(ref)) {
+    context.call('need', variable, quote(inputName(ref)), context.source(ref), ...known);
     return;
   }
   const isThere = known[0] ?? apply('ne', context.source(ref), 'nil');
@@ -68,7 +67,7 @@ function printNeed(context: Context, { variable, remembers }: Unit, ref: Ref): v
 
 /** The resource that an input comes from, if it can be switched off. */
 export function switchedSource({ root }: Ref): ResourceEntry | undefined {
-  const source = root.kind === 'input' ? origins.get(root)?.entry : undefined;
+  const source = root.kind === 'input' ? originOf(root)?.entry : undefined;
   return source?.type === 'resource' && source.when ? source : undefined;
 }
 
@@ -77,7 +76,7 @@ const isSame = (a: readonly Node[], b: readonly Node[]) =>
 
 function covers(earlier: Need, later: Need): boolean {
   return (
-    describe(earlier.ref) === describe(later.ref) &&
+    exactName(earlier.ref) === exactName(later.ref) &&
     (earlier.ref.absence !== 'optional' || later.ref.absence === 'optional') &&
     isSame(earlier.guards, later.guards.slice(0, earlier.guards.length))
   );
@@ -118,7 +117,7 @@ function needsOf(node: Node, guards: readonly Node[], items: readonly Root[]): N
 
 /** Something other than a resource, which reads its inputs afresh in each pass. */
 export function plainUnit(context: Context, label: string, variable = '$unit'): Unit {
-  return { variable, remembers: false, around: context.surroundings(label, (ref) => context.source(ref)) };
+  return { variable, around: context.surroundings(label, (ref) => context.source(ref)) };
 }
 
 /** Prints `body` for when all that the trees read has arrived, and otherwise says what is missing. */

@@ -1,6 +1,7 @@
 import { RENDERED_GENERATION } from '../../crossplane/xrd-ready-guard';
 import { WORKING } from '../../readiness/kinds/composite';
-import { META_API, READY, RESOURCE_KEY, REVISION } from '../annotations';
+import { META_API, READY, RESOURCE_KEY } from '../annotations';
+import { REVISION } from '../stored/annotations';
 
 const CONTEXT_KEY = 'cdk8s-crossplane/verdict';
 

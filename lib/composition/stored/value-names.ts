@@ -1,0 +1,129 @@
+// Format 1 of a value's name. It is hashed into revisions and names remembered inputs, so it is never reworded.
+import type { Each, Fn, Node, Ref, Root } from '../../expr/node';
+import { labelOf, originOf } from '../model';
+import { readsOf } from './reads';
+
+/** What each function is called in a digest. A new one adds a line, and no line ever changes. */
+export const FUNCTION_NAMES: Readonly<Record<Fn, string>> = {
+  add: 'add',
+  and: 'and',
+  base64: 'base64',
+  concat: 'concat',
+  contains: 'contains',
+  divide: 'divide',
+  endsWith: 'endsWith',
+  entries: 'entries',
+  eq: 'eq',
+  first: 'first',
+  fitName: 'fitName',
+  flatten: 'flatten',
+  format: 'format',
+  fromBase64: 'fromBase64',
+  get: 'get',
+  gt: 'gt',
+  gte: 'gte',
+  hashedName: 'hashedName',
+  isPresent: 'isPresent',
+  join: 'join',
+  json: 'json',
+  keys: 'keys',
+  kindOf: 'kindOf',
+  length: 'length',
+  lower: 'lower',
+  lt: 'lt',
+  lte: 'lte',
+  max: 'max',
+  merge: 'merge',
+  min: 'min',
+  modulo: 'modulo',
+  multiply: 'multiply',
+  not: 'not',
+  notBefore: 'notBefore',
+  or: 'or',
+  orElse: 'orElse',
+  replace: 'replace',
+  require: 'require',
+  sha256: 'sha256',
+  sort: 'sort',
+  split: 'split',
+  startsWith: 'startsWith',
+  subtract: 'subtract',
+  toInt: 'toInt',
+  trim: 'trim',
+  trimPrefix: 'trimPrefix',
+  trimSuffix: 'trimSuffix',
+  truncate: 'truncate',
+  upper: 'upper',
+};
+
+export const OPERATION_NAMES: Readonly<Record<Each['op'], string>> = {
+  every: 'every',
+  filter: 'filter',
+  find: 'find',
+  map: 'map',
+  some: 'some',
+  toMap: 'toMap',
+};
+
+export function valueName(node: Node): string {
+  switch (node.kind) {
+    case 'ref':
+      return [rootName(node.root), ...node.path].filter((part) => part !== '').join('.');
+    case 'literal':
+      return JSON.stringify(node.value);
+    case 'absent':
+      return 'undefined';
+    case 'list':
+      return '[...]';
+    case 'object':
+      return '{...}';
+    case 'call':
+      return applied(node.fn === 'format' ? 'str' : FUNCTION_NAMES[node.fn], node);
+    case 'each':
+      return applied(OPERATION_NAMES[node.op], node);
+    case 'when':
+      return applied('when', node);
+    case 'match':
+      return applied('match', node);
+    case 'invalid':
+      throw new Error(node.message);
+  }
+}
+
+function applied(name: string, node: Node): string {
+  const [first] = readsOf([node]);
+  return `${name}(${first ? `${valueName(first)}, ...` : '...'})`;
+}
+
+export function rootName(root: Root): string {
+  if (root.kind === 'xr') return '';
+  if (root.kind === 'item') return `${typeof root.list === 'string' ? root.list : valueName(root.list)}[]`;
+  const origin = originOf(root);
+  if (!origin || origin.part === 'item') throw new Error(`${root.label} is not a part of a composition`);
+  switch (origin.part) {
+    case 'observed':
+    case 'written':
+    case 'found':
+    case 'collected':
+      return origin.entry.key;
+    case 'carrier':
+      return origin.entry.carrier ? `${origin.entry.key}.object` : origin.entry.key;
+    case 'details':
+      return `${origin.entry.key}.connectionDetails`;
+    case 'name':
+      return `${origin.entry.key}.name`;
+    case 'ready':
+      return `${labelOf(origin.entry)}.ready`;
+    case 'generated':
+      return 'a generated secret';
+    case 'own':
+      return 'this';
+  }
+}
+
+/** A field's name with its parts kept apart, so that `a.b` and `['a.b']` differ. */
+export function exactName({ root, path }: Ref): string {
+  const origin = originOf(root);
+  const isCarrier = origin?.part === 'carrier' && origin.entry.carrier !== undefined;
+  return JSON.stringify([isCarrier ? [origin.entry.key, 'object'] : rootName(root), ...path]);
+}
