@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { loadManifests } from '../lib/manifests/load';
-import { grpcFunction } from '../lib/testing/functions/grpc';
-import type { FunctionContext, RunFunctionRequest, Struct } from '../lib/testing/functions/protocol';
+import { grpcFunction } from '../lib/simulator/functions/grpc';
+import type { FunctionContext, RunFunctionRequest, Struct } from '../lib/simulator/functions/protocol';
 import { checkout } from './built';
 import { medians } from './cost';
 import { type FunctionProcess, withFunction } from './function-process';

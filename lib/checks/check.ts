@@ -1,6 +1,6 @@
 import type { ManifestInput } from '../manifests/load';
 import { InputError } from '../manifests/manifest';
-import type { CompositionFunction } from '../testing/functions/protocol';
+import type { CompositionFunction } from '../simulator/functions/protocol';
 import { RULES } from './catalogue';
 import { installedElsewhere } from './elsewhere';
 import { type Finding, type FindingLevel, LEVELS } from './finding';

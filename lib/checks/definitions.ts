@@ -2,9 +2,9 @@ import type { FieldPath } from '../manifests/lines';
 import type { Manifest } from '../manifests/manifest';
 import { applyDefaults, prune, validate } from '../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../schema/openapi';
-import { xrdFault } from '../testing/model/definition-faults';
-import { segments } from '../testing/model/field-path';
-import type { KubeObject } from '../testing/model/object';
+import { xrdFault } from '../simulator/definition-faults';
+import { segments } from '../simulator/field-path';
+import type { KubeObject } from '../simulator/object';
 import { SCHEMAS } from './definition-schemas';
 
 export type DefinitionKind = keyof typeof SCHEMAS;

@@ -1,6 +1,6 @@
 import type { FieldPath } from '../manifests/lines';
 import { isMapping } from '../manifests/manifest';
-import { childPath } from '../testing/model/field-path';
+import { childPath } from '../simulator/field-path';
 
 // Checks read manifests that may be malformed, so each reader gives nothing where a field has another type.
 

@@ -1,7 +1,7 @@
 import { parseQuantity } from '../schema/quantity';
-import { changedFields, type FieldChange, valueAt } from '../testing/model/field-path';
-import { groupKind, type KubeObject, type TypeName } from '../testing/model/object';
-import { equal } from '../testing/model/values';
+import { changedFields, type FieldChange, valueAt } from '../simulator/field-path';
+import { groupKind, type KubeObject, type TypeName } from '../simulator/object';
+import { equal } from '../simulator/values';
 
 /** Fields that the API server, or an operator's webhook, refuses to change. */
 const REFUSED_AT_ADMISSION: Readonly<Record<string, string>> = {

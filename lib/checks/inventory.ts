@@ -1,10 +1,10 @@
 import type { FieldPath } from '../manifests/lines';
 import { isMapping } from '../manifests/manifest';
 import type { LoadedManifest } from '../manifests/origin';
-import { crdFault } from '../testing/model/definition-faults';
-import { Kinds } from '../testing/model/kinds';
-import { compositionKind, crdKind, groupKind, type KubeObject, type TypeName, xrdKind } from '../testing/model/object';
-import { Definition } from '../testing/model/xrd';
+import { crdFault } from '../simulator/definition-faults';
+import { Kinds } from '../simulator/kinds';
+import { compositionKind, crdKind, groupKind, type KubeObject, type TypeName, xrdKind } from '../simulator/object';
+import { Definition } from '../simulator/xrd';
 import { unusableXrd } from './definitions';
 import { at, groupBy, listAt, mapAt, textAt, textsAt } from './fields';
 

@@ -1,4 +1,4 @@
-import type { TypeName } from '../testing/model/object';
+import type { TypeName } from '../simulator/object';
 import { at, listAt, mapAt, textAt } from './fields';
 import type { CompositionEntry, Inventory } from './inventory';
 import type { Scope, Site } from './rule';

@@ -1,8 +1,8 @@
 import { evaluateCel } from '../schema/cel';
-import { withBuiltInDefaults } from '../testing/model/built-in-kinds';
-import { isProviderObject } from '../testing/model/kinds';
-import { groupKind } from '../testing/model/object';
-import type { healthyStatuses } from '../testing/model/workload-statuses';
+import { withBuiltInDefaults } from '../simulator/built-in-kinds';
+import { isProviderObject } from '../simulator/kinds';
+import { groupKind } from '../simulator/object';
+import type { healthyStatuses } from '../simulator/workload-statuses';
 import { at, mapAt, textAt } from './fields';
 import { isPatched, type Resource, wrappedBy } from './resources';
 import type { Scope } from './rule';

@@ -1,5 +1,5 @@
 import type { LoadedManifest } from '../manifests/origin';
-import { apiGroup, crdKind, type TypeName } from '../testing/model/object';
+import { apiGroup, crdKind, type TypeName } from '../simulator/object';
 import { at, listAt, textAt, textsAt } from './fields';
 import { type Inventory, nameOf } from './inventory';
 

@@ -1,7 +1,7 @@
 import { InputError } from '../manifests/manifest';
-import { changedFields, type FieldChange, segments } from '../testing/model/field-path';
-import { sha256 } from '../testing/model/identity';
-import { fromBase64, isFields, mapValues, toBase64 } from '../testing/model/values';
+import { changedFields, type FieldChange, segments } from '../simulator/field-path';
+import { sha256 } from '../simulator/identity';
+import { fromBase64, isFields, mapValues, toBase64 } from '../simulator/values';
 import type { Simulator } from '../testing/simulator';
 import { masked } from '../testing/snapshot';
 

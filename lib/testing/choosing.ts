@@ -1,8 +1,8 @@
 import type { Manifest } from '../manifests/manifest';
-import { withValueAt } from './model/field-path';
-import { type KubeObject, matchesLabels } from './model/object';
-import { merge } from './model/values';
-import type { Definition } from './model/xrd';
+import { withValueAt } from '../simulator/field-path';
+import { type KubeObject, matchesLabels } from '../simulator/object';
+import { merge } from '../simulator/values';
+import type { Definition } from '../simulator/xrd';
 
 /** An XR, made to get a composition. Only that revision is in the input, whichever channel the XR follows. */
 export function choosing(xr: Manifest, definition: Definition, composition: Manifest): Manifest {

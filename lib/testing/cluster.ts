@@ -1,10 +1,10 @@
 import type { ManifestInput } from '../manifests/load';
 import { loadApplicable } from './input';
 import { requireKind } from './kind-argument';
-import type { ApiServer } from './model/api-server';
-import type { ControlPlane } from './model/control-plane';
-import { groupKind, referenceTo } from './model/object';
-import { sortBy } from './model/values';
+import type { ApiServer } from '../simulator/api-server';
+import type { ControlPlane } from '../simulator/control-plane';
+import { groupKind, referenceTo } from '../simulator/object';
+import { sortBy } from '../simulator/values';
 import { type KindOf, SimulatedResource } from './resource';
 
 /** A simulated cluster: the control plane, or a target of provider-kubernetes. */

@@ -1,8 +1,8 @@
 import { InputError } from '../manifests/manifest';
-import { changedFields, describeField } from './model/field-path';
-import { describeChange, type Write } from './model/journal';
-import { keyAnnotation, type KubeObject, referenceTo } from './model/object';
-import { sortBy } from './model/values';
+import { changedFields, describeField } from '../simulator/field-path';
+import { describeChange, type Write } from '../simulator/journal';
+import { keyAnnotation, type KubeObject, referenceTo } from '../simulator/object';
+import { sortBy } from '../simulator/values';
 
 const bookkeeping = /(resourceVersion|[gG]eneration|lastTransitionTime)$/;
 const maxLines = 12;

@@ -6,15 +6,15 @@ export type {
   FunctionContext,
   RunFunctionRequest,
   RunFunctionResponse,
-} from './functions/protocol';
-export type { Condition } from './model/conditions';
-export type { FieldChange } from './model/field-path';
-export type { Change, Changes, Warning } from './model/journal';
-export type { StateDetails } from './model/states';
+} from '../simulator/functions/protocol';
+export type { Condition } from '../simulator/conditions';
+export type { FieldChange } from '../simulator/field-path';
+export type { Change, Changes, Warning } from '../simulator/journal';
+export type { StateDetails } from '../simulator/states';
 export type { SettleOptions, SimulatorOptions, StepOptions } from './options';
 export type { KindOf, MergePatch, ResourceState, SimulatedResource, SimulatedStatus } from './resource';
 export { Simulator, type XrBody } from './simulator';
-export { type TemplateBranch, TemplateCoverage } from './template/coverage';
+export { type TemplateBranch, TemplateCoverage } from '../go-template/engine/coverage';
 export type { SimulatedXr } from './xr';
 export { type CrossplaneMatchers, matchers } from './jest/matchers';
 export { serializer } from './jest/serializer';

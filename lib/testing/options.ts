@@ -1,7 +1,7 @@
 import type { Manifest } from '../manifests/manifest';
-import type { CompositionFunction } from './functions/protocol';
-import type { StateDetails } from './model/states';
-import type { TemplateCoverage } from './template/coverage';
+import type { CompositionFunction } from '../simulator/functions/protocol';
+import type { StateDetails } from '../simulator/states';
+import type { TemplateCoverage } from '../go-template/engine/coverage';
 
 export interface SimulatorOptions {
   /**

@@ -1,13 +1,13 @@
 import { describeOrigin, type LoadedManifest } from '../manifests/load';
 import { InputError, type Manifest } from '../manifests/manifest';
 import { choosing } from './choosing';
-import { FunctionFailure } from './functions/grpc';
+import { FunctionFailure } from '../simulator/functions/grpc';
 import { loadApplicable } from './input';
-import { coreManager } from './model/composer';
-import { toResourceRefs } from './model/composed-resources';
-import { conditionsOf } from './model/conditions';
-import { type ControlPlane, startOfTime } from './model/control-plane';
-import { isDefinition } from './model/given-manifests';
+import { coreManager } from '../simulator/composer';
+import { toResourceRefs } from '../simulator/composed-resources';
+import { conditionsOf } from '../simulator/conditions';
+import { type ControlPlane, startOfTime } from '../simulator/control-plane';
+import { isDefinition } from '../simulator/given-manifests';
 import {
   apiGroup,
   compositionKind,
@@ -17,12 +17,12 @@ import {
   type KubeObject,
   referenceTo,
   type TypeName,
-} from './model/object';
-import type { Fields } from './model/values';
-import { Definition } from './model/xrd';
+} from '../simulator/object';
+import type { Fields } from '../simulator/values';
+import { Definition } from '../simulator/xrd';
 import { errorWithin } from './scenarios/scenario';
 import { Simulator } from './simulator';
-import { TemplateRefusal } from './template';
+import { TemplateRefusal } from '../go-template/engine';
 import { SimulatedXr } from './xr';
 
 export interface RenderOptions {

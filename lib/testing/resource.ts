@@ -1,10 +1,10 @@
 import { InputError, type Manifest } from '../manifests/manifest';
-import type { ApiServer } from './model/api-server';
-import { type Condition, findCondition } from './model/conditions';
-import type { ControlPlane } from './model/control-plane';
-import { valueAt } from './model/field-path';
-import { refusing, testManager } from './model/given-manifests';
-import { isProviderObject } from './model/kinds';
+import type { ApiServer } from '../simulator/api-server';
+import { type Condition, findCondition } from '../simulator/conditions';
+import type { ControlPlane } from '../simulator/control-plane';
+import { valueAt } from '../simulator/field-path';
+import { refusing, testManager } from '../simulator/given-manifests';
+import { isProviderObject } from '../simulator/kinds';
 import {
   compositionKind,
   describe,
@@ -13,10 +13,10 @@ import {
   type Metadata,
   type Reference,
   referenceTo,
-} from './model/object';
-import type { StateDetails } from './model/states';
-import { wrappedManifest } from './model/targets';
-import { copy, type Fields, mergePatch } from './model/values';
+} from '../simulator/object';
+import type { StateDetails } from '../simulator/states';
+import { wrappedManifest } from '../simulator/targets';
+import { copy, type Fields, mergePatch } from '../simulator/values';
 
 /** An `Xrd`, an imported kind, or any `apiVersion` and `kind`. The first two give types to what is read and written. */
 export interface KindOf<TBody = unknown, TStatus = unknown> {

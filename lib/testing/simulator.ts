@@ -4,10 +4,17 @@ import { SimulatedCluster } from './cluster';
 import { neverSettles } from './flapping';
 import { loadApplicable } from './input';
 import { requireKind } from './kind-argument';
-import { ControlPlane } from './model/control-plane';
-import type { Changes } from './model/journal';
-import { controllerOf, groupKind, type KubeObject, type Metadata, referenceTo, type TypeName } from './model/object';
-import { copy } from './model/values';
+import { ControlPlane } from '../simulator/control-plane';
+import type { Changes } from '../simulator/journal';
+import {
+  controllerOf,
+  groupKind,
+  type KubeObject,
+  type Metadata,
+  referenceTo,
+  type TypeName,
+} from '../simulator/object';
+import { copy } from '../simulator/values';
 import type { SettleOptions, SimulatorOptions, StepOptions } from './options';
 import type { KindOf } from './resource';
 import { traceOf } from './trace';

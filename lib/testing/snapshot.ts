@@ -1,9 +1,9 @@
 import { printYaml } from '../manifests/print';
-import { managerOf } from './model/composed-resources';
-import { conditionsOf } from './model/conditions';
-import { compositeLabel, contentOf, keyAnnotation, type KubeObject, referenceTo } from './model/object';
-import { unlessEmpty } from './model/pipeline';
-import { type Fields, fromBase64, isFields, mapValues, sortBy } from './model/values';
+import { managerOf } from '../simulator/composed-resources';
+import { conditionsOf } from '../simulator/conditions';
+import { compositeLabel, contentOf, keyAnnotation, type KubeObject, referenceTo } from '../simulator/object';
+import { unlessEmpty } from '../simulator/pipeline';
+import { type Fields, fromBase64, isFields, mapValues, sortBy } from '../simulator/values';
 import type { SimulatedResource } from './resource';
 import { isXr } from './trace';
 

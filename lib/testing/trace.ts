@@ -1,4 +1,4 @@
-import { findCondition } from './model/conditions';
+import { findCondition } from '../simulator/conditions';
 import type { SimulatedResource } from './resource';
 import type { SimulatedXr } from './xr';
 

@@ -1,10 +1,10 @@
 import { InputError } from '../manifests/manifest';
 import { requireKind } from './kind-argument';
-import { observeComposed } from './model/composed-resources';
-import type { PassRecord } from './model/composite-reconciler';
-import { findCondition } from './model/conditions';
-import { groupKind, type KubeObject, referenceTo } from './model/object';
-import { sortBy } from './model/values';
+import { observeComposed } from '../simulator/composed-resources';
+import type { PassRecord } from '../simulator/composite-reconciler';
+import { findCondition } from '../simulator/conditions';
+import { groupKind, type KubeObject, referenceTo } from '../simulator/object';
+import { sortBy } from '../simulator/values';
 import { type KindOf, SimulatedResource } from './resource';
 import { snapshotOf } from './snapshot';
 import { traceOf } from './trace';

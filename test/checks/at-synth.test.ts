@@ -93,7 +93,7 @@ test('what one control plane leaves to others is still missed on another', async
 
 test('a synth of what the library wrote loads neither the simulator nor CEL', () => {
   jest.isolateModules(() => {
-    for (const heavy of ['@bufbuild/cel', '../../lib/testing/simulator', '../../lib/testing/template']) {
+    for (const heavy of ['@bufbuild/cel', '../../lib/testing/simulator', '../../lib/go-template/engine']) {
       jest.doMock(heavy, () => {
         throw new Error(`${heavy} was loaded`);
       });

@@ -7,7 +7,7 @@ import { leavesOf, printPath } from '../../lib/checks/fields';
 import { loadInventories } from '../../lib/checks/load-inventories';
 import { renderAll } from '../../lib/checks/trials/render-all';
 import { InputError } from '../../lib/manifests/manifest';
-import { withValueAt } from '../../lib/testing/model/field-path';
+import { withValueAt } from '../../lib/simulator/field-path';
 import { cases } from './cases';
 import { api, composition, doc, status, text, xr, xrd } from './manifests';
 

@@ -1,5 +1,5 @@
 import { kinds } from '../../imports/built-in-fields';
-import { strayFields } from '../../lib/testing/model/built-in-fields';
+import { strayFields } from '../../lib/simulator/built-in-fields';
 import { type Cluster, startCluster } from './servers';
 
 let cluster: Cluster;

@@ -4,7 +4,7 @@ import * as x from 'cdk8s-crossplane';
 import { generateSecret, k8s, orElse, RemoteObject, str } from 'cdk8s-crossplane';
 import { Simulator } from 'cdk8s-crossplane/testing';
 import { z } from 'zod';
-import { goTemplating } from '../../lib/testing/functions/go-templating';
+import { goTemplating } from '../../lib/simulator/functions/go-templating';
 import { AWKWARD } from '../expr/generated';
 import { Bucket, configMap, platform, pod, running, synth, templateOf, Thing } from './platform';
 

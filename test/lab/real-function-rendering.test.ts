@@ -1,4 +1,4 @@
-import { grpcFunction } from '../../lib/testing/functions/grpc';
+import { grpcFunction } from '../../lib/simulator/functions/grpc';
 import { readinessStories } from '../cluster/real-statuses';
 import { acceptRendered, RENDERED_KEYS } from '../cluster/rendered';
 import { type Cluster, installCrds, type Kubelet, startCluster, startKubelet } from '../cluster/servers';

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseYaml, YamlError } from '../../lib/manifests/yaml';
-import type { CompositionFunction, RunFunctionRequest } from '../../lib/testing/functions/protocol';
-import { type Case, contextOf, step } from '../testing/template/cases';
+import type { CompositionFunction, RunFunctionRequest } from '../../lib/simulator/functions/protocol';
+import { type Case, contextOf, step } from '../go-template/engine/cases';
 
 /** The manifests of one repository. Files that are not YAML, such as Helm templates, are passed over. */
 function manifestsIn(repository: string): any[] {

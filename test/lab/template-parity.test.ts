@@ -1,11 +1,11 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { grpcFunction } from '../../lib/testing/functions/grpc';
-import type { CompositionFunction } from '../../lib/testing/functions/protocol';
-import { type Case, digestOf, outcomeOf, recording } from '../testing/template/cases';
-import { CORPUS } from '../testing/template/corpus';
-import { generatedCase, RECORDED_SEEDS } from '../testing/template/generated';
+import { grpcFunction } from '../../lib/simulator/functions/grpc';
+import type { CompositionFunction } from '../../lib/simulator/functions/protocol';
+import { type Case, digestOf, outcomeOf, recording } from '../go-template/engine/cases';
+import { CORPUS } from '../go-template/engine/corpus';
+import { generatedCase, RECORDED_SEEDS } from '../go-template/engine/generated';
 import { type RunningFunction, startFunction } from './real-function';
 import { compositionCases } from './template-parity-compositions';
 

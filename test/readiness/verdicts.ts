@@ -1,7 +1,7 @@
 import { Chart, Testing } from 'cdk8s';
 import { ProviderConfigTarget, RemoteObject } from 'cdk8s-crossplane';
 import { evaluateCel } from '../../lib/schema/cel';
-import { goTemplating } from '../../lib/testing/functions/go-templating';
+import { goTemplating } from '../../lib/simulator/functions/go-templating';
 import { synth } from '../composition/platform';
 
 /** Judges objects of a kind by both forms of a rule, as they are emitted: an Object's query, and a template. */

@@ -1,5 +1,5 @@
 import { Simulator } from '../../lib/testing';
-import { generatedName } from '../../lib/testing/model/identity';
+import { generatedName } from '../../lib/simulator/identity';
 import { App, Bucket, composition, ConfigMap, Deployment, doc, Secret, simulate, statusDoc, xrd } from './platform';
 
 const keysOf = (changes: readonly { key?: string }[]) => changes.map(({ key }) => key);

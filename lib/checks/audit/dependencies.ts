@@ -1,4 +1,4 @@
-import { isFields } from '../../testing/model/values';
+import { isFields } from '../../simulator/values';
 import { at, listAt, textAt } from '../fields';
 import type { Placed } from '../trials/placed';
 import type { Trial } from '../trials/trial';

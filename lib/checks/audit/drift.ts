@@ -1,6 +1,6 @@
-import { isManagedResource } from '../../testing/model/kinds';
-import { policiesOf } from '../../testing/model/management-policies';
-import { apiGroup, type KubeObject } from '../../testing/model/object';
+import { isManagedResource } from '../../simulator/kinds';
+import { policiesOf } from '../../simulator/management-policies';
+import { apiGroup, type KubeObject } from '../../simulator/object';
 import { coreInstallOf } from '../core-install';
 import { flagOf, providerSwitch, switchOf } from '../flags';
 import type { Inventory, PackageEntry } from '../inventory';

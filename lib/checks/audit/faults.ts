@@ -1,7 +1,7 @@
 import { InputError } from '../../manifests/manifest';
-import { isBuiltIn } from '../../testing/model/kinds';
-import { groupKind } from '../../testing/model/object';
-import { stuckStatuses, failedStatuses } from '../../testing/model/workload-statuses';
+import { isBuiltIn } from '../../simulator/kinds';
+import { groupKind } from '../../simulator/object';
+import { stuckStatuses, failedStatuses } from '../../simulator/workload-statuses';
 import type { SimulatedResource } from '../../testing/resource';
 import { at, listAt } from '../fields';
 import type { Inventory } from '../inventory';

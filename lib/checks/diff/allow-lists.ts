@@ -1,5 +1,5 @@
 import { InputError } from '../../manifests/manifest';
-import { apiGroup, type KubeObject } from '../../testing/model/object';
+import { apiGroup, type KubeObject } from '../../simulator/object';
 import { at, groupBy, listAt, textAt } from '../fields';
 import { describePlaced } from '../trials/placed';
 import { matches } from './pattern';

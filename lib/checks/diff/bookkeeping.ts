@@ -1,9 +1,9 @@
 import { RENDERED_GENERATION, withReadyGuard } from '../../crossplane/xrd-ready-guard';
 import type { OpenApiSchema } from '../../schema/openapi';
-import { isProviderObject } from '../../testing/model/kinds';
-import { contentOf, keyAnnotation, type KubeObject } from '../../testing/model/object';
-import { unlessEmpty } from '../../testing/model/pipeline';
-import { type Fields, isFields } from '../../testing/model/values';
+import { isProviderObject } from '../../simulator/kinds';
+import { contentOf, keyAnnotation, type KubeObject } from '../../simulator/object';
+import { unlessEmpty } from '../../simulator/pipeline';
+import { type Fields, isFields } from '../../simulator/values';
 
 // What a compiled composition and Crossplane note for their own use. None of it changes what runs.
 

@@ -1,9 +1,9 @@
 import { describeOrigin, type ManifestInput } from '../../manifests/load';
 import { InputError } from '../../manifests/manifest';
-import { compositionFault } from '../../testing/model/definition-faults';
-import { isManagedResource } from '../../testing/model/kinds';
-import { groupKind, type KubeObject, xrdKind } from '../../testing/model/object';
-import { equal } from '../../testing/model/values';
+import { compositionFault } from '../../simulator/definition-faults';
+import { isManagedResource } from '../../simulator/kinds';
+import { groupKind, type KubeObject, xrdKind } from '../../simulator/object';
+import { equal } from '../../simulator/values';
 import type { SimulatorOptions } from '../../testing/options';
 import { unusableXrd } from '../definitions';
 import { type CompositionEntry, Inventory } from '../inventory';

@@ -1,6 +1,6 @@
-import { isBuiltIn, isManagedResource } from '../../testing/model/kinds';
-import { policiesOf } from '../../testing/model/management-policies';
-import { groupKind, type KubeObject } from '../../testing/model/object';
+import { isBuiltIn, isManagedResource } from '../../simulator/kinds';
+import { policiesOf } from '../../simulator/management-policies';
+import { groupKind, type KubeObject } from '../../simulator/object';
 import { listAt, textAt } from '../fields';
 import type { Placed } from '../trials/placed';
 import type { Draft } from './result';

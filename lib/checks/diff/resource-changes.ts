@@ -1,8 +1,8 @@
-import type { FieldChange } from '../../testing/model/field-path';
-import { isManagedResource } from '../../testing/model/kinds';
-import { policiesOf } from '../../testing/model/management-policies';
-import { describe, groupKind, referenceTo } from '../../testing/model/object';
-import { equal } from '../../testing/model/values';
+import type { FieldChange } from '../../simulator/field-path';
+import { isManagedResource } from '../../simulator/kinds';
+import { policiesOf } from '../../simulator/management-policies';
+import { describe, groupKind, referenceTo } from '../../simulator/object';
+import { equal } from '../../simulator/values';
 import type { Secrets } from '../secrets';
 import { describePlaced, idOf, type Placed } from '../trials/placed';
 import { substanceOf, substanceOfXr } from './bookkeeping';

@@ -1,5 +1,5 @@
 import type { Origin } from '../../manifests/load';
-import type { FieldChange } from '../../testing/model/field-path';
+import type { FieldChange } from '../../simulator/field-path';
 
 /**
  * How much a change matters.

@@ -1,7 +1,7 @@
 import { crossplaneHolds } from '../../crossplane/grants';
-import { isManagedResource } from '../../testing/model/kinds';
-import { policiesOf } from '../../testing/model/management-policies';
-import { apiGroup } from '../../testing/model/object';
+import { isManagedResource } from '../../simulator/kinds';
+import { policiesOf } from '../../simulator/management-policies';
+import { apiGroup } from '../../simulator/object';
 import type { Inventory } from '../inventory';
 import { type Grant, grantFor, grantsOn, pluralsOf } from '../rights';
 import { describePlaced, type Placed } from '../trials/placed';

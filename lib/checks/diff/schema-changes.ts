@@ -1,6 +1,6 @@
 import { type OpenApiSchema, own, valuesOf } from '../../schema/openapi';
-import { sha256 } from '../../testing/model/identity';
-import { equal } from '../../testing/model/values';
+import { sha256 } from '../../simulator/identity';
+import { equal } from '../../simulator/values';
 import type { Impact } from './result';
 
 export interface SchemaChange {

@@ -1,5 +1,5 @@
 import type { LoadedManifest } from '../../manifests/load';
-import { compositionKind, groupKind, type KubeObject } from '../../testing/model/object';
+import { compositionKind, groupKind, type KubeObject } from '../../simulator/object';
 import { mapAt, textAt } from '../fields';
 import { type Inventory, nameOf } from '../inventory';
 import type { Secrets } from '../secrets';

@@ -1,8 +1,8 @@
 import type { LoadedManifest } from '../../manifests/load';
 import { InputError, type Manifest } from '../../manifests/manifest';
-import { findCondition } from '../../testing/model/conditions';
-import { describe, groupKind, type KubeObject, referenceTo } from '../../testing/model/object';
-import { equal, merge } from '../../testing/model/values';
+import { findCondition } from '../../simulator/conditions';
+import { describe, groupKind, type KubeObject, referenceTo } from '../../simulator/object';
+import { equal, merge } from '../../simulator/values';
 import type { SimulatorOptions } from '../../testing/options';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { reasonOf } from '../secrets';

@@ -1,8 +1,8 @@
 import type { LoadedManifest } from '../../manifests/load';
 import type { OpenApiSchema } from '../../schema/openapi';
-import { changedFields, valueAt } from '../../testing/model/field-path';
-import { equal } from '../../testing/model/values';
-import { Definition, type XrdSpec } from '../../testing/model/xrd';
+import { changedFields, valueAt } from '../../simulator/field-path';
+import { equal } from '../../simulator/values';
+import { Definition, type XrdSpec } from '../../simulator/xrd';
 import { withoutReadyGuard } from './bookkeeping';
 import type { Draft, Impact } from './result';
 import { schemaChanges } from './schema-changes';

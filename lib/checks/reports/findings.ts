@@ -1,4 +1,4 @@
-import { sortBy } from '../../testing/model/values';
+import { sortBy } from '../../simulator/values';
 import type { Finding, FindingLevel, FindingOrigin } from '../finding';
 import { markdownText, printable } from './text';
 

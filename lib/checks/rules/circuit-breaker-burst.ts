@@ -1,4 +1,4 @@
-import { isProviderObject } from '../../testing/model/kinds';
+import { isProviderObject } from '../../simulator/kinds';
 import { coreInstallOf } from '../core-install';
 import { at } from '../fields';
 import { flagOf } from '../flags';

@@ -1,4 +1,4 @@
-import { groupKind } from '../../testing/model/object';
+import { groupKind } from '../../simulator/object';
 import { textAt } from '../fields';
 import { nameOf } from '../inventory';
 import type { StaticRule } from '../rule';

@@ -1,6 +1,6 @@
-import { isProviderObject } from '../../testing/model/kinds';
-import { groupKind } from '../../testing/model/object';
-import { failedStatuses } from '../../testing/model/workload-statuses';
+import { isProviderObject } from '../../simulator/kinds';
+import { groupKind } from '../../simulator/object';
+import { failedStatuses } from '../../simulator/workload-statuses';
 import type { SimulatedResource } from '../../testing/resource';
 import type { Rule } from '../rule';
 import { siteOfKey } from '../template-sites';

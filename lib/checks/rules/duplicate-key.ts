@@ -1,5 +1,5 @@
-import { equal } from '../../testing/model/values';
-import { NAME_ANNOTATION } from '../../testing/template/functions/crossplane';
+import { equal } from '../../simulator/values';
+import { NAME_ANNOTATION } from '../../go-template/engine/functions/crossplane';
 import { at, groupBy, leavesOf, listAt, textAt } from '../fields';
 import type { Rule } from '../rule';
 import { siteOfKey } from '../template-sites';

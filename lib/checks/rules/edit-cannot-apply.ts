@@ -1,7 +1,7 @@
-import { segments } from '../../testing/model/field-path';
-import { isManagedResource, isProviderObject } from '../../testing/model/kinds';
-import type { KubeObject } from '../../testing/model/object';
-import { equal } from '../../testing/model/values';
+import { segments } from '../../simulator/field-path';
+import { isManagedResource, isProviderObject } from '../../simulator/kinds';
+import type { KubeObject } from '../../simulator/object';
+import { equal } from '../../simulator/values';
 import { at, listAt, textAt } from '../fields';
 import { immutableChanges, immutablePaths } from '../immutable-fields';
 import { WRAPPED } from '../resources';

@@ -1,4 +1,4 @@
-import { equal } from '../../testing/model/values';
+import { equal } from '../../simulator/values';
 import { at, textAt } from '../fields';
 import { may, WRAPPED } from '../resources';
 import type { Rule } from '../rule';

@@ -1,5 +1,5 @@
 import type { LoadedManifest } from '../../manifests/origin';
-import { apiGroup } from '../../testing/model/object';
+import { apiGroup } from '../../simulator/object';
 import { syncOf, syncsOf } from '../delivery';
 import { at } from '../fields';
 import { nameOf } from '../inventory';

@@ -1,5 +1,5 @@
-import { groupKind } from '../../testing/model/object';
-import { stuckStatuses } from '../../testing/model/workload-statuses';
+import { groupKind } from '../../simulator/object';
+import { stuckStatuses } from '../../simulator/workload-statuses';
 import { at } from '../fields';
 import type { Resource } from '../resources';
 import type { Rule } from '../rule';

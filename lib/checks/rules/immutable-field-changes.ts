@@ -1,4 +1,4 @@
-import { segments } from '../../testing/model/field-path';
+import { segments } from '../../simulator/field-path';
 import type { Rule } from '../rule';
 import { siteOfKey } from '../template-sites';
 import { FAILURES } from '../trials/failures';

@@ -1,4 +1,4 @@
-import { groupKind } from '../../testing/model/object';
+import { groupKind } from '../../simulator/object';
 import { at } from '../fields';
 import { may } from '../resources';
 import type { StaticRule } from '../rule';

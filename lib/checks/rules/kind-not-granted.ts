@@ -1,7 +1,7 @@
 import { crossplaneHolds } from '../../crossplane/grants';
 import type { Manifest } from '../../manifests/manifest';
-import { isBuiltIn, isManagedResource } from '../../testing/model/kinds';
-import { apiGroup, groupKind, type KubeObject } from '../../testing/model/object';
+import { isBuiltIn, isManagedResource } from '../../simulator/kinds';
+import { apiGroup, groupKind, type KubeObject } from '../../simulator/object';
 import { groupBy } from '../fields';
 import type { Inventory } from '../inventory';
 import { grantsOn, missingVerbs, pluralsOf } from '../rights';

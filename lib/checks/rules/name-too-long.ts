@@ -1,4 +1,4 @@
-import { groupKind } from '../../testing/model/object';
+import { groupKind } from '../../simulator/object';
 import { mapAt } from '../fields';
 import type { Resource } from '../resources';
 import type { Rule } from '../rule';

@@ -1,6 +1,6 @@
 import type { Manifest } from '../../manifests/manifest';
-import { READY_ANNOTATION } from '../../testing/functions/go-templating';
-import { isBuiltIn } from '../../testing/model/kinds';
+import { READY_ANNOTATION } from '../../simulator/functions/go-templating';
+import { isBuiltIn } from '../../simulator/kinds';
 import type { Resource } from '../resources';
 import { listed, type Rule } from '../rule';
 

@@ -1,5 +1,5 @@
-import { isManagedResource } from '../../testing/model/kinds';
-import { groupKind, type KubeObject } from '../../testing/model/object';
+import { isManagedResource } from '../../simulator/kinds';
+import { groupKind, type KubeObject } from '../../simulator/object';
 import { at } from '../fields';
 import { isPatched, may, wrappedBy } from '../resources';
 import type { StaticRule } from '../rule';

@@ -1,4 +1,4 @@
-import { isBuiltIn } from '../../testing/model/kinds';
+import { isBuiltIn } from '../../simulator/kinds';
 import { textAt } from '../fields';
 import { isPatched, wrappedBy } from '../resources';
 import type { StaticRule } from '../rule';

@@ -1,4 +1,4 @@
-import { apiGroup } from '../../testing/model/object';
+import { apiGroup } from '../../simulator/object';
 import { coreInstallOf } from '../core-install';
 import { switchOf } from '../flags';
 import type { StaticRule } from '../rule';

@@ -1,4 +1,4 @@
-import { stuckStatuses } from '../../testing/model/workload-statuses';
+import { stuckStatuses } from '../../simulator/workload-statuses';
 import { at } from '../fields';
 import { passesWith, queriesOf } from '../object-queries';
 import { wrappedBy } from '../resources';

@@ -1,5 +1,5 @@
 import type { FieldPath } from '../../manifests/lines';
-import { groupKind } from '../../testing/model/object';
+import { groupKind } from '../../simulator/object';
 import { at, leavesOf, printPath } from '../fields';
 import type { Rule } from '../rule';
 import { siteOfText } from '../template-sites';

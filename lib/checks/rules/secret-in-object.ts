@@ -1,4 +1,4 @@
-import { groupKind } from '../../testing/model/object';
+import { groupKind } from '../../simulator/object';
 import { providerSwitch } from '../flags';
 import type { StaticRule } from '../rule';
 

@@ -17,7 +17,7 @@ export const templateInvalid: StaticRule = {
       for (const step of composition.steps) {
         if (step.template === undefined || isCompiled(step) || helmChartOf(composition.source)) continue;
         // eslint-disable-next-line @typescript-eslint/no-require-imports -- most synths have no such template
-        const engine = require('../../testing/template') as typeof import('../../testing/template');
+        const engine = require('../../go-template/engine') as typeof import('../../go-template/engine');
         const [left, right] = [textAt(step.input, 'delims.left'), textAt(step.input, 'delims.right')];
         try {
           engine.parseTemplate(step.template, left !== undefined && right !== undefined ? { left, right } : {});

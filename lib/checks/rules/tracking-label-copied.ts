@@ -1,4 +1,4 @@
-import { isProviderObject } from '../../testing/model/kinds';
+import { isProviderObject } from '../../simulator/kinds';
 import { at } from '../fields';
 import { WRAPPED } from '../resources';
 import type { Rule } from '../rule';

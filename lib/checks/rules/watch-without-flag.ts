@@ -1,4 +1,4 @@
-import { isProviderObject } from '../../testing/model/kinds';
+import { isProviderObject } from '../../simulator/kinds';
 import { providerSwitch } from '../flags';
 import { at } from '../fields';
 import type { StaticRule } from '../rule';

@@ -1,6 +1,6 @@
-import { READY_ANNOTATION } from '../../testing/functions/go-templating';
-import { equal } from '../../testing/model/values';
-import { NAME_ANNOTATION } from '../../testing/template/functions/crossplane';
+import { READY_ANNOTATION } from '../../simulator/functions/go-templating';
+import { equal } from '../../simulator/values';
+import { NAME_ANNOTATION } from '../../go-template/engine/functions/crossplane';
 import { at, leavesOf, mapAt, printPath } from '../fields';
 import { listed, type Rule } from '../rule';
 import { siteOfText } from '../template-sites';

@@ -1,7 +1,7 @@
 import { admit } from '../../schema/admission';
-import { segments } from '../../testing/model/field-path';
-import { groupKind } from '../../testing/model/object';
-import { intendedBy } from '../../testing/model/spelling';
+import { segments } from '../../simulator/field-path';
+import { groupKind } from '../../simulator/object';
+import { intendedBy } from '../../simulator/spelling';
 import { textAt } from '../fields';
 import type { Inventory } from '../inventory';
 import { isRecord } from '../resources';

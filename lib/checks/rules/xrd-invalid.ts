@@ -1,5 +1,5 @@
 import { checkSchema } from '../../schema/soundness';
-import { xrdKind } from '../../testing/model/object';
+import { xrdKind } from '../../simulator/object';
 import { type FieldFault, unknownFields, unusableXrd } from '../definitions';
 import { at, textAt } from '../fields';
 import type { XrdEntry } from '../inventory';

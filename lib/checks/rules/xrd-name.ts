@@ -1,4 +1,4 @@
-import { groupKind } from '../../testing/model/object';
+import { groupKind } from '../../simulator/object';
 import type { StaticRule } from '../rule';
 
 export const xrdName: StaticRule = {

@@ -1,7 +1,7 @@
 import type { FieldPath } from '../../manifests/lines';
 import { admit } from '../../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
-import { withValueAt } from '../../testing/model/field-path';
+import { withValueAt } from '../../simulator/field-path';
 import { at, leavesOf, printPath } from '../fields';
 import { type Run, unlessRefused } from './run';
 import type { Trial } from './trial';

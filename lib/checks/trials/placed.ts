@@ -1,7 +1,7 @@
-import { withBuiltInDefaults } from '../../testing/model/built-in-kinds';
-import { isProviderObject } from '../../testing/model/kinds';
-import { attempt, describe, groupKind, type KubeObject, referenceTo } from '../../testing/model/object';
-import { wrappedManifest } from '../../testing/model/targets';
+import { withBuiltInDefaults } from '../../simulator/built-in-kinds';
+import { isProviderObject } from '../../simulator/kinds';
+import { attempt, describe, groupKind, type KubeObject, referenceTo } from '../../simulator/object';
+import { wrappedManifest } from '../../simulator/targets';
 import { isXr } from '../../testing/trace';
 import type { SimulatedXr } from '../../testing/xr';
 import { textAt } from '../fields';

@@ -1,6 +1,6 @@
 import { isMapping, type Manifest } from '../../manifests/manifest';
-import { withValueAt } from '../../testing/model/field-path';
-import type { Fields } from '../../testing/model/values';
+import { withValueAt } from '../../simulator/field-path';
+import type { Fields } from '../../simulator/values';
 import { at, mapAt } from '../fields';
 import type { CompositionEntry } from '../inventory';
 

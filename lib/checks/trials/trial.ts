@@ -1,18 +1,18 @@
 import { InputError, type Manifest } from '../../manifests/manifest';
 import { choosing } from '../../testing/choosing';
-import { environmentConfigs } from '../../testing/functions/environment-configs';
-import { extraResources } from '../../testing/functions/extra-resources';
-import { goTemplating } from '../../testing/functions/go-templating';
+import { environmentConfigs } from '../../simulator/functions/environment-configs';
+import { extraResources } from '../../simulator/functions/extra-resources';
+import { goTemplating } from '../../simulator/functions/go-templating';
 import type {
   CompositionFunction,
   ResourceSelector,
   RunFunctionRequest,
   RunFunctionResponse,
-} from '../../testing/functions/protocol';
+} from '../../simulator/functions/protocol';
 import { keepingOrigins } from '../../testing/input';
-import { groupKind, type KubeObject, matchesLabels } from '../../testing/model/object';
-import type { StateDetails } from '../../testing/model/states';
-import { merge } from '../../testing/model/values';
+import { groupKind, type KubeObject, matchesLabels } from '../../simulator/object';
+import type { StateDetails } from '../../simulator/states';
+import { merge } from '../../simulator/values';
 import type { SimulatorOptions } from '../../testing/options';
 import { sampleXr } from '../../testing/scenarios/sample-xr';
 import { Simulator } from '../../testing/simulator';

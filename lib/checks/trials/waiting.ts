@@ -1,5 +1,5 @@
 import type { Manifest } from '../../manifests/manifest';
-import { describe, type KubeObject, referenceTo } from '../../testing/model/object';
+import { describe, type KubeObject, referenceTo } from '../../simulator/object';
 import { listed } from '../rule';
 
 /** What would get a trial's XR past waiting. A stand-in is the likely cause, since it holds nothing that is real. */

@@ -1,6 +1,6 @@
 import { describeOrigin, loadManifests } from '../../manifests/load';
 import { InputError } from '../../manifests/manifest';
-import { sortBy } from '../../testing/model/values';
+import { sortBy } from '../../simulator/values';
 import { type Generator, writeGeneratedFolder } from '../generated-folder';
 import { type Definition, readDefinition } from '../import/definition';
 import { exampleOf } from './example';

@@ -1,8 +1,8 @@
-import { conditionsOf, describeCondition } from '../model/conditions';
-import { describeField, valueAt } from '../model/field-path';
-import { type Change, type Changes, describeChange } from '../model/journal';
-import { isProviderObject } from '../model/kinds';
-import { isFields, sortBy } from '../model/values';
+import { conditionsOf, describeCondition } from '../../simulator/conditions';
+import { describeField, valueAt } from '../../simulator/field-path';
+import { type Change, type Changes, describeChange } from '../../simulator/journal';
+import { isProviderObject } from '../../simulator/kinds';
+import { isFields, sortBy } from '../../simulator/values';
 import { SimulatedXr } from '../xr';
 import { closestText, containsText, describeMismatches, mismatches, showText } from './partial-match';
 

@@ -1,5 +1,5 @@
-import { brief, childPath } from '../model/field-path';
-import { isFields, own } from '../model/values';
+import { brief, childPath } from '../../simulator/field-path';
+import { isFields, own } from '../../simulator/values';
 
 export type Text = string | RegExp;
 

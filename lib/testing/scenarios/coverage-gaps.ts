@@ -1,10 +1,10 @@
 import { describeOrigin, type ManifestInput } from '../../manifests/load';
 import { loadApplicable } from '../input';
-import type { Step } from '../model/compositions';
-import { valueAt } from '../model/field-path';
-import { compositionKind, groupKind } from '../model/object';
-import { inlineTemplateOf, placeOfTemplateLine } from '../model/template-errors';
-import type { TemplateCoverage } from '../template/coverage';
+import type { Step } from '../../simulator/compositions';
+import { valueAt } from '../../simulator/field-path';
+import { compositionKind, groupKind } from '../../simulator/object';
+import { inlineTemplateOf, placeOfTemplateLine } from '../../simulator/template-errors';
+import type { TemplateCoverage } from '../../go-template/engine/coverage';
 
 // Coverage learns a template's branches when it first runs.
 const branching = /\{\{-?\s*(if|with|range|fail)\b/;

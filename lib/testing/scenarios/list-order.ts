@@ -1,9 +1,9 @@
 import { InputError } from '../../manifests/manifest';
 import { canonicalJson } from '../../schema/identity';
-import { brief, changedFields, valueAt } from '../model/field-path';
-import { type Changes, describeChange } from '../model/journal';
-import { contentOf, type KubeObject } from '../model/object';
-import { equal, isFields, mapValues, sortBy } from '../model/values';
+import { brief, changedFields, valueAt } from '../../simulator/field-path';
+import { type Changes, describeChange } from '../../simulator/journal';
+import { contentOf, type KubeObject } from '../../simulator/object';
+import { equal, isFields, mapValues, sortBy } from '../../simulator/values';
 
 export function reversedLists(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(reversedLists).reverse();

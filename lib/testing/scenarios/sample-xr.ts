@@ -2,11 +2,11 @@ import { describeOrigin, type ManifestInput } from '../../manifests/load';
 import { InputError, type Manifest } from '../../manifests/manifest';
 import { admit } from '../../schema/admission';
 import { loadApplicable } from '../input';
-import { xrdFault } from '../model/definition-faults';
-import { valueAt } from '../model/field-path';
-import { groupKind, type KubeObject, xrdKind } from '../model/object';
-import type { Fields } from '../model/values';
-import { Definition } from '../model/xrd';
+import { xrdFault } from '../../simulator/definition-faults';
+import { valueAt } from '../../simulator/field-path';
+import { groupKind, type KubeObject, xrdKind } from '../../simulator/object';
+import type { Fields } from '../../simulator/values';
+import { Definition } from '../../simulator/xrd';
 import { sampleValue } from './sample-value';
 
 export interface SampleXrOptions {

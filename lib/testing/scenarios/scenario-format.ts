@@ -1,6 +1,6 @@
 import type { FieldPath } from '../../manifests/lines';
-import { type Fields, isFields, own } from '../model/values';
-import type { StateDetails } from '../model/states';
+import { type Fields, isFields, own } from '../../simulator/values';
+import type { StateDetails } from '../../simulator/states';
 import type { SettleOptions } from '../options';
 import { type ResourceState, resourceStates } from '../resource';
 

@@ -1,5 +1,5 @@
 import { InputError } from '../../manifests/manifest';
-import { type Changes, describeChange } from '../model/journal';
+import { type Changes, describeChange } from '../../simulator/journal';
 import { isXr } from '../trace';
 import type { SimulatedXr } from '../xr';
 

@@ -1,7 +1,7 @@
 import { InputError } from '../../manifests/manifest';
-import { describeChange } from '../model/journal';
-import { controllerOf, describe, referenceTo } from '../model/object';
-import { sortBy } from '../model/values';
+import { describeChange } from '../../simulator/journal';
+import { controllerOf, describe, referenceTo } from '../../simulator/object';
+import { sortBy } from '../../simulator/values';
 import type { SimulatedResource } from '../resource';
 import type { Simulator } from '../simulator';
 import type { SimulatedXr } from '../xr';

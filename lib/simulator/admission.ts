@@ -1,0 +1,153 @@
+import { admit } from '../schema/admission';
+import { isDnsSubdomain } from '../schema/formats';
+import type { OpenApiSchema } from '../schema/openapi';
+import { strayFields } from './built-in-fields';
+import { builtInProblems, stringMaps, withBuiltInDefaults } from './built-in-kinds';
+import { brief, valueAt } from './field-path';
+import type { Kinds } from './kinds';
+import { shapeOf } from './known-shapes';
+import { apiGroup, goTypeName, groupKind, type KubeObject, type Metadata, ReconcileError } from './object';
+import { conform } from './shapes';
+import { type Fields, isFields } from './values';
+
+/** An API server's refusal of an object. */
+export class Refusal extends ReconcileError {
+  constructor(
+    message: string,
+    invalid: boolean,
+    /** Each fault on its own, beginning with its field's path. */
+    readonly faults: readonly string[],
+  ) {
+    super(message, invalid);
+  }
+}
+
+const labelValue = /^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$/;
+
+export function isValidName(object: KubeObject): boolean {
+  const { name } = object.metadata;
+  const plain = apiGroup(object) === 'rbac.authorization.k8s.io' ? name.replaceAll(':', '') : name;
+  return isDnsSubdomain(plain);
+}
+
+function isQualifiedName(key: string): boolean {
+  const slash = key.indexOf('/');
+  const name = key.slice(slash + 1);
+  return name !== '' && labelValue.test(name) && (slash < 0 || isDnsSubdomain(key.slice(0, slash)));
+}
+
+function metadataProblems(object: KubeObject): string[] {
+  const { name, labels = {}, annotations = {}, ownerReferences = [] } = object.metadata;
+  const problems: string[] = [];
+  const refuse = (field: string, value: unknown, rule: string) =>
+    problems.push(`metadata.${field}: Invalid value: ${brief(value)}: ${rule}`);
+  const characters = "no more than 63 alphanumeric characters, '-', '_' or '.', with an alphanumeric one at each end";
+
+  if (!isValidName(object) && apiGroup(object) !== 'rbac.authorization.k8s.io') {
+    refuse('name', name, 'must be a lowercase RFC 1123 subdomain');
+  }
+  for (const [key, value] of Object.entries(labels)) {
+    if (!isQualifiedName(key)) refuse('labels', key, `name part must be ${characters}`);
+    if (!labelValue.test(value)) refuse('labels', value, `a valid label must be ${characters}`);
+  }
+  let size = 0;
+  for (const [key, value] of Object.entries(annotations)) {
+    if (!isQualifiedName(key.toLowerCase())) refuse('annotations', key, `name part must be ${characters}`);
+    size += Buffer.byteLength(key) + Buffer.byteLength(value);
+  }
+  if (size > 262144) problems.push('metadata.annotations: Too long: may not be more than 262144 bytes');
+  const controllers = ownerReferences.filter((owner) => owner.controller).map(({ kind, name }) => `${kind}/${name}`);
+  if (controllers.length > 1) {
+    const rule = `Only one reference can have Controller set to true. Found "true" in references for`;
+    problems.push(`metadata.ownerReferences: Invalid value: ${rule} ${controllers.join(' and ')}`);
+  }
+  return problems;
+}
+
+const listed = (faults: readonly string[]): string => (faults.length > 1 ? `[${faults.join(', ')}]` : faults.join());
+
+/** Server-side apply checks names and types of fields before it validates, and its refusal is not a 422. */
+function malformed(object: KubeObject, faults: readonly string[]): Refusal {
+  const { namespace = '', name } = object.metadata;
+  const lines = faults.map((fault) => `.${fault}`);
+  const text = lines.length > 1 ? `errors:\n  ${lines.join('\n  ')}` : lines.join();
+  const message = `failed to create typed patch object (${namespace}/${name}; ${goTypeName(object)}): ${text}`;
+  return new Refusal(message, false, faults);
+}
+
+function invalid(object: KubeObject, faults: readonly string[]): Refusal {
+  return new Refusal(`${groupKind(object)} "${object.metadata.name}" is invalid: ${listed(faults)}`, true, faults);
+}
+
+function admitBySchema(schema: OpenApiSchema, object: KubeObject, old: KubeObject | undefined) {
+  const result = admit(schema, object, old);
+  const undeclared = result.pruned.map((path) => `${path}: field not declared in schema`);
+  if (undeclared.length > 0) throw malformed(object, undeclared);
+  const problems = result.problems.map(({ path, message }) => `${path || '<nil>'}: ${message}`);
+  const mistyped = problems.filter((problem) => problem.includes('must be of type'));
+  if (mistyped.length > 0) throw malformed(object, mistyped);
+  return { object: result.object, problems, unchecked: result.unchecked };
+}
+
+function tidy(metadata: Metadata): Metadata {
+  const isEmpty = (value: unknown) => value === null || (typeof value === 'object' && Object.keys(value).length === 0);
+  return Object.fromEntries(Object.entries(metadata).filter(([, value]) => !isEmpty(value))) as unknown as Metadata;
+}
+
+function schemaFor(kinds: Kinds, object: KubeObject): OpenApiSchema | undefined {
+  const schemas = kinds.get(object)?.schemas;
+  if (!schemas || schemas.has(object.apiVersion)) return schemas?.get(object.apiVersion);
+  const message = `no matches for kind "${object.kind}" in version "${object.apiVersion}"`;
+  throw new Refusal(message, false, [`apiVersion: ${message}. It is served as ${[...schemas.keys()].join(', ')}`]);
+}
+
+/** What an API server stores for an object, apart from its status, and the checks not made. It throws a Refusal. */
+export function admitObject(kinds: Kinds, written: KubeObject, old: KubeObject | undefined) {
+  const misshapen: string[] = [];
+  const given = conform(written, shapeOf(written), '', misshapen) as KubeObject;
+  if (misshapen.some((fault) => !fault.endsWith(': Required value'))) throw malformed(written, misshapen);
+  if (misshapen.length > 0) throw invalid(written, misshapen);
+  const mistyped = stringMaps(given).flatMap((path) =>
+    Object.entries(valueAt(given, path) ?? {})
+      .filter(([, value]) => typeof value !== 'string' && value !== null)
+      .map(([key, value]) => `${path}.${key}: expected string, got ${brief(value)}`),
+  );
+  if (mistyped.length > 0) throw malformed(given, mistyped);
+  const { misspelt, doubted } = strayFields(given);
+  if (misspelt.length > 0) throw malformed(given, misspelt);
+  const schema = schemaFor(kinds, given);
+  const tidied = { ...given, metadata: tidy(given.metadata) };
+  const { object, problems, unchecked } = schema
+    ? admitBySchema(schema, tidied, old)
+    : { object: withBuiltInDefaults(tidied), problems: [], unchecked: doubted };
+  const faults = [...metadataProblems(object), ...builtInProblems(object, old), ...problems];
+  if (faults.length > 0) throw invalid(object, faults);
+  return { object, unchecked };
+}
+
+const statusSchemas = new WeakMap<OpenApiSchema, OpenApiSchema>();
+
+/** What an API server stores for the status of an XR, and the checks not made. It throws a Refusal. */
+export function admitStatus(kinds: Kinds, xr: KubeObject, status: Fields) {
+  const whole = schemaFor(kinds, xr);
+  if (!whole) return { status, unchecked: [] };
+  let schema = statusSchemas.get(whole);
+  if (!schema) {
+    // The spec has been admitted already. Only a rule at the root can read it.
+    const spec = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } as const;
+    schema = whole['x-kubernetes-validations'] ? whole : { ...whole, properties: { ...whole.properties, spec } };
+    statusSchemas.set(whole, schema);
+  }
+  const { object, problems, unchecked } = admitBySchema(schema, { ...xr, status }, xr);
+  if (problems.length > 0) throw invalid(xr, problems);
+  return { status: isFields(object.status) ? object.status : {}, unchecked };
+}
+
+/** An XR at its XRD's referenceable version, and the fields lost on the way, as happens with no conversion webhook. */
+export function toReferenceable(kinds: Kinds, xr: KubeObject): { object: KubeObject; lost: readonly string[] } {
+  const { xrd, schemas } = kinds.get(xr) ?? {};
+  const schema = xrd && xrd.apiVersion !== xr.apiVersion ? schemas?.get(xrd.apiVersion) : undefined;
+  if (!xrd || !schema) return { object: xr, lost: [] };
+  const { object, pruned } = admit(schema, { ...admitObject(kinds, xr, undefined).object, apiVersion: xrd.apiVersion });
+  return { object, lost: pruned };
+}

@@ -1,0 +1,118 @@
+import type { LoadedManifest } from '../manifests/load';
+import { InputError } from '../manifests/manifest';
+import { FunctionRegistry } from './functions/registry';
+import type { FunctionContext } from './functions/protocol';
+import type { SimulatorOptions } from '../testing/options';
+import { ApiServer } from './api-server';
+import { CompositeReconciler } from './composite-reconciler';
+import { Compositions } from './compositions';
+import { applyGiven, isDefinition } from './given-manifests';
+import { Journal } from './journal';
+import { objectKinds, usageKinds } from './kinds';
+import { leavesExternalResource } from './management-policies';
+import { controllerOf, crdKind, describe, groupKind, type KubeObject, referenceTo } from './object';
+import { Provider } from './provider';
+import { States } from './states';
+import { Targets } from './targets';
+import { Usages } from './usages';
+
+// Crossplane's CLI prints this time in conditions.
+export const startOfTime = '2024-01-01T00:00:00Z';
+const maxNesting = 12;
+
+/** A management cluster with Crossplane and provider-kubernetes on it, and the clusters that the provider reaches. */
+export class ControlPlane {
+  readonly journal = new Journal();
+  readonly server = new ApiServer(this);
+  readonly compositions = new Compositions();
+  readonly targets = new Targets(this);
+  readonly states = new States(this);
+  readonly functions: FunctionRegistry;
+  /** The random strings that functions have made. */
+  readonly generated = new Set<string>();
+  /** The targets whose namespaces a test has listed. */
+  readonly describedNamespaces = new Set<ApiServer>();
+  now = startOfTime;
+
+  private readonly provider = new Provider(this);
+  private readonly usages = new Usages(this);
+  private readonly reconcilers = new Map<string | undefined, CompositeReconciler>();
+
+  constructor(readonly options: SimulatorOptions) {
+    this.functions = new FunctionRegistry(this.server, options.functions);
+    this.server.beforeDelete = (object) => {
+      this.usages.guard(object);
+      if (leavesExternalResource(object)) this.journal.orphan(object);
+    };
+  }
+
+  /** Definitions go first, so the order of files does not matter. The result is in the order given. */
+  apply(server: ApiServer, sources: readonly LoadedManifest[]): KubeObject[] {
+    const definitions = new Map(sources.filter(isDefinition).map((one) => [one, applyGiven(this, server, one)]));
+    return sources.map((source) => definitions.get(source) ?? applyGiven(this, server, source));
+  }
+
+  learn(server: ApiServer, object: KubeObject): void {
+    if (groupKind(object) === crdKind && Array.isArray(object.spec?.versions)) server.kinds.addCrd(object);
+  }
+
+  xrs(): KubeObject[] {
+    return this.all([...this.server.kinds.xrds.keys()]);
+  }
+
+  objects(): KubeObject[] {
+    return this.all(objectKinds);
+  }
+
+  reconcilerOf(xr: KubeObject): CompositeReconciler | undefined {
+    return this.reconcilers.get(xr.metadata.uid);
+  }
+
+  functionContext(random: () => number): FunctionContext {
+    const { coverage } = this.options;
+    return { random, now: new Date(this.now), onGenerated: (secret) => this.generated.add(secret), coverage };
+  }
+
+  tick(): void {
+    this.now = new Date(Date.parse(this.now) + 1000).toISOString().replace('.000', '');
+  }
+
+  /** Crossplane reconciles each XR that exists now, once. It has read them all by the time that `during` runs. */
+  async reconcileXrs(during?: () => void): Promise<void> {
+    const read = this.xrs();
+    during?.();
+    for (const listed of read) {
+      const xr = this.server.get(referenceTo(listed));
+      const xrd = this.server.kinds.get(listed)?.xrd;
+      if (!xr || !xrd || this.states.isHeld(xr)) continue;
+      await (this.reconcilerOf(xr) ?? this.adopt(xr)).reconcile(during ? listed : xr, xrd);
+    }
+  }
+
+  /** Every other controller acts once. Without `poll`, the provider sees only what would wake it. */
+  runControllers(poll: boolean): void {
+    for (const server of [this.server, ...this.targets.servers.values()]) {
+      server.collectGarbage((object, error) => this.journal.warn(object, 'GarbageCollect', error.message));
+    }
+    for (const listed of this.all(usageKinds)) {
+      const usage = this.server.get(referenceTo(listed));
+      if (usage) this.usages.reconcile(usage);
+    }
+    this.provider.run(poll);
+  }
+
+  private all(kinds: readonly string[]): KubeObject[] {
+    return kinds.flatMap((kind) => this.server.index.ofKind(kind));
+  }
+
+  private adopt(xr: KubeObject): CompositeReconciler {
+    const depth = (this.reconcilers.get(controllerOf(xr)?.uid)?.depth ?? 0) + 1;
+    if (depth > maxNesting) {
+      const limit = `is nested more than ${maxNesting} XRs deep`;
+      throw new InputError(`${describe(referenceTo(xr))} ${limit}. Does a composition compose its own kind?`);
+    }
+    const reconciler = new CompositeReconciler(this, xr, depth);
+    this.reconcilers.set(xr.metadata.uid, reconciler);
+    return reconciler;
+  }
+}

@@ -1,0 +1,62 @@
+import { describeOrigin } from '../../manifests/load';
+import { InputError } from '../../manifests/manifest';
+import type { ApiServer } from '../api-server';
+import type { Revision, Step } from '../compositions';
+import { mapValues, own } from '../values';
+import { autoReady } from './auto-ready';
+import { environmentConfigs } from './environment-configs';
+import { extraResources } from './extra-resources';
+import { goTemplating } from './go-templating';
+import { grpcFunction } from './grpc';
+import type { CompositionFunction } from './protocol';
+
+const builtIns = [
+  { name: 'function-go-templating', inputGroup: 'gotemplating.fn.crossplane.io', run: goTemplating },
+  { name: 'function-auto-ready', inputGroup: 'autoready.fn.crossplane.io', run: autoReady },
+  { name: 'function-environment-configs', inputGroup: 'environmentconfigs.fn.crossplane.io', run: environmentConfigs },
+  { name: 'function-extra-resources', inputGroup: 'extra-resources.fn.crossplane.io', run: extraResources },
+];
+
+// One connection to each address serves every simulator of a test file.
+const connections = new Map<string, CompositionFunction>();
+
+function connect(address: string): CompositionFunction {
+  const connection = connections.get(address) ?? grpcFunction(address);
+  connections.set(address, connection);
+  return connection;
+}
+
+/** Finds what runs a pipeline step. */
+export class FunctionRegistry {
+  private readonly given: Readonly<Record<string, CompositionFunction>>;
+
+  constructor(
+    private readonly server: ApiServer,
+    functions: Readonly<Record<string, CompositionFunction | string>> = {},
+  ) {
+    this.given = mapValues(functions, (one) => (typeof one === 'string' ? connect(one) : one));
+  }
+
+  of(step: Step, revision: Revision): CompositionFunction {
+    const { name } = step.functionRef;
+    // A team may install a function under any name, so its package and its input say more.
+    const installed = this.server.get({ apiVersion: 'pkg.crossplane.io/v1', kind: 'Function', name })?.spec?.package;
+    const repository = typeof installed === 'string' ? /([^/:@]+)(?:[:@][^/]*)?$/.exec(installed)?.[1] : undefined;
+    const inputVersion = step.input?.apiVersion;
+    const builtIn = builtIns.find((one) =>
+      typeof inputVersion === 'string'
+        ? inputVersion.startsWith(`${one.inputGroup}/`)
+        : (repository ?? name).endsWith(one.name.replace('function-', '')),
+    );
+    const keys = [step.step, name, repository, builtIn?.name];
+    const found = keys.map((key) => own(this.given, key ?? '')).find(Boolean) ?? builtIn?.run;
+    if (found) return found;
+
+    const place = describeOrigin(revision.source, ['spec', 'pipeline', revision.spec.pipeline?.indexOf(step) ?? 0]);
+    throw new InputError(
+      `${place}: step "${step.step}" uses ${name}, which is not built into the simulator. Start it with --insecure, ` +
+        `and give its address: { functions: { '${name}': 'localhost:9443' } } in a test, or ` +
+        `--function ${name}=localhost:9443 on the command line.`,
+    );
+  }
+}

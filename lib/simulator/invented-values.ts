@@ -1,0 +1,58 @@
+import type { OpenApiSchema } from '../schema/openapi';
+import type { ConnectionDetails } from './connection-secrets';
+import { sha256 } from './identity';
+import { apiGroup, externalNameAnnotation, type KubeObject } from './object';
+import { type Fields, isFields, mapValues, merge, toBase64 } from './values';
+
+// What a cloud would have told a provider. Each value is made from the resource's name, so it is the same on each run.
+
+export function externalNameOf({ metadata }: KubeObject): string {
+  return metadata.annotations?.[externalNameAnnotation] ?? metadata.name;
+}
+
+function inventText(object: KubeObject, field: string): string {
+  const name = externalNameOf(object);
+  const service = apiGroup(object).split('.')[0] ?? '';
+  if (field === 'id') return name;
+  if (field === 'arn') return `arn:aws:${service}:eu-west-1:123456789012:${object.kind.toLowerCase()}/${name}`;
+  if (/email$/i.test(field)) return `${name}@example.com`;
+  if (/(ip|ipAddress)$/.test(field) || /Ip(Address)?$/.test(field)) return '192.0.2.20';
+  if (/(address|endpoint|host|hostname|fqdn|domainName)$/i.test(field)) return `${name}.example.com`;
+  return `${name}-${field}`;
+}
+
+/** Every scalar of a schema, and what it takes to reach the addresses that are nested in it. */
+function invent(object: KubeObject, schema: OpenApiSchema, field: string, depth: number): unknown {
+  if (schema.enum) return schema.enum[0];
+  if (schema.type === 'string')
+    return schema.format === 'date-time' ? '2024-01-01T00:00:00Z' : inventText(object, field);
+  if (schema.type === 'boolean') return false;
+  if (schema.type === 'number' || schema.type === 'integer') return /port$/i.test(field) ? 5432 : 1;
+  if (schema.type === 'array') return schema.items && depth < 3 ? [invent(object, schema.items, field, depth)] : [];
+  return depth < 3 ? mapValues(schema.properties ?? {}, (child, name) => invent(object, child, name, depth + 1)) : {};
+}
+
+/** A managed resource's `status.atProvider`: what was asked for, over what the CRD says a provider reports. */
+export function inventAtProvider(object: KubeObject, crd: OpenApiSchema | undefined, known: Fields): Fields {
+  const schema = crd?.properties?.status?.properties?.atProvider;
+  const asked = isFields(object.spec?.forProvider) ? object.spec.forProvider : {};
+  const usual = {
+    id: externalNameOf(object),
+    ...(/\baws\b/.test(apiGroup(object)) && { arn: inventText(object, 'arn') }),
+  };
+  const invented = schema ? (invent(object, schema, '', 0) as Fields) : usual;
+  const echoed = Object.entries(asked).filter(([field]) =>
+    schema ? Object.hasOwn(invented, field) : !/(Refs?|Selector)$/.test(field),
+  );
+  return merge({ ...invented, ...known }, Object.fromEntries(echoed));
+}
+
+export function inventPassword(object: KubeObject): string {
+  return sha256(object.metadata.uid ?? '').slice(0, 24);
+}
+
+export function inventConnectionDetails(object: KubeObject): ConnectionDetails {
+  const host = inventText(object, 'host');
+  const details = { host, address: host, endpoint: host, port: '5432', username: 'admin' };
+  return mapValues({ ...details, password: inventPassword(object) }, toBase64);
+}

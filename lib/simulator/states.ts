@@ -1,0 +1,142 @@
+import { InputError } from '../manifests/manifest';
+import type { ApiServer } from './api-server';
+import { available, type Condition, conditionsOf, synced, unavailable, unsynced, withConditions } from './conditions';
+import { connectionDetailsOf, publishConnectionDetails } from './connection-secrets';
+import type { ControlPlane } from './control-plane';
+import { externalNameOf, inventAtProvider, inventConnectionDetails, inventPassword } from './invented-values';
+import { isBuiltIn, isManagedResource, isProviderObject } from './kinds';
+import { attempt, describe, externalNameAnnotation, groupKind, type KubeObject, referenceTo } from './object';
+import { wrappedManifest } from './targets';
+import { copy, equal, type Fields, isFields, mapValues, mergePatch, toBase64 } from './values';
+import { failedStatuses, healthyStatuses, stuckStatuses } from './workload-statuses';
+
+/** What a test adds to a ready-made state. */
+export interface StateDetails {
+  /**
+   * What a managed resource reports, over the invented values. A null removes one.
+   *
+   * @default - `forProvider`, an id, and a value for each field in its CRD if that was given
+   */
+  readonly atProvider?: Readonly<Record<string, unknown>>;
+
+  /**
+   * What a managed resource writes to the Secret of its `writeConnectionSecretToRef`, as plain text.
+   *
+   * @default - an invented host, address, endpoint, port, username and password
+   */
+  readonly connectionDetails?: Readonly<Record<string, string>>;
+
+  /**
+   * More status fields, merged over the state's own.
+   *
+   * @default - none
+   */
+  readonly status?: Readonly<Record<string, unknown>>;
+
+  /**
+   * Why it failed.
+   *
+   * @default 'simulated failure'
+   */
+  readonly message?: string;
+}
+
+export type StatusState = 'healthy' | 'stuckRollout' | 'failed';
+
+const statusless = /ProviderConfig\b|^(EnvironmentConfig|Composition|\w*Usage)\.\w+\.crossplane\.io$/;
+
+/** Stands in for the controllers that the simulator does not run: workloads', cloud providers' and operators'. */
+export class States {
+  /** Each resource as it was when its status was last set, by uid. */
+  private readonly attended = new Map<string | undefined, KubeObject>();
+
+  constructor(private readonly plane: ControlPlane) {}
+
+  /** Whether a resource's status has been set since its spec last changed. No controller then touches it. */
+  isHeld(object: KubeObject): boolean {
+    const then = this.attended.get(object.metadata.uid);
+    return !!then && then.metadata.generation === object.metadata.generation && equal(then.spec, object.spec);
+  }
+
+  hold(server: ApiServer, object: KubeObject, status: Fields): void {
+    this.keep(server.setStatus(object, status));
+  }
+
+  /** Holds a resource with the status that it has. */
+  keep(object: KubeObject): void {
+    this.attended.set(object.metadata.uid, object);
+  }
+
+  release(object: KubeObject): void {
+    this.attended.delete(object.metadata.uid);
+  }
+
+  /** Whether the simulator runs this resource's real controller. */
+  hasController(server: ApiServer, object: KubeObject): boolean {
+    return server === this.plane.server && (isProviderObject(object) || server.kinds.get(object)?.xrd !== undefined);
+  }
+
+  /** Makes healthy whatever has been composed or sent to a target, and is new or has changed. */
+  healAll(detailsOf: (object: KubeObject) => StateDetails | undefined): void {
+    const heal = (server: ApiServer, wanted: KubeObject): void => {
+      const object = server.get(referenceTo(wanted));
+      if (!object || this.isHeld(object) || this.hasController(server, object)) return;
+      this.enter(server, object, 'healthy', detailsOf(object) ?? {});
+    };
+    for (const xr of this.plane.xrs()) {
+      for (const object of this.plane.reconcilerOf(xr)?.last?.desired?.values() ?? []) heal(this.plane.server, object);
+    }
+    for (const object of this.plane.objects())
+      attempt(() => heal(this.plane.targets.of(object), wrappedManifest(object)));
+  }
+
+  enter(server: ApiServer, object: KubeObject, state: StatusState, details: StateDetails): void {
+    const status = this.statusOf(server, object, state, details);
+    if (!status && state !== 'healthy') {
+      throw new InputError(`${describe(referenceTo(object))} has no state "${state}". Use setStatus() instead.`);
+    }
+    if (!status && !details.status) {
+      this.keep(object);
+      return;
+    }
+    this.hold(server, object, copy(mergePatch(status, details.status ?? {})));
+    if (state === 'healthy' && isManagedResource(object)) this.connect(server, object, details);
+  }
+
+  private statusOf(server: ApiServer, object: KubeObject, state: StatusState, details: StateDetails) {
+    const { now } = this.plane;
+    const { message = 'simulated failure' } = details;
+    const kind = groupKind(object);
+    const maker = { healthy: healthyStatuses, stuckRollout: stuckStatuses, failed: failedStatuses }[state][kind];
+    if (maker || state === 'stuckRollout' || isBuiltIn(object)) return maker?.({ object, now, message });
+
+    const schema = server.kinds.get(object)?.schemas.get(object.apiVersion);
+    if (statusless.test(kind) || (schema?.properties && !schema.properties.status)) return undefined;
+    const observedGeneration = object.metadata.generation;
+    const current = (condition: Condition): Condition => ({ ...condition, observedGeneration });
+    if (!isManagedResource(object)) {
+      // With no CRD it may be an XR whose XRD was not given, and then its readers want Synced too.
+      const ready = state === 'healthy' ? available : { ...unavailable, message };
+      const conditions = [ready, ...(!schema || this.hasController(server, object) ? [synced] : [])].map(current);
+      const counts = !schema || schema.properties?.status?.properties?.observedGeneration !== undefined;
+      return withConditions({ ...object.status, ...(counts && { observedGeneration }) }, now, conditions);
+    }
+    // A provider that fails to update a resource leaves its Ready condition as it was.
+    if (state === 'failed') return withConditions(object.status, now, [current(unsynced(message))]);
+    const known = isFields(object.status?.atProvider) ? object.status.atProvider : {};
+    const atProvider = mergePatch(inventAtProvider(object, schema, known), details.atProvider ?? {});
+    const conditions = conditionsOf(object.status).filter(({ type }) => type === 'Ready' || type === 'Synced');
+    return withConditions({ ...object.status, atProvider, conditions }, now, [current(synced), available]);
+  }
+
+  private connect(server: ApiServer, object: KubeObject, { connectionDetails: given }: StateDetails): void {
+    const annotations = { [externalNameAnnotation]: externalNameOf(object) };
+    server.patch(object, 'provider', { metadata: { annotations } });
+    if (!object.spec?.writeConnectionSecretToRef) return;
+    if (!given && Object.keys(connectionDetailsOf(server, object)).length > 0) return;
+    if (!given) this.plane.generated.add(inventPassword(object));
+    const details = given ? mapValues(given, toBase64) : inventConnectionDetails(object);
+    const error = attempt(() => publishConnectionDetails(server, object, details));
+    if (error) this.plane.journal.warn(object, 'CannotPublishConnectionDetails', error.message);
+  }
+}

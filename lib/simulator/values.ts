@@ -1,0 +1,62 @@
+import { isObject as isFields, own } from '../schema/openapi';
+
+// JSON values are never changed in place: each operation returns a new value that shares what it left alone. That is
+// what lets a pass hand stored objects to functions without copying them.
+
+export type Fields = Record<string, unknown>;
+
+export { isFields, own };
+
+export function mapValues<T, U>(map: Readonly<Record<string, T>>, convert: (value: T, key: string) => U) {
+  // Spreading first makes every key the copy's own, so that assigning to `__proto__` is safe.
+  const result = { ...map } as unknown as Record<string, U>;
+  for (const key of Object.keys(map)) result[key] = convert(map[key] as T, key);
+  return result;
+}
+
+/** A deep copy, without the entries that are undefined. */
+export function copy<T>(value: T): T {
+  if (Array.isArray(value)) return value.map(copy) as T;
+  if (!isFields(value)) return value;
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  return Object.fromEntries(entries.map(([key, item]) => [key, copy(item)])) as T;
+}
+
+export function equal(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => equal(item, b[i]));
+  if (!isFields(a) || !isFields(b)) return false;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && equal(a[key], b[key]));
+}
+
+/** Merges maps at every depth. Anything else in `over` replaces what `base` has. */
+export function merge(base: Fields, over: Fields): Fields {
+  return {
+    ...base,
+    ...mapValues(over, (value, key) => {
+      const old = own(base, key);
+      return isFields(old) && isFields(value) ? merge(old, value) : value;
+    }),
+  };
+}
+
+/** A JSON merge patch: as `merge`, but null removes a field. */
+export function mergePatch(base: unknown, patch: Fields): Fields {
+  const result = new Map(isFields(base) ? Object.entries(base) : []);
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null || value === undefined) result.delete(key);
+    else result.set(key, isFields(value) ? mergePatch(result.get(key), value) : value);
+  }
+  return Object.fromEntries(result);
+}
+
+/** Sorts by code unit, as Go does, whatever the locale. */
+export function sortBy<T>(items: Iterable<T>, keyOf: (item: T) => string | number): T[] {
+  return Array.from(items, (item) => ({ item, key: keyOf(item) }))
+    .sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0))
+    .map(({ item }) => item);
+}
+
+export const toBase64 = (text: string): string => Buffer.from(text).toString('base64');
+export const fromBase64 = (text: string): string => Buffer.from(text, 'base64').toString();
