@@ -6,9 +6,6 @@ import { scratchFolder } from '../manifests/scratch-folder';
 
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
 
-// A page has no snapshot file to compare with.
-expect.extend({ toMatchSnapshot: () => ({ pass: true, message: () => '' }) });
-
 /**
  * Runs a page's module, then the tests that it declares, then synthesises each App that it made.
  *

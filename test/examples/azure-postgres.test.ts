@@ -1,13 +1,15 @@
 import { matchers, serializer, Simulator } from 'cdk8s-crossplane/testing';
 import { azurePostgres } from '../../examples/azure-postgres/main';
 import { healthy } from '../platform/data-service/cells';
-import { lockedYaml, manifestsUnder, synthesise } from './locked-yaml';
+import { lockedText } from './locked-output';
+import { manifestsUnder } from './manifests';
+import { synthesisedFiles } from './synthesised-files';
 
 expect.extend(matchers);
 expect.addSnapshotSerializer(serializer);
-const files = synthesise(azurePostgres);
+const files = synthesisedFiles(azurePostgres);
 
-test('its YAML is locked', () => expect(lockedYaml(files)).toMatchSnapshot());
+test('its output is locked', () => expect(lockedText(files)).toMatchSnapshot());
 
 test('three fields give a server in a resource group of its own', async () => {
   const sim = new Simulator(manifestsUnder(files));

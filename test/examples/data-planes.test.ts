@@ -1,12 +1,14 @@
 import { matchers, Simulator } from 'cdk8s-crossplane/testing';
 import { dataPlanes } from '../../examples/data-planes/main';
 import { healthy } from '../platform/data-service/cells';
-import { lockedYaml, manifestsUnder, synthesise } from './locked-yaml';
+import { lockedText } from './locked-output';
+import { manifestsUnder } from './manifests';
+import { synthesisedFiles } from './synthesised-files';
 
 expect.extend(matchers);
-const files = synthesise(dataPlanes);
+const files = synthesisedFiles(dataPlanes);
 
-test('its YAML is locked', () => expect(lockedYaml(files, { ownSchemas: false })).toMatchSnapshot());
+test('its output is locked', () => expect(lockedText(files)).toMatchSnapshot());
 
 test.each([
   ['development', 'orders', { kind: 'StatefulSet' }],

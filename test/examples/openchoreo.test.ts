@@ -1,13 +1,15 @@
 import { matchers, Simulator } from 'cdk8s-crossplane/testing';
 import { openChoreo } from '../../examples/openchoreo/main';
 import { healthy } from '../platform/data-service/cells';
-import { lockedYaml, manifestsUnder, synthesise } from './locked-yaml';
+import { lockedText } from './locked-output';
+import { manifestsUnder } from './manifests';
+import { synthesisedFiles } from './synthesised-files';
 
 expect.extend(matchers);
-const files = synthesise(openChoreo);
+const files = synthesisedFiles(openChoreo);
 const named = (name: string) => manifestsUnder(files).find(({ metadata }) => metadata.name === name);
 
-test('its YAML is locked', () => expect(lockedYaml(files, { ownSchemas: false })).toMatchSnapshot());
+test('its output is locked', () => expect(lockedText(files)).toMatchSnapshot());
 
 test.each([
   ['development', 'server', 'server'],

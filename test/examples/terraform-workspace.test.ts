@@ -4,15 +4,17 @@ import { join } from 'node:path';
 import { matchers, serializer, Simulator } from 'cdk8s-crossplane/testing';
 import { terraformWorkspace } from '../../examples/terraform-workspace/main';
 import { runCommand } from '../cli/run-command';
-import { lockedYaml, manifestsUnder, synthesise } from './locked-yaml';
+import { lockedText } from './locked-output';
+import { manifestsUnder } from './manifests';
+import { synthesisedFiles } from './synthesised-files';
 
 expect.extend(matchers);
 expect.addSnapshotSerializer(serializer);
 const folder = join(__dirname, '../../examples/terraform-workspace');
 const crd = join(folder, 'workspace-crd.yaml');
-const files = synthesise(terraformWorkspace);
+const files = synthesisedFiles(terraformWorkspace);
 
-test('its YAML is locked', () => expect(lockedYaml(files)).toMatchSnapshot());
+test('its output is locked', () => expect(lockedText(files)).toMatchSnapshot());
 
 test('the committed kind is what the import command writes', async () => {
   const output = mkdtempSync(join(tmpdir(), 'example-'));
