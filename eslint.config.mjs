@@ -38,7 +38,7 @@ const layering = Object.entries(layers).map(([folder, allowed]) => {
 });
 
 export default defineConfig(
-  { ignores: ['build/', 'dist/', '**/imports/', 'coverage/', '.cache/'] },
+  { ignores: ['build/', 'dist/', '**/imports/', 'coverage/', '.cache/', 'test/upgrade/fixtures/'] },
   js.configs.recommended,
   { files: ['**/*.ts'], extends: [tseslint.configs.recommended] },
   {

@@ -20,7 +20,12 @@ module.exports = {
       // Reading a global through jest's sandbox is slow, and the simulator reads these on every value.
       sandboxInjectedGlobals: ['Array', 'BigInt', 'JSON', 'Math', 'Number', 'Object', 'String'],
       testMatch: ['<rootDir>/test/**/*.test.ts'],
-      testPathIgnorePatterns: ['<rootDir>/test/cluster/', '<rootDir>/test/lab/', '<rootDir>/test/package/'],
+      testPathIgnorePatterns: [
+        '<rootDir>/test/cluster/',
+        '<rootDir>/test/lab/',
+        '<rootDir>/test/package/',
+        '/fixtures/',
+      ],
     },
     tier('cluster'),
     tier('lab'),

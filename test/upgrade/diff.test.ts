@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { App } from 'cdk8s';
 import { diff } from '../../lib/checks/diff';
@@ -6,9 +6,8 @@ import { loadInventories } from '../../lib/checks/load-inventories';
 import { referencePlatform } from '../../main';
 import { version } from '../../package.json';
 import { scratchFolder } from '../manifests/scratch-folder';
+import { fixtures, releases } from './releases';
 
-const fixtures = join(__dirname, 'fixtures');
-const releases = readdirSync(fixtures);
 const today = scratchFolder();
 beforeAll(() => referencePlatform(new App({ outdir: today })).synth());
 
@@ -49,7 +48,7 @@ describe.each(releases)('from %s', (release) => {
 
 test('a release with another key, another name and one more field fails', async () => {
   const release = scratchFolder();
-  cpSync(today, release, { recursive: true });
+  cpSync(join(fixtures, '0.1.0/dist'), release, { recursive: true });
   const edit = (file, from, to) => {
     const path = join(release, 'control-plane', file);
     writeFileSync(path, readFileSync(path, 'utf8').replace(from, to));

@@ -1,0 +1,34 @@
+import { readdirSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { App } from 'cdk8s';
+import { createProgram, errorsIn } from '../../scripts/typescript-program';
+import { scratchFolder } from '../manifests/scratch-folder';
+import { fixtures, read, releases } from './releases';
+
+const files = readdirSync(fixtures, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.ts'));
+
+test("each release's programs compile against today's library", () => {
+  const paths = files.map((path) => join(fixtures, path));
+  const program = createProgram(paths);
+  expect(paths.flatMap((path) => errorsIn(program, path))).toEqual([]);
+  const library = program.getSourceFiles().map(({ fileName }) => relative(join(__dirname, '../..'), fileName));
+  expect(library).toEqual(expect.arrayContaining(['lib/index.ts', 'lib/testing/index.ts']));
+});
+
+describe.each(releases)('%s', (release) => {
+  const sources = join(fixtures, release, 'sources');
+  const examples = readdirSync(join(sources, 'examples')).map((name) => `examples/${name}/main.ts`);
+
+  test.each([...examples, 'init/platform.ts', 'main.ts'])('%s synthesises, with no warning', (path) => {
+    const builders = Object.values(jest.requireActual(join(sources, path))).filter((one) => typeof one === 'function');
+    expect(builders).toHaveLength(1);
+    const warn = jest.spyOn(console, 'warn');
+    const app = new App({ outdir: scratchFolder() });
+    builders[0](app);
+    app.synth();
+    expect(warn.mock.calls).toEqual([]);
+    expect(read(app.outdir).map(({ kind }) => kind)).toContain('Composition');
+  });
+});
+
+afterEach(() => jest.restoreAllMocks());
