@@ -1,5 +1,5 @@
 import type { ManifestInput } from '../manifests/load';
-import { InputError } from '../manifests/manifest';
+import { InputError } from '../manifests/input-error';
 import type { CompositionFunction } from '../simulator/functions/protocol';
 import { RULES } from './catalogue';
 import { installedElsewhere } from './elsewhere';

@@ -1,10 +1,8 @@
-import type { FieldPath } from '../manifests/lines';
-import type { Manifest } from '../manifests/manifest';
+import { type FieldPath, segments } from '../kubernetes/field-path';
+import type { KubeObject, Manifest } from '../kubernetes/manifest';
 import { applyDefaults, prune, validate } from '../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../schema/openapi';
 import { xrdFault } from '../simulator/definition-faults';
-import { segments } from '../simulator/field-path';
-import type { KubeObject } from '../simulator/object';
 import { SCHEMAS } from './definition-schemas';
 
 export type DefinitionKind = keyof typeof SCHEMAS;

@@ -1,6 +1,5 @@
-import type { FieldPath } from '../manifests/lines';
-import { isMapping } from '../manifests/manifest';
-import { childPath } from '../simulator/field-path';
+import { childPath, type FieldPath } from '../kubernetes/field-path';
+import { isMapping } from '../kubernetes/values';
 
 // Checks read manifests that may be malformed, so each reader gives nothing where a field has another type.
 

@@ -1,4 +1,4 @@
-import type { FieldPath } from '../manifests/lines';
+import type { FieldPath } from '../kubernetes/field-path';
 import type { LoadedManifest, Origin } from '../manifests/origin';
 
 /** `unchecked` means that something could not be checked. */

@@ -1,23 +1,13 @@
-import { parseQuantity } from '../schema/quantity';
-import { changedFields, type FieldChange, valueAt } from '../simulator/field-path';
-import { groupKind, type KubeObject, type TypeName } from '../simulator/object';
-import { equal } from '../simulator/values';
+import { changedFields, type FieldChange, valueAt } from '../kubernetes/field-path';
+import { refusedChanges } from '../kubernetes/immutable-fields';
+import { builtInKind } from '../kubernetes/kinds';
+import { groupKind, type KubeObject, type TypeName } from '../kubernetes/manifest';
+import { parseQuantity } from '../kubernetes/quantity';
+import { equal } from '../kubernetes/values';
 
-/** Fields that the API server, or an operator's webhook, refuses to change. */
-const REFUSED_AT_ADMISSION: Readonly<Record<string, string>> = {
-  'Deployment.apps': 'spec.selector',
-  'DaemonSet.apps': 'spec.selector',
-  'ReplicaSet.apps': 'spec.selector',
-  'StatefulSet.apps': 'spec.selector spec.serviceName spec.volumeClaimTemplates spec.podManagementPolicy',
-  'Job.batch': 'spec.template spec.selector spec.completionMode spec.podFailurePolicy',
-  'RoleBinding.rbac.authorization.k8s.io': 'roleRef',
-  'ClusterRoleBinding.rbac.authorization.k8s.io': 'roleRef',
-  'StorageClass.storage.k8s.io': 'provisioner parameters reclaimPolicy volumeBindingMode',
-  'PriorityClass.scheduling.k8s.io': 'value preemptionPolicy',
-  'IngressClass.networking.k8s.io': 'spec.controller',
+/** Fields that an operator's webhook refuses to change. */
+const REFUSED_BY_WEBHOOK: Readonly<Record<string, string>> = {
   'Cluster.postgresql.cnpg.io': 'spec.postgresUID spec.postgresGID',
-  PersistentVolumeClaim: 'spec.accessModes spec.storageClassName spec.volumeMode spec.selector spec.dataSource',
-  Secret: 'type',
 };
 
 /** Fields of `spec.forProvider`. The API server takes the edit, and then the provider refuses it for good. */
@@ -51,7 +41,6 @@ const REFUSED_BY_PROVIDER: Readonly<Record<string, string>> = {
 
 /** Fields that may grow and never shrink. */
 const GROW_ONLY: Readonly<Record<string, string>> = {
-  PersistentVolumeClaim: 'spec.resources.requests.storage',
   'Cluster.postgresql.cnpg.io': 'spec.storage.size',
   'Instance.redis.gcp': 'spec.forProvider.redisVersion',
 };
@@ -73,25 +62,22 @@ const refusedByProvider = (kind: string) =>
 /** The paths of a kind that keep the value they were created with. */
 export function immutablePaths(type: TypeName): string[] {
   const kind = kindOf(type);
-  return [...words(REFUSED_AT_ADMISSION[kind]), ...refusedByProvider(kind)];
+  const builtIn = (builtInKind(type)?.immutable ?? []).map(({ path }) => path);
+  return [...builtIn, ...words(REFUSED_BY_WEBHOOK[kind]), ...refusedByProvider(kind)];
 }
 
 /** The differences between two versions of a resource that can never be applied to it. */
 export function immutableChanges(before: KubeObject, after: KubeObject): FieldChange[] {
   const kind = kindOf(after);
-  const sealed = before.immutable === true && ['Secret', 'ConfigMap'].includes(kind);
   const at = (path: string): FieldChange => ({ path, before: valueAt(before, path), after: valueAt(after, path) });
-  const wasSet = ({ before: old, after: now }: FieldChange) => old !== undefined && now !== undefined;
 
   return [
-    ...[...words(REFUSED_AT_ADMISSION[kind]), ...(sealed ? ['data', 'binaryData', 'immutable'] : [])].map(at),
+    ...refusedChanges(before, after),
+    ...words(REFUSED_BY_WEBHOOK[kind]).map(at),
     // A field that is no longer sent keeps the value that it has.
     ...refusedByProvider(kind)
       .map(at)
       .filter((field) => field.after !== undefined),
-    ...(kind === 'Service' ? [at('spec.clusterIP')] : []).filter(
-      (field) => wasSet(field) || (field.after === 'None' && field.before === undefined),
-    ),
     ...words(GROW_ONLY[kind])
       .map(at)
       .filter((field) => magnitude(field.after) < magnitude(field.before)),

@@ -1,9 +1,11 @@
-import type { FieldPath } from '../manifests/lines';
-import { isMapping } from '../manifests/manifest';
+import { compositionKind, xrdKind } from '../kubernetes/crossplane-kinds';
+import type { FieldPath } from '../kubernetes/field-path';
+import { crdKind } from '../kubernetes/kinds';
+import { groupKind, type KubeObject, type TypeName } from '../kubernetes/manifest';
+import { isMapping } from '../kubernetes/values';
 import type { LoadedManifest } from '../manifests/origin';
 import { crdFault } from '../simulator/definition-faults';
 import { Kinds } from '../simulator/kinds';
-import { compositionKind, crdKind, groupKind, type KubeObject, type TypeName, xrdKind } from '../simulator/object';
 import { Definition } from '../simulator/xrd';
 import { unusableXrd } from './definitions';
 import { at, groupBy, listAt, mapAt, textAt, textsAt } from './fields';

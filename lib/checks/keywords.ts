@@ -1,4 +1,4 @@
-import { isMapping } from '../manifests/manifest';
+import { isMapping } from '../kubernetes/values';
 
 type Expectation = readonly [description: string, test: (value: unknown) => boolean];
 

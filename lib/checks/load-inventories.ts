@@ -1,6 +1,6 @@
+import { isMapping } from '../kubernetes/values';
 import { type ConstructTree, isConstructTree } from '../manifests/constructs';
 import { type LoadedManifest, loadManifests, type ManifestInput } from '../manifests/load';
-import { isMapping } from '../manifests/manifest';
 import { groupBy } from './fields';
 import { Inventory } from './inventory';
 

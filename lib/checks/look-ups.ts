@@ -1,4 +1,4 @@
-import type { TypeName } from '../simulator/object';
+import type { TypeName } from '../kubernetes/manifest';
 import { at, listAt, mapAt, textAt } from './fields';
 import type { CompositionEntry, Inventory } from './inventory';
 import type { Scope, Site } from './rule';

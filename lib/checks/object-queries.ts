@@ -1,7 +1,7 @@
+import { isProviderObject } from '../kubernetes/crossplane-kinds';
+import { groupKind } from '../kubernetes/manifest';
 import { evaluateCel } from '../schema/cel';
 import { withBuiltInDefaults } from '../simulator/built-in-kinds';
-import { isProviderObject } from '../simulator/kinds';
-import { groupKind } from '../simulator/object';
 import type { healthyStatuses } from '../simulator/workload-statuses';
 import { at, mapAt, textAt } from './fields';
 import { isPatched, type Resource, wrappedBy } from './resources';

@@ -1,8 +1,8 @@
-import type { FieldPath } from '../manifests/lines';
-import { isMapping, type Manifest } from '../manifests/manifest';
+import { isProviderObject, keyAnnotation } from '../kubernetes/crossplane-kinds';
+import type { FieldPath } from '../kubernetes/field-path';
+import type { Manifest } from '../kubernetes/manifest';
+import { isMapping } from '../kubernetes/values';
 import type { LoadedManifest } from '../manifests/origin';
-import { isProviderObject } from '../simulator/kinds';
-import { keyAnnotation } from '../simulator/object';
 import { at, listAt, textAt } from './fields';
 import type { CompositionEntry, Inventory } from './inventory';
 import type { Site } from './rule';

@@ -1,5 +1,6 @@
+import { crdKind } from '../kubernetes/kinds';
+import { groupOf, type TypeName } from '../kubernetes/manifest';
 import type { LoadedManifest } from '../manifests/origin';
-import { apiGroup, crdKind, type TypeName } from '../simulator/object';
 import { at, listAt, textAt, textsAt } from './fields';
 import { type Inventory, nameOf } from './inventory';
 
@@ -68,7 +69,8 @@ export function pluralsOf(inventory: Inventory, type: TypeName): [string, ...str
   const crd = inventory
     .ofKind(crdKind)
     .find(
-      ({ manifest }) => at(manifest, 'spec.group') === apiGroup(type) && at(manifest, 'spec.names.kind') === type.kind,
+      ({ manifest }) =>
+        at(manifest, 'spec.group') === groupOf(type.apiVersion) && at(manifest, 'spec.names.kind') === type.kind,
     );
   const declared = textAt(crd?.manifest, 'spec.names.plural');
   if (declared !== undefined) return [declared];
@@ -88,7 +90,7 @@ export function grantFor(inventory: Inventory, grants: readonly Grant[], wanted:
       textsAt(rule, field).some((one) => one === '*' || values.includes(one));
     const names = textsAt(rule, 'resourceNames');
     return (
-      lists('apiGroups', [apiGroup(wanted)]) &&
+      lists('apiGroups', [groupOf(wanted.apiVersion)]) &&
       lists('resources', plurals) &&
       lists('verbs', [verb]) &&
       (only === undefined || only === namespace) &&

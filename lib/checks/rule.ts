@@ -1,6 +1,6 @@
 import type { Needs } from '../crossplane/needs';
-import type { FieldPath } from '../manifests/lines';
-import type { Manifest } from '../manifests/manifest';
+import type { FieldPath } from '../kubernetes/field-path';
+import type { Manifest } from '../kubernetes/manifest';
 import type { LoadedManifest } from '../manifests/origin';
 import type { FindingLevel } from './finding';
 import type { Inventory } from './inventory';

@@ -1,5 +1,5 @@
-import type { FieldPath } from '../manifests/lines';
-import { isMapping } from '../manifests/manifest';
+import type { FieldPath } from '../kubernetes/field-path';
+import { isMapping } from '../kubernetes/values';
 import { at, listAt, mapAt, textAt } from './fields';
 import type { XrdEntry } from './inventory';
 

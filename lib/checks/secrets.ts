@@ -1,7 +1,7 @@
-import { InputError } from '../manifests/manifest';
-import { changedFields, type FieldChange, segments } from '../simulator/field-path';
+import { changedFields, type FieldChange, segments } from '../kubernetes/field-path';
+import { fromBase64, isMapping, mapValues, toBase64 } from '../kubernetes/values';
+import { InputError } from '../manifests/input-error';
 import { sha256 } from '../simulator/identity';
-import { fromBase64, isFields, mapValues, toBase64 } from '../simulator/values';
 import type { Simulator } from '../testing/simulator';
 import { masked } from '../testing/snapshot';
 
@@ -54,7 +54,7 @@ export class Secrets {
   hide<T>(value: T): T {
     const tidy = (item: unknown): unknown => {
       if (Array.isArray(item)) return item.map(tidy);
-      if (isFields(item)) return mapValues(item, tidy);
+      if (isMapping(item)) return mapValues(item, tidy);
       return typeof item === 'string' ? item.replace(/<generated>|<secret \w{64}>/g, HIDDEN) : item;
     };
     return tidy(masked(tidy(value), this.known)) as T;
@@ -71,7 +71,7 @@ export class Secrets {
     if (Array.isArray(value)) return value.map((item) => this.seal(item, name));
     if (isScalar(value))
       return SECRET_NAME.test(name) ? this.digest(value, !/[a-z]Secret$/.test(name)) : this.sealText(value);
-    if (!isFields(value)) return value;
+    if (!isMapping(value)) return value;
     return mapValues(value, (item, key) => {
       if (value.kind === 'Secret' && (key === 'data' || key === 'stringData')) return this.sealData(item, key);
       return this.seal(item, key === 'value' && typeof value.name === 'string' ? value.name : key);
@@ -79,7 +79,7 @@ export class Secrets {
   }
 
   private sealData(data: unknown, field: string): unknown {
-    if (!isFields(data)) return this.digest(data, true);
+    if (!isMapping(data)) return this.digest(data, true);
     return mapValues(data, (item, key) => {
       const isPublic = PUBLIC_KEY.test(key);
       if (field === 'data' && typeof item === 'string') this.digest(fromBase64(item), !isPublic);

@@ -1,4 +1,4 @@
-import type { Manifest } from '../manifests/manifest';
+import type { Manifest } from '../kubernetes/manifest';
 import { textAt } from './fields';
 import { type Finding, LEVELS, originOf } from './finding';
 import type { Problem, Rule, Site } from './rule';

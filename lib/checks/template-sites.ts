@@ -1,4 +1,4 @@
-import type { FieldPath } from '../manifests/lines';
+import type { FieldPath } from '../kubernetes/field-path';
 import { textAt, textsAt } from './fields';
 import type { CompositionEntry, StepEntry } from './inventory';
 import type { Site } from './rule';

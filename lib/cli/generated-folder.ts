@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, rmdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { explainFileErrors } from '../manifests/files';
-import { InputError } from '../manifests/manifest';
+import { InputError } from '../manifests/input-error';
 
 /** How one command marks the files that it writes. */
 export interface Generator {

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../manifests/manifest';
+import { InputError } from '../manifests/input-error';
 import * as auditCommand from './commands/audit';
 import * as checkCommand from './commands/check';
 import * as diffCommand from './commands/diff';

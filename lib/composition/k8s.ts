@@ -10,6 +10,7 @@ import type * as scheduling from 'kubernetes-types/scheduling/v1';
 import type * as storage from 'kubernetes-types/storage/v1';
 import type { Kind } from '../crossplane/kind';
 import type { SecretText } from '../expr/types';
+import { builtInKind } from '../kubernetes/kinds';
 
 interface Described {
   apiVersion?: string;
@@ -25,10 +26,10 @@ type BuiltIn<T extends Described> = Kind<
 function builtIn<T extends Described>(
   apiVersion: NonNullable<T['apiVersion']>,
   kind: NonNullable<T['kind']>,
-  scope: Kind['scope'] = 'Namespaced',
 ): BuiltIn<T> {
-  const plural = `${kind.toLowerCase().replace(/y$/, 'ie').replace(/s$/, 'se')}s`;
-  return { apiVersion, kind, plural, scope };
+  const known = builtInKind({ apiVersion, kind });
+  if (!known) throw new Error(`${kind} has no record in kubernetes/kinds.ts.`);
+  return { apiVersion, kind, plural: known.plural, scope: known.scope };
 }
 
 interface SecretObject extends Omit<core.Secret, 'data' | 'stringData'> {
@@ -42,8 +43,8 @@ const RBAC = 'rbac.authorization.k8s.io/v1';
 
 export const ConfigMap = builtIn<core.ConfigMap>('v1', 'ConfigMap');
 export const LimitRange = builtIn<core.LimitRange>('v1', 'LimitRange');
-export const Namespace = builtIn<core.Namespace>('v1', 'Namespace', 'Cluster');
-export const PersistentVolume = builtIn<core.PersistentVolume>('v1', 'PersistentVolume', 'Cluster');
+export const Namespace = builtIn<core.Namespace>('v1', 'Namespace');
+export const PersistentVolume = builtIn<core.PersistentVolume>('v1', 'PersistentVolume');
 export const PersistentVolumeClaim = builtIn<core.PersistentVolumeClaim>('v1', 'PersistentVolumeClaim');
 export const Pod = builtIn<core.Pod>('v1', 'Pod');
 export const ResourceQuota = builtIn<core.ResourceQuota>('v1', 'ResourceQuota');
@@ -61,16 +62,15 @@ export const HorizontalPodAutoscaler = builtIn<autoscaling.HorizontalPodAutoscal
 );
 export const PodDisruptionBudget = builtIn<policy.PodDisruptionBudget>('policy/v1', 'PodDisruptionBudget');
 export const Ingress = builtIn<networking.Ingress>('networking.k8s.io/v1', 'Ingress');
-export const IngressClass = builtIn<networking.IngressClass>('networking.k8s.io/v1', 'IngressClass', 'Cluster');
+export const IngressClass = builtIn<networking.IngressClass>('networking.k8s.io/v1', 'IngressClass');
 export const NetworkPolicy = builtIn<networking.NetworkPolicy>('networking.k8s.io/v1', 'NetworkPolicy');
-export const ClusterRole = builtIn<rbac.ClusterRole>(RBAC, 'ClusterRole', 'Cluster');
-export const ClusterRoleBinding = builtIn<rbac.ClusterRoleBinding>(RBAC, 'ClusterRoleBinding', 'Cluster');
+export const ClusterRole = builtIn<rbac.ClusterRole>(RBAC, 'ClusterRole');
+export const ClusterRoleBinding = builtIn<rbac.ClusterRoleBinding>(RBAC, 'ClusterRoleBinding');
 export const Role = builtIn<rbac.Role>(RBAC, 'Role');
 export const RoleBinding = builtIn<rbac.RoleBinding>(RBAC, 'RoleBinding');
-export const PriorityClass = builtIn<scheduling.PriorityClass>('scheduling.k8s.io/v1', 'PriorityClass', 'Cluster');
-export const StorageClass = builtIn<storage.StorageClass>('storage.k8s.io/v1', 'StorageClass', 'Cluster');
+export const PriorityClass = builtIn<scheduling.PriorityClass>('scheduling.k8s.io/v1', 'PriorityClass');
+export const StorageClass = builtIn<storage.StorageClass>('storage.k8s.io/v1', 'StorageClass');
 export const CustomResourceDefinition = builtIn<apiextensions.CustomResourceDefinition>(
   'apiextensions.k8s.io/v1',
   'CustomResourceDefinition',
-  'Cluster',
 );

@@ -2,11 +2,9 @@ import type { KindName } from '../crossplane/kind';
 import { field } from '../expr/field';
 import { assertValid, shapeOf } from '../expr/inspect';
 import { literalText, type Node, type ObjectNode } from '../expr/node';
-import { isValidName, SUBDOMAIN_NAME } from '../expr/object-name';
-import { groupKind } from './names';
+import { groupKind } from '../kubernetes/manifest';
+import { isLabelValue, isQualifiedName } from '../kubernetes/names';
 import { isSecretKind, refuseSecret } from './secrets';
-
-const LABEL_PART = /^([A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?)?$/;
 
 /** Refuses what the API server would, or what would never settle. Crossplane reports either almost invisibly. */
 export function checkBody(kind: KindName, body: ObjectNode, where: string): void {
@@ -22,7 +20,7 @@ export function checkBody(kind: KindName, body: ObjectNode, where: string): void
   const metadata = field(body, 'metadata');
   for (const part of ['labels', 'annotations']) {
     for (const [key, value] of fixedEntries(field(metadata, part))) {
-      if (!isMetadataKey(key)) {
+      if (!isQualifiedName(key)) {
         throw refuse(
           `"${key}" is not a valid key in metadata.${part}. Use [prefix/]name, with a name of up to 63 letters, digits, "-", "_" and ".".`,
         );
@@ -35,7 +33,7 @@ export function checkBody(kind: KindName, body: ObjectNode, where: string): void
       if ((shapeOf(value)?.type ?? 'string') !== 'string') {
         throw refuse(`metadata.${part}["${key}"] must be a string. Wrap it in str\`...\`.`);
       }
-      if (part === 'labels' && !LABEL_PART.test(literalText(value) ?? '')) {
+      if (part === 'labels' && !isLabelValue(literalText(value) ?? '')) {
         throw refuse(
           `the label ${key} has the value "${literalText(value) ?? ''}". Use up to 63 letters, digits, "-", "_" and ".", or an annotation.`,
         );
@@ -51,10 +49,4 @@ export function checkBody(kind: KindName, body: ObjectNode, where: string): void
 function fixedEntries(map: Node): [string, Node][] {
   if (map.kind === 'call' && map.fn === 'merge') return map.args.flatMap(fixedEntries);
   return map.kind === 'object' ? [...map.fields] : [];
-}
-
-function isMetadataKey(key: string): boolean {
-  const [name = '', prefix, ...more] = key.split('/').reverse();
-  const isPrefixValid = prefix === undefined || isValidName(prefix, SUBDOMAIN_NAME);
-  return name !== '' && LABEL_PART.test(name) && isPrefixValid && more.length === 0;
 }

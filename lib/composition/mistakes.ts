@@ -3,8 +3,8 @@ import type { IConstruct } from 'constructs';
 import type { Xrd } from '../crossplane/xrd';
 import { unused } from '../expr/facade';
 import { describe, shapeOf } from '../expr/inspect';
+import { groupKind } from '../kubernetes/manifest';
 import { allEntries, type Model } from './model';
-import { groupKind } from './names';
 
 /** A cdk8s object under a Composition would be written once, as it is, and not for each XR. */
 export function strayObjects(composition: IConstruct, own: IConstruct): string[] {

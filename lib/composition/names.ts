@@ -1,29 +1,9 @@
-import { groupOf, type KindName } from '../crossplane/kind';
+import type { KindName } from '../crossplane/kind';
 import { field, required } from '../expr/field';
 import { call, invalid, literal, literalText, type Node } from '../expr/node';
-import { fitName, isValidName, LABEL_NAME, type NameRule, SERVICE_NAME, SUBDOMAIN_NAME } from '../expr/object-name';
-
-// Their controllers add a suffix, and put the result in a label.
-const SUFFIXED: NameRule = { ...LABEL_NAME, maxLength: 52 };
-const IN_LABELS: NameRule = { ...SUBDOMAIN_NAME, maxLength: 63 };
-const PATH_SEGMENT: NameRule = { pattern: '^[^/%]*[^/%.][^/%]*$', maxLength: 253 };
-
-const RULES: Readonly<Record<string, NameRule>> = {
-  Service: SERVICE_NAME,
-  Namespace: LABEL_NAME,
-  'StatefulSet.apps': SUFFIXED,
-  'CronJob.batch': SUFFIXED,
-  'Job.batch': IN_LABELS,
-};
-
-export function groupKind({ apiVersion, kind }: Pick<KindName, 'apiVersion' | 'kind'>): string {
-  return [kind, groupOf(apiVersion)].filter(Boolean).join('.');
-}
-
-export function nameRule(kind: KindName): NameRule {
-  if (groupOf(kind.apiVersion) === 'rbac.authorization.k8s.io') return PATH_SEGMENT;
-  return RULES[groupKind(kind)] ?? (kind.category === 'composite' ? IN_LABELS : SUBDOMAIN_NAME);
-}
+import { fitName } from '../expr/object-name';
+import { groupKind } from '../kubernetes/manifest';
+import { isValidName, type NameRule } from '../kubernetes/names';
 
 /** A name that the author gave. A fixed one must be valid, and a computed one is made valid if it is not. */
 export function givenName(name: Node, rule: NameRule): Node {

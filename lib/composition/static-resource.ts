@@ -3,9 +3,9 @@ import { Construct } from 'constructs';
 import { ClusterObject } from '../crossplane/cluster-object';
 import type { Kind } from '../crossplane/kind';
 import { Needs } from '../crossplane/needs';
-import { isValidName } from '../expr/object-name';
+import { nameRule } from '../kubernetes/kinds';
+import { isValidName } from '../kubernetes/names';
 import type { ManifestMetadata } from './manifest-types';
-import { nameRule } from './names';
 import { findPlacement } from './placement';
 import { refuseExpressions } from './plain-values';
 

@@ -1,8 +1,8 @@
 import { Construct } from 'constructs';
 import type { z } from 'zod';
 import { EnvironmentConfig as EnvironmentConfigObject } from '../../imports/environment-config-apiextensions.crossplane.io';
+import { isDnsSubdomain } from '../kubernetes/names';
 import { admit } from '../schema/admission';
-import { isDnsSubdomain } from '../schema/formats';
 import { toOpenApi } from '../schema/from-zod';
 import { type OpenApiSchema, valuesOf } from '../schema/openapi';
 import { ClusterObject } from './cluster-object';

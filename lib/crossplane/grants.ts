@@ -1,4 +1,5 @@
-import { groupOf, type KindName } from './kind';
+import { groupOf } from '../kubernetes/manifest';
+import type { KindName } from './kind';
 
 export interface Rule {
   readonly apiGroups: [string];

@@ -4,7 +4,7 @@ export type { ResourceAmounts } from './runtime';
 export { CrossplaneSettings, type CrossplaneSettingsProps, type PackageName, type PackageSettings } from './settings';
 export { SideFiles, type SideFilesProps } from './side-files';
 export type { SecretKeyRef } from './secret-key-ref';
-export type { ObjectManifest } from './plane';
+export type { ObjectManifest } from '../kubernetes/manifest';
 export { type AwsConfig, AwsProviders, type AwsProvidersProps } from './families/aws';
 export { type AzureConfig, AzureProviders, type AzureProvidersProps } from './families/azure';
 export { type GcpConfig, GcpProviders, type GcpProvidersProps } from './families/gcp';

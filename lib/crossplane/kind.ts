@@ -33,8 +33,3 @@ export interface Kind<TBody = unknown, TStatus = unknown> {
 
 /** What RBAC and ordering need to know of a kind. */
 export type KindName = Pick<Kind, 'apiVersion' | 'kind' | 'plural' | 'scope' | 'category'>;
-
-/** The API group of an apiVersion; empty for the core group. */
-export function groupOf(apiVersion: string): string {
-  return apiVersion.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : '';
-}

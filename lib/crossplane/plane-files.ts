@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { type App, Chart, Yaml } from 'cdk8s';
-import type { Files, ObjectManifest, Plane, Synthesised } from './plane';
+import type { ObjectManifest } from '../kubernetes/manifest';
+import type { Files, Plane, Synthesised } from './plane';
 
 /** What we write for a plane, by path within the app's outdir. cdk8s writes the app's own charts, unless staged. */
 export function planeFiles(app: App, plane: Plane, objects: readonly Synthesised[]): Files {

@@ -1,18 +1,6 @@
 import type { IConstruct } from 'constructs';
+import type { ObjectManifest } from '../kubernetes/manifest';
 import { hookSynth } from './synth-hook';
-
-/** A Kubernetes object as it is written. */
-export interface ObjectManifest {
-  readonly apiVersion: string;
-  readonly kind: string;
-  readonly metadata: {
-    readonly name: string;
-    readonly namespace?: string;
-    readonly labels?: Readonly<Record<string, string>>;
-    readonly annotations?: Readonly<Record<string, string>>;
-  };
-  readonly [field: string]: unknown;
-}
 
 /** A manifest, and the construct that it came from. */
 export interface Synthesised {

@@ -1,7 +1,6 @@
 import { Lazy } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import { isDnsSubdomain } from '../schema/formats';
-import { dnsLabel } from './dns-label';
+import { dnsLabel, isDnsSubdomain } from '../kubernetes/names';
 import { Needs } from './needs';
 
 /** One key of a Secret on the control plane. Its content never enters the output. */

@@ -1,6 +1,6 @@
 import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
-import { dnsLabel } from './dns-label';
+import { dnsLabel } from '../kubernetes/names';
 import { Needs } from './needs';
 import { parsePackage, printPackage } from './package-reference';
 import { Plane } from './plane';

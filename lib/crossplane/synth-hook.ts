@@ -2,7 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ApiObject, App, Chart, DependencyGraph } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import type { ObjectManifest, Plane, SynthCheck, Synthesised } from './plane';
+import type { ObjectManifest } from '../kubernetes/manifest';
+import type { Plane, SynthCheck, Synthesised } from './plane';
 import { planeFiles } from './plane-files';
 
 type PlaneOf = (construct: IConstruct) => Plane;

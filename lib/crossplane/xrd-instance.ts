@@ -1,7 +1,7 @@
 import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
+import { isDnsLabel, isDnsSubdomain } from '../kubernetes/names';
 import { admit } from '../schema/admission';
-import { isDnsLabel, isDnsSubdomain } from '../schema/formats';
 import { fieldOf, type OpenApiSchema } from '../schema/openapi';
 import { ClusterObject } from './cluster-object';
 import type { KindName } from './kind';

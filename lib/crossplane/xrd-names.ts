@@ -1,16 +1,11 @@
-import { isDnsLabel, isDnsSubdomain } from '../schema/formats';
+import { pluralOf } from '../kubernetes/kinds';
+import { isDnsLabel, isDnsSubdomain } from '../kubernetes/names';
 import type { ServedVersion, XrdProps } from './xrd-props';
 
 export interface XrdNames {
   readonly plural: string;
   readonly version: string;
   readonly served: readonly ServedVersion[];
-}
-
-function pluralOf(kind: string): string {
-  const word = kind.toLowerCase();
-  if (/[^aeiou]y$/.test(word)) return `${word.slice(0, -1)}ies`;
-  return /(s|x|z|ch|sh)$/.test(word) ? `${word}es` : `${word}s`;
 }
 
 const isIdentifier = (name: unknown) => typeof name === 'string' && isDnsLabel(name) && /^[a-z]/.test(name);

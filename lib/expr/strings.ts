@@ -1,7 +1,8 @@
+import { SERVICE_NAME } from '../kubernetes/names';
 import { expr, toNode } from './facade';
 import { required, typed } from './field';
 import { call, type Fn, invalid, literal, type Node } from './node';
-import { fitName, SERVICE_NAME } from './object-name';
+import { fitName } from './object-name';
 import type { Expr, Input, Operand, SecretText, TextFrom } from './types';
 
 type Text = Operand<string | SecretText>;

@@ -1,6 +1,6 @@
 import type { Needs } from '../crossplane/needs';
 import { REQUESTS } from '../crossplane/tuning';
-import { isMapping } from '../manifests/manifest';
+import { isMapping } from '../kubernetes/values';
 
 type Values = Readonly<Record<string, unknown>>;
 

@@ -1,13 +1,15 @@
 import { Yaml } from 'cdk8s';
 import { Construct } from 'constructs';
-import { dnsLabel } from '../crossplane/dns-label';
 import { Needs } from '../crossplane/needs';
 import { dependencyName, type PackageReference, parsePackage } from '../crossplane/package-reference';
-import type { Files, ObjectManifest, Synthesised } from '../crossplane/plane';
+import type { Files, Synthesised } from '../crossplane/plane';
 import { ARGO_CD_SKIP, fence } from '../crossplane/plane-files';
 import { requirementLines } from '../crossplane/requirements-report';
 import { CROSSPLANE_CHART } from '../crossplane/versions';
-import { ACTIVATION_POLICY, at, COMPOSITION, groupKind, XRD } from './fields';
+import { activationPolicyKind, compositionKind, xrdKind } from '../kubernetes/crossplane-kinds';
+import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
+import { dnsLabel } from '../kubernetes/names';
+import { at } from './fields';
 import { fileName } from './stage-files';
 
 export interface ConfigurationPackageProps {
@@ -61,13 +63,13 @@ export class ConfigurationPackage extends Construct {
     const installed = this.installed(needs, objects);
     const used = new Set([...installed.values()].filter(({ kind }) => kind === 'Provider'));
     const contents = objects
-      .filter(({ manifest }) => [XRD, COMPOSITION, ACTIVATION_POLICY].includes(groupKind(manifest)))
+      .filter(({ manifest }) => [xrdKind, compositionKind, activationPolicyKind].includes(groupKind(manifest)))
       .map(({ path, manifest }): ObjectManifest => {
         // Two packages on one cluster cannot own the same policy.
-        if (groupKind(manifest) === ACTIVATION_POLICY) {
+        if (groupKind(manifest) === activationPolicyKind) {
           return { ...manifest, metadata: { ...manifest.metadata, name: `${this.name}-${manifest.metadata.name}` } };
         }
-        if (groupKind(manifest) === XRD) return manifest;
+        if (groupKind(manifest) === xrdKind) return manifest;
         const pipeline = (at(manifest, 'spec', 'pipeline') as Step[]).map((step) => {
           const dependency = installed.get(`Function ${step.functionRef.name}`);
           if (!dependency) {
@@ -83,7 +85,7 @@ export class ConfigurationPackage extends Construct {
         return { ...manifest, spec: { ...(manifest.spec as object), pipeline } };
       })
       .sort((a, b) => (fileName(a) < fileName(b) ? -1 : 1));
-    if (contents.every((manifest) => groupKind(manifest) === ACTIVATION_POLICY)) {
+    if (contents.every((manifest) => groupKind(manifest) === activationPolicyKind)) {
       throw new Error(
         `${this.node.path}: there is no XRD or composition to package. Add one, or remove this construct.`,
       );

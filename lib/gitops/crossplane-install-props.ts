@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
-import { dnsLabel } from '../crossplane/dns-label';
 import { checkSecretKey } from '../crossplane/secret-key-ref';
 import { CROSSPLANE_CHART } from '../crossplane/versions';
+import { dnsLabel } from '../kubernetes/names';
 import { secretPaths } from './chart-values';
 
 interface CommonInstallProps {

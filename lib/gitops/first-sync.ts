@@ -1,5 +1,7 @@
 import type { SynthFinding, Synthesised } from '../crossplane/plane';
-import { at, definedKind, groupKind, isManagedResource, XRD } from './fields';
+import { isManagedResource, xrdKind } from '../kubernetes/crossplane-kinds';
+import { groupKind } from '../kubernetes/manifest';
+import { at, definedKind } from './fields';
 
 const BUILT_IN = ['default', 'kube-system', 'kube-public', 'flux-system', 'argocd'];
 
@@ -14,7 +16,7 @@ export function firstSyncFaults(
   const namespaced = new Set<string>();
   for (const { manifest } of objects) {
     if (groupKind(manifest) === 'Namespace') namespaces.add(manifest.metadata.name);
-    if (groupKind(manifest) === XRD && at(manifest, 'spec', 'scope') === 'Namespaced')
+    if (groupKind(manifest) === xrdKind && at(manifest, 'spec', 'scope') === 'Namespaced')
       namespaced.add(definedKind(manifest));
   }
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { IConstruct } from 'constructs';
-import { dnsLabel } from '../crossplane/dns-label';
 import { Plane } from '../crossplane/plane';
+import { dnsLabel } from '../kubernetes/names';
 import { SOURCE_KINDS } from './tools/flux';
 
 interface CommonGitOpsProps {

@@ -1,5 +1,6 @@
-import type { ObjectManifest } from '../crossplane/plane';
-import { ACTIVATION_POLICY, at, groupKind, isManagedResource, XRD } from './fields';
+import { activationPolicyKind, isManagedResource, xrdKind } from '../kubernetes/crossplane-kinds';
+import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
+import { at } from './fields';
 
 /** When an object works. The CEL, the Lua and kubectl's waits are all printed from this. */
 export interface Health {
@@ -20,8 +21,8 @@ const BY_KIND = new Map<string, Health>([
   ['Provider.pkg.crossplane.io', PACKAGE],
   ['Function.pkg.crossplane.io', PACKAGE],
   ['Configuration.pkg.crossplane.io', PACKAGE],
-  [XRD, { current: ['Established'] }],
-  [ACTIVATION_POLICY, { current: ['Healthy'] }],
+  [xrdKind, { current: ['Established'] }],
+  [activationPolicyKind, { current: ['Healthy'] }],
 ]);
 
 /** Undefined for a kind that a GitOps tool already reads correctly, or that has no status. */

@@ -1,10 +1,11 @@
-import { groupOf } from '../crossplane/kind';
 import type { SynthFinding, Synthesised } from '../crossplane/plane';
-import { ACTIVATION_POLICY, at, groupKind, isManagedResource } from './fields';
+import { activationPolicyKind, isManagedResource } from '../kubernetes/crossplane-kinds';
+import { groupKind, groupOf } from '../kubernetes/manifest';
+import { at } from './fields';
 
 /** Managed resources written in a chart whose kind no policy activates, so that their CRD would never appear. */
 export function inactiveKinds(objects: readonly Synthesised[]): SynthFinding[] {
-  const policies = objects.filter(({ manifest }) => groupKind(manifest) === ACTIVATION_POLICY);
+  const policies = objects.filter(({ manifest }) => groupKind(manifest) === activationPolicyKind);
   const active = policies.flatMap(({ manifest }) => at(manifest, 'spec', 'activate') as string[]);
   const kinds = new Map(objects.filter((o) => isManagedResource(o.manifest)).map((o) => [groupKind(o.manifest), o]));
 

@@ -1,5 +1,5 @@
-import type { ObjectManifest } from '../crossplane/plane';
-import { isMapping } from '../manifests/manifest';
+import type { ObjectManifest } from '../kubernetes/manifest';
+import { isMapping } from '../kubernetes/values';
 
 /** The kind that a field refers to, where the reference does not say. */
 const KIND_BY_FIELD = new Map([

@@ -4,7 +4,9 @@ import { type Channel, CHANNEL_LABELS, releases } from '../composition/steps/cha
 import { Needs } from '../crossplane/needs';
 import { Plane, type SynthFinding, type Synthesised } from '../crossplane/plane';
 import type { CompositionChoice, Xrd } from '../crossplane/xrd';
-import { at, groupKind, XRD } from './fields';
+import { xrdKind } from '../kubernetes/crossplane-kinds';
+import { groupKind } from '../kubernetes/manifest';
+import { at } from './fields';
 
 export interface ReleaseChannelsProps {
   /** The API whose compositions are released through channels. */
@@ -53,7 +55,7 @@ export class ReleaseChannels extends Construct {
       node.scope instanceof Composition && node.scope.xrd === xrd ? [node.scope.name] : [],
     );
     const definition = objects.find(
-      ({ manifest }) => groupKind(manifest) === XRD && manifest.metadata.name === xrd.name,
+      ({ manifest }) => groupKind(manifest) === xrdKind && manifest.metadata.name === xrd.name,
     );
     const isManual = at(definition?.manifest, 'spec', 'defaultCompositionUpdatePolicy') === 'Manual';
     return [

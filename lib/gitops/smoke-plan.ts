@@ -1,7 +1,7 @@
 import type { ApiObject } from 'cdk8s';
 import { Grants } from '../crossplane/grants';
-import type { ObjectManifest } from '../crossplane/plane';
-import { at, definedKind, groupKind } from './fields';
+import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
+import { at, definedKind } from './fields';
 
 /** One entry of the script's `CHECKS`. */
 interface SmokeCheck {

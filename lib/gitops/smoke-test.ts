@@ -2,12 +2,14 @@ import { ApiObject, type ApiObjectProps, Duration, JsonPatch, Size } from 'cdk8s
 import { Construct } from 'constructs';
 import { plus } from '../crossplane/cdk8s-plus';
 import { ClusterObject } from '../crossplane/cluster-object';
-import { dnsLabel } from '../crossplane/dns-label';
 import { RBAC_GROUP } from '../crossplane/grants';
 import { Needs } from '../crossplane/needs';
-import { type ObjectManifest, Plane } from '../crossplane/plane';
+import { Plane } from '../crossplane/plane';
 import { SMOKE_TEST_IMAGE } from '../crossplane/versions';
-import { definedKind, groupKind, XRD } from './fields';
+import { xrdKind } from '../kubernetes/crossplane-kinds';
+import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
+import { dnsLabel } from '../kubernetes/names';
+import { definedKind } from './fields';
 import { oneOfEachKind, type SmokePlan, smokePlan } from './smoke-plan';
 import { SMOKE_SCRIPT } from './smoke-script';
 import { SMOKE_TEST } from './stages';
@@ -77,7 +79,7 @@ export class SmokeTest extends Construct {
   }
 
   private build(objects: readonly ApiObject[], namespace: string): string[] {
-    const xrds = objects.filter((object) => groupKind(object) === XRD).map((xrd) => xrd.toJson() as ObjectManifest);
+    const xrds = objects.filter((object) => groupKind(object) === xrdKind).map((xrd) => xrd.toJson() as ObjectManifest);
     const xrs = this.props.xrs ?? oneOfEachKind(objects, xrds);
     if (xrs.length === 0) return ['There is no XR to check. Write one with xrd.instance(), or remove the smoke test.'];
     const strangers = xrs.filter((xr) => !xrds.some((xrd) => definedKind(xrd) === groupKind(xr)));

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Yaml } from 'cdk8s';
-import type { Files, ObjectManifest } from '../crossplane/plane';
+import type { Files } from '../crossplane/plane';
+import type { ObjectManifest } from '../kubernetes/manifest';
 import type { Stage, Staged } from './stages';
 
 /** A file is named after its object, so that a diff's file list already says what changed. */

@@ -1,5 +1,7 @@
-import type { ObjectManifest, Synthesised } from '../crossplane/plane';
-import { ACTIVATION_POLICY, at, COMPOSITION, definedKind, groupKind, XRD } from './fields';
+import type { Synthesised } from '../crossplane/plane';
+import { activationPolicyKind, compositionKind, xrdKind } from '../kubernetes/crossplane-kinds';
+import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
+import { at, definedKind } from './fields';
 import { type Health, healthOf } from './health';
 import { referenceKey, referencesOf } from './references';
 
@@ -31,13 +33,13 @@ const BY_KIND = new Map<string, StageName>([
   ['CustomResourceDefinition.apiextensions.k8s.io', 'core'],
   ['ClusterRole.rbac.authorization.k8s.io', 'packages'],
   ['ClusterRoleBinding.rbac.authorization.k8s.io', 'packages'],
-  [ACTIVATION_POLICY, 'packages'],
-  [XRD, 'definitions'],
+  [activationPolicyKind, 'packages'],
+  [xrdKind, 'definitions'],
   ['EnvironmentConfig.apiextensions.crossplane.io', 'definitions'],
-  [COMPOSITION, 'compositions'],
+  [compositionKind, 'compositions'],
 ]);
 
-const PROTECTED = new Set([XRD, 'Provider.pkg.crossplane.io', 'Configuration.pkg.crossplane.io']);
+const PROTECTED = new Set([xrdKind, 'Provider.pkg.crossplane.io', 'Configuration.pkg.crossplane.io']);
 
 function installsCrossplane(manifest: ObjectManifest): boolean {
   return (at(manifest, 'spec', 'chart', 'spec', 'chart') ?? at(manifest, 'spec', 'source', 'chart')) === 'crossplane';
@@ -57,7 +59,9 @@ export function toStages(
   crossplaneNamespace: string,
   placed: (object: Synthesised) => StageName | undefined,
 ): Stage[] {
-  const composites = new Set(objects.filter((o) => groupKind(o.manifest) === XRD).map((o) => definedKind(o.manifest)));
+  const composites = new Set(
+    objects.filter((o) => groupKind(o.manifest) === xrdKind).map((o) => definedKind(o.manifest)),
+  );
   const entries = objects.map((object) => {
     const { manifest } = object;
     return {

@@ -1,4 +1,5 @@
-import { InputError, type Manifest } from './manifest';
+import type { Manifest } from '../kubernetes/manifest';
+import { InputError } from './input-error';
 import { type LoadedManifest, withoutLines } from './origin';
 
 /** A cdk8s App or Chart, or any other construct. It is known by its shape, so that the command never loads cdk8s. */

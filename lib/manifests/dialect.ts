@@ -1,6 +1,6 @@
 import { FAILSAFE_SCHEMA, type LoadOptions, Type } from 'js-yaml';
+import type { Json } from '../kubernetes/values';
 import { MAX_ALIAS_BYTES, MAX_NESTING, inMebibytes } from './limits';
-import type { Json } from './manifest';
 import { resolvePlainScalar } from './scalars';
 
 /** Well-formed YAML that Kubernetes cannot take. */

@@ -2,7 +2,7 @@ import { readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { MAX_FILE_BYTES, inMebibytes } from './limits';
-import { InputError } from './manifest';
+import { InputError } from './input-error';
 
 /** A file to read. One that was only found in a folder need not hold manifests. */
 export interface InputFile {

@@ -1,9 +1,7 @@
 import { load } from 'js-yaml';
+import type { FieldPath } from '../kubernetes/field-path';
 import { KUBECTL_DIALECT } from './dialect';
 import { type DocumentSource, countLines } from './yaml';
-
-/** The keys and list positions that lead to a field, such as `['spec', 'pipeline', 0, 'input']`. */
-export type FieldPath = readonly (string | number)[];
 
 interface SourceNode {
   start: number;

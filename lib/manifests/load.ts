@@ -1,11 +1,13 @@
+import type { FieldPath } from '../kubernetes/field-path';
+import type { Manifest } from '../kubernetes/manifest';
+import { isMapping } from '../kubernetes/values';
 import { type ConstructTree, isConstructTree, loadConstructs, validateApp } from './constructs';
 import { type InputFile, listFiles, readText } from './files';
-import { type FieldPath, lineOfField } from './lines';
-import { InputError, type Manifest, isMapping } from './manifest';
+import { InputError } from './input-error';
+import { lineOfField } from './lines';
 import { type LoadedManifest, type Origin, withoutLines } from './origin';
 import { firstLine, parseDocuments } from './yaml';
 
-export type { FieldPath } from './lines';
 export { type LoadedManifest, type Origin, describeOrigin } from './origin';
 
 /** A cdk8s App or Chart, the path of a file or folder, a manifest, or a list of those. */

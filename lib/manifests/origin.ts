@@ -1,5 +1,5 @@
-import type { FieldPath } from './lines';
-import type { Manifest } from './manifest';
+import type { FieldPath } from '../kubernetes/field-path';
+import type { Manifest } from '../kubernetes/manifest';
 
 /** Where a manifest, or a field of it, came from. A manifest that was passed as an object has none of these. */
 export interface Origin {

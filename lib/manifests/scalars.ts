@@ -1,4 +1,4 @@
-import type { Json } from './manifest';
+import type { Json } from '../kubernetes/values';
 
 const spellings = (value: Json, words: string) => words.split(' ').map((word) => [word, value] as const);
 

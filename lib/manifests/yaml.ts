@@ -1,7 +1,8 @@
 import { YAMLException, load } from 'js-yaml';
+import type { Json } from '../kubernetes/values';
 import { UnusableYaml, dialectFor, expand } from './dialect';
+import { InputError } from './input-error';
 import { MAX_NESTING } from './limits';
-import { InputError, type Json } from './manifest';
 
 /** The text of one document, and the line of its file, counted from 1, on which that text starts. */
 export interface DocumentSource {

@@ -1,5 +1,6 @@
 import * as k8s from '../composition/k8s';
-import { groupOf, type Kind } from '../crossplane/kind';
+import type { Kind } from '../crossplane/kind';
+import { groupOf } from '../kubernetes/manifest';
 
 /** The kind of a manifest that names its kind as text. */
 export function resolveKind(name: string, apiVersion: string | undefined, known: readonly Kind[], where: string): Kind {

@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { EXTERNAL_NAME } from '../composition/annotations';
 import { type Carrier, own } from '../composition/model';
-import { defaultName, groupKind, hashedName } from '../composition/names';
+import { defaultName, hashedName } from '../composition/names';
 import { retainPolicies } from '../composition/native-resource';
 import type { Placement } from '../composition/placement';
 import type { KindName } from '../crossplane/kind';
@@ -10,6 +10,7 @@ import { typed } from '../expr/field';
 import { shapeOf } from '../expr/inspect';
 import { ABSENT, call, literal, type Node, object } from '../expr/node';
 import type { Operand } from '../expr/types';
+import { groupKind } from '../kubernetes/manifest';
 import { currentCondition } from '../readiness/conditions';
 import type { Rule } from '../readiness/readiness';
 import { OBJECT, POLICIES, POLICY_LABEL, readinessSpec } from './object-spec';

@@ -1,12 +1,13 @@
 import { ApiObject, Lazy } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
 import { ClusterObject } from '../crossplane/cluster-object';
-import { dnsLabel } from '../crossplane/dns-label';
 import { Grants, RBAC_GROUP } from '../crossplane/grants';
-import { groupOf, type KindName } from '../crossplane/kind';
+import type { KindName } from '../crossplane/kind';
 import { Needs } from '../crossplane/needs';
-import { type ObjectManifest, Plane } from '../crossplane/plane';
+import { Plane } from '../crossplane/plane';
 import { POLL_INTERVAL, REQUESTS } from '../crossplane/tuning';
+import { groupOf, type ObjectManifest } from '../kubernetes/manifest';
+import { dnsLabel } from '../kubernetes/names';
 import { OBJECT } from './object-spec';
 import { type Access, accessFiles, accessObjects, type AccessSpec, VERBS } from './target-access';
 import { configSpec } from './target-credentials';

@@ -4,7 +4,7 @@ import { refuseExpressions } from '../composition/plain-values';
 import { ComposedResource } from '../composition/resource';
 import { addResource } from '../composition/resource-entry';
 import type { Kind } from '../crossplane/kind';
-import type { ObjectManifest } from '../crossplane/plane';
+import type { ObjectManifest } from '../kubernetes/manifest';
 import { resolveKind } from './built-in';
 import { objectCarrier } from './carrier';
 import { ProviderConfigTarget } from './provider-config-target';

@@ -1,13 +1,14 @@
 import { ApiObject, Chart, Lazy } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import { checkBody } from '../composition/manifest-rules';
-import { groupKind, nameRule } from '../composition/names';
 import { isSecretKind } from '../composition/secrets';
 import type { Kind } from '../crossplane/kind';
-import { type ObjectManifest, Plane } from '../crossplane/plane';
+import { Plane } from '../crossplane/plane';
 import { toNode } from '../expr/facade';
 import type { ObjectNode } from '../expr/node';
-import { isValidName } from '../expr/object-name';
+import { nameRule } from '../kubernetes/kinds';
+import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
+import { isValidName } from '../kubernetes/names';
 import { type Readiness, ruleFor } from '../readiness/readiness';
 import { OBJECT, POLICIES, POLICY_LABEL, readinessSpec, staticObjectName } from './object-spec';
 import type { ProviderConfigTarget } from './provider-config-target';

@@ -2,8 +2,9 @@ import { ApiObject, App, Chart, Yaml } from 'cdk8s';
 import type { k8s } from 'cdk8s-plus-28';
 import { plus } from '../crossplane/cdk8s-plus';
 import { RBAC_GROUP, type Verb } from '../crossplane/grants';
-import type { Files, ObjectManifest } from '../crossplane/plane';
+import type { Files } from '../crossplane/plane';
 import { ARGO_CD_SKIP, fence, kustomization } from '../crossplane/plane-files';
+import type { ObjectManifest } from '../kubernetes/manifest';
 
 /** How far the control plane may go with a kind: `keep` is `manage` without deletion, and `create` never updates. */
 export type Access = 'manage' | 'keep' | 'create' | 'observe';

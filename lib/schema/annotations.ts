@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { OpenApiSchema, ValidationRule } from './openapi';
-import { quantityPattern } from './quantity';
+import { quantityPattern } from '../kubernetes/quantity';
 
 /** What Kubernetes knows of a field and zod does not. */
 export interface Annotations {

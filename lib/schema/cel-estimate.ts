@@ -1,7 +1,8 @@
+import { own } from '../kubernetes/values';
 import { wireFieldName } from './cel-names';
 import { celTypeOf, mostElements } from './cel-sizes';
 import { callOf, childrenOf, isBoolean, optionalSelect, textOf, type CelExpr } from './cel-syntax';
-import { own, valuesOf, type OpenApiSchema } from './openapi';
+import { type OpenApiSchema, valuesOf } from './openapi';
 
 /**
  * What the API server's compiler works out about an expression. Where we cannot tell, the type is `dyn` and the numbers

@@ -1,7 +1,7 @@
 import type { CelFunc, CelList, CelValue } from '@bufbuild/cel';
 import { loadCel, optionalSelect, standardEnv } from './cel-syntax';
 import { asOptional, celEquals, optional, selectField } from './cel-values';
-import { parseQuantity } from './quantity';
+import { parseQuantity } from '../kubernetes/quantity';
 
 /** Applies one of CEL's own operators. */
 function operator(name: string): (a: CelValue, b: CelValue) => CelValue {

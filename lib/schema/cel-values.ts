@@ -1,7 +1,8 @@
 import type { CelMap, CelResult, CelValue } from '@bufbuild/cel';
+import { isMapping } from '../kubernetes/values';
 import { wireFieldName } from './cel-names';
 import { loadCel, standardEnv } from './cel-syntax';
-import { fieldOf, isObject, type OpenApiSchema } from './openapi';
+import { fieldOf, type OpenApiSchema } from './openapi';
 
 /** Set lists and map lists, which are equal in any order. */
 const unordered = new WeakSet<object>();
@@ -23,7 +24,7 @@ export function toCel(value: unknown, schema?: OpenApiSchema): CelValue {
     if ((schema?.['x-kubernetes-list-type'] ?? 'atomic') !== 'atomic') unordered.add(list);
     return list;
   }
-  if (!isObject(value)) return null;
+  if (!isMapping(value)) return null;
   const entries = new Map<string, CelValue>();
   for (const key of Object.keys(value)) {
     const absent = value[key] === undefined || (value[key] === null && schema?.properties !== undefined);

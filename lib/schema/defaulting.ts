@@ -1,4 +1,5 @@
-import { childPath, fieldOf, isObject, own, type OpenApiSchema } from './openapi';
+import { isMapping, own } from '../kubernetes/values';
+import { childPath, fieldOf, type OpenApiSchema } from './openapi';
 
 const defaultsBySchema = new WeakMap<OpenApiSchema, [string, OpenApiSchema][]>();
 
@@ -23,7 +24,7 @@ export function applyDefaults<T>(schema: OpenApiSchema | undefined, value: T): T
 function withDefaults(schema: OpenApiSchema | undefined, given: unknown): unknown {
   const value = given === null && schema && !schema.nullable ? (schema.default ?? null) : given;
   if (Array.isArray(value)) return value.map((item) => withDefaults(schema?.items, item ?? null));
-  if (!isObject(value)) return value;
+  if (!isMapping(value)) return value;
 
   const entries: [string, unknown][] = [];
   for (const key of Object.keys(value)) {
@@ -51,7 +52,7 @@ export function prune<T>(schema: OpenApiSchema, value: T, path = ''): { object: 
     if (typeof current !== 'object') return current;
     const preserve = inherited || node?.['x-kubernetes-preserve-unknown-fields'] === true;
     if (Array.isArray(current)) return current.map((item, i) => visit(node?.items, item, `${at}[${i}]`, preserve));
-    if (!isObject(current)) return current;
+    if (!isMapping(current)) return current;
 
     const isResource = at === '' || node?.['x-kubernetes-embedded-resource'] === true;
     const entries: [string, unknown][] = [];

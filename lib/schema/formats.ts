@@ -1,14 +1,9 @@
 import { isIPv4, isIPv6 } from 'node:net';
+import { isDnsLabel, isDnsSubdomain } from '../kubernetes/names';
 
 const matching = (pattern: RegExp) => (text: string) => pattern.test(text);
 const uuid = (version: string, variant = '[0-9a-f]') =>
   matching(new RegExp(`^[0-9a-f]{8}-?[0-9a-f]{4}-?${version}[0-9a-f]{3}-?${variant}[0-9a-f]{3}-?[0-9a-f]{12}$`, 'i'));
-const dnsLabel = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
-const shortName = new RegExp(`^${dnsLabel}$`);
-const longName = new RegExp(`^${dnsLabel}(\\.${dnsLabel})*$`);
-
-export const isDnsLabel = (text: string): boolean => text.length <= 63 && shortName.test(text);
-export const isDnsSubdomain = (text: string): boolean => text.length <= 253 && longName.test(text);
 
 function isDate(text: string): boolean {
   const time = Date.parse(text);

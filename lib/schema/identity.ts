@@ -1,9 +1,10 @@
-import { isObject, own, fieldOf, type OpenApiSchema } from './openapi';
+import { isMapping, own } from '../kubernetes/values';
+import { fieldOf, type OpenApiSchema } from './openapi';
 
 /** JSON with sorted keys, as Go prints it. Equal values give equal text. */
 export function canonicalJson(value: unknown): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
-  if (!isObject(value)) return `[${(value as unknown[]).map(canonicalJson).join(',')}]`;
+  if (!isMapping(value)) return `[${(value as unknown[]).map(canonicalJson).join(',')}]`;
   const keys = Object.keys(value).sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`).join(',')}}`;
 }
@@ -11,7 +12,7 @@ export function canonicalJson(value: unknown): string {
 /** The fields that identify an item of a map list. */
 export function listKey(list: OpenApiSchema, item: unknown): Record<string, unknown> {
   const keys = list['x-kubernetes-list-map-keys'] ?? [];
-  return isObject(item) ? Object.fromEntries(keys.filter((key) => key in item).map((key) => [key, item[key]])) : {};
+  return isMapping(item) ? Object.fromEntries(keys.filter((key) => key in item).map((key) => [key, item[key]])) : {};
 }
 
 /** Finds the earlier form of each item. Only a map list says which item is which. */
@@ -22,7 +23,7 @@ export function oldItems(list: OpenApiSchema, old: unknown): (item: unknown) => 
 }
 
 export function oldField(old: unknown, key: string): unknown {
-  return isObject(old) ? own(old, key) : undefined;
+  return isMapping(old) ? own(old, key) : undefined;
 }
 
 /** Whether an update leaves a value as it was. The API server forgives such a value its faults ("ratcheting"). */
@@ -33,7 +34,7 @@ export function isUnchanged(schema: OpenApiSchema | undefined, value: unknown, o
     const find = schema?.['x-kubernetes-list-type'] === 'map' ? oldItems(schema, old) : undefined;
     return value.every((item, index) => isUnchanged(schema?.items, item, find ? find(item) : old[index]));
   }
-  if (!isObject(value) || !isObject(old)) return false;
+  if (!isMapping(value) || !isMapping(old)) return false;
   const keys = Object.keys(value);
   return (
     keys.length === Object.keys(old).length &&

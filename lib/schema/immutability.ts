@@ -1,6 +1,7 @@
+import { own } from '../kubernetes/values';
 import { celFieldName } from './cel-names';
 import { celTypeOf } from './cel-sizes';
-import { own, type OpenApiSchema, type ValidationRule } from './openapi';
+import type { OpenApiSchema, ValidationRule } from './openapi';
 
 function addRule(schema: OpenApiSchema, rule: ValidationRule): void {
   const rules = schema['x-kubernetes-validations'] ?? [];

@@ -1,3 +1,5 @@
+import { own } from '../kubernetes/values';
+
 /** A CEL rule that the API server checks on every write. */
 export interface ValidationRule {
   /** CEL that must be true. `self` is the value. A rule that reads `oldSelf` runs on updates only. */
@@ -78,19 +80,6 @@ export interface OpenApiSchema {
 export interface Problem {
   readonly path: string;
   readonly message: string;
-}
-
-// These two run on every value, and under jest each read of a global goes through the sandbox.
-const { isArray } = Array;
-const { hasOwn } = Object;
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !isArray(value);
-}
-
-/** Reads a key that comes from data, which may well be `constructor`. */
-export function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
-  return record !== undefined && hasOwn(record, key) ? record[key] : undefined;
 }
 
 /** The schema of a map's values. */

@@ -1,9 +1,10 @@
 import type { CelValue } from '@bufbuild/cel';
+import { isMapping, own } from '../kubernetes/values';
 import { compileCel } from './cel';
 import { readsOldSelf } from './cel-names';
 import { optional, toCel, UnsupportedValue } from './cel-values';
 import { isUnchanged, oldField, oldItems } from './identity';
-import { childPath, isObject, own, valuesOf, type OpenApiSchema, type ValidationRule } from './openapi';
+import { childPath, type OpenApiSchema, type ValidationRule, valuesOf } from './openapi';
 import type { Findings } from './validation';
 
 /** The part of a schema that leads to rules. */
@@ -54,7 +55,7 @@ export function checkRules(schema: OpenApiSchema, value: unknown, old?: unknown,
     if (Array.isArray(current) && items) {
       const find = oldItems(plan.schema, previous);
       current.forEach((item, index) => visit(items, item, find(item), `${at}[${index}]`, unchanged));
-    } else if (isObject(current)) {
+    } else if (isMapping(current)) {
       for (const [key, field] of plan.fields) {
         visit(field, own(current, key), oldField(previous, key), childPath(at, key), unchanged);
       }

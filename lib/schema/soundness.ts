@@ -1,5 +1,6 @@
+import { own } from '../kubernetes/values';
 import { checkValue, prune } from './admission';
-import { childPath, own, valuesOf, type OpenApiSchema } from './openapi';
+import { childPath, type OpenApiSchema, valuesOf } from './openapi';
 import { ruleFault, type RuleSite } from './rule-faults';
 
 /**

@@ -1,6 +1,7 @@
+import { isMapping, own } from '../kubernetes/values';
 import { hasFormat, isKnownFormat } from './formats';
 import { canonicalJson, isUnchanged, listKey, oldField, oldItems } from './identity';
-import { childPath, fieldOf, isObject, own, valuesOf, type OpenApiSchema, type Problem } from './openapi';
+import { childPath, fieldOf, type OpenApiSchema, type Problem, valuesOf } from './openapi';
 import { compilePattern } from './re2';
 
 export interface Findings {
@@ -79,7 +80,7 @@ function check(schema: OpenApiSchema, value: unknown, old: unknown, path: string
     if (items) value.forEach((item, index) => check(items, item, find(item), `${path}[${index}]`, findings));
     if (value.length < minItems) invalid(value.length, `should have at least ${minItems} items`);
     if (value.length > maxItems) report(`Too many: ${value.length}: must have at most ${counted(maxItems, 'item')}`);
-  } else if (isObject(value)) {
+  } else if (isMapping(value)) {
     const { minProperties = 0, maxProperties = Infinity } = schema;
     const keys = Object.keys(value);
     if (keys.length < minProperties) invalid(keys.length, `should have at least ${minProperties} properties`);
@@ -148,7 +149,7 @@ function checkAlternatives(schema: OpenApiSchema, value: unknown, path: string, 
 }
 
 function findDuplicates(schema: OpenApiSchema, value: unknown, path: string, found: Problem[] = []): Problem[] {
-  if (isObject(value)) {
+  if (isMapping(value)) {
     for (const key of Object.keys(value)) {
       if (typeof value[key] !== 'object') continue;
       const field = own(schema.properties, key);

@@ -1,5 +1,6 @@
+import { isMapping } from '../kubernetes/values';
 import { applyDefaults, checkValue } from './admission';
-import { isObject, type OpenApiSchema } from './openapi';
+import type { OpenApiSchema } from './openapi';
 import { Inexpressible } from './schema-error';
 
 function hasNull(value: unknown): boolean {
@@ -22,7 +23,7 @@ export function settleDefault(schema: OpenApiSchema, mayImply: boolean): OpenApi
     !schema.required &&
     Object.values(schema.properties ?? {}).some((field) => field.default !== undefined);
   const given = implied ? {} : schema.default;
-  if (!isObject(given) && !Array.isArray(given)) return schema;
+  if (!isMapping(given) && !Array.isArray(given)) return schema;
 
   // The API server checks a default as it is written, so rules that read nested defaults need them spelled out.
   const plain = JSON.parse(JSON.stringify(schema)) as OpenApiSchema;

@@ -1,14 +1,15 @@
+import { brief, valueAt } from '../kubernetes/field-path';
+import { goTypeName, groupKind, groupOf, type KubeObject, type Metadata } from '../kubernetes/manifest';
+import { isDnsSubdomain, isLabelValue, isQualifiedName } from '../kubernetes/names';
+import { type Fields, isMapping } from '../kubernetes/values';
 import { admit } from '../schema/admission';
-import { isDnsSubdomain } from '../schema/formats';
 import type { OpenApiSchema } from '../schema/openapi';
 import { strayFields } from './built-in-fields';
 import { builtInProblems, stringMaps, withBuiltInDefaults } from './built-in-kinds';
-import { brief, valueAt } from './field-path';
 import type { Kinds } from './kinds';
 import { shapeOf } from './known-shapes';
-import { apiGroup, goTypeName, groupKind, type KubeObject, type Metadata, ReconcileError } from './object';
+import { ReconcileError } from './reconcile-error';
 import { conform } from './shapes';
-import { type Fields, isFields } from './values';
 
 /** An API server's refusal of an object. */
 export class Refusal extends ReconcileError {
@@ -22,18 +23,10 @@ export class Refusal extends ReconcileError {
   }
 }
 
-const labelValue = /^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$/;
-
 export function isValidName(object: KubeObject): boolean {
   const { name } = object.metadata;
-  const plain = apiGroup(object) === 'rbac.authorization.k8s.io' ? name.replaceAll(':', '') : name;
+  const plain = groupOf(object.apiVersion) === 'rbac.authorization.k8s.io' ? name.replaceAll(':', '') : name;
   return isDnsSubdomain(plain);
-}
-
-function isQualifiedName(key: string): boolean {
-  const slash = key.indexOf('/');
-  const name = key.slice(slash + 1);
-  return name !== '' && labelValue.test(name) && (slash < 0 || isDnsSubdomain(key.slice(0, slash)));
 }
 
 function metadataProblems(object: KubeObject): string[] {
@@ -43,12 +36,12 @@ function metadataProblems(object: KubeObject): string[] {
     problems.push(`metadata.${field}: Invalid value: ${brief(value)}: ${rule}`);
   const characters = "no more than 63 alphanumeric characters, '-', '_' or '.', with an alphanumeric one at each end";
 
-  if (!isValidName(object) && apiGroup(object) !== 'rbac.authorization.k8s.io') {
+  if (!isValidName(object) && groupOf(object.apiVersion) !== 'rbac.authorization.k8s.io') {
     refuse('name', name, 'must be a lowercase RFC 1123 subdomain');
   }
   for (const [key, value] of Object.entries(labels)) {
     if (!isQualifiedName(key)) refuse('labels', key, `name part must be ${characters}`);
-    if (!labelValue.test(value)) refuse('labels', value, `a valid label must be ${characters}`);
+    if (!isLabelValue(value)) refuse('labels', value, `a valid label must be ${characters}`);
   }
   let size = 0;
   for (const [key, value] of Object.entries(annotations)) {
@@ -119,7 +112,7 @@ export function admitObject(kinds: Kinds, written: KubeObject, old: KubeObject |
   const tidied = { ...given, metadata: tidy(given.metadata) };
   const { object, problems, unchecked } = schema
     ? admitBySchema(schema, tidied, old)
-    : { object: withBuiltInDefaults(tidied), problems: [], unchecked: doubted };
+    : { object: withBuiltInDefaults(tidied, old), problems: [], unchecked: doubted };
   const faults = [...metadataProblems(object), ...builtInProblems(object, old), ...problems];
   if (faults.length > 0) throw invalid(object, faults);
   return { object, unchecked };
@@ -140,7 +133,7 @@ export function admitStatus(kinds: Kinds, xr: KubeObject, status: Fields) {
   }
   const { object, problems, unchecked } = admitBySchema(schema, { ...xr, status }, xr);
   if (problems.length > 0) throw invalid(xr, problems);
-  return { status: isFields(object.status) ? object.status : {}, unchecked };
+  return { status: isMapping(object.status) ? object.status : {}, unchecked };
 }
 
 /** An XR at its XRD's referenceable version, and the fields lost on the way, as happens with no conversion webhook. */

@@ -1,13 +1,14 @@
-import { InputError } from '../manifests/manifest';
+import { contentOf, groupKind, type KubeObject, type Reference, referenceTo } from '../kubernetes/manifest';
+import { equal, type Fields, mergePatch } from '../kubernetes/values';
+import { InputError } from '../manifests/input-error';
 import { admitObject } from './admission';
 import { hasGeneration, initialStatus } from './built-in-kinds';
 import { keepDefaults, type Ownership, sum, takeOwnership } from './field-ownership';
 import { uidOf } from './identity';
 import type { Journal } from './journal';
 import { Kinds } from './kinds';
-import { contentOf, groupKind, type KubeObject, ReconcileError, type Reference, referenceTo } from './object';
 import { ObjectIndex } from './object-index';
-import { equal, type Fields, mergePatch } from './values';
+import { ReconcileError } from './reconcile-error';
 
 const maxObjects = 200_000;
 

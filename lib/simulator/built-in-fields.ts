@@ -1,7 +1,7 @@
 import { kinds, structs } from '../../imports/built-in-fields';
-import type { KubeObject } from './object';
+import type { KubeObject } from '../kubernetes/manifest';
+import { isMapping, own } from '../kubernetes/values';
 import { intendedBy } from './spelling';
-import { isFields, own } from './values';
 
 /**
  * The fields of one of Kubernetes' own kinds that its types lack. TypeScript misses those in an object that is held in
@@ -13,7 +13,7 @@ export function strayFields(object: KubeObject): { misspelt: string[]; doubted: 
     const fields = structs[index ?? -1];
     if (!fields) return;
     if (Array.isArray(value)) value.forEach((item, position) => visit(item, index, `${path}[${position}]`));
-    if (!isFields(value)) return;
+    if (!isMapping(value)) return;
     for (const [key, item] of Object.entries(value)) {
       const at = path ? `${path}.${key}` : key;
       if (Object.hasOwn(fields, key)) visit(item, fields[key], at);

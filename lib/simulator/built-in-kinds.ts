@@ -1,8 +1,10 @@
-import { valueAt } from './field-path';
+import { isProviderObject } from '../kubernetes/crossplane-kinds';
+import { refusedChanges } from '../kubernetes/immutable-fields';
+import { isBuiltIn, nameRule } from '../kubernetes/kinds';
+import { groupKind, groupOf, type KubeObject } from '../kubernetes/manifest';
+import { isValidName } from '../kubernetes/names';
+import { equal, type Fields, isMapping, mapValues, merge, toBase64 } from '../kubernetes/values';
 import { sha256 } from './identity';
-import { isBuiltIn, isProviderObject } from './kinds';
-import { apiGroup, groupKind, type KubeObject } from './object';
-import { equal, type Fields, isFields, mapValues, merge, toBase64 } from './values';
 
 // The simulator has no full schemas for Kubernetes' own kinds. These are the defaults that readiness rules read, and the
 // refusals that compositions commonly meet.
@@ -46,44 +48,33 @@ const initialStatuses: Readonly<Record<string, Fields>> = {
   Pod: { phase: 'Pending' },
 };
 
-const immutableFields: Readonly<Record<string, readonly string[]>> = {
-  'Deployment.apps': ['spec.selector'],
-  'DaemonSet.apps': ['spec.selector'],
-  'StatefulSet.apps': ['spec.selector', 'spec.serviceName', 'spec.volumeClaimTemplates', 'spec.podManagementPolicy'],
-  'Job.batch': ['spec.template'],
-  'RoleBinding.rbac.authorization.k8s.io': ['roleRef'],
-  'ClusterRoleBinding.rbac.authorization.k8s.io': ['roleRef'],
-  PersistentVolumeClaim: ['spec.accessModes', 'spec.storageClassName'],
-  Secret: ['type'],
-};
-
 /** Kubernetes stores its own kinds as Go structs, which keep neither a null nor an empty list. */
 function withoutBlanks(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutBlanks);
-  if (!isFields(value)) return value;
+  if (!isMapping(value)) return value;
   const entries = Object.entries(value).filter(([, item]) => item !== null && !equal(item, []));
   return Object.fromEntries(entries.map(([key, item]) => [key, withoutBlanks(item)]));
 }
 
-export function withBuiltInDefaults(given: KubeObject): KubeObject {
+export function withBuiltInDefaults(given: KubeObject, old?: KubeObject): KubeObject {
   if (!isBuiltIn(given) && !isProviderObject(given)) return given;
   const kind = groupKind(given);
   const plain = isProviderObject(given) || given.kind === 'CustomResourceDefinition';
   const object = plain ? given : (withoutBlanks(given) as KubeObject);
   if (kind === 'Secret') {
     const { stringData, ...secret } = object;
-    const data = isFields(stringData) ? mapValues(stringData, (value) => toBase64(String(value))) : undefined;
+    const data = isMapping(stringData) ? mapValues(stringData, (value) => toBase64(String(value))) : undefined;
     return merge({ type: 'Opaque', ...secret }, data ? { data } : {}) as KubeObject;
   }
-  const defaults = kind === 'Service' ? { ...specDefaults[kind], ...addressOf(object) } : specDefaults[kind];
+  const defaults = kind === 'Service' ? { ...specDefaults[kind], ...addressOf(object, old) } : specDefaults[kind];
   return defaults ? { ...object, spec: merge(defaults, object.spec ?? {}) } : object;
 }
 
-/** The API server gives a Service its address as it is created. */
-function addressOf({ metadata: { namespace = '', name }, spec }: KubeObject): Fields {
+/** The API server gives a Service its address as it is created, and an update that names none keeps it. */
+function addressOf({ metadata: { namespace = '', name }, spec }: KubeObject, old: KubeObject | undefined): Fields {
   if (spec?.type === 'ExternalName') return {};
   const hashed = Buffer.from(sha256(`${namespace}/${name}`), 'hex').subarray(0, 2);
-  const clusterIP = spec?.clusterIP ?? `10.96.${hashed.join('.')}`;
+  const clusterIP = spec?.clusterIP ?? old?.spec?.clusterIP ?? `10.96.${hashed.join('.')}`;
   return { clusterIP, clusterIPs: [clusterIP] };
 }
 
@@ -93,7 +84,7 @@ export function initialStatus(object: KubeObject): Fields | undefined {
 
 /** Whether the API server counts this kind's generations. */
 export function hasGeneration(object: KubeObject): boolean {
-  const group = apiGroup(object);
+  const group = groupOf(object.apiVersion);
   return group === '' ? object.kind === 'Pod' : !['autoscaling', 'rbac.authorization.k8s.io'].includes(group);
 }
 
@@ -105,12 +96,10 @@ export function stringMaps(object: KubeObject): string[] {
 
 export function builtInProblems(object: KubeObject, old: KubeObject | undefined): string[] {
   const kind = groupKind(object);
-  const problems = (immutableFields[kind] ?? [])
-    .filter((path) => old && !equal(valueAt(old, path), valueAt(object, path)))
-    .map((path) => `${path}: Invalid value: field is immutable`);
+  const refused = old ? refusedChanges(old, object) : [];
+  const problems = refused.map(({ path }) => `${path}: Invalid value: field is immutable`);
   const { name } = object.metadata;
-  const label = { Service: /^[a-z][a-z0-9-]{0,62}$/, Namespace: /^[a-z0-9-]{1,63}$/ }[kind];
-  if (label && !label.test(name)) {
+  if ((kind === 'Service' || kind === 'Namespace') && !isValidName(name, nameRule(object))) {
     problems.push(`metadata.name: Invalid value: "${name}": must be a DNS label of no more than 63 characters`);
   }
   if (kind !== 'Secret' && kind !== 'ConfigMap') return problems;

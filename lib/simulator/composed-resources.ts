@@ -1,21 +1,20 @@
-import type { Struct } from './functions/protocol';
-import { isValidName } from './admission';
-import type { ApiServer } from './api-server';
-import { generatedName } from './identity';
-import { ownersShape } from './known-shapes';
+import { compositeLabel, keyAnnotation } from '../kubernetes/crossplane-kinds';
 import {
   asController,
-  compositeLabel,
   contentOf,
   controllerOf,
-  keyAnnotation,
   type KubeObject,
   type Metadata,
-  ReconcileError,
   type Reference,
-} from './object';
+} from '../kubernetes/manifest';
+import { isMapping, mapValues, sortBy } from '../kubernetes/values';
+import { isValidName } from './admission';
+import type { ApiServer } from './api-server';
+import type { Struct } from './functions/protocol';
+import { generatedName } from './identity';
+import { ownersShape } from './known-shapes';
+import { ReconcileError } from './reconcile-error';
 import { conform } from './shapes';
-import { isFields, mapValues, sortBy } from './values';
 import type { Definition, Machinery } from './xrd';
 
 export type Warn = (reason: string, message: string) => void;
@@ -56,7 +55,7 @@ export function toResourceRefs(xr: KubeObject, resources: Iterable<KubeObject>):
 
 /** Crossplane reads labels and annotations as a map of strings, and takes a map with anything else in it as empty. */
 function stringMap(key: string, field: string, map: unknown, warn: Warn): Record<string, string> {
-  if (!isFields(map)) return {};
+  if (!isMapping(map)) return {};
   const [culprit] = Object.entries(map).find(([, value]) => typeof value !== 'string' && value !== null) ?? [];
   if (culprit === undefined) return mapValues(map, (value) => (value ?? '') as string);
   const loss = `so Crossplane drops all of its ${field} without a word. Put the value in quotes.`;
@@ -87,7 +86,7 @@ export function renderComposed(
     const cause = `Object '${type.kind ? 'apiVersion' : 'Kind'}' is missing`;
     throw new ReconcileError(`cannot unmarshal desired composed resource ${quoted} from RunFunctionResponse: ${cause}`);
   }
-  const written = (isFields(resources.desired.metadata) ? resources.desired.metadata : {}) as unknown as Metadata;
+  const written = (isMapping(resources.desired.metadata) ? resources.desired.metadata : {}) as unknown as Metadata;
   const desired = contentOf({ ...resources.desired, ...type, metadata: written });
   const { name: _name, namespace: _namespace, generateName: _prefix, ...rest } = desired.metadata;
   // Once a key is observed, its resource keeps its name and place whatever the pipeline says.

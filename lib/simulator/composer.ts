@@ -1,11 +1,12 @@
-import type { FunctionResource, FunctionState, Struct } from './functions/protocol';
+import { groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
+import { equal, sortBy } from '../kubernetes/values';
 import { type ApiServer, missingNamespace } from './api-server';
 import { managerOf, observeComposed, renderComposed, toResourceRefs, type Warn } from './composed-resources';
 import { connectionDetailsOf } from './connection-secrets';
+import type { FunctionResource, FunctionState, Struct } from './functions/protocol';
 import type { Journal } from './journal';
-import { attempt, groupKind, type KubeObject, ReconcileError, referenceTo, wrapped } from './object';
 import { unlessEmpty } from './pipeline';
-import { equal, sortBy } from './values';
+import { attempt, ReconcileError, wrapped } from './reconcile-error';
 import type { Definition } from './xrd';
 
 export const coreManager = 'crossplane';

@@ -1,9 +1,3 @@
-import { describeOrigin } from '../manifests/load';
-import { InputError } from '../manifests/manifest';
-import type { FunctionCondition, FunctionState } from './functions/protocol';
-import { admitStatus } from './admission';
-import { Composer } from './composer';
-import type { Revision } from './compositions';
 import {
   available,
   type Condition,
@@ -13,15 +7,23 @@ import {
   synced,
   unsynced,
   withConditions,
-} from './conditions';
+} from '../kubernetes/conditions';
+import { isPaused } from '../kubernetes/crossplane-kinds';
+import { type KubeObject, referenceTo } from '../kubernetes/manifest';
+import { equal, type Fields, isMapping } from '../kubernetes/values';
+import { InputError } from '../manifests/input-error';
+import { describeOrigin } from '../manifests/load';
+import { admitStatus } from './admission';
+import { Composer } from './composer';
+import type { Revision } from './compositions';
 import { publishConnectionDetails } from './connection-secrets';
 import type { ControlPlane } from './control-plane';
+import type { FunctionCondition, FunctionState } from './functions/protocol';
 import { randomStream } from './identity';
-import { attempt, isPaused, type KubeObject, ReconcileError, referenceTo, wrapped, wrapping } from './object';
 import { FatalResult, Pipeline, type PipelineReport } from './pipeline';
+import { attempt, ReconcileError, wrapped, wrapping } from './reconcile-error';
 import { Selection } from './selection';
 import { locateFatalResult } from './template-errors';
-import { equal, type Fields, isFields } from './values';
 import type { Definition } from './xrd';
 
 const finalizer = 'composite.apiextensions.crossplane.io';
@@ -137,7 +139,7 @@ export class CompositeReconciler {
 
   /** The status is applied, so a field that the pipeline no longer returns goes. Conditions already there stay. */
   private applyStatus({ composite }: FunctionState, xrd: Definition): void {
-    const given = isFields(composite?.resource?.status) ? composite.resource.status : {};
+    const given = isMapping(composite?.resource?.status) ? composite.resource.status : {};
     const before = this.applied;
     if (before?.xrd === xrd && before.status === this.xr.status && equal(before.given, given)) return;
     const existing = conditionsOf(this.xr.status);

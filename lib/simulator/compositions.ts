@@ -1,9 +1,10 @@
+import { type KubeObject, matchesLabels, type TypeName } from '../kubernetes/manifest';
+import { sortBy } from '../kubernetes/values';
 import type { LoadedManifest } from '../manifests/load';
 import { canonicalJson } from '../schema/identity';
 import type { Struct } from './functions/protocol';
 import { sha256 } from './identity';
-import { type KubeObject, matchesLabels, ReconcileError, type TypeName } from './object';
-import { sortBy } from './values';
+import { ReconcileError } from './reconcile-error';
 import type { Definition, Machinery } from './xrd';
 
 export interface Step {

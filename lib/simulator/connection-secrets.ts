@@ -1,5 +1,6 @@
+import { asController, controllerOf, type KubeObject, type Reference } from '../kubernetes/manifest';
 import type { ApiServer } from './api-server';
-import { asController, controllerOf, type KubeObject, ReconcileError, type Reference } from './object';
+import { ReconcileError } from './reconcile-error';
 
 /** Base64 values by key. */
 export type ConnectionDetails = Readonly<Record<string, string>>;

@@ -1,6 +1,6 @@
-import { valueAt } from './field-path';
-import type { KubeObject } from './object';
-import { isFields } from './values';
+import { valueAt } from '../kubernetes/field-path';
+import type { KubeObject } from '../kubernetes/manifest';
+import { isMapping } from '../kubernetes/values';
 
 function missingText(object: unknown, ...paths: string[]): string | undefined {
   const path = paths.find((one) => typeof valueAt(object, one) !== 'string');
@@ -32,7 +32,7 @@ export function xrdFault(xrd: KubeObject): string | undefined {
   if (referenceable.length !== 1 || valueAt(referenceable[0], 'served') !== true) {
     return 'exactly one of spec.versions must be referenceable, and it must be served';
   }
-  const bare = versions.findIndex((version) => !isFields(valueAt(version, 'schema.openAPIV3Schema')));
+  const bare = versions.findIndex((version) => !isMapping(valueAt(version, 'schema.openAPIV3Schema')));
   return bare < 0 ? undefined : `spec.versions[${bare}].schema.openAPIV3Schema is missing`;
 }
 

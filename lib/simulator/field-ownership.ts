@@ -1,5 +1,5 @@
-import type { KubeObject, OwnerReference } from './object';
-import { equal, type Fields, isFields, mapValues, merge, own } from './values';
+import type { KubeObject, OwnerReference } from '../kubernetes/manifest';
+import { equal, type Fields, isMapping, mapValues, merge, own } from '../kubernetes/values';
 
 /**
  * Server-side apply's bookkeeping: the fields that each manager has set. An object is the sum of them. Maps are owned
@@ -15,7 +15,7 @@ function without(owned: Fields, taken: Fields, inMetadata = false): Fields {
     Object.entries(owned).flatMap(([key, value]): [string, unknown][] => {
       const other = own(taken, key);
       if (other === undefined || (inMetadata && other !== null && sharedLists.has(key))) return [[key, value]];
-      if (isFields(value) && isFields(other)) return [[key, without(value, other, key === 'metadata')]];
+      if (isMapping(value) && isMapping(other)) return [[key, without(value, other, key === 'metadata')]];
       return equal(value, other) ? [[key, value]] : [];
     }),
   );
@@ -53,7 +53,7 @@ export function keepDefaults(next: Fields, stored: Fields, storedSum: Fields): F
     ...Object.fromEntries(defaults),
     ...mapValues(next, (value, key) => {
       const [before, owned] = [own(stored, key), own(storedSum, key)];
-      return isFields(value) && isFields(before) ? keepDefaults(value, before, isFields(owned) ? owned : {}) : value;
+      return isMapping(value) && isMapping(before) ? keepDefaults(value, before, isMapping(owned) ? owned : {}) : value;
     }),
   };
 }

@@ -1,25 +1,17 @@
+import { compositionKind, xrdKind } from '../kubernetes/crossplane-kinds';
+import { segments } from '../kubernetes/field-path';
+import { crdKind } from '../kubernetes/kinds';
+import { contentOf, describe, groupKind, type KubeObject, type Metadata, referenceTo } from '../kubernetes/manifest';
+import { copy, equal, type Fields, isMapping } from '../kubernetes/values';
+import { InputError } from '../manifests/input-error';
 import { describeOrigin, type LoadedManifest } from '../manifests/load';
-import { InputError } from '../manifests/manifest';
 import { applyDefaults, prune } from '../schema/admission';
 import { Refusal, toReferenceable } from './admission';
 import type { ApiServer } from './api-server';
 import type { ControlPlane } from './control-plane';
 import { compositionFault, crdFault, xrdFault } from './definition-faults';
-import { segments } from './field-path';
 import { generatedName } from './identity';
-import {
-  compositionKind,
-  contentOf,
-  crdKind,
-  describe,
-  groupKind,
-  type KubeObject,
-  type Metadata,
-  ReconcileError,
-  referenceTo,
-  xrdKind,
-} from './object';
-import { copy, equal, type Fields, isFields } from './values';
+import { ReconcileError } from './reconcile-error';
 import { Definition } from './xrd';
 
 /** The field manager of what a test applies and patches. */
@@ -80,7 +72,7 @@ export function applyGiven(plane: ControlPlane, server: ApiServer, source: Loade
     return server.apply(testManager, object, { uid, generation });
   };
   let stored = refusing(describe(referenceTo(fields)), apply, source);
-  if (isFields(given.status)) stored = server.setStatus(stored, given.status);
+  if (isMapping(given.status)) stored = server.setStatus(stored, given.status);
 
   plane.learn(server, stored);
   if (kind === 'Namespace' && server !== plane.server) plane.describedNamespaces.add(server);

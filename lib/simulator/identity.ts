@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { goTypeName, type Reference } from './object';
+import { goTypeName, type Reference } from '../kubernetes/manifest';
 
 export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 

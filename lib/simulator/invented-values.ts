@@ -1,8 +1,9 @@
+import { externalNameAnnotation } from '../kubernetes/crossplane-kinds';
+import { groupOf, type KubeObject } from '../kubernetes/manifest';
+import { type Fields, isMapping, mapValues, merge, toBase64 } from '../kubernetes/values';
 import type { OpenApiSchema } from '../schema/openapi';
 import type { ConnectionDetails } from './connection-secrets';
 import { sha256 } from './identity';
-import { apiGroup, externalNameAnnotation, type KubeObject } from './object';
-import { type Fields, isFields, mapValues, merge, toBase64 } from './values';
 
 // What a cloud would have told a provider. Each value is made from the resource's name, so it is the same on each run.
 
@@ -12,7 +13,7 @@ export function externalNameOf({ metadata }: KubeObject): string {
 
 function inventText(object: KubeObject, field: string): string {
   const name = externalNameOf(object);
-  const service = apiGroup(object).split('.')[0] ?? '';
+  const service = groupOf(object.apiVersion).split('.')[0] ?? '';
   if (field === 'id') return name;
   if (field === 'arn') return `arn:aws:${service}:eu-west-1:123456789012:${object.kind.toLowerCase()}/${name}`;
   if (/email$/i.test(field)) return `${name}@example.com`;
@@ -35,10 +36,10 @@ function invent(object: KubeObject, schema: OpenApiSchema, field: string, depth:
 /** A managed resource's `status.atProvider`: what was asked for, over what the CRD says a provider reports. */
 export function inventAtProvider(object: KubeObject, crd: OpenApiSchema | undefined, known: Fields): Fields {
   const schema = crd?.properties?.status?.properties?.atProvider;
-  const asked = isFields(object.spec?.forProvider) ? object.spec.forProvider : {};
+  const asked = isMapping(object.spec?.forProvider) ? object.spec.forProvider : {};
   const usual = {
     id: externalNameOf(object),
-    ...(/\baws\b/.test(apiGroup(object)) && { arn: inventText(object, 'arn') }),
+    ...(/\baws\b/.test(groupOf(object.apiVersion)) && { arn: inventText(object, 'arn') }),
   };
   const invented = schema ? (invent(object, schema, '', 0) as Fields) : usual;
   const echoed = Object.entries(asked).filter(([field]) =>

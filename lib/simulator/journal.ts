@@ -1,15 +1,15 @@
-import type { Manifest } from '../manifests/manifest';
-import { changedFields, type FieldChange } from './field-path';
+import { keyAnnotation } from '../kubernetes/crossplane-kinds';
+import { changedFields, type FieldChange } from '../kubernetes/field-path';
 import {
   contentOf,
   controllerOf,
   describe,
-  keyAnnotation,
   type KubeObject,
+  type Manifest,
   type Reference,
   referenceTo,
-} from './object';
-import { copy } from './values';
+} from '../kubernetes/manifest';
+import { copy } from '../kubernetes/values';
 
 /** A resource that something happened to. */
 export interface Change {

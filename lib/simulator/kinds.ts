@@ -1,6 +1,6 @@
+import { builtInKind, isBuiltIn } from '../kubernetes/kinds';
+import { groupKind, groupOf, type KubeObject, type TypeName } from '../kubernetes/manifest';
 import type { OpenApiSchema } from '../schema/openapi';
-import { apiGroup, groupKind, type KubeObject, type TypeName } from './object';
-import { isFields } from './values';
 import type { Definition } from './xrd';
 
 /** What a CRD or an XRD says of a kind. */
@@ -16,19 +16,6 @@ interface CrdSpec {
   readonly names: { readonly kind: string };
   readonly scope?: string;
   readonly versions: readonly { name: string; served?: boolean; schema?: { openAPIV3Schema?: OpenApiSchema } }[];
-}
-
-const builtInGroup = /^(|apps|batch|autoscaling|policy|(?!.*gateway|.*snapshot)[a-z.]+\.k8s\.io)$/;
-
-const clusterScopedBuiltIns = new Set(
-  `Namespace Node PersistentVolume ClusterRole ClusterRoleBinding CustomResourceDefinition APIService StorageClass
-  CSIDriver CSINode VolumeAttachment VolumeAttributesClass PriorityClass RuntimeClass IngressClass IPAddress ServiceCIDR
-  MutatingWebhookConfiguration ValidatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding
-  CertificateSigningRequest FlowSchema PriorityLevelConfiguration DeviceClass ResourceSlice`.split(/\s+/),
-);
-
-export function isBuiltIn(type: TypeName): boolean {
-  return builtInGroup.test(apiGroup(type));
 }
 
 /** The kinds that a cluster knows from the definitions given to it, and what can be told of the others. */
@@ -70,28 +57,11 @@ export class Kinds {
   }
 
   private guessScope(type: TypeName): boolean | undefined {
-    if (isBuiltIn(type)) return !clusterScopedBuiltIns.has(type.kind);
-    const group = apiGroup(type);
+    if (isBuiltIn(type)) return builtInKind(type)?.scope !== 'Cluster';
+    const group = groupOf(type.apiVersion);
     if (group === 'protection.crossplane.io') return type.kind === 'Usage';
     if (!/\.(crossplane|upbound)\.io$/.test(group)) return undefined;
     // Providers mark their namespaced groups with an `m`.
     return group.includes('.m.') && type.kind !== 'ClusterProviderConfig';
   }
 }
-
-export function isManagedResource(object: KubeObject): boolean {
-  return isFields(object.spec?.forProvider);
-}
-
-/** The Objects of provider-kubernetes, namespaced and cluster-scoped. */
-export const objectKinds = ['Object.kubernetes.m.crossplane.io', 'Object.kubernetes.crossplane.io'];
-
-export function isProviderObject(type: TypeName): boolean {
-  return objectKinds.includes(groupKind(type));
-}
-
-export const usageKinds = [
-  'Usage.protection.crossplane.io',
-  'ClusterUsage.protection.crossplane.io',
-  'Usage.apiextensions.crossplane.io',
-];

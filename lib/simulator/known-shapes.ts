@@ -1,5 +1,5 @@
-import { isManagedResource, objectKinds, usageKinds } from './kinds';
-import { groupKind, type KubeObject } from './object';
+import { isManagedResource, objectKinds, usageKinds } from '../kubernetes/crossplane-kinds';
+import { groupKind, type KubeObject } from '../kubernetes/manifest';
 import type { MapShape, Shape } from './shapes';
 
 const labels = { '*': 'string' } as const;

@@ -1,4 +1,4 @@
-import { groupKind, type KubeObject, matchesLabels, type TypeName } from './object';
+import { groupKind, type KubeObject, matchesLabels, type TypeName } from '../kubernetes/manifest';
 
 export interface Query {
   readonly namespace?: string;

@@ -1,7 +1,8 @@
-import { InputError } from '../manifests/manifest';
+import { available, type Condition, conditionsOf, isTrue, unavailable } from '../kubernetes/conditions';
+import type { KubeObject } from '../kubernetes/manifest';
+import { InputError } from '../manifests/input-error';
 import { type CelInspection, evaluateCel, inspectCel } from '../schema/cel';
-import { available, type Condition, conditionsOf, isTrue, unavailable } from './conditions';
-import { type KubeObject, ReconcileError } from './object';
+import { ReconcileError } from './reconcile-error';
 
 export interface ReadinessPolicy {
   readonly policy?: string;

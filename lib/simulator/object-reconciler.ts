@@ -1,22 +1,24 @@
+import {
+  available,
+  type Condition,
+  creating,
+  deleting,
+  paused,
+  synced,
+  unsynced,
+  withConditions,
+} from '../kubernetes/conditions';
+import { externalNameAnnotation } from '../kubernetes/crossplane-kinds';
+import { type Policies, policiesOf } from '../kubernetes/management-policies';
+import { groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
+import { equal, type Fields } from '../kubernetes/values';
 import { type ApiServer, missingNamespace } from './api-server';
-import { available, type Condition, creating, deleting, paused, synced, unsynced, withConditions } from './conditions';
 import { publishConnectionDetails } from './connection-secrets';
 import type { ControlPlane } from './control-plane';
-import { type Policies, policiesOf } from './management-policies';
-import {
-  attempt,
-  externalNameAnnotation,
-  groupKind,
-  type KubeObject,
-  ReconcileError,
-  referenceTo,
-  wrapped,
-  wrapping,
-} from './object';
 import { derivedReadiness, type ReadinessPolicy } from './object-readiness';
 import { detailsOf, referredBy, withPatches } from './object-references';
+import { attempt, ReconcileError, wrapped, wrapping } from './reconcile-error';
 import { wrappedManifest } from './targets';
-import { equal, type Fields } from './values';
 
 const finalizer = 'finalizer.managedresource.crossplane.io';
 

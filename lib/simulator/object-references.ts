@@ -1,8 +1,9 @@
+import { valueAt, withValueAt } from '../kubernetes/field-path';
+import { groupKind, type KubeObject, type Reference } from '../kubernetes/manifest';
+import { toBase64 } from '../kubernetes/values';
 import { type ApiServer, notFound } from './api-server';
 import type { ConnectionDetails } from './connection-secrets';
-import { valueAt, withValueAt } from './field-path';
-import { groupKind, type KubeObject, ReconcileError, type Reference, wrapped } from './object';
-import { toBase64 } from './values';
+import { ReconcileError, wrapped } from './reconcile-error';
 
 // An Object's `references` read the control plane. Its `connectionDetails` read the target.
 

@@ -1,3 +1,7 @@
+import type { KubeObject, TypeName } from '../kubernetes/manifest';
+import { equal, mapValues, sortBy } from '../kubernetes/values';
+import { type ApiServer, notFound } from './api-server';
+import type { Step } from './compositions';
 import type {
   FoundResources,
   FunctionCondition,
@@ -9,10 +13,7 @@ import type {
   RunFunctionResponse,
   Struct,
 } from './functions/protocol';
-import { type ApiServer, notFound } from './api-server';
-import type { Step } from './compositions';
-import { type KubeObject, ReconcileError, type TypeName, wrapped } from './object';
-import { equal, mapValues, sortBy } from './values';
+import { ReconcileError, wrapped } from './reconcile-error';
 
 const maxRequirementRounds = 5;
 const meta = {

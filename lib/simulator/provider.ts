@@ -1,9 +1,10 @@
+import { findCondition, isTrue } from '../kubernetes/conditions';
+import { type KubeObject, type Reference, referenceTo } from '../kubernetes/manifest';
 import { canonicalJson } from '../schema/identity';
 import type { ApiServer } from './api-server';
-import { findCondition, isTrue } from './conditions';
 import type { ControlPlane } from './control-plane';
-import { attempt, type KubeObject, type Reference, referenceTo } from './object';
 import { ObjectReconciler, type ProviderFlags } from './object-reconciler';
+import { attempt } from './reconcile-error';
 import { wrappedManifest } from './targets';
 
 /** All that a reconcile which changed nothing had read. */

@@ -1,8 +1,10 @@
+import { compositeLabel } from '../kubernetes/crossplane-kinds';
+import type { KubeObject } from '../kubernetes/manifest';
+import { equal } from '../kubernetes/values';
 import { coreManager } from './composer';
 import type { Revision } from './compositions';
 import type { ControlPlane } from './control-plane';
-import { compositeLabel, type KubeObject, ReconcileError, wrapping } from './object';
-import { equal } from './values';
+import { ReconcileError, wrapping } from './reconcile-error';
 import type { Definition, Machinery } from './xrd';
 
 /** The part of one pass that chooses an XR's composition and revision, and notes them on the XR. */

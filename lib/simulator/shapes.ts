@@ -1,5 +1,5 @@
-import { brief } from './field-path';
-import { isFields, own } from './values';
+import { brief } from '../kubernetes/field-path';
+import { isMapping, own } from '../kubernetes/values';
 
 /**
  * The types of the fields that the model reads, for objects whose CRD it may not have. A list holds its items' shape.
@@ -24,7 +24,7 @@ export function conform(value: unknown, shape: Shape, path: string, faults: stri
       ? value.map((item, i) => conform(item, items, `${path}[${i}]`, faults))
       : expect('list');
   }
-  if (!isFields(value)) return expect('map');
+  if (!isMapping(value)) return expect('map');
   const fields = shape as MapShape;
   const pathOf = (key: string) => (path ? `${path}.${key}` : key);
   for (const name of Object.keys(fields).filter((one) => one.endsWith('!'))) {

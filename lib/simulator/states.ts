@@ -1,13 +1,23 @@
-import { InputError } from '../manifests/manifest';
+import {
+  available,
+  type Condition,
+  conditionsOf,
+  synced,
+  unavailable,
+  unsynced,
+  withConditions,
+} from '../kubernetes/conditions';
+import { externalNameAnnotation, isManagedResource, isProviderObject } from '../kubernetes/crossplane-kinds';
+import { isBuiltIn } from '../kubernetes/kinds';
+import { describe, groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
+import { copy, equal, type Fields, isMapping, mapValues, mergePatch, toBase64 } from '../kubernetes/values';
+import { InputError } from '../manifests/input-error';
 import type { ApiServer } from './api-server';
-import { available, type Condition, conditionsOf, synced, unavailable, unsynced, withConditions } from './conditions';
 import { connectionDetailsOf, publishConnectionDetails } from './connection-secrets';
 import type { ControlPlane } from './control-plane';
 import { externalNameOf, inventAtProvider, inventConnectionDetails, inventPassword } from './invented-values';
-import { isBuiltIn, isManagedResource, isProviderObject } from './kinds';
-import { attempt, describe, externalNameAnnotation, groupKind, type KubeObject, referenceTo } from './object';
+import { attempt } from './reconcile-error';
 import { wrappedManifest } from './targets';
-import { copy, equal, type Fields, isFields, mapValues, mergePatch, toBase64 } from './values';
 import { failedStatuses, healthyStatuses, stuckStatuses } from './workload-statuses';
 
 /** What a test adds to a ready-made state. */
@@ -123,7 +133,7 @@ export class States {
     }
     // A provider that fails to update a resource leaves its Ready condition as it was.
     if (state === 'failed') return withConditions(object.status, now, [current(unsynced(message))]);
-    const known = isFields(object.status?.atProvider) ? object.status.atProvider : {};
+    const known = isMapping(object.status?.atProvider) ? object.status.atProvider : {};
     const atProvider = mergePatch(inventAtProvider(object, schema, known), details.atProvider ?? {});
     const conditions = conditionsOf(object.status).filter(({ type }) => type === 'Ready' || type === 'Synced');
     return withConditions({ ...object.status, atProvider, conditions }, now, [current(synced), available]);

@@ -1,19 +1,18 @@
-import { InputError } from '../manifests/manifest';
-import { ApiServer, notFound } from './api-server';
-import type { ControlPlane } from './control-plane';
 import {
-  apiGroup,
   contentOf,
   describe,
   groupKind,
+  groupOf,
   type KubeObject,
   type Metadata,
-  ReconcileError,
   type Reference,
   referenceTo,
-  wrapped,
-} from './object';
-import { isFields } from './values';
+} from '../kubernetes/manifest';
+import { isMapping } from '../kubernetes/values';
+import { InputError } from '../manifests/input-error';
+import { ApiServer, notFound } from './api-server';
+import type { ControlPlane } from './control-plane';
+import { ReconcileError, wrapped } from './reconcile-error';
 
 const configKinds = [
   { apiVersion: 'kubernetes.m.crossplane.io/v1alpha1', kind: 'ClusterProviderConfig' },
@@ -23,7 +22,7 @@ const configKinds = [
 
 function configOf(object: KubeObject): Reference {
   const { kind: written, name = 'default' } = (object.spec?.providerConfigRef ?? {}) as Partial<Reference>;
-  const legacy = apiGroup(object) === 'kubernetes.crossplane.io';
+  const legacy = groupOf(object.apiVersion) === 'kubernetes.crossplane.io';
   const namespaced = !legacy && written === 'ProviderConfig';
   const { apiVersion, kind } = configKinds[legacy ? 1 : namespaced ? 2 : 0];
   return { apiVersion, kind, name, namespace: namespaced ? object.metadata.namespace : undefined };
@@ -32,7 +31,7 @@ function configOf(object: KubeObject): Reference {
 /** The resource that an Object wraps, as the provider would apply it. */
 export function wrappedManifest(object: KubeObject): KubeObject {
   const manifest = (object.spec?.forProvider as { manifest?: unknown } | undefined)?.manifest;
-  if (!isFields(manifest) || typeof manifest.kind !== 'string' || typeof manifest.apiVersion !== 'string') {
+  if (!isMapping(manifest) || typeof manifest.kind !== 'string' || typeof manifest.apiVersion !== 'string') {
     throw new ReconcileError("cannot unmarshal template: Object 'Kind' or 'apiVersion' is missing");
   }
   const metadata = (manifest.metadata ?? {}) as Partial<Metadata>;
@@ -51,7 +50,7 @@ export class Targets {
   /** A config with InjectedIdentity reaches the control plane itself. */
   named(name: string, namespace?: string): ApiServer {
     const local = this.configsNamed(name, namespace).some(
-      ({ spec }) => isFields(spec?.credentials) && spec.credentials.source === 'InjectedIdentity',
+      ({ spec }) => isMapping(spec?.credentials) && spec.credentials.source === 'InjectedIdentity',
     );
     if (local) return this.plane.server;
     const key = namespace ? `${namespace}/${name}` : name;

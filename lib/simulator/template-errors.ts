@@ -1,6 +1,6 @@
 import { describeOrigin, type LoadedManifest } from '../manifests/load';
 import type { Revision, Step } from './compositions';
-import { valueAt } from './field-path';
+import { valueAt } from '../kubernetes/field-path';
 import type { FatalResult } from './pipeline';
 
 /** The text that function-go-templating runs for a step, if it is written in the step. */

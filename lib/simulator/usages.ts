@@ -1,18 +1,10 @@
+import { available, withConditions } from '../kubernetes/conditions';
+import { compositeLabel } from '../kubernetes/crossplane-kinds';
+import { controllerOf, type KubeObject, type Reference, referenceTo, type TypeName } from '../kubernetes/manifest';
+import { sortBy } from '../kubernetes/values';
 import { type ApiServer, notFound } from './api-server';
-import { available, withConditions } from './conditions';
 import type { ControlPlane } from './control-plane';
-import {
-  attempt,
-  compositeLabel,
-  controllerOf,
-  type KubeObject,
-  ReconcileError,
-  type Reference,
-  referenceTo,
-  type TypeName,
-  wrapped,
-} from './object';
-import { sortBy } from './values';
+import { attempt, ReconcileError, wrapped } from './reconcile-error';
 
 const finalizer = 'usage.apiextensions.crossplane.io';
 const inUseLabel = 'crossplane.io/in-use';

@@ -1,6 +1,6 @@
-import { valueAt } from './field-path';
-import type { KubeObject } from './object';
-import type { Fields } from './values';
+import { valueAt } from '../kubernetes/field-path';
+import type { KubeObject } from '../kubernetes/manifest';
+import type { Fields } from '../kubernetes/values';
 
 // The statuses that Kubernetes' controllers write. As there, a count of zero is left out unless the API requires it.
 

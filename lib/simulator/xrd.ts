@@ -1,7 +1,7 @@
+import type { KubeObject } from '../kubernetes/manifest';
+import { type Fields, isMapping } from '../kubernetes/values';
 import { compositeSchema, type CompositeScope } from '../schema/composite';
 import type { OpenApiSchema } from '../schema/openapi';
-import type { KubeObject } from './object';
-import { type Fields, isFields } from './values';
 
 export interface LabelSelector {
   readonly matchLabels?: Readonly<Record<string, string>>;
@@ -37,8 +37,8 @@ export interface Machinery {
 }
 
 function fieldsAt(object: unknown, ...path: string[]): Fields {
-  const value = path.reduce((parent, key) => (isFields(parent) ? parent[key] : undefined), object);
-  return isFields(value) ? value : {};
+  const value = path.reduce((parent, key) => (isMapping(parent) ? parent[key] : undefined), object);
+  return isMapping(value) ? value : {};
 }
 
 /** A CompositeResourceDefinition, of either API version. */

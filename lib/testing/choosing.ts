@@ -1,7 +1,6 @@
-import type { Manifest } from '../manifests/manifest';
-import { withValueAt } from '../simulator/field-path';
-import { type KubeObject, matchesLabels } from '../simulator/object';
-import { merge } from '../simulator/values';
+import { withValueAt } from '../kubernetes/field-path';
+import { type KubeObject, type Manifest, matchesLabels } from '../kubernetes/manifest';
+import { merge } from '../kubernetes/values';
 import type { Definition } from '../simulator/xrd';
 
 /** An XR, made to get a composition. Only that revision is in the input, whichever channel the XR follows. */

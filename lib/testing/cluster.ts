@@ -1,10 +1,10 @@
+import { groupKind, referenceTo } from '../kubernetes/manifest';
+import { sortBy } from '../kubernetes/values';
 import type { ManifestInput } from '../manifests/load';
-import { loadApplicable } from './input';
-import { requireKind } from './kind-argument';
 import type { ApiServer } from '../simulator/api-server';
 import type { ControlPlane } from '../simulator/control-plane';
-import { groupKind, referenceTo } from '../simulator/object';
-import { sortBy } from '../simulator/values';
+import { loadApplicable } from './input';
+import { requireKind } from './kind-argument';
 import { type KindOf, SimulatedResource } from './resource';
 
 /** A simulated cluster: the control plane, or a target of provider-kubernetes. */

@@ -1,8 +1,9 @@
-import { InputError } from '../manifests/manifest';
-import { changedFields, describeField } from '../simulator/field-path';
+import { keyAnnotation } from '../kubernetes/crossplane-kinds';
+import { changedFields, describeField } from '../kubernetes/field-path';
+import { type KubeObject, referenceTo } from '../kubernetes/manifest';
+import { sortBy } from '../kubernetes/values';
+import { InputError } from '../manifests/input-error';
 import { describeChange, type Write } from '../simulator/journal';
-import { keyAnnotation, type KubeObject, referenceTo } from '../simulator/object';
-import { sortBy } from '../simulator/values';
 
 const bookkeeping = /(resourceVersion|[gG]eneration|lastTransitionTime)$/;
 const maxLines = 12;

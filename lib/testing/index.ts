@@ -1,4 +1,4 @@
-export type { Manifest } from '../manifests/manifest';
+export type { Manifest } from '../kubernetes/manifest';
 export type { ManifestInput } from '../manifests/load';
 export type { SimulatedCluster } from './cluster';
 export type {
@@ -7,8 +7,8 @@ export type {
   RunFunctionRequest,
   RunFunctionResponse,
 } from '../simulator/functions/protocol';
-export type { Condition } from '../simulator/conditions';
-export type { FieldChange } from '../simulator/field-path';
+export type { Condition } from '../kubernetes/conditions';
+export type { FieldChange } from '../kubernetes/field-path';
 export type { Change, Changes, Warning } from '../simulator/journal';
 export type { StateDetails } from '../simulator/states';
 export type { SettleOptions, SimulatorOptions, StepOptions } from './options';

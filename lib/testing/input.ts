@@ -1,5 +1,5 @@
+import type { Manifest } from '../kubernetes/manifest';
 import { type LoadedManifest, loadManifests, type ManifestInput } from '../manifests/load';
-import type { Manifest } from '../manifests/manifest';
 
 // A manifest that was read once and is then passed as an object still knows its file and line.
 const origins = new WeakMap<Manifest, LoadedManifest>();

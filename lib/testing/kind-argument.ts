@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { InputError } from '../manifests/manifest';
+import { InputError } from '../manifests/input-error';
 
 /** Jest seldom checks types, and a kind's name alone does not tell its API group. */
 export function requireKind(method: string, given: unknown): void {

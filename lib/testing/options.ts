@@ -1,7 +1,7 @@
-import type { Manifest } from '../manifests/manifest';
+import type { TemplateCoverage } from '../go-template/engine/coverage';
+import type { Manifest } from '../kubernetes/manifest';
 import type { CompositionFunction } from '../simulator/functions/protocol';
 import type { StateDetails } from '../simulator/states';
-import type { TemplateCoverage } from '../go-template/engine/coverage';
 
 export interface SimulatorOptions {
   /**

@@ -1,28 +1,28 @@
-import { describeOrigin, type LoadedManifest } from '../manifests/load';
-import { InputError, type Manifest } from '../manifests/manifest';
-import { choosing } from './choosing';
-import { FunctionFailure } from '../simulator/functions/grpc';
-import { loadApplicable } from './input';
-import { coreManager } from '../simulator/composer';
-import { toResourceRefs } from '../simulator/composed-resources';
-import { conditionsOf } from '../simulator/conditions';
-import { type ControlPlane, startOfTime } from '../simulator/control-plane';
-import { isDefinition } from '../simulator/given-manifests';
+import { TemplateRefusal } from '../go-template/engine';
+import { conditionsOf } from '../kubernetes/conditions';
+import { compositionKind, keyAnnotation } from '../kubernetes/crossplane-kinds';
 import {
-  apiGroup,
-  compositionKind,
   controllerOf,
   groupKind,
-  keyAnnotation,
+  groupOf,
   type KubeObject,
+  type Manifest,
   referenceTo,
   type TypeName,
-} from '../simulator/object';
-import type { Fields } from '../simulator/values';
+} from '../kubernetes/manifest';
+import type { Fields } from '../kubernetes/values';
+import { InputError } from '../manifests/input-error';
+import { describeOrigin, type LoadedManifest } from '../manifests/load';
+import { toResourceRefs } from '../simulator/composed-resources';
+import { coreManager } from '../simulator/composer';
+import { type ControlPlane, startOfTime } from '../simulator/control-plane';
+import { FunctionFailure } from '../simulator/functions/grpc';
+import { isDefinition } from '../simulator/given-manifests';
 import { Definition } from '../simulator/xrd';
+import { choosing } from './choosing';
+import { loadApplicable } from './input';
 import { errorWithin } from './scenarios/scenario';
 import { Simulator } from './simulator';
-import { TemplateRefusal } from '../go-template/engine';
 import { SimulatedXr } from './xr';
 
 export interface RenderOptions {
@@ -47,7 +47,7 @@ const nameOf = ({ manifest }: LoadedManifest): string =>
 function standIn({ manifest }: LoadedManifest): Definition {
   const versions = [{ name: manifest.apiVersion.split('/')[1], served: true, referenceable: true }];
   const scope = manifest.metadata?.namespace ? 'Namespaced' : 'Cluster';
-  const spec = { group: apiGroup(manifest), names: { kind: manifest.kind }, scope, versions };
+  const spec = { group: groupOf(manifest.apiVersion), names: { kind: manifest.kind }, scope, versions };
   return new Definition({ apiVersion: 'apiextensions.crossplane.io/v2', spec });
 }
 

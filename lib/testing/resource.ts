@@ -1,22 +1,22 @@
-import { InputError, type Manifest } from '../manifests/manifest';
-import type { ApiServer } from '../simulator/api-server';
-import { type Condition, findCondition } from '../simulator/conditions';
-import type { ControlPlane } from '../simulator/control-plane';
-import { valueAt } from '../simulator/field-path';
-import { refusing, testManager } from '../simulator/given-manifests';
-import { isProviderObject } from '../simulator/kinds';
+import { type Condition, findCondition } from '../kubernetes/conditions';
+import { compositionKind, isProviderObject } from '../kubernetes/crossplane-kinds';
+import { valueAt } from '../kubernetes/field-path';
 import {
-  compositionKind,
   describe,
   groupKind,
   type KubeObject,
+  type Manifest,
   type Metadata,
   type Reference,
   referenceTo,
-} from '../simulator/object';
+} from '../kubernetes/manifest';
+import { copy, type Fields, mergePatch } from '../kubernetes/values';
+import { InputError } from '../manifests/input-error';
+import type { ApiServer } from '../simulator/api-server';
+import type { ControlPlane } from '../simulator/control-plane';
+import { refusing, testManager } from '../simulator/given-manifests';
 import type { StateDetails } from '../simulator/states';
 import { wrappedManifest } from '../simulator/targets';
-import { copy, type Fields, mergePatch } from '../simulator/values';
 
 /** An `Xrd`, an imported kind, or any `apiVersion` and `kind`. The first two give types to what is read and written. */
 export interface KindOf<TBody = unknown, TStatus = unknown> {

@@ -1,20 +1,21 @@
-import type { ManifestInput } from '../manifests/load';
-import { InputError, type Manifest } from '../manifests/manifest';
-import { SimulatedCluster } from './cluster';
-import { neverSettles } from './flapping';
-import { loadApplicable } from './input';
-import { requireKind } from './kind-argument';
-import { ControlPlane } from '../simulator/control-plane';
-import type { Changes } from '../simulator/journal';
 import {
   controllerOf,
   groupKind,
   type KubeObject,
+  type Manifest,
   type Metadata,
   referenceTo,
   type TypeName,
-} from '../simulator/object';
-import { copy } from '../simulator/values';
+} from '../kubernetes/manifest';
+import { copy } from '../kubernetes/values';
+import { InputError } from '../manifests/input-error';
+import type { ManifestInput } from '../manifests/load';
+import { ControlPlane } from '../simulator/control-plane';
+import type { Changes } from '../simulator/journal';
+import { SimulatedCluster } from './cluster';
+import { neverSettles } from './flapping';
+import { loadApplicable } from './input';
+import { requireKind } from './kind-argument';
 import type { SettleOptions, SimulatorOptions, StepOptions } from './options';
 import type { KindOf } from './resource';
 import { traceOf } from './trace';

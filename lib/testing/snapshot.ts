@@ -1,9 +1,10 @@
+import { conditionsOf } from '../kubernetes/conditions';
+import { compositeLabel, keyAnnotation } from '../kubernetes/crossplane-kinds';
+import { contentOf, type KubeObject, referenceTo } from '../kubernetes/manifest';
+import { type Fields, fromBase64, isMapping, mapValues, sortBy } from '../kubernetes/values';
 import { printYaml } from '../manifests/print';
 import { managerOf } from '../simulator/composed-resources';
-import { conditionsOf } from '../simulator/conditions';
-import { compositeLabel, contentOf, keyAnnotation, type KubeObject, referenceTo } from '../simulator/object';
 import { unlessEmpty } from '../simulator/pipeline';
-import { type Fields, fromBase64, isFields, mapValues, sortBy } from '../simulator/values';
 import type { SimulatedResource } from './resource';
 import { isXr } from './trace';
 
@@ -18,7 +19,7 @@ export function masked<T>(value: T, generated: ReadonlySet<string>): T {
     text !== '' && generated.has(text) ? mask : secrets.reduce((rest, secret) => rest.replaceAll(secret, mask), text);
   const visit = (item: unknown): unknown => {
     if (Array.isArray(item)) return item.map(visit);
-    if (isFields(item)) return mapValues(item, visit);
+    if (isMapping(item)) return mapValues(item, visit);
     if (typeof item !== 'string') return item;
     const decoded = /^[A-Za-z0-9+/]{4,}={0,2}$/.test(item) ? fromBase64(item) : '';
     return hide(decoded) === decoded ? hide(item) : `base64(${hide(decoded)})`;

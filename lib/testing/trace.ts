@@ -1,4 +1,4 @@
-import { findCondition } from '../simulator/conditions';
+import { findCondition } from '../kubernetes/conditions';
 import type { SimulatedResource } from './resource';
 import type { SimulatedXr } from './xr';
 

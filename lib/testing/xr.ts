@@ -1,10 +1,10 @@
-import { InputError } from '../manifests/manifest';
-import { requireKind } from './kind-argument';
+import { findCondition } from '../kubernetes/conditions';
+import { groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
+import { sortBy } from '../kubernetes/values';
+import { InputError } from '../manifests/input-error';
 import { observeComposed } from '../simulator/composed-resources';
 import type { PassRecord } from '../simulator/composite-reconciler';
-import { findCondition } from '../simulator/conditions';
-import { groupKind, type KubeObject, referenceTo } from '../simulator/object';
-import { sortBy } from '../simulator/values';
+import { requireKind } from './kind-argument';
 import { type KindOf, SimulatedResource } from './resource';
 import { snapshotOf } from './snapshot';
 import { traceOf } from './trace';

@@ -1,6 +1,6 @@
 import { check } from '../../lib/checks/check';
 import { diff } from '../../lib/checks/diff';
-import { withValueAt } from '../../lib/simulator/field-path';
+import { withValueAt } from '../../lib/kubernetes/field-path';
 import { folderOf } from './folders';
 import { composition, configMap, doc, text, version, xrd } from './manifests';
 

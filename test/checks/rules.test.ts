@@ -6,8 +6,8 @@ import { check } from '../../lib/checks/check';
 import { leavesOf, printPath } from '../../lib/checks/fields';
 import { loadInventories } from '../../lib/checks/load-inventories';
 import { renderAll } from '../../lib/checks/trials/render-all';
-import { InputError } from '../../lib/manifests/manifest';
-import { withValueAt } from '../../lib/simulator/field-path';
+import { InputError } from '../../lib/manifests/input-error';
+import { withValueAt } from '../../lib/kubernetes/field-path';
 import { cases } from './cases';
 import { api, composition, doc, status, text, xr, xrd } from './manifests';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { InputError } from '../../lib/manifests/manifest';
+import { InputError } from '../../lib/manifests/input-error';
 import { printYaml } from '../../lib/manifests/print';
 import { parseYaml } from '../../lib/manifests/yaml';
 import { SCALARS } from './scalar-cases';

@@ -1,4 +1,4 @@
-import { InputError } from '../../lib/manifests/manifest';
+import { InputError } from '../../lib/manifests/input-error';
 import { Simulator } from '../../lib/testing';
 import { fixture } from './scratch';
 

@@ -1,7 +1,7 @@
 import { loadManifests } from '../../lib/manifests/load';
-import { InputError } from '../../lib/manifests/manifest';
+import { InputError } from '../../lib/manifests/input-error';
 import { Simulator } from '../../lib/testing';
-import { childPath, withValueAt } from '../../lib/simulator/field-path';
+import { childPath, withValueAt } from '../../lib/kubernetes/field-path';
 import { ConfigMap, KubernetesObject } from './platform';
 import { fixture } from './scratch';
 

@@ -1,7 +1,7 @@
+import { groupKind } from '../../kubernetes/manifest';
+import { sortBy } from '../../kubernetes/values';
+import { InputError } from '../../manifests/input-error';
 import type { ManifestInput } from '../../manifests/load';
-import { InputError } from '../../manifests/manifest';
-import { groupKind } from '../../simulator/object';
-import { sortBy } from '../../simulator/values';
 import type { SimulatorOptions } from '../../testing/options';
 import { groupBy, mapAt } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';

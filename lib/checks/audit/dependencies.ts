@@ -1,4 +1,4 @@
-import { isFields } from '../../simulator/values';
+import { isMapping } from '../../kubernetes/values';
 import { at, listAt, textAt } from '../fields';
 import type { Placed } from '../trials/placed';
 import type { Trial } from '../trials/trial';
@@ -15,7 +15,7 @@ const REFERENCES: readonly (readonly [RegExp, string])[] = [
 
 function* referencesIn(value: unknown): Generator<{ kind: string; name: string }> {
   if (Array.isArray(value)) for (const item of value) yield* referencesIn(item);
-  if (!isFields(value)) return;
+  if (!isMapping(value)) return;
   for (const [field, item] of Object.entries(value)) {
     const kind = /^(providerConfig|writeConnectionSecretTo)Ref$/.test(field)
       ? undefined

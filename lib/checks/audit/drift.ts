@@ -1,6 +1,6 @@
-import { isManagedResource } from '../../simulator/kinds';
-import { policiesOf } from '../../simulator/management-policies';
-import { apiGroup, type KubeObject } from '../../simulator/object';
+import { isManagedResource } from '../../kubernetes/crossplane-kinds';
+import { policiesOf } from '../../kubernetes/management-policies';
+import { groupOf, type KubeObject } from '../../kubernetes/manifest';
 import { coreInstallOf } from '../core-install';
 import { flagOf, providerSwitch, switchOf } from '../flags';
 import type { Inventory, PackageEntry } from '../inventory';
@@ -14,7 +14,7 @@ export function managerOf({ carrier, object }: Placed): KubeObject | undefined {
 }
 
 function providerOf(inventory: Inventory, managed: KubeObject): PackageEntry | undefined {
-  const [service = '', cloud = ''] = apiGroup(managed).split('.');
+  const [service = '', cloud = ''] = groupOf(managed.apiVersion).split('.');
   const names = [`provider-${cloud}-${service}`, `provider-${service}`];
   return inventory.packages.find(({ kind, shortName }) => kind === 'Provider' && names.includes(shortName));
 }

@@ -1,6 +1,6 @@
-import { InputError } from '../../manifests/manifest';
-import { isBuiltIn } from '../../simulator/kinds';
-import { groupKind } from '../../simulator/object';
+import { isBuiltIn } from '../../kubernetes/kinds';
+import { groupKind } from '../../kubernetes/manifest';
+import { InputError } from '../../manifests/input-error';
 import { stuckStatuses, failedStatuses } from '../../simulator/workload-statuses';
 import type { SimulatedResource } from '../../testing/resource';
 import { at, listAt } from '../fields';

@@ -1,5 +1,5 @@
-import { InputError } from '../../manifests/manifest';
-import { apiGroup, type KubeObject } from '../../simulator/object';
+import { groupOf, type KubeObject } from '../../kubernetes/manifest';
+import { InputError } from '../../manifests/input-error';
 import { at, groupBy, listAt, textAt } from '../fields';
 import { describePlaced } from '../trials/placed';
 import { matches } from './pattern';
@@ -71,7 +71,7 @@ function askedOf(list: AllowList, { object, verbs }: Need): string[] {
 }
 
 function isGrant(object: KubeObject): boolean {
-  return object.kind === 'ProjectIAMMember' && apiGroup(object).startsWith('cloudplatform.gcp.');
+  return object.kind === 'ProjectIAMMember' && groupOf(object.apiVersion).startsWith('cloudplatform.gcp.');
 }
 
 /** How the cloud allow-lists change, and what they withdraw from a resource that still needs it. */

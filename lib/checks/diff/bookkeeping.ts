@@ -1,9 +1,9 @@
 import { RENDERED_GENERATION, withReadyGuard } from '../../crossplane/xrd-ready-guard';
+import { isProviderObject, keyAnnotation } from '../../kubernetes/crossplane-kinds';
+import { contentOf, type KubeObject } from '../../kubernetes/manifest';
+import { type Fields, isMapping } from '../../kubernetes/values';
 import type { OpenApiSchema } from '../../schema/openapi';
-import { isProviderObject } from '../../simulator/kinds';
-import { contentOf, keyAnnotation, type KubeObject } from '../../simulator/object';
 import { unlessEmpty } from '../../simulator/pipeline';
-import { type Fields, isFields } from '../../simulator/values';
 
 // What a compiled composition and Crossplane note for their own use. None of it changes what runs.
 
@@ -16,7 +16,7 @@ const NOTES = [
 ];
 
 function omit(map: unknown, keys: readonly string[]): Fields {
-  return Object.fromEntries(Object.entries(isFields(map) ? map : {}).filter(([key]) => !keys.includes(key)));
+  return Object.fromEntries(Object.entries(isMapping(map) ? map : {}).filter(([key]) => !keys.includes(key)));
 }
 
 /** A status schema without the field and the rule that guard Ready. */

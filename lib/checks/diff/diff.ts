@@ -1,9 +1,9 @@
+import { isManagedResource, xrdKind } from '../../kubernetes/crossplane-kinds';
+import { groupKind, type KubeObject } from '../../kubernetes/manifest';
+import { equal } from '../../kubernetes/values';
+import { InputError } from '../../manifests/input-error';
 import { describeOrigin, type ManifestInput } from '../../manifests/load';
-import { InputError } from '../../manifests/manifest';
 import { compositionFault } from '../../simulator/definition-faults';
-import { isManagedResource } from '../../simulator/kinds';
-import { groupKind, type KubeObject, xrdKind } from '../../simulator/object';
-import { equal } from '../../simulator/values';
 import type { SimulatorOptions } from '../../testing/options';
 import { unusableXrd } from '../definitions';
 import { type CompositionEntry, Inventory } from '../inventory';

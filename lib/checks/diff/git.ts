@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { checkSize, decodeText } from '../../manifests/files';
-import { InputError } from '../../manifests/manifest';
+import { InputError } from '../../manifests/input-error';
 
 const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 

@@ -1,4 +1,4 @@
-import { sortBy } from '../../simulator/values';
+import { sortBy } from '../../kubernetes/values';
 import type { CompositionEntry } from '../inventory';
 import { Secrets } from '../secrets';
 import type { Placed } from '../trials/placed';

@@ -1,4 +1,4 @@
-import { describeField } from '../../simulator/field-path';
+import { describeField } from '../../kubernetes/field-path';
 import { placeOf } from '../reports/findings';
 import { asJson, counted, markdownText, printable } from '../reports/text';
 import { type DiffResult, type Impact, needsAcknowledgement, type PlannedChange, type UncheckedChange } from './result';

@@ -1,6 +1,7 @@
-import { isBuiltIn, isManagedResource } from '../../simulator/kinds';
-import { policiesOf } from '../../simulator/management-policies';
-import { groupKind, type KubeObject } from '../../simulator/object';
+import { isManagedResource } from '../../kubernetes/crossplane-kinds';
+import { isBuiltIn } from '../../kubernetes/kinds';
+import { policiesOf } from '../../kubernetes/management-policies';
+import { groupKind, type KubeObject } from '../../kubernetes/manifest';
 import { listAt, textAt } from '../fields';
 import type { Placed } from '../trials/placed';
 import type { Draft } from './result';

@@ -1,12 +1,12 @@
-import type { FieldChange } from '../../simulator/field-path';
-import { isManagedResource } from '../../simulator/kinds';
-import { policiesOf } from '../../simulator/management-policies';
-import { describe, groupKind, referenceTo } from '../../simulator/object';
-import { equal } from '../../simulator/values';
+import { isManagedResource } from '../../kubernetes/crossplane-kinds';
+import type { FieldChange } from '../../kubernetes/field-path';
+import { policiesOf } from '../../kubernetes/management-policies';
+import { describe, groupKind, referenceTo } from '../../kubernetes/manifest';
+import { equal } from '../../kubernetes/values';
+import { immutableChanges } from '../immutable-fields';
 import type { Secrets } from '../secrets';
 import { describePlaced, idOf, type Placed } from '../trials/placed';
 import { substanceOf, substanceOfXr } from './bookkeeping';
-import { immutableChanges } from '../immutable-fields';
 import { removalOf, type Verdict } from './removal';
 
 export interface ResourceChange extends Verdict {

@@ -1,5 +1,5 @@
 import type { Origin } from '../../manifests/load';
-import type { FieldChange } from '../../simulator/field-path';
+import type { FieldChange } from '../../kubernetes/field-path';
 
 /**
  * How much a change matters.

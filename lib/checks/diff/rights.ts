@@ -1,7 +1,7 @@
 import { crossplaneHolds } from '../../crossplane/grants';
-import { isManagedResource } from '../../simulator/kinds';
-import { policiesOf } from '../../simulator/management-policies';
-import { apiGroup } from '../../simulator/object';
+import { isManagedResource } from '../../kubernetes/crossplane-kinds';
+import { policiesOf } from '../../kubernetes/management-policies';
+import { groupOf } from '../../kubernetes/manifest';
 import type { Inventory } from '../inventory';
 import { type Grant, grantFor, grantsOn, pluralsOf } from '../rights';
 import { describePlaced, type Placed } from '../trials/placed';
@@ -40,7 +40,7 @@ export function* withdrawnRights(before: Inventory, after: Inventory, needs: rea
     const granting = (grants: readonly Grant[], verb: string) => grantFor(before, grants, object, verb);
     const lost = verbs.filter((verb) => granting(had, verb) && !granting(has, verb));
     if (lost[0] === undefined) continue;
-    const resource = [plural, apiGroup(object)].filter(Boolean).join('.');
+    const resource = [plural, groupOf(object.apiVersion)].filter(Boolean).join('.');
     yield {
       type: 'right-withdrawn',
       impact: 'breaking',

@@ -1,6 +1,6 @@
-import { type OpenApiSchema, own, valuesOf } from '../../schema/openapi';
+import { equal, own } from '../../kubernetes/values';
+import { type OpenApiSchema, valuesOf } from '../../schema/openapi';
 import { sha256 } from '../../simulator/identity';
-import { equal } from '../../simulator/values';
 import type { Impact } from './result';
 
 export interface SchemaChange {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { listFiles, readText } from '../../manifests/files';
 import { loadText, type ManifestInput } from '../../manifests/load';
-import { InputError } from '../../manifests/manifest';
+import { InputError } from '../../manifests/input-error';
 import type { Inventory } from '../inventory';
 import { inventoriesOf, loadInventories } from '../load-inventories';
 import { ALLOW_LIST_FILE, type TextFile } from './allow-lists';

@@ -1,5 +1,6 @@
+import { compositionKind } from '../../kubernetes/crossplane-kinds';
+import { groupKind, type KubeObject } from '../../kubernetes/manifest';
 import type { LoadedManifest } from '../../manifests/load';
-import { compositionKind, groupKind, type KubeObject } from '../../simulator/object';
 import { mapAt, textAt } from '../fields';
 import { type Inventory, nameOf } from '../inventory';
 import type { Secrets } from '../secrets';

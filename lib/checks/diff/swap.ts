@@ -1,10 +1,11 @@
+import { compositionKind, isProviderObject } from '../../kubernetes/crossplane-kinds';
+import { contentOf, controllerOf, type KubeObject, type Manifest } from '../../kubernetes/manifest';
+import { equal, type Fields, isMapping, merge } from '../../kubernetes/values';
+import { InputError } from '../../manifests/input-error';
 import type { LoadedManifest } from '../../manifests/load';
-import { InputError, type Manifest } from '../../manifests/manifest';
 import { prune } from '../../schema/admission';
+import { attempt } from '../../simulator/reconcile-error';
 import { keepingOrigins } from '../../testing/input';
-import { isProviderObject } from '../../simulator/kinds';
-import { attempt, compositionKind, contentOf, controllerOf, type KubeObject } from '../../simulator/object';
-import { equal, type Fields, isFields, merge } from '../../simulator/values';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { platformFor } from '../trials/platform-for';
 import type { Trial } from '../trials/trial';
@@ -41,7 +42,7 @@ function patchFrom(from: Fields, to: Fields): Fields {
   return Object.fromEntries(
     keys.map((key) => {
       const [old, now] = [from[key], to[key]];
-      return [key, isFields(old) && isFields(now) ? patchFrom(old, now) : (now ?? null)];
+      return [key, isMapping(old) && isMapping(now) ? patchFrom(old, now) : (now ?? null)];
     }),
   );
 }

@@ -1,8 +1,8 @@
+import { findCondition } from '../../kubernetes/conditions';
+import { describe, groupKind, type KubeObject, type Manifest, referenceTo } from '../../kubernetes/manifest';
+import { equal, merge } from '../../kubernetes/values';
+import { InputError } from '../../manifests/input-error';
 import type { LoadedManifest } from '../../manifests/load';
-import { InputError, type Manifest } from '../../manifests/manifest';
-import { findCondition } from '../../simulator/conditions';
-import { describe, groupKind, type KubeObject, referenceTo } from '../../simulator/object';
-import { equal, merge } from '../../simulator/values';
 import type { SimulatorOptions } from '../../testing/options';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { reasonOf } from '../secrets';

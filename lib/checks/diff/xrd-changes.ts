@@ -1,7 +1,7 @@
 import type { LoadedManifest } from '../../manifests/load';
 import type { OpenApiSchema } from '../../schema/openapi';
-import { changedFields, valueAt } from '../../simulator/field-path';
-import { equal } from '../../simulator/values';
+import { changedFields, valueAt } from '../../kubernetes/field-path';
+import { equal } from '../../kubernetes/values';
 import { Definition, type XrdSpec } from '../../simulator/xrd';
 import { withoutReadyGuard } from './bookkeeping';
 import type { Draft, Impact } from './result';

@@ -1,4 +1,4 @@
-import { sortBy } from '../../simulator/values';
+import { sortBy } from '../../kubernetes/values';
 import type { Finding, FindingLevel, FindingOrigin } from '../finding';
 import { markdownText, printable } from './text';
 

@@ -1,4 +1,4 @@
-import type { KubeObject } from '../../simulator/object';
+import type { KubeObject } from '../../kubernetes/manifest';
 import { at, mapAt } from '../fields';
 import { nameOf } from '../inventory';
 import { listed, type StaticRule } from '../rule';

@@ -1,4 +1,4 @@
-import { isProviderObject } from '../../simulator/kinds';
+import { isProviderObject } from '../../kubernetes/crossplane-kinds';
 import { coreInstallOf } from '../core-install';
 import { at } from '../fields';
 import { flagOf } from '../flags';

@@ -1,4 +1,4 @@
-import type { Manifest } from '../../manifests/manifest';
+import type { Manifest } from '../../kubernetes/manifest';
 import { type FieldFault, invalidFields, unknownFields } from '../definitions';
 import { helmChartOf } from '../delivery';
 import { at, listAt } from '../fields';

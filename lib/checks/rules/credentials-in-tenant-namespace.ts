@@ -1,4 +1,4 @@
-import { groupKind } from '../../simulator/object';
+import { groupKind } from '../../kubernetes/manifest';
 import { textAt } from '../fields';
 import { nameOf } from '../inventory';
 import type { StaticRule } from '../rule';

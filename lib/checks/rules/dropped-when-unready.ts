@@ -1,5 +1,5 @@
-import { isProviderObject } from '../../simulator/kinds';
-import { groupKind } from '../../simulator/object';
+import { isProviderObject } from '../../kubernetes/crossplane-kinds';
+import { groupKind } from '../../kubernetes/manifest';
 import { failedStatuses } from '../../simulator/workload-statuses';
 import type { SimulatedResource } from '../../testing/resource';
 import type { Rule } from '../rule';

@@ -1,4 +1,4 @@
-import { equal } from '../../simulator/values';
+import { equal } from '../../kubernetes/values';
 import { NAME_ANNOTATION } from '../../go-template/engine/functions/crossplane';
 import { at, groupBy, leavesOf, listAt, textAt } from '../fields';
 import type { Rule } from '../rule';

@@ -1,7 +1,7 @@
-import { segments } from '../../simulator/field-path';
-import { isManagedResource, isProviderObject } from '../../simulator/kinds';
-import type { KubeObject } from '../../simulator/object';
-import { equal } from '../../simulator/values';
+import { isManagedResource, isProviderObject } from '../../kubernetes/crossplane-kinds';
+import { segments } from '../../kubernetes/field-path';
+import type { KubeObject } from '../../kubernetes/manifest';
+import { equal } from '../../kubernetes/values';
 import { at, listAt, textAt } from '../fields';
 import { immutableChanges, immutablePaths } from '../immutable-fields';
 import { WRAPPED } from '../resources';

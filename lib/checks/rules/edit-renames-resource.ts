@@ -1,4 +1,4 @@
-import { equal } from '../../simulator/values';
+import { equal } from '../../kubernetes/values';
 import { at, textAt } from '../fields';
 import { may, WRAPPED } from '../resources';
 import type { Rule } from '../rule';

@@ -1,5 +1,5 @@
+import { groupOf } from '../../kubernetes/manifest';
 import type { LoadedManifest } from '../../manifests/origin';
-import { apiGroup } from '../../simulator/object';
 import { syncOf, syncsOf } from '../delivery';
 import { at } from '../fields';
 import { nameOf } from '../inventory';
@@ -25,7 +25,8 @@ export const firstSyncFails: StaticRule = {
         .map(({ source, shortName }) => {
           const word = /^provider-(?:family-|upjet-)?([a-z]+)/.exec(shortName)?.[1] ?? '';
           const isUser = ({ manifest }: LoadedManifest) =>
-            /\.(crossplane|upbound)\.io$/.test(apiGroup(manifest)) && apiGroup(manifest).split('.').includes(word);
+            /\.(crossplane|upbound)\.io$/.test(groupOf(manifest.apiVersion)) &&
+            groupOf(manifest.apiVersion).split('.').includes(word);
           return { source, users: syncs.length > 0 ? inventory.manifests.filter(isUser) : [] };
         }),
     ];

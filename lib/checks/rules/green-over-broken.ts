@@ -1,4 +1,4 @@
-import { groupKind } from '../../simulator/object';
+import { groupKind } from '../../kubernetes/manifest';
 import { stuckStatuses } from '../../simulator/workload-statuses';
 import { at } from '../fields';
 import type { Resource } from '../resources';

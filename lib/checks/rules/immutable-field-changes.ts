@@ -1,4 +1,4 @@
-import { segments } from '../../simulator/field-path';
+import { segments } from '../../kubernetes/field-path';
 import type { Rule } from '../rule';
 import { siteOfKey } from '../template-sites';
 import { FAILURES } from '../trials/failures';

@@ -1,5 +1,5 @@
-import { contentOf, type KubeObject } from '../../simulator/object';
-import { equal } from '../../simulator/values';
+import { contentOf, type KubeObject } from '../../kubernetes/manifest';
+import { equal } from '../../kubernetes/values';
 import { reversedLists } from '../../testing/scenarios/list-order';
 import { leavesOf } from '../fields';
 import type { Rule } from '../rule';

@@ -1,4 +1,4 @@
-import { groupKind } from '../../simulator/object';
+import { groupKind } from '../../kubernetes/manifest';
 import { at } from '../fields';
 import { may } from '../resources';
 import type { StaticRule } from '../rule';

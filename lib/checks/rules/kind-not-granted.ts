@@ -1,7 +1,7 @@
 import { crossplaneHolds } from '../../crossplane/grants';
-import type { Manifest } from '../../manifests/manifest';
-import { isBuiltIn, isManagedResource } from '../../simulator/kinds';
-import { apiGroup, groupKind, type KubeObject } from '../../simulator/object';
+import { isManagedResource } from '../../kubernetes/crossplane-kinds';
+import { isBuiltIn } from '../../kubernetes/kinds';
+import { groupKind, groupOf, type KubeObject, type Manifest } from '../../kubernetes/manifest';
 import { groupBy } from '../fields';
 import type { Inventory } from '../inventory';
 import { grantsOn, missingVerbs, pluralsOf } from '../rights';
@@ -13,7 +13,8 @@ const OPERATORS =
 
 function isHeld(inventory: Inventory, manifest: Manifest): boolean {
   const { apiVersion, kind } = manifest;
-  const ofProvider = /\.(crossplane|upbound)\.io$/.test(apiGroup(manifest)) || kind.endsWith('ProviderConfig');
+  const ofProvider =
+    /\.(crossplane|upbound)\.io$/.test(groupOf(manifest.apiVersion)) || kind.endsWith('ProviderConfig');
   if (ofProvider || isManagedResource(manifest as KubeObject)) return true;
   return pluralsOf(inventory, manifest).some((plural) =>
     crossplaneHolds({ apiVersion, kind, plural, scope: 'Namespaced' }),
@@ -43,7 +44,9 @@ export const kindNotGranted: StaticRule = {
       if (missing.length === 0) continue;
       // An unknown kind may be an XR or a provider's, and the RBAC manager grants those.
       const ordinary =
-        isBuiltIn(manifest) || OPERATORS.test(apiGroup(manifest)) || inventory.kinds.get(manifest) !== undefined;
+        isBuiltIn(manifest) ||
+        OPERATORS.test(groupOf(manifest.apiVersion)) ||
+        inventory.kinds.get(manifest) !== undefined;
       const message = `Nothing here lets Crossplane ${missing.join(', ')} ${groupKind(manifest)}, which it composes as "${resource.key ?? ''}".`;
       yield {
         at: resource.site(['kind']),

@@ -1,4 +1,4 @@
-import type { FieldPath } from '../../manifests/lines';
+import type { FieldPath } from '../../kubernetes/field-path';
 import { leavesOf, printPath, textAt } from '../fields';
 import { listed, type Rule } from '../rule';
 import { FAILURES } from '../trials/failures';

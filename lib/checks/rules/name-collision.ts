@@ -1,4 +1,4 @@
-import { groupKind } from '../../simulator/object';
+import { groupKind } from '../../kubernetes/manifest';
 import { groupBy, textAt } from '../fields';
 import { may, type Resource, targetOf, wrappedBy } from '../resources';
 import type { Rule } from '../rule';

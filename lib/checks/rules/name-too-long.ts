@@ -1,4 +1,4 @@
-import { groupKind } from '../../simulator/object';
+import { groupKind } from '../../kubernetes/manifest';
 import { mapAt } from '../fields';
 import type { Resource } from '../resources';
 import type { Rule } from '../rule';

@@ -1,6 +1,6 @@
-import type { Manifest } from '../../manifests/manifest';
+import { isBuiltIn } from '../../kubernetes/kinds';
+import type { Manifest } from '../../kubernetes/manifest';
 import { READY_ANNOTATION } from '../../simulator/functions/go-templating';
-import { isBuiltIn } from '../../simulator/kinds';
 import type { Resource } from '../resources';
 import { listed, type Rule } from '../rule';
 

@@ -1,4 +1,4 @@
-import { changedFields, segments } from '../../simulator/field-path';
+import { changedFields, segments } from '../../kubernetes/field-path';
 import { at, printPath } from '../fields';
 import type { Rule } from '../rule';
 import { siteOfText } from '../template-sites';

@@ -1,5 +1,5 @@
-import { isManagedResource } from '../../simulator/kinds';
-import { groupKind, type KubeObject } from '../../simulator/object';
+import { isManagedResource } from '../../kubernetes/crossplane-kinds';
+import { groupKind, type KubeObject } from '../../kubernetes/manifest';
 import { at } from '../fields';
 import { isPatched, may, wrappedBy } from '../resources';
 import type { StaticRule } from '../rule';

@@ -1,4 +1,4 @@
-import { isBuiltIn } from '../../simulator/kinds';
+import { isBuiltIn } from '../../kubernetes/kinds';
 import { textAt } from '../fields';
 import { isPatched, wrappedBy } from '../resources';
 import type { StaticRule } from '../rule';

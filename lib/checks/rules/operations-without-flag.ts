@@ -1,4 +1,4 @@
-import { apiGroup } from '../../simulator/object';
+import { groupOf } from '../../kubernetes/manifest';
 import { coreInstallOf } from '../core-install';
 import { switchOf } from '../flags';
 import type { StaticRule } from '../rule';
@@ -12,7 +12,7 @@ export const operationsWithoutFlag: StaticRule = {
 
   *check(scope) {
     const [first] = scope.resources.filter(
-      ({ manifest, carrier }) => apiGroup(manifest) === 'ops.crossplane.io' && !carrier,
+      ({ manifest, carrier }) => groupOf(manifest.apiVersion) === 'ops.crossplane.io' && !carrier,
     );
     if (!first || scope.isElsewhere('core')) return;
     const args = coreInstallOf(scope.inventory)?.args;

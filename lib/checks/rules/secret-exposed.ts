@@ -1,5 +1,5 @@
-import type { FieldPath } from '../../manifests/lines';
-import { groupKind } from '../../simulator/object';
+import type { FieldPath } from '../../kubernetes/field-path';
+import { groupKind } from '../../kubernetes/manifest';
 import { at, leavesOf, printPath } from '../fields';
 import type { Rule } from '../rule';
 import { siteOfText } from '../template-sites';

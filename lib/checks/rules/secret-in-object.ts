@@ -1,4 +1,4 @@
-import { groupKind } from '../../simulator/object';
+import { groupKind } from '../../kubernetes/manifest';
 import { providerSwitch } from '../flags';
 import type { StaticRule } from '../rule';
 

@@ -1,7 +1,6 @@
-import type { FieldPath } from '../../manifests/lines';
+import { type FieldPath, segments } from '../../kubernetes/field-path';
 import { prune } from '../../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
-import { segments } from '../../simulator/field-path';
 import { at, leavesOf, textAt } from '../fields';
 import { listed, type Rule } from '../rule';
 import { siteOfText } from '../template-sites';

@@ -1,6 +1,6 @@
+import { isBuiltIn } from '../../kubernetes/kinds';
+import { groupKind } from '../../kubernetes/manifest';
 import { resolvePlainScalar } from '../../manifests/scalars';
-import { isBuiltIn } from '../../simulator/kinds';
-import { groupKind } from '../../simulator/object';
 import { at, leavesOf, listAt, mapAt, printPath } from '../fields';
 import { containersOf } from '../resources';
 import type { StaticRule } from '../rule';

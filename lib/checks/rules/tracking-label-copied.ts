@@ -1,4 +1,4 @@
-import { isProviderObject } from '../../simulator/kinds';
+import { isProviderObject } from '../../kubernetes/crossplane-kinds';
 import { at } from '../fields';
 import { WRAPPED } from '../resources';
 import type { Rule } from '../rule';

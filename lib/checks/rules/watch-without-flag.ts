@@ -1,6 +1,6 @@
-import { isProviderObject } from '../../simulator/kinds';
-import { providerSwitch } from '../flags';
+import { isProviderObject } from '../../kubernetes/crossplane-kinds';
 import { at } from '../fields';
+import { providerSwitch } from '../flags';
 import type { StaticRule } from '../rule';
 
 export const watchWithoutFlag: StaticRule = {

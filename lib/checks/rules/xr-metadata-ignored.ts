@@ -1,5 +1,5 @@
 import { READY_ANNOTATION } from '../../simulator/functions/go-templating';
-import { equal } from '../../simulator/values';
+import { equal } from '../../kubernetes/values';
 import { NAME_ANNOTATION } from '../../go-template/engine/functions/crossplane';
 import { at, leavesOf, mapAt, printPath } from '../fields';
 import { listed, type Rule } from '../rule';

@@ -1,6 +1,6 @@
+import { segments } from '../../kubernetes/field-path';
+import { groupKind } from '../../kubernetes/manifest';
 import { admit } from '../../schema/admission';
-import { segments } from '../../simulator/field-path';
-import { groupKind } from '../../simulator/object';
 import { intendedBy } from '../../simulator/spelling';
 import { textAt } from '../fields';
 import type { Inventory } from '../inventory';

@@ -1,5 +1,5 @@
+import { xrdKind } from '../../kubernetes/crossplane-kinds';
 import { checkSchema } from '../../schema/soundness';
-import { xrdKind } from '../../simulator/object';
 import { type FieldFault, unknownFields, unusableXrd } from '../definitions';
 import { at, textAt } from '../fields';
 import type { XrdEntry } from '../inventory';

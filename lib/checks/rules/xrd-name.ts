@@ -1,4 +1,4 @@
-import { groupKind } from '../../simulator/object';
+import { groupKind } from '../../kubernetes/manifest';
 import type { StaticRule } from '../rule';
 
 export const xrdName: StaticRule = {

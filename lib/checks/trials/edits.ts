@@ -1,7 +1,6 @@
-import type { FieldPath } from '../../manifests/lines';
+import { type FieldPath, withValueAt } from '../../kubernetes/field-path';
 import { admit } from '../../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
-import { withValueAt } from '../../simulator/field-path';
 import { at, leavesOf, printPath } from '../fields';
 import { type Run, unlessRefused } from './run';
 import type { Trial } from './trial';

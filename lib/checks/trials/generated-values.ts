@@ -1,4 +1,4 @@
-import { changedFields, segments } from '../../simulator/field-path';
+import { changedFields, segments } from '../../kubernetes/field-path';
 import { at } from '../fields';
 import { wrappedBy } from '../resources';
 import type { Run } from './run';

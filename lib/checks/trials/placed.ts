@@ -1,6 +1,7 @@
+import { isProviderObject } from '../../kubernetes/crossplane-kinds';
+import { describe, groupKind, type KubeObject, referenceTo } from '../../kubernetes/manifest';
 import { withBuiltInDefaults } from '../../simulator/built-in-kinds';
-import { isProviderObject } from '../../simulator/kinds';
-import { attempt, describe, groupKind, type KubeObject, referenceTo } from '../../simulator/object';
+import { attempt } from '../../simulator/reconcile-error';
 import { wrappedManifest } from '../../simulator/targets';
 import { isXr } from '../../testing/trace';
 import type { SimulatedXr } from '../../testing/xr';

@@ -1,6 +1,6 @@
-import { isMapping, type Manifest } from '../../manifests/manifest';
-import { withValueAt } from '../../simulator/field-path';
-import type { Fields } from '../../simulator/values';
+import { withValueAt } from '../../kubernetes/field-path';
+import type { Manifest } from '../../kubernetes/manifest';
+import { type Fields, isMapping } from '../../kubernetes/values';
 import { at, mapAt } from '../fields';
 import type { CompositionEntry } from '../inventory';
 

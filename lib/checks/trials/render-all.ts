@@ -1,4 +1,5 @@
-import { InputError, isMapping } from '../../manifests/manifest';
+import { isMapping } from '../../kubernetes/values';
+import { InputError } from '../../manifests/input-error';
 import type { SimulatorOptions } from '../../testing/options';
 import { helmChartOf } from '../delivery';
 import { groupBy } from '../fields';

@@ -1,5 +1,5 @@
-import type { Manifest } from '../../manifests/manifest';
-import { merge } from '../../simulator/values';
+import type { Manifest } from '../../kubernetes/manifest';
+import { merge } from '../../kubernetes/values';
 import type { SimulatorOptions } from '../../testing/options';
 import type { Inventory } from '../inventory';
 import type { Secrets } from '../secrets';

@@ -1,4 +1,5 @@
-import { InputError, type Manifest } from '../../manifests/manifest';
+import type { Manifest } from '../../kubernetes/manifest';
+import { InputError } from '../../manifests/input-error';
 import type { LoadedManifest } from '../../manifests/origin';
 import { sampleXr } from '../../testing/scenarios/sample-xr';
 import type { CompositionEntry, Inventory, XrdEntry } from '../inventory';

@@ -1,5 +1,6 @@
-import { InputError, type Manifest } from '../../manifests/manifest';
-import { choosing } from '../../testing/choosing';
+import { groupKind, type KubeObject, type Manifest, matchesLabels } from '../../kubernetes/manifest';
+import { merge } from '../../kubernetes/values';
+import { InputError } from '../../manifests/input-error';
 import { environmentConfigs } from '../../simulator/functions/environment-configs';
 import { extraResources } from '../../simulator/functions/extra-resources';
 import { goTemplating } from '../../simulator/functions/go-templating';
@@ -9,10 +10,9 @@ import type {
   RunFunctionRequest,
   RunFunctionResponse,
 } from '../../simulator/functions/protocol';
-import { keepingOrigins } from '../../testing/input';
-import { groupKind, type KubeObject, matchesLabels } from '../../simulator/object';
 import type { StateDetails } from '../../simulator/states';
-import { merge } from '../../simulator/values';
+import { choosing } from '../../testing/choosing';
+import { keepingOrigins } from '../../testing/input';
 import type { SimulatorOptions } from '../../testing/options';
 import { sampleXr } from '../../testing/scenarios/sample-xr';
 import { Simulator } from '../../testing/simulator';

@@ -1,5 +1,4 @@
-import type { Manifest } from '../../manifests/manifest';
-import { describe, type KubeObject, referenceTo } from '../../simulator/object';
+import { describe, type KubeObject, type Manifest, referenceTo } from '../../kubernetes/manifest';
 import { listed } from '../rule';
 
 /** What would get a trial's XR past waiting. A stand-in is the likely cause, since it holds nothing that is real. */

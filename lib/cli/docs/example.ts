@@ -1,4 +1,4 @@
-import type { Manifest } from '../../manifests/manifest';
+import type { Manifest } from '../../kubernetes/manifest';
 import { admit, validate } from '../../schema/admission';
 import { compositeSchema } from '../../schema/composite';
 import { type OpenApiSchema, valuesOf } from '../../schema/openapi';

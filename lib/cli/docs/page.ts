@@ -1,5 +1,5 @@
 import { mapAt, textAt } from '../../checks/fields';
-import type { Manifest } from '../../manifests/manifest';
+import type { Manifest } from '../../kubernetes/manifest';
 import { printYaml } from '../../manifests/print';
 import type { Definition, ServedVersion } from '../import/definition';
 import type { Example } from './example';

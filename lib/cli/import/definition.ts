@@ -1,7 +1,9 @@
 import { at } from '../../checks/fields';
 import type { KindName } from '../../crossplane/kind';
-import { type FieldPath, type LoadedManifest, describeOrigin } from '../../manifests/load';
-import { InputError, isMapping } from '../../manifests/manifest';
+import type { FieldPath } from '../../kubernetes/field-path';
+import { isMapping } from '../../kubernetes/values';
+import { InputError } from '../../manifests/input-error';
+import { describeOrigin, type LoadedManifest } from '../../manifests/load';
 import type { CompositeScope } from '../../schema/composite';
 import { type OpenApi, type Refuse, readSchema } from './open-api';
 

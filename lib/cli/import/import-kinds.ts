@@ -1,6 +1,6 @@
 import { describeOrigin } from '../../manifests/load';
-import { InputError } from '../../manifests/manifest';
-import { sortBy } from '../../simulator/values';
+import { InputError } from '../../manifests/input-error';
+import { sortBy } from '../../kubernetes/values';
 import { type Generator, writeGeneratedFolder } from '../generated-folder';
 import { type Definition, readDefinition } from './definition';
 import { type IndexEntry, printGroupIndex } from './group-index';

@@ -1,6 +1,6 @@
 import { keywordFault } from '../../checks/keywords';
-import type { FieldPath } from '../../manifests/load';
-import { type Json, isMapping } from '../../manifests/manifest';
+import type { FieldPath } from '../../kubernetes/field-path';
+import { isMapping, type Json } from '../../kubernetes/values';
 
 /** A CEL rule of a schema. */
 export interface Rule {

@@ -1,4 +1,4 @@
-import type { Json } from '../../manifests/manifest';
+import type { Json } from '../../kubernetes/values';
 
 /** A value as TypeScript source. */
 export function literal(value: Json): string {

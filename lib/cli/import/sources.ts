@@ -1,6 +1,6 @@
 import { checkSize, decodeText, listFiles } from '../../manifests/files';
 import { type LoadedManifest, loadFile, loadText } from '../../manifests/load';
-import { InputError } from '../../manifests/manifest';
+import { InputError } from '../../manifests/input-error';
 
 /** A file or a URL. Each is read in its turn, so that a whole provider is never in memory as parsed YAML. */
 export type Reading = () => LoadedManifest[] | Promise<LoadedManifest[]>;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Json, isMapping } from '../../manifests/manifest';
+import { isMapping, type Json } from '../../kubernetes/values';
 import { MAX_COMPOSITE_NAME } from '../../schema/composite';
 import type { Definition, ServedVersion } from './definition';
 import type { OpenApi } from './open-api';

@@ -1,4 +1,4 @@
-import { type Json, isMapping } from '../../manifests/manifest';
+import { isMapping, type Json } from '../../kubernetes/values';
 import { type OpenApi, isOpen, mapValues } from './open-api';
 import { indent, literal, propertyName } from './source-text';
 

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, relative, resolve, sep } from 'node:path';
-import { InputError } from '../../manifests/manifest';
+import { InputError } from '../../manifests/input-error';
 
 interface OwnPackage {
   readonly version: string;

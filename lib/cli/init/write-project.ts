@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { explainFileErrors } from '../../manifests/files';
-import { InputError } from '../../manifests/manifest';
+import { InputError } from '../../manifests/input-error';
 import { packageJson } from './package-json';
 import { snapshotFile } from './snapshot-file';
 

@@ -1,9 +1,9 @@
 import { Construct } from 'constructs';
-import { dnsLabel } from '../../crossplane/dns-label';
 import type { KindName } from '../../crossplane/kind';
 import { type FunctionChoice, Needs } from '../../crossplane/needs';
-import { refuseExpressions } from '../plain-values';
+import { dnsLabel } from '../../kubernetes/names';
 import { placementOf } from '../placement';
+import { refuseExpressions } from '../plain-values';
 import { Pipeline } from './pipeline';
 
 /** What every step can say. */

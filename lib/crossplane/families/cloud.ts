@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
-import { groupOf, type KindName } from '../kind';
+import { groupOf } from '../../kubernetes/manifest';
+import type { KindName } from '../kind';
 
 export type Cloud = 'aws' | 'azure' | 'gcp';
 

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
+import { dnsLabel } from '../../kubernetes/names';
 import { ClusterObject } from '../cluster-object';
-import { dnsLabel } from '../dns-label';
 import type { KindName } from '../kind';
 import { Needs } from '../needs';
 import { Plane } from '../plane';

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { Yaml } from 'cdk8s';
-import { groupOf } from '../../crossplane/kind';
-import type { Files, ObjectManifest } from '../../crossplane/plane';
+import type { Files } from '../../crossplane/plane';
 import { ARGO_CD_KEEP, SYNC_OPTIONS, syncOptions } from '../../crossplane/pruning';
-import { annotated, at, groupKind, XRD } from '../fields';
+import { xrdKind } from '../../kubernetes/crossplane-kinds';
+import { groupKind, groupOf, type ObjectManifest } from '../../kubernetes/manifest';
+import { annotated, at } from '../fields';
 import type { ArgoCdGitOpsProps } from '../gitops-props';
 import { COMPOSITE, healthLua } from '../health';
 import { stageFiles } from '../stage-files';
@@ -97,7 +98,7 @@ function scripts(stages: readonly Stage[]): Record<string, string> {
   const byKind = new Map<string, string>();
   for (const { manifest, health } of stages.flatMap(({ objects }) => objects)) {
     const key = `${groupOf(manifest.apiVersion)}_${manifest.kind}`;
-    if (groupKind(manifest) === XRD) {
+    if (groupKind(manifest) === xrdKind) {
       const kind = `${String(at(manifest, 'spec', 'group'))}_${String(at(manifest, 'spec', 'names', 'kind'))}`;
       byKind.set(kind, healthLua(COMPOSITE));
     }

@@ -6,10 +6,12 @@ import {
   type KustomizationSpecHealthCheckExprs,
   KustomizationSpecSourceRefKind,
 } from '../../../imports/kustomization-kustomize.toolkit.fluxcd.io';
-import type { Files, ObjectManifest } from '../../crossplane/plane';
+import type { Files } from '../../crossplane/plane';
 import { fence, kustomization } from '../../crossplane/plane-files';
 import { FLUX_KEEP } from '../../crossplane/pruning';
-import { annotated, at, COMPOSITION, groupKind, XRD } from '../fields';
+import { compositionKind, xrdKind } from '../../kubernetes/crossplane-kinds';
+import { groupKind, type ObjectManifest } from '../../kubernetes/manifest';
+import { annotated, at } from '../fields';
 import type { FluxGitOpsProps } from '../gitops-props';
 import { healthCel } from '../health';
 import { digestOf, fileName, stageFiles } from '../stage-files';
@@ -58,7 +60,8 @@ function adapt(object: Staged, stage: Stage, stages: readonly Stage[]): ObjectMa
   const { manifest, protect } = object;
   const job = isSmokeJob(object, stage);
   const code =
-    [COMPOSITION, XRD].includes(groupKind(manifest)) || (stage.name === 'packages' && manifest.kind === 'ConfigMap');
+    [compositionKind, xrdKind].includes(groupKind(manifest)) ||
+    (stage.name === 'packages' && manifest.kind === 'ConfigMap');
   return annotated(job ? stamped(manifest, digestOf(stages)) : manifest, {
     ...(protect && { ...FLUX_KEEP, ...manifest.metadata.annotations }),
     // Substitution would blank every ${NAME} in a template, a script or a KCL module.

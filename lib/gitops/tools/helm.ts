@@ -1,4 +1,5 @@
-import type { Files, ObjectManifest, SynthFinding, Synthesised } from '../../crossplane/plane';
+import type { Files, Synthesised, SynthFinding } from '../../crossplane/plane';
+import type { ObjectManifest } from '../../kubernetes/manifest';
 import { annotated } from '../fields';
 import { stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged, STAGES } from '../stages';

@@ -1,5 +1,5 @@
 import type { Files } from '../../crossplane/plane';
-import { groupKind } from '../fields';
+import { groupKind } from '../../kubernetes/manifest';
 import { fileName, stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged } from '../stages';
 

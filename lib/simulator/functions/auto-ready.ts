@@ -1,8 +1,8 @@
-import { InputError } from '../../manifests/manifest';
-import { conditionsOf, isTrue } from '../conditions';
-import { valueAt } from '../field-path';
-import type { KubeObject } from '../object';
-import { type Fields, mapValues, own } from '../values';
+import { conditionsOf, isTrue } from '../../kubernetes/conditions';
+import { valueAt } from '../../kubernetes/field-path';
+import type { KubeObject } from '../../kubernetes/manifest';
+import { type Fields, mapValues, own } from '../../kubernetes/values';
+import { InputError } from '../../manifests/input-error';
 import { passingThrough } from './responses';
 
 type Check = (status: Fields, spec: Fields, object: KubeObject) => boolean;

@@ -1,5 +1,5 @@
-import { valueAt, withValueAt } from '../field-path';
-import { isFields, merge } from '../values';
+import { valueAt, withValueAt } from '../../kubernetes/field-path';
+import { isMapping, merge } from '../../kubernetes/values';
 import type { Struct } from './protocol';
 import { explaining, Fatal, passingThrough } from './responses';
 import { bounded, itemsOf, matchOf, type Source, sourceShape, specOf } from './selection';
@@ -31,7 +31,7 @@ function choose(source: Source, name: string, items: Struct[], optional: boolean
 
 function dataOf(config: Struct, toFieldPath: string | undefined): Struct {
   if (toFieldPath) return withValueAt({}, toFieldPath, config.data ?? null);
-  if (isFields(config.data)) return config.data;
+  if (isMapping(config.data)) return config.data;
   const cause = `cannot get data from environment config "${String(valueAt(config, 'metadata.name'))}"`;
   throw new Fatal(`cannot merge environment data: ${cause}: data: no such field`);
 }
@@ -55,7 +55,7 @@ export const environmentConfigs = passingThrough((request) => {
     return chosen.map((config) => dataOf(config, source.toFieldPath));
   });
   const earlier = request.context?.[ENVIRONMENT_KEY];
-  const data = merge(defaultData, merge(isFields(earlier) ? earlier : {}, layers.reduce(merge, {})));
+  const data = merge(defaultData, merge(isMapping(earlier) ? earlier : {}, layers.reduce(merge, {})));
   const environment = (data.apiVersion ?? data.kind) ? data : { ...data, ...environmentType };
   return { requirements, context: { ...request.context, [ENVIRONMENT_KEY]: environment } };
 });

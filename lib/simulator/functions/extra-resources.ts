@@ -1,4 +1,4 @@
-import { own } from '../values';
+import { own } from '../../kubernetes/values';
 import { EXTRA_RESOURCES_KEY } from '../../go-template/engine/functions/crossplane';
 import type { RunFunctionRequest, Struct } from './protocol';
 import { explaining, Fatal, passingThrough } from './responses';

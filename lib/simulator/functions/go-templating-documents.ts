@@ -1,6 +1,3 @@
-import { parseYaml, YamlError } from '../../manifests/yaml';
-import { goTypeName } from '../object';
-import { isFields } from '../values';
 import { cachedByText } from '../../go-template/engine/cache';
 import { NAME_ANNOTATION } from '../../go-template/engine/functions/crossplane';
 import { fromBytes, hasStrayBytes, toBytes } from '../../go-template/engine/go/bytes';
@@ -9,6 +6,9 @@ import { encodeJson } from '../../go-template/engine/go/json';
 import { quote } from '../../go-template/engine/go/strconv';
 import { typeOf, type Value } from '../../go-template/engine/go/values';
 import { TemplateRefusal } from '../../go-template/engine/session';
+import { goTypeName } from '../../kubernetes/manifest';
+import { isMapping } from '../../kubernetes/values';
+import { parseYaml, YamlError } from '../../manifests/yaml';
 import { clone, jsonKind } from './go-templating-values';
 import type { Struct } from './protocol';
 import { Fatal } from './responses';
@@ -29,9 +29,9 @@ function undecodable(problem: string): never {
 
 function annotationsOf(resource: Struct, apiVersion: string, kind: string): RenderedDocument['annotations'] {
   const { metadata } = resource;
-  const annotations = isFields(metadata) ? metadata.annotations : undefined;
+  const annotations = isMapping(metadata) ? metadata.annotations : undefined;
   const reject = (problem: string): never => {
-    const name = show((isFields(annotations) ? annotations[NAME_ANNOTATION] : null) as Value);
+    const name = show((isMapping(annotations) ? annotations[NAME_ANNOTATION] : null) as Value);
     const type = goTypeName({ apiVersion, kind });
     throw new Fatal(
       `invalid annotations in resource '${type} resource-name=${name}': .metadata.annotations accessor error: ${problem}`,
@@ -39,9 +39,9 @@ function annotationsOf(resource: Struct, apiVersion: string, kind: string): Rend
   };
   const mistyped = (value: unknown, wanted: string) =>
     `${show(value as Value)} is of the type ${typeOf(value as Value)}, expected ${wanted}`;
-  if (metadata != null && !isFields(metadata)) reject(mistyped(metadata, 'map[string]interface{}'));
+  if (metadata != null && !isMapping(metadata)) reject(mistyped(metadata, 'map[string]interface{}'));
   if (annotations === undefined) return {};
-  if (!isFields(annotations)) return reject(mistyped(annotations, 'map[string]interface{}'));
+  if (!isMapping(annotations)) return reject(mistyped(annotations, 'map[string]interface{}'));
   for (const [key, value] of Object.entries(annotations)) {
     if (typeof value !== 'string')
       reject(`contains non-string value in the map under key ${quote(key)}: ${mistyped(value, 'string')}`);
@@ -51,7 +51,7 @@ function annotationsOf(resource: Struct, apiVersion: string, kind: string): Rend
 
 function toDocument(json: unknown): RenderedDocument {
   const prefix = 'error unmarshaling JSON: while decoding JSON:';
-  if (!isFields(json)) {
+  if (!isMapping(json)) {
     undecodable(`${prefix} json: cannot unmarshal ${jsonKind(json)} into Go value of type map[string]interface {}`);
   }
   const apiVersion = typeof json.apiVersion === 'string' ? json.apiVersion : '';

@@ -1,7 +1,7 @@
-import { isFields, own } from '../values';
 import { quote } from '../../go-template/engine/go/strconv';
 import type { MissingKey } from '../../go-template/engine/run';
 import { TemplateRefusal } from '../../go-template/engine/session';
+import { isMapping, own } from '../../kubernetes/values';
 import { ENVIRONMENT_KEY } from './environment-configs';
 import type { RunFunctionRequest } from './protocol';
 import { Fatal } from './responses';
@@ -47,7 +47,7 @@ function check(value: unknown, [type, inner]: Shape): void {
     reject(`JSON ${kind} into Go value of type ${type}`);
   }
   if (Array.isArray(value)) for (const item of value) check(item, TEXT);
-  if (typeof inner !== 'object' || !isFields(value)) return;
+  if (typeof inner !== 'object' || !isMapping(value)) return;
   for (const key of Object.keys(value).sort()) {
     check(value[key], own(inner, key) ?? reject(`Go value of type ${type}: unknown name ${quote(key)}`));
   }
@@ -82,7 +82,7 @@ export function templateSource(input: GoTemplateInput, { context }: RunFunctionR
   const key = environment?.key || invalid('environment.key should be provided');
   const values = context?.[ENVIRONMENT_KEY];
   const unreadable = 'cannot read tmpl from the environment:';
-  if (!isFields(values)) invalid(`${unreadable} ${ENVIRONMENT_KEY} key does not exist in context`);
+  if (!isMapping(values)) invalid(`${unreadable} ${ENVIRONMENT_KEY} key does not exist in context`);
   if (!Object.hasOwn(values, key)) invalid(`${unreadable} key: ${key} does not exist`);
   return typeof values[key] === 'string' ? values[key] : invalid(`${unreadable} key: ${key} value is not a string`);
 }

@@ -1,6 +1,6 @@
-import { isFields } from '../values';
 import { decodeBase64 } from '../../go-template/engine/functions/encodings';
 import { quote } from '../../go-template/engine/go/strconv';
+import { isMapping } from '../../kubernetes/values';
 import { decoded, isText, put } from './go-templating-values';
 import type { FunctionCondition, ResourceSelector, Struct } from './protocol';
 import { Fatal } from './responses';
@@ -14,7 +14,7 @@ function required(document: Struct, field: string, failure: string): unknown {
 
 /** A value that is not base64 is cut where it stops being so, and one that is not text drops them all. */
 export function connectionDetails({ data }: Struct): Record<string, string> {
-  if (!isFields(data) || !Object.values(data).every(isText)) return {};
+  if (!isMapping(data) || !Object.values(data).every(isText)) return {};
   return Object.fromEntries(
     Object.entries(data).map(([key, value]) => [key, decodeBase64(value as string).bytes.toString('base64')]),
   );
@@ -22,7 +22,9 @@ export function connectionDetails({ data }: Struct): Record<string, string> {
 
 export function contextData(document: Struct): Struct {
   const failure = 'cannot get Contexts from input';
-  return decoded(required(document, 'data', failure), isFields, failure, 'value of type map[string]interface {}') ?? {};
+  return (
+    decoded(required(document, 'data', failure), isMapping, failure, 'value of type map[string]interface {}') ?? {}
+  );
 }
 
 const CONDITION_FIELDS = Object.entries({
@@ -43,7 +45,7 @@ export function claimConditions(document: Struct): FunctionCondition[] {
     'value of type []main.TargetedCondition',
   );
   return (items ?? []).map((item) => {
-    const condition = decoded(item, isFields, failure, 'value of type main.TargetedCondition') ?? {};
+    const condition = decoded(item, isMapping, failure, 'value of type main.TargetedCondition') ?? {};
     const [message, reason, status, target, type] = CONDITION_FIELDS.map(([key, goField]) =>
       decoded(condition[key], isText, failure, goField),
     );
@@ -73,17 +75,17 @@ export function addLookUps(document: Struct, { resources, extraResources }: Look
   const failure = 'cannot get extra resources requirements';
   const all = decoded(
     required(document, 'requirements', failure),
-    isFields,
+    isMapping,
     failure,
     'value of type main.ExtraResourcesRequirements',
   );
   for (const [key, item] of Object.entries(all ?? {})) {
-    const wanted = decoded(item, isFields, failure, 'value of type main.ExtraResourcesRequirement') ?? {};
+    const wanted = decoded(item, isMapping, failure, 'value of type main.ExtraResourcesRequirement') ?? {};
     const field = (name: string, type: string) => `struct field ExtraResourcesRequirement.${name} of type ${type}`;
     const text = (name: string, value = wanted[name]) => decoded(value, isText, failure, field(name, 'string')) ?? '';
     const [apiVersion, kind] = [text('apiVersion'), text('kind')];
     const labels = Object.entries(
-      decoded(wanted.matchLabels, isFields, failure, field('matchLabels', 'map[string]string')) ?? {},
+      decoded(wanted.matchLabels, isMapping, failure, field('matchLabels', 'map[string]string')) ?? {},
     ).map(([label, value]) => [label, text('matchLabels', value)] as const);
     const [matchName, namespace] = [text('matchName'), text('namespace')];
     if (Object.hasOwn(extraResources, key)) throw new Fatal(`duplicate extra resource key ${quote(key)}`);

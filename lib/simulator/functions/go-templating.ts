@@ -1,8 +1,8 @@
-import { isFields, merge } from '../values';
 import { parseTemplate, TemplateError } from '../../go-template/engine';
 import { EXTRA_RESOURCES_KEY, NAME_ANNOTATION } from '../../go-template/engine/functions/crossplane';
 import { replaceStrayBytes } from '../../go-template/engine/go/bytes';
 import { quote } from '../../go-template/engine/go/strconv';
+import { isMapping, merge } from '../../kubernetes/values';
 import { decodeDocuments, type RenderedDocument } from './go-templating-documents';
 import { delimiters, missingKeyOption, readInput, templateSource } from './go-templating-input';
 import { addLookUps, claimConditions, connectionDetails, contextData, type LookUps } from './go-templating-meta';
@@ -114,7 +114,7 @@ class Reply {
     for (const found of [this.request.extraResources, this.request.requiredResources]) {
       if (isEmpty(found)) continue;
       const earlier = this.inherited()?.[EXTRA_RESOURCES_KEY];
-      this.context = { ...this.context, [EXTRA_RESOURCES_KEY]: { ...(isFields(earlier) && earlier), ...found } };
+      this.context = { ...this.context, [EXTRA_RESOURCES_KEY]: { ...(isMapping(earlier) && earlier), ...found } };
     }
     const { resources, extraResources } = this.lookUps;
     const composite = {
@@ -157,7 +157,7 @@ class Reply {
   private mergeStatus(rendered: Struct): void {
     if (!('status' in rendered || 'status' in this.composite)) return;
     const status = ({ status: value }: Struct, whose: string) =>
-      decoded(value, isFields, `cannot get ${whose} composite status`, 'value of type map[string]interface {}') ?? {};
+      decoded(value, isMapping, `cannot get ${whose} composite status`, 'value of type map[string]interface {}') ?? {};
     this.composite = {
       ...this.composite,
       status: merge(status(this.composite, 'desired'), status(rendered, 'templated')),

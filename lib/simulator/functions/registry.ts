@@ -1,8 +1,8 @@
 import { describeOrigin } from '../../manifests/load';
-import { InputError } from '../../manifests/manifest';
+import { InputError } from '../../manifests/input-error';
 import type { ApiServer } from '../api-server';
 import type { Revision, Step } from '../compositions';
-import { mapValues, own } from '../values';
+import { mapValues, own } from '../../kubernetes/values';
 import { autoReady } from './auto-ready';
 import { environmentConfigs } from './environment-configs';
 import { extraResources } from './extra-resources';

@@ -1,6 +1,6 @@
-import { valueAt } from '../field-path';
+import { valueAt } from '../../kubernetes/field-path';
 import { conform, type MapShape } from '../shapes';
-import { sortBy } from '../values';
+import { sortBy } from '../../kubernetes/values';
 import type { FoundResources, ResourceSelector, RunFunctionRequest, Struct } from './protocol';
 import { Fatal } from './responses';
 

@@ -1,5 +1,5 @@
 import type { fromJSON } from '@grpc/proto-loader';
-import { type Fields, mapValues } from '../values';
+import { type Fields, mapValues } from '../../kubernetes/values';
 
 type Descriptor = Parameters<typeof fromJSON>[0];
 

@@ -1,8 +1,8 @@
-import { conditionsOf, describeCondition } from '../../simulator/conditions';
-import { describeField, valueAt } from '../../simulator/field-path';
+import { conditionsOf, describeCondition } from '../../kubernetes/conditions';
+import { isProviderObject } from '../../kubernetes/crossplane-kinds';
+import { describeField, valueAt } from '../../kubernetes/field-path';
+import { isMapping, sortBy } from '../../kubernetes/values';
 import { type Change, type Changes, describeChange } from '../../simulator/journal';
-import { isProviderObject } from '../../simulator/kinds';
-import { isFields, sortBy } from '../../simulator/values';
 import { SimulatedXr } from '../xr';
 import { closestText, containsText, describeMismatches, mismatches, showText } from './partial-match';
 
@@ -48,7 +48,7 @@ function asXr(received: unknown): SimulatedXr {
 }
 
 function asChanges(received: unknown): Changes {
-  if (isFields(received) && Array.isArray(received.deleted)) return received as unknown as Changes;
+  if (isMapping(received) && Array.isArray(received.deleted)) return received as unknown as Changes;
   throw new TypeError('This matcher takes the awaited result of step() or settle().');
 }
 

@@ -1,5 +1,5 @@
-import { brief, childPath } from '../../simulator/field-path';
-import { isFields, own } from '../../simulator/values';
+import { brief, childPath } from '../../kubernetes/field-path';
+import { isMapping, own } from '../../kubernetes/values';
 
 export type Text = string | RegExp;
 
@@ -31,12 +31,12 @@ export function mismatches(pattern: unknown, value: unknown, path = ''): Mismatc
   const unless = (matches: boolean, expected: string, received = brief(value)): Mismatch[] =>
     matches ? [] : [{ path, expected, received, weight: leaves(pattern) }];
   if (isRegExp(pattern)) return unless(typeof value === 'string' && containsText(value, pattern), String(pattern));
-  if (isFields(pattern) && typeof pattern.asymmetricMatch === 'function') {
+  if (isMapping(pattern) && typeof pattern.asymmetricMatch === 'function') {
     const matcher = pattern as { asymmetricMatch(value: unknown): boolean; toString(): string; sample?: unknown };
     const sample = typeof matcher.sample === 'function' ? matcher.sample.name : brief(matcher.sample);
     return unless(matcher.asymmetricMatch(value), `${matcher.toString()} ${sample}`);
   }
-  if (isFields(pattern) && isFields(value)) {
+  if (isMapping(pattern) && isMapping(value)) {
     return Object.entries(pattern).flatMap(([key, item]) => mismatches(item, own(value, key), childPath(path, key)));
   }
   if (Array.isArray(pattern) && Array.isArray(value) && pattern.length === value.length) {

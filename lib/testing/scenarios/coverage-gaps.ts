@@ -1,10 +1,11 @@
-import { describeOrigin, type ManifestInput } from '../../manifests/load';
-import { loadApplicable } from '../input';
-import type { Step } from '../../simulator/compositions';
-import { valueAt } from '../../simulator/field-path';
-import { compositionKind, groupKind } from '../../simulator/object';
-import { inlineTemplateOf, placeOfTemplateLine } from '../../simulator/template-errors';
 import type { TemplateCoverage } from '../../go-template/engine/coverage';
+import { compositionKind } from '../../kubernetes/crossplane-kinds';
+import { valueAt } from '../../kubernetes/field-path';
+import { groupKind } from '../../kubernetes/manifest';
+import { describeOrigin, type ManifestInput } from '../../manifests/load';
+import type { Step } from '../../simulator/compositions';
+import { inlineTemplateOf, placeOfTemplateLine } from '../../simulator/template-errors';
+import { loadApplicable } from '../input';
 
 // Coverage learns a template's branches when it first runs.
 const branching = /\{\{-?\s*(if|with|range|fail)\b/;

@@ -1,18 +1,18 @@
-import { InputError } from '../../manifests/manifest';
+import { brief, changedFields, valueAt } from '../../kubernetes/field-path';
+import { contentOf, type KubeObject } from '../../kubernetes/manifest';
+import { equal, isMapping, mapValues, sortBy } from '../../kubernetes/values';
+import { InputError } from '../../manifests/input-error';
 import { canonicalJson } from '../../schema/identity';
-import { brief, changedFields, valueAt } from '../../simulator/field-path';
 import { type Changes, describeChange } from '../../simulator/journal';
-import { contentOf, type KubeObject } from '../../simulator/object';
-import { equal, isFields, mapValues, sortBy } from '../../simulator/values';
 
 export function reversedLists(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(reversedLists).reverse();
-  return isFields(value) ? mapValues(value, reversedLists) : value;
+  return isMapping(value) ? mapValues(value, reversedLists) : value;
 }
 
 function sortedLists(value: unknown): unknown {
   if (Array.isArray(value)) return sortBy(value.map(sortedLists), canonicalJson);
-  return isFields(value) ? mapValues(value, sortedLists) : value;
+  return isMapping(value) ? mapValues(value, sortedLists) : value;
 }
 
 /** A resource may show a list in its new order. It may not be replaced, or take over the values of another. */

@@ -1,6 +1,6 @@
 import { applyDefaults, checkValue } from '../../schema/admission';
 import { type OpenApiSchema, valuesOf } from '../../schema/openapi';
-import type { Fields } from '../../simulator/values';
+import type { Fields } from '../../kubernetes/values';
 import { patternExample } from './pattern-example';
 
 const formats: Readonly<Record<string, (n: number) => string>> = {

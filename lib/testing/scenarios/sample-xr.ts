@@ -1,12 +1,13 @@
+import { xrdKind } from '../../kubernetes/crossplane-kinds';
+import { valueAt } from '../../kubernetes/field-path';
+import { groupKind, type KubeObject, type Manifest } from '../../kubernetes/manifest';
+import type { Fields } from '../../kubernetes/values';
+import { InputError } from '../../manifests/input-error';
 import { describeOrigin, type ManifestInput } from '../../manifests/load';
-import { InputError, type Manifest } from '../../manifests/manifest';
 import { admit } from '../../schema/admission';
-import { loadApplicable } from '../input';
 import { xrdFault } from '../../simulator/definition-faults';
-import { valueAt } from '../../simulator/field-path';
-import { groupKind, type KubeObject, xrdKind } from '../../simulator/object';
-import type { Fields } from '../../simulator/values';
 import { Definition } from '../../simulator/xrd';
+import { loadApplicable } from '../input';
 import { sampleValue } from './sample-value';
 
 export interface SampleXrOptions {

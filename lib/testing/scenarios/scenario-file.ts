@@ -1,12 +1,13 @@
 import { dirname, isAbsolute, join } from 'node:path';
+import type { Manifest } from '../../kubernetes/manifest';
+import { isMapping } from '../../kubernetes/values';
 import { readText } from '../../manifests/files';
+import { InputError } from '../../manifests/input-error';
 import { lineOfField } from '../../manifests/lines';
 import type { ManifestInput } from '../../manifests/load';
-import { InputError, type Manifest } from '../../manifests/manifest';
 import { parseDocuments } from '../../manifests/yaml';
-import { keepingOrigins, loadApplicable } from '../input';
 import type { Changes } from '../../simulator/journal';
-import { isFields } from '../../simulator/values';
+import { keepingOrigins, loadApplicable } from '../input';
 import type { SimulatorOptions } from '../options';
 import type { SimulatedResource } from '../resource';
 import { Simulator } from '../simulator';
@@ -78,7 +79,7 @@ export function loadScenarios(file: string, input: ManifestInput, options: Simul
     const refuse: Refuse = (path, fault) => {
       throw new InputError(`${file}:${lineOfField(source, path)}: ${fault}.`);
     };
-    if (!isFields(value)) return refuse([], 'a scenario file must map names to scenarios');
+    if (!isMapping(value)) return refuse([], 'a scenario file must map names to scenarios');
     return Object.entries(value).map(([name, body]): Scenario => {
       if (names.has(name)) refuse([name], `there are two scenarios named "${name}"`);
       names.add(name);

@@ -1,5 +1,5 @@
-import type { FieldPath } from '../../manifests/lines';
-import { type Fields, isFields, own } from '../../simulator/values';
+import type { FieldPath } from '../../kubernetes/field-path';
+import { type Fields, isMapping, own } from '../../kubernetes/values';
 import type { StateDetails } from '../../simulator/states';
 import type { SettleOptions } from '../options';
 import { type ResourceState, resourceStates } from '../resource';
@@ -30,13 +30,13 @@ type Rule = readonly [expected: string, accepts: (value: unknown) => boolean];
 
 const isText = (value: unknown): boolean => typeof value === 'string' && value.trim() !== '';
 const isManifests = (value: unknown): boolean =>
-  isText(value) || isFields(value) || (Array.isArray(value) && value.every(isManifests));
+  isText(value) || isMapping(value) || (Array.isArray(value) && value.every(isManifests));
 
 const text: Rule = ['text', isText];
-const mapping: Rule = ['a mapping', isFields];
+const mapping: Rule = ['a mapping', isMapping];
 const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
 const manifests: Rule = ['a manifest, a path, or a list of those', isManifests];
-const options: Rule = ['a mapping of options', (value) => value === null || isFields(value)];
+const options: Rule = ['a mapping of options', (value) => value === null || isMapping(value)];
 
 const scenarioRules = { xr: manifests, resources: manifests, steps: ['a list', Array.isArray], error: text } as const;
 const stepRules = { healthy: flag, poll: flag, providers: flag };
@@ -57,7 +57,7 @@ const verbs: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
   become: {
     become: [`one of ${resourceStates.join(', ')}`, (value) => resourceStates.includes(value as ResourceState)],
     ...{ resource, atProvider: mapping, status: mapping, message: text },
-    connectionDetails: ['a mapping of texts', (value) => isFields(value) && Object.values(value).every(isText)],
+    connectionDetails: ['a mapping of texts', (value) => isMapping(value) && Object.values(value).every(isText)],
   },
 };
 
@@ -71,14 +71,14 @@ function checkFields(value: Fields, rules: Readonly<Record<string, Rule>>, path:
 
 /** A misspelt field must not leave a scenario passing while it tests less than it says. */
 export function checkScenario(name: string, value: unknown, refuse: Refuse): WrittenScenario {
-  if (!isFields(value)) refuse([name], `scenario "${name}" must be a mapping with an "xr"`);
+  if (!isMapping(value)) refuse([name], `scenario "${name}" must be a mapping with an "xr"`);
   checkFields(value, scenarioRules, [name], refuse);
   if (value.xr === undefined) refuse([name], `scenario "${name}" has no "xr"`);
   for (const [index, step] of ((value.steps ?? []) as unknown[]).entries()) {
     if (step === 'step' || step === 'settle') continue;
     const path = [name, 'steps', index];
-    const rules = Object.entries(verbs).find(([verb]) => isFields(step) && verb in step)?.[1];
-    if (!rules || !isFields(step)) refuse(path, `a step must be one of ${Object.keys(verbs).join(', ')}`);
+    const rules = Object.entries(verbs).find(([verb]) => isMapping(step) && verb in step)?.[1];
+    if (!rules || !isMapping(step)) refuse(path, `a step must be one of ${Object.keys(verbs).join(', ')}`);
     checkFields(step, rules, path, refuse);
     for (const [verb, allowed] of Object.entries(passRules)) {
       checkFields((step[verb] ?? {}) as Fields, allowed, [...path, verb], refuse);

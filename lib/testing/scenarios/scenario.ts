@@ -1,4 +1,4 @@
-import { InputError } from '../../manifests/manifest';
+import { InputError } from '../../manifests/input-error';
 import { type Changes, describeChange } from '../../simulator/journal';
 import { isXr } from '../trace';
 import type { SimulatedXr } from '../xr';

@@ -1,12 +1,13 @@
+import { compositionKind, xrdKind } from '../../kubernetes/crossplane-kinds';
+import { valueAt } from '../../kubernetes/field-path';
+import { groupKind, groupOf, type Manifest } from '../../kubernetes/manifest';
+import { InputError } from '../../manifests/input-error';
 import { describeOrigin, type ManifestInput } from '../../manifests/load';
-import { InputError, type Manifest } from '../../manifests/manifest';
 import { prune } from '../../schema/admission';
+import type { CompositionSpec } from '../../simulator/compositions';
+import { Definition } from '../../simulator/xrd';
 import { choosing } from '../choosing';
 import { keepingOrigins, loadApplicable } from '../input';
-import type { CompositionSpec } from '../../simulator/compositions';
-import { valueAt } from '../../simulator/field-path';
-import { apiGroup, compositionKind, groupKind, xrdKind } from '../../simulator/object';
-import { Definition } from '../../simulator/xrd';
 import type { SimulatorOptions, StepOptions } from '../options';
 import { Simulator } from '../simulator';
 import { requireOrderIgnored, reversedLists } from './list-order';
@@ -50,7 +51,7 @@ function scenariosOf(composition: Manifest, platform: Manifest[], options: Stand
   const definition = platform.findLast(
     (one) =>
       groupKind(one) === xrdKind &&
-      valueAt(one, 'spec.group') === apiGroup(type) &&
+      valueAt(one, 'spec.group') === groupOf(type.apiVersion) &&
       valueAt(one, 'spec.names.kind') === type.kind,
   );
   if (!definition)

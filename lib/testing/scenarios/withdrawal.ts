@@ -1,7 +1,7 @@
-import { InputError } from '../../manifests/manifest';
+import { controllerOf, describe, referenceTo } from '../../kubernetes/manifest';
+import { sortBy } from '../../kubernetes/values';
+import { InputError } from '../../manifests/input-error';
 import { describeChange } from '../../simulator/journal';
-import { controllerOf, describe, referenceTo } from '../../simulator/object';
-import { sortBy } from '../../simulator/values';
 import type { SimulatedResource } from '../resource';
 import type { Simulator } from '../simulator';
 import type { SimulatedXr } from '../xr';

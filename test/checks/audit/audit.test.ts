@@ -1,6 +1,6 @@
 import { audit } from '../../../lib/checks/audit';
 import { graphOf } from '../../../lib/checks/audit/graph';
-import { withValueAt } from '../../../lib/simulator/field-path';
+import { withValueAt } from '../../../lib/kubernetes/field-path';
 import { referencePlatform } from '../../../main';
 import {
   composition,

@@ -1,5 +1,5 @@
-import { isManagedResource, isProviderObject } from './kinds';
-import { isPaused, type KubeObject } from './object';
+import { isManagedResource, isPaused, isProviderObject } from './crossplane-kinds';
+import type { KubeObject } from './manifest';
 
 /** What a managed resource lets its provider do. */
 export interface Policies {

@@ -1,4 +1,7 @@
-import { type Fields, isFields, own } from './values';
+import { type Fields, isMapping, own } from './values';
+
+/** The keys and list positions that lead to a field, such as `['spec', 'pipeline', 0, 'input']`. */
+export type FieldPath = readonly (string | number)[];
 
 /** A field that differs between two versions of a resource. A side that lacks the field is undefined. */
 export interface FieldChange {
@@ -21,7 +24,7 @@ export function childPath(path: string, key: string | number): string {
 
 function child(value: unknown, key: string | number): unknown {
   if (typeof key === 'number') return Array.isArray(value) ? value[key] : undefined;
-  return isFields(value) ? own(value, key) : undefined;
+  return isMapping(value) ? own(value, key) : undefined;
 }
 
 /** The value at one of Crossplane's field paths. */
@@ -34,7 +37,7 @@ export function withValueAt(root: Fields, path: string, value: unknown): Fields 
   const put = (parent: unknown, [key, ...rest]: (string | number)[]): unknown => {
     if (key === undefined) return value;
     const next = put(child(parent, key), rest);
-    if (typeof key === 'string') return { ...(isFields(parent) && parent), [key]: next };
+    if (typeof key === 'string') return { ...(isMapping(parent) && parent), [key]: next };
     return Object.assign(Array.isArray(parent) ? [...(parent as unknown[])] : [], { [key]: next });
   };
   return put(root, segments(path)) as Fields;
@@ -44,7 +47,7 @@ export function withValueAt(root: Fields, path: string, value: unknown): Fields 
 export function changedFields(before: unknown, after: unknown, path = ''): FieldChange[] {
   if (before === after) return [];
   let keys: (string | number)[];
-  if (isFields(before) && isFields(after)) {
+  if (isMapping(before) && isMapping(after)) {
     keys = [...new Set([...Object.keys(before), ...Object.keys(after)])].sort();
   } else if (Array.isArray(before) && Array.isArray(after)) {
     keys = [...Array(Math.max(before.length, after.length)).keys()];

@@ -1,4 +1,4 @@
-import { type Fields, isFields } from './values';
+import { type Fields, isMapping } from './values';
 
 /** An entry of `status.conditions`. */
 export interface Condition {
@@ -22,8 +22,8 @@ export function unsynced(message: string): Condition {
 }
 
 export function conditionsOf(status: unknown): readonly Condition[] {
-  const conditions = isFields(status) ? status.conditions : undefined;
-  return Array.isArray(conditions) ? (conditions.filter(isFields) as unknown as Condition[]) : [];
+  const conditions = isMapping(status) ? status.conditions : undefined;
+  return Array.isArray(conditions) ? (conditions.filter(isMapping) as unknown as Condition[]) : [];
 }
 
 export function findCondition(status: unknown, type: string): Condition | undefined {
