@@ -95,11 +95,16 @@ const fields = {
 };
 
 const byBytes = (a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b));
+const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 const present = (items) => items.filter((item) => item !== undefined);
 const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
 
-/** Builds random expressions. Each comes as [the expression, the value that it must have], worked out in JavaScript. */
-function builders(pick, spec, values, looked) {
+/**
+ * Builds random expressions. Each comes as [the expression, the value that it must have], worked out in JavaScript.
+ *
+ * @param x - The library's expression functions.
+ */
+export function builders(x, pick, spec, values, looked) {
   const field = (name) => () => [spec[name], values[name]];
   const fixed = (options) => () => ((value) => [value, value])(pick(options));
   const op =
@@ -146,12 +151,23 @@ function builders(pick, spec, values, looked) {
           'text',
         ),
         op(x.trimPrefix, (a, b) => (a.startsWith(b) ? a.slice(b.length) : a), 'text', 'text'),
+        op(x.trimSuffix, (a, b) => (a.endsWith(b) ? a.slice(0, a.length - b.length) : a), 'text', 'text'),
+        op(
+          (a) => x.trim(x.str` <${a}>\n`),
+          (a) => `<${a}>`,
+          'text',
+        ),
+        op(
+          (a) => x.dnsLabel(x.str`n${x.truncate(x.sha256(a), 9)}`),
+          (a) => `n${sha256(a).slice(0, 9)}`,
+          'text',
+        ),
         op(
           (a) => x.truncate(a, 3),
           (a) => [...a].slice(0, 3).join(''),
           'text',
         ),
-        op(x.sha256, (a) => createHash('sha256').update(a).digest('hex'), 'text'),
+        op(x.sha256, sha256, 'text'),
         op(x.base64, (a) => Buffer.from(a).toString('base64'), 'text'),
         op(
           (a) => x.fromBase64(x.base64(a)),
@@ -215,6 +231,7 @@ function builders(pick, spec, values, looked) {
           'count',
         ),
         op(x.min, Math.min, 'count', 'count'),
+        op(x.max, Math.max, 'count', 'count'),
         op(x.length, (list) => list.length, 'texts'),
         op(
           (a) => x.toInt(x.str`${a}`),
@@ -238,6 +255,15 @@ function builders(pick, spec, values, looked) {
           'count',
         ),
         op(x.gte, (a, b) => a >= b, 'count', 'count'),
+        op(x.gt, (a, b) => a > b, 'count', 'count'),
+        op(x.lte, (a, b) => a <= b, 'count', 'count'),
+        op(x.startsWith, (a, b) => a.startsWith(b), 'text', 'text'),
+        op(
+          (map, a) => x.some(x.entries(map), (one) => x.eq(one.value, a)),
+          (map, a) => Object.values(map).includes(a),
+          'labels',
+          'text',
+        ),
         op(x.isPresent, (a) => a !== undefined, 'maybeText'),
         op(x.includes, (list, a) => list.includes(a), 'texts', 'text'),
         op(x.contains, (a, b) => a.includes(b), 'text', 'text'),
@@ -341,11 +367,16 @@ function builders(pick, spec, values, looked) {
   return make;
 }
 
-/** A typed composition and an XR, decided by a seed, with the spec that its one resource must get. */
-export function generatedComposition(seed, simulator = {}) {
+/** A function that picks one of some options, as a seed decides. */
+export function picker(seed) {
   const numbers = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 64 });
   let turn = 0;
-  const pick = (options) => options[(numbers[turn++ % 64] + Math.floor(turn / 64)) % options.length];
+  return (options) => options[(numbers[turn++ % 64] + Math.floor(turn / 64)) % options.length];
+}
+
+/** A typed composition and an XR, decided by a seed, with the spec that its one resource must get. */
+export function generatedComposition(seed, simulator = {}) {
+  const pick = picker(seed);
   const some = (options) => Array.from({ length: pick([0, 1, 3]) }, () => pick(options));
   const maybe = (value) => pick([value, undefined]);
   const values = defined({
@@ -362,6 +393,7 @@ export function generatedComposition(seed, simulator = {}) {
     fields,
     (composition, { spec }) => {
       const make = builders(
+        x,
         pick,
         spec,
         values,
