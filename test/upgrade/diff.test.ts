@@ -3,30 +3,42 @@ import { join } from 'node:path';
 import { App } from 'cdk8s';
 import { diff } from '../../lib/checks/diff';
 import { loadInventories } from '../../lib/checks/load-inventories';
+import type { ManifestInput } from '../../lib/manifests/load';
 import { referencePlatform } from '../../main';
 import { version } from '../../package.json';
 import { scratchFolder } from '../manifests/scratch-folder';
-import { fixtures, releases } from './releases';
+import { featuresOutput, featuresToday, fixtures, read, releases } from './releases';
 
 const today = scratchFolder();
 beforeAll(() => referencePlatform(new App({ outdir: today })).synth());
 
 /** What would harm a cluster that runs `dist` with these XRs. */
-async function harmOfUpgrade(dist, xrs) {
-  const { changes, notChecked } = await diff([dist, xrs], [today, xrs]);
+async function harmOfUpgrade(dist, xrs, next: ManifestInput = today) {
+  const { changes, notChecked } = await diff([dist, xrs], [next, xrs]);
   const harmful = changes.filter(
-    ({ impact, type }) => ['breaking', 'destructive'].includes(impact) || type === 'renamed',
+    ({ impact, type }) => ['breaking', 'destructive'].includes(impact) || ['renamed', 'rerun'].includes(type),
   );
   return [...harmful, ...notChecked].map(({ id, message }) => `${id}: ${message}`);
 }
 
 test('this version has a fixture', () => expect(releases).toContain(version));
 
+/** `diff` cannot give a Shop what it observes on a target, so only the swap test runs those. */
+const withoutShops = (manifests) =>
+  manifests.filter(({ kind, metadata }) => kind !== 'Shop' && !metadata.name.startsWith('shop'));
+const featureXrs = (release) =>
+  withoutShops(read(...['given.yaml', 'xrs.yaml'].map((name) => join(fixtures, release, 'features', name))));
+
 describe.each(releases)('from %s', (release) => {
   const [dist, xrs] = [join(fixtures, release, 'dist'), join(fixtures, release, 'xrs')];
 
   test('nothing is deleted, renamed or broken', async () => {
     expect(await harmOfUpgrade(dist, xrs)).toEqual([]);
+  });
+
+  test('no Job runs again', async () => {
+    const [old, now] = [featuresOutput(release), featuresToday(release)].map(withoutShops);
+    expect(await harmOfUpgrade(old, featureXrs(release), now)).toEqual([]);
   });
 
   test('each composition has an XR with each option, and one without', () => {
@@ -44,6 +56,14 @@ describe.each(releases)('from %s', (release) => {
     });
     expect(gaps).toEqual([]);
   });
+});
+
+test('a release that gave a Job another revision fails', async () => {
+  const output = withoutShops(featuresOutput('0.1.0'));
+  const edited = JSON.parse(JSON.stringify(output).replace('8de8ff94', '00000000'));
+  expect(await harmOfUpgrade(edited, featureXrs('0.1.0'), output)).toEqual([
+    expect.stringMatching(/^rerun:Team\/payments:welcome\/ann: It runs again, because its revision changes/),
+  ]);
 });
 
 test('a release with another key, another name and one more field fails', async () => {

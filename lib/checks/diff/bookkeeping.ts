@@ -4,11 +4,14 @@ import { contentOf, type KubeObject } from '../../kubernetes/manifest';
 import { type Fields, isMapping } from '../../kubernetes/values';
 import type { OpenApiSchema } from '../../schema/openapi';
 import { unlessEmpty } from '../../simulator/pipeline';
+import type { Placed } from '../trials/placed';
 
 // What a compiled composition and Crossplane note for their own use. None of it changes what runs.
 
+const REVISION = 'cdk8s-crossplane/revision';
+
 const NOTES = [
-  'cdk8s-crossplane/revision',
+  REVISION,
   'cdk8s-crossplane/inputs',
   'cdk8s-crossplane/readiness',
   'crossplane.io/composite',
@@ -17,6 +20,12 @@ const NOTES = [
 
 function omit(map: unknown, keys: readonly string[]): Fields {
   return Object.fromEntries(Object.entries(isMapping(map) ? map : {}).filter(([key]) => !keys.includes(key)));
+}
+
+/** The key of a resource that is replaced on change ends in the start of its revision. This gives it without that. */
+export function keyWithoutRevision({ key, wanted }: Placed): string {
+  const revision = wanted.metadata.annotations?.[REVISION] ?? '';
+  return key.replace(/\/([0-9a-f]{8})$/, (ending, start: string) => (revision.startsWith(start) ? '' : ending));
 }
 
 /** A status schema without the field and the rule that guard Ready. */

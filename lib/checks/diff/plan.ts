@@ -9,6 +9,12 @@ import { type Need, needOf } from './rights';
 
 const WORST_FIRST = ['destructive', 'breaking', 'new-objects-only', 'safe'];
 
+/** Whether a change is worse than another with its id or, being no worse, is the first to have fields to explain. */
+function tellsMore(draft: Draft, earlier: Draft): boolean {
+  if (draft.impact === earlier.impact) return !!draft.fields?.length && !earlier.fields?.length;
+  return WORST_FIRST.indexOf(draft.impact) < WORST_FIRST.indexOf(earlier.impact);
+}
+
 /** Gathers what the comparisons find. */
 export class Plan {
   readonly secrets = new Secrets();
@@ -30,8 +36,8 @@ export class Plan {
     const subject = this.plane ? `${draft.subject} (control plane ${this.plane})` : draft.subject;
     const earlier = this.drafts.get(id);
     const fields = new Map([...(draft.fields ?? []), ...(earlier?.fields ?? [])].map((one) => [one.path, one]));
-    const isWorse = !earlier || WORST_FIRST.indexOf(draft.impact) < WORST_FIRST.indexOf(earlier.impact);
-    this.drafts.set(id, { ...(isWorse ? { ...draft, subject } : earlier), fields: [...fields.values()] });
+    const leads = !earlier || tellsMore(draft, earlier);
+    this.drafts.set(id, { ...(leads ? { ...draft, subject } : earlier), fields: [...fields.values()] });
   }
 
   /** A composition is listed once, with the first reason that blocks. */
@@ -56,7 +62,9 @@ export class Plan {
     const isAcknowledged = (id: string) => acknowledge.some((pattern) => matches(pattern, id));
     const changes = sortBy(this.drafts, ([id, { impact }]) => `${WORST_FIRST.indexOf(impact)} ${id}`).map(
       ([id, { at, fields = [], message, ...change }]) => ({
-        ...{ id, ...change, message },
+        id,
+        ...change,
+        message,
         fields: fields.map((field) => secrets.sealField(field)),
         acknowledged: needsAcknowledgement(change) && isAcknowledged(id),
       }),

@@ -7,13 +7,9 @@ import { immutableChanges } from '../immutable-fields';
 import type { Secrets } from '../secrets';
 import { describePlaced, idOf, type Placed } from '../trials/placed';
 import { substanceOf, substanceOfXr } from './bookkeeping';
-import { removalOf, type Verdict } from './removal';
-
-export interface ResourceChange extends Verdict {
-  readonly key: string;
-  readonly subject: string;
-  readonly fields?: readonly FieldChange[];
-}
+import { removalOf } from './removal';
+import { reruns } from './reruns';
+import type { ResourceChange } from './result';
 
 const EXTERNAL_NAME = 'metadata.annotations[crossplane.io/external-name]';
 
@@ -60,6 +56,13 @@ function* updateOf(old: Placed, now: Placed, secrets: Secrets): Generator<Resour
     yield { type: 'changed', impact: 'safe', message: 'It is updated in place.', fields, ...about(now) };
 }
 
+/** The resources that are not among the others. One that was deleted and created under the same name is not. */
+function notAmong(resources: readonly Placed[], others: readonly Placed[]): Placed[] {
+  const identity = (placed: Placed) => `${idOf(placed)} ${placed.object.metadata.uid ?? ''}`;
+  const known = new Set(others.map(identity));
+  return resources.filter((placed) => !known.has(identity(placed)));
+}
+
 /**
  * What becomes of some resources.
  *
@@ -102,6 +105,7 @@ export function* resourceChanges(
   for (const now of after.filter((placed) => !kept.has(placed))) {
     yield { type: 'created', impact: 'safe', message: 'It is new.', ...about(now) };
   }
+  yield* reruns(notAmong(before, after), notAmong(after, before), secrets);
 }
 
 /** Where an XR that was created today would get another name than the one that exists keeps. */

@@ -21,6 +21,8 @@ export interface PlannedChange {
   /** What it happens to, such as `Deployment shop/orders on target edge`. */
   readonly subject: string;
   readonly message: string;
+  /** For a `rerun`: whether its manifest changes, or else only its revision or its key. */
+  readonly cause?: 'manifest' | 'revision' | 'key';
   /** The XR that it belongs to, such as `Store shop/orders`. */
   readonly xr?: string;
   /** The fields that differ. Secret values are hidden. */
@@ -58,6 +60,9 @@ export type Draft = Omit<PlannedChange, 'id' | 'acknowledged' | 'fields'> & {
   readonly at: readonly (string | undefined)[];
   readonly fields?: readonly FieldChange[];
 };
+
+/** A change to the resource under a key. */
+export type ResourceChange = Omit<Draft, 'at' | 'xr' | 'origin'> & { readonly key: string };
 
 export function needsAcknowledgement({ impact }: Pick<PlannedChange, 'impact'>): boolean {
   return impact === 'breaking' || impact === 'destructive';

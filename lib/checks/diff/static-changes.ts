@@ -6,8 +6,9 @@ import { type Inventory, nameOf } from '../inventory';
 import type { Secrets } from '../secrets';
 import { type Placed, placedAsWritten } from '../trials/placed';
 import { removalOf } from './removal';
-import { type ResourceChange, resourceChanges } from './resource-changes';
-import type { Draft } from './result';
+import { resourceChanges } from './resource-changes';
+import { rerun, runsToAnEnd } from './reruns';
+import type { Draft, ResourceChange } from './result';
 import { xrdChanges } from './xrd-changes';
 
 /** Kinds whose removal matters only through what uses them, which is checked in its own way. */
@@ -109,7 +110,10 @@ export function* staticChanges(
       // Our constructs guard what they emit against pruning and substitution. Only losing such a guard is news.
       const fields = change.fields?.filter((field) => !GITOPS_NOTE.test(field.path) || field.before !== undefined);
       if (fields?.length === 0) continue;
-      yield { ...change, fields, at: [cluster, pathOf(source.manifest)], origin: source.origin };
+      const draft = { ...change, fields, at: [cluster, pathOf(source.manifest)], origin: source.origin };
+      yield draft;
+      if (draft.type === 'replaced' && runsToAnEnd(source.manifest))
+        yield { ...draft, ...rerun(source.manifest, 'manifest') };
     }
   }
 }

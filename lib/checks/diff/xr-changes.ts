@@ -12,7 +12,8 @@ import type { Subject } from '../trials/subjects';
 import type { Trial } from '../trials/trial';
 import { fixForWaiting } from '../trials/waiting';
 import type { Plan } from './plan';
-import { renames, type ResourceChange, resourceChanges } from './resource-changes';
+import { renames, resourceChanges } from './resource-changes';
+import type { ResourceChange } from './result';
 import { pathOf } from './static-changes';
 import { compositionDiffers, prunedFor, type Sides, surroundingsOf, swap } from './swap';
 
