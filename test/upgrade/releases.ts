@@ -4,7 +4,8 @@ import { Testing } from 'cdk8s';
 import { loadManifests, type ManifestInput } from '../../lib/manifests/load';
 
 export const fixtures = join(__dirname, 'fixtures');
-export const releases = readdirSync(fixtures);
+/** From the oldest to the newest. */
+export const releases = readdirSync(fixtures).sort(new Intl.Collator('en', { numeric: true }).compare);
 
 export const SHOP = { apiVersion: 'upgrade.example.org/v1alpha1', kind: 'Shop' };
 
