@@ -59,3 +59,7 @@ export const RULES: readonly Rule[] = [
   circuitBreakerBurst,
   notRendered,
 ];
+
+export function isRule(id: string): boolean {
+  return RULES.some((rule) => rule.id === id);
+}

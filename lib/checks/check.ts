@@ -1,13 +1,13 @@
-import type { ManifestInput } from '../manifests/load';
 import { InputError } from '../manifests/input-error';
+import type { ManifestInput } from '../manifests/load';
 import type { CompositionFunction } from '../simulator/functions/protocol';
-import { RULES } from './catalogue';
+import { isRule, RULES } from './catalogue';
 import { installedElsewhere } from './elsewhere';
 import { type Finding, type FindingLevel, LEVELS } from './finding';
 import { loadInventories } from './load-inventories';
 import { sortFindings } from './reports/findings';
 import { writtenResources } from './resources';
-import { type Scope, stumble } from './rule';
+import { type Scope, uncheckedProblem } from './rule';
 import { notRendered } from './rules/not-rendered';
 import { Ledger, type SuppressedFinding } from './suppression';
 import { renderAll } from './trials/render-all';
@@ -48,7 +48,7 @@ export interface CheckResult {
 function requireUsable({ suppress = {}, failOn = 'warning' }: CheckOptions): void {
   if (!LEVELS.includes(failOn)) throw new InputError(`failOn is "${failOn}". Choose one of ${LEVELS.join(', ')}.`);
   for (const [id, reason] of Object.entries<unknown>(suppress)) {
-    if (!RULES.some((rule) => rule.id === id)) {
+    if (!isRule(id)) {
       throw new InputError(`There is no rule "${id}" to suppress. A finding gives the id of its rule.`);
     }
     if (typeof reason !== 'string' || reason.trim() === '')
@@ -67,7 +67,10 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   for (const inventory of inventories) {
     const { runs, gaps } = await renderAll(inventory, { functions: options.functions });
     const scope: Scope = {
-      ...{ inventory, runs, isChecked: () => false },
+      inventory,
+      runs,
+      isRule,
+      isChecked: () => false,
       resources: [...writtenResources(inventory), ...runs.flatMap(({ resources }) => resources)],
       isElsewhere: installedElsewhere(input, inventory),
     };
@@ -76,7 +79,7 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
       try {
         for await (const problem of rule.check(scope)) ledger.add(rule, problem);
       } catch (error) {
-        ledger.add(rule, stumble(error, inventory.manifests[0]));
+        ledger.add(rule, uncheckedProblem(error, inventory.manifests[0]));
       }
     }
     checked.manifests += inventory.manifests.length;

@@ -1,4 +1,3 @@
-import { addSynthCheck } from '../crossplane/synth-hook';
 import type { ManifestInput } from '../manifests/load';
 import type { AuditOptions, AuditResult } from './audit';
 import type { CheckOptions, CheckResult } from './check';
@@ -23,8 +22,6 @@ export type { SuppressedFinding } from './suppression';
 
 // Importing the library loads neither the simulator nor CEL, so each of these loads its code when it is first called.
 /* eslint-disable @typescript-eslint/no-require-imports */
-
-addSynthCheck((objects, plane) => (require('./at-synth') as typeof import('./at-synth')).checkAtSynth(objects, plane));
 
 /** Finds what Crossplane would accept and then get wrong in silence, as `cdk8s-crossplane check` does. */
 export async function check(input: ManifestInput, options?: CheckOptions): Promise<CheckResult> {

@@ -1,5 +1,5 @@
 import { isMapping } from '../kubernetes/values';
-import { type ConstructTree, isConstructTree } from '../manifests/constructs';
+import { type ConstructTree, isConstructTree, planeAt } from '../manifests/constructs';
 import { type LoadedManifest, loadManifests, type ManifestInput } from '../manifests/load';
 import { groupBy } from './fields';
 import { Inventory } from './inventory';
@@ -55,11 +55,10 @@ export function constructsAround(input: ManifestInput): ConstructTree[] {
 }
 
 function planeScopes(input: ManifestInput): Map<string, string> {
-  const constructs = constructsAround(input);
-  if (constructs.length === 0) return new Map();
-  // Only here, where the caller has loaded cdk8s already.
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const { ControlPlane } = require('../crossplane/control-plane') as typeof import('../crossplane/control-plane');
-  const planes = constructs.filter((one) => one instanceof ControlPlane);
-  return new Map(planes.map(({ node, name }) => [node.path, name]));
+  return new Map(
+    constructsAround(input).flatMap((construct) => {
+      const name = planeAt(construct)?.name;
+      return name === undefined ? [] : [[construct.node.path, name]];
+    }),
+  );
 }

@@ -1,4 +1,3 @@
-import type { Needs } from '../crossplane/needs';
 import type { FieldPath } from '../kubernetes/field-path';
 import type { Manifest } from '../kubernetes/manifest';
 import type { LoadedManifest } from '../manifests/origin';
@@ -37,14 +36,10 @@ export interface Scope {
   readonly runs: readonly Run[];
   /** Whether the team says that somebody else installs a part: `core`, `rbac`, or a package by its name. */
   isElsewhere(part: string): boolean;
+  /** Whether there is a rule with this id. */
+  isRule(id: string): boolean;
   /** Whether a construct of this library has checked a manifest already. Only ever so at synth. */
   isChecked(source: LoadedManifest): boolean;
-}
-
-/** As a control plane's CrossplaneSettings say. */
-export function managedElsewhere(needs: Needs): Scope['isElsewhere'] {
-  return (part) =>
-    needs.isManagedElsewhere(part) || needs.packages.some((one) => one.managedElsewhere && one.name === part);
 }
 
 interface RuleText {
@@ -74,8 +69,8 @@ export function listed(names: Iterable<string>, most = 5): string {
   return all.slice(0, most).join(', ') + (all.length > most ? ` and ${all.length - most} more` : '');
 }
 
-/** A rule that trips over a field of an unexpected type has not checked, and must not stop the others. */
-export function stumble(error: unknown, source: LoadedManifest | undefined): Problem {
+/** Reports a rule's TypeError as something that was not checked, so that the other rules still run. */
+export function uncheckedProblem(error: unknown, source: LoadedManifest | undefined): Problem {
   // By name, since an error may come from outside jest's sandbox.
   if (!source || (error as Error).name !== 'TypeError') throw error;
   const message = `A field here, or in another manifest, has an unexpected type: ${(error as Error).message}.`;

@@ -16,6 +16,7 @@ import { nestedDefaultUnreachable } from './rules/nested-default-unreachable';
 import { noDefaultComposition } from './rules/no-default-composition';
 import { objectDefaultReadiness } from './rules/object-default-readiness';
 import { objectImpossibleReadiness } from './rules/object-impossible-readiness';
+import { objectTooLarge } from './rules/object-too-large';
 import { packageInstalledTwice } from './rules/package-installed-twice';
 import { packageUnpinned } from './rules/package-unpinned';
 import { packageUnqualified } from './rules/package-unqualified';
@@ -78,6 +79,7 @@ export const SYNTH_RULES: readonly StaticRule[] = [
   redisWithoutMaxmemory,
   canaryNotHonoured,
   nearAnnotationLimit,
+  objectTooLarge,
   textChangesType,
   suppressionInvalid,
 ];

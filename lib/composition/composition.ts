@@ -2,7 +2,7 @@ import { Lazy } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import type { z } from 'zod';
 import { Composition as CompositionObject } from '../../imports/composition-apiextensions.crossplane.io';
-import { ClusterObject } from '../crossplane/cluster-object';
+import { ClusterObject } from '../crossplane/manifest-object';
 import type { EnvironmentConfig } from '../crossplane/environment-config';
 import type { Kind } from '../crossplane/kind';
 import { Plane } from '../crossplane/plane';
@@ -168,7 +168,7 @@ export class Composition<
         ...leakingKeys(xrd, this.model),
       ],
     });
-    plane.checks.push(() =>
+    plane.checks.add(this, () =>
       unusedExpressions(this.model).warnings.map((message) => ({ level: 'warning', path: where, message })),
     );
   }

@@ -1,6 +1,6 @@
-import { ApiObject, Chart } from 'cdk8s';
+import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
-import { ClusterObject } from '../crossplane/cluster-object';
+import { ClusterObject, ManifestObject } from '../crossplane/manifest-object';
 import type { Kind } from '../crossplane/kind';
 import { Needs } from '../crossplane/needs';
 import { nameRule } from '../kubernetes/kinds';
@@ -39,7 +39,7 @@ export class StaticResource<TBody = unknown> extends Construct {
     }
     this.name = name;
     this.prerequisite = prerequisite;
-    new (kind.scope === 'Cluster' ? ClusterObject : ApiObject)(this, 'Resource', {
+    new (kind.scope === 'Cluster' ? ClusterObject : ManifestObject)(this, 'Resource', {
       ...manifest,
       ...{ apiVersion: kind.apiVersion, kind: kind.kind },
       metadata: { name, namespace, ...rest },

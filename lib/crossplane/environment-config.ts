@@ -5,7 +5,7 @@ import { isDnsSubdomain } from '../kubernetes/names';
 import { admit } from '../schema/admission';
 import { toOpenApi } from '../schema/from-zod';
 import { type OpenApiSchema, valuesOf } from '../schema/openapi';
-import { ClusterObject } from './cluster-object';
+import { ClusterObject } from './manifest-object';
 import { Plane } from './plane';
 
 export interface EnvironmentConfigProps<TSchema extends z.ZodObject = z.ZodObject> {

@@ -1,7 +1,9 @@
+import type { IConstruct } from 'constructs';
+import type { ResourceType } from '../kubernetes/crossplane-kinds';
 import { groupOf } from '../kubernetes/manifest';
-import type { KindName } from './kind';
+import { KeyedRequests } from './requests';
 
-export interface Rule {
+export interface PolicyRule {
   readonly apiGroups: [string];
   readonly resources: [string];
   readonly verbs: string[];
@@ -13,59 +15,33 @@ export type Verb = (typeof VERBS)[number];
 
 /** The rules of a role, gathered a kind at a time. */
 export class Grants {
-  private readonly verbs = new Map<string, Set<Verb>>();
+  /** By group, plural and verb. */
+  private readonly granted = new KeyedRequests<string>();
 
   get isEmpty(): boolean {
-    return this.verbs.size === 0;
+    return this.granted.keys.length === 0;
   }
 
-  add(kind: Pick<KindName, 'apiVersion' | 'plural'>, verbs: readonly Verb[]): void {
-    const key = `${groupOf(kind.apiVersion)} ${kind.plural}`;
-    this.verbs.set(key, new Set([...(this.verbs.get(key) ?? []), ...verbs]));
+  add(by: IConstruct, kind: ResourceType, verbs: readonly Verb[]): void {
+    const resource = `${groupOf(kind.apiVersion)} ${kind.plural}`;
+    for (const verb of verbs) this.granted.add(by, `${resource} ${verb}`, resource);
   }
 
   /** Kubernetes lets nobody hand out rights that they do not hold, unless they may `escalate` a role or `bind` it. */
-  addDelegation({ apiVersion, plural }: KindName): void {
+  addDelegation(by: IConstruct, { apiVersion, plural }: ResourceType): void {
     if (groupOf(apiVersion) !== RBAC_GROUP) return;
-    if (plural.endsWith('roles')) this.add({ apiVersion, plural }, ['escalate']);
-    else this.add({ apiVersion, plural: 'clusterroles' }, ['bind']);
-    if (plural === 'rolebindings') this.add({ apiVersion, plural: 'roles' }, ['bind']);
+    if (plural.endsWith('roles')) this.add(by, { apiVersion, plural }, ['escalate']);
+    else this.add(by, { apiVersion, plural: 'clusterroles' }, ['bind']);
+    if (plural === 'rolebindings') this.add(by, { apiVersion, plural: 'roles' }, ['bind']);
   }
 
   /** One a kind, sorted, so that a new kind is a small diff. */
-  get rules(): Rule[] {
-    return [...this.verbs]
-      .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([key, verbs]) => {
-        const [group = '', plural = ''] = key.split(' ');
-        return { apiGroups: [group], resources: [plural], verbs: VERBS.filter((verb) => verbs.has(verb)) };
-      });
+  get rules(): PolicyRule[] {
+    const resources = new Set(this.granted.entries.map(([, { value }]) => value));
+    return [...resources].sort().map((resource) => {
+      const [group = '', plural = ''] = resource.split(' ');
+      const verbs = VERBS.filter((verb) => this.granted.get(`${resource} ${verb}`));
+      return { apiGroups: [group], resources: [plural], verbs };
+    });
   }
-}
-
-// The ClusterRole in Crossplane's chart.
-const STOCK_GROUPS = /^(apiextensions|ops|pkg|protection)\.crossplane\.io$/;
-const STOCK_KINDS = new Set([
-  'configmaps',
-  'secrets',
-  'serviceaccounts',
-  'services',
-  'deployments.apps',
-  'leases.coordination.k8s.io',
-  'customresourcedefinitions.apiextensions.k8s.io',
-  'mutatingwebhookconfigurations.admissionregistration.k8s.io',
-  'validatingwebhookconfigurations.admissionregistration.k8s.io',
-]);
-
-/** `<plural>.<group>`, as kubectl and activation policies name a kind. */
-export function resourceName({ apiVersion, plural }: Pick<KindName, 'apiVersion' | 'plural'>): string {
-  const group = groupOf(apiVersion);
-  return group === '' ? plural : `${plural}.${group}`;
-}
-
-/** Whether a stock Crossplane may already write the kind. Its RBAC manager grants it every XR and managed resource. */
-export function crossplaneHolds(kind: KindName): boolean {
-  return (
-    kind.category !== undefined || STOCK_GROUPS.test(groupOf(kind.apiVersion)) || STOCK_KINDS.has(resourceName(kind))
-  );
 }

@@ -1,7 +1,7 @@
 export { ControlPlane, type ControlPlaneProps } from './control-plane';
 export { type InstallRequirements, installRequirements, type PackageRequirement } from './requirements';
-export type { ResourceAmounts } from './runtime';
-export { CrossplaneSettings, type CrossplaneSettingsProps, type PackageName, type PackageSettings } from './settings';
+export type { CrossplaneSettingsProps, PackageName, PackageSettings, ResourceAmounts } from './settings-props';
+export { CrossplaneSettings } from './settings';
 export { SideFiles, type SideFilesProps } from './side-files';
 export type { SecretKeyRef } from './secret-key-ref';
 export type { ObjectManifest } from '../kubernetes/manifest';

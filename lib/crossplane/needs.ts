@@ -1,13 +1,16 @@
 import { ApiObject, Lazy } from 'cdk8s';
 import type { IConstruct } from 'constructs';
+import { crossplaneHolds, resourceName } from '../kubernetes/crossplane-kinds';
+import { parsePackage, shortName } from '../kubernetes/package-reference';
+import type { ManagedElsewhere } from '../manifests/managed-elsewhere';
 import { type Derived, DerivedObjects } from './derived-objects';
-import { crossplaneHolds, Grants, RBAC_GROUP, resourceName, type Verb } from './grants';
+import { Grants, RBAC_GROUP, type Verb } from './grants';
 import type { KindName } from './kind';
 import { PackageNeed } from './package-need';
-import { parsePackage, shortName } from './package-reference';
 import { Plane } from './plane';
+import { KeyedRequests, Requests } from './requests';
 import { reportRequirements } from './requirements-report';
-import type { CrossplaneSettingsProps } from './settings';
+import type { CrossplaneSettingsProps } from './settings-props';
 import { CIRCUIT_BREAKER_BURST } from './tuning';
 import type { DefaultPackage } from './versions';
 
@@ -24,32 +27,44 @@ export type FunctionChoice =
 const NAME = 'cdk8s-crossplane';
 const READ: readonly Verb[] = ['get', 'list', 'watch'];
 
-const all = new WeakMap<Plane, Needs>();
+/** The type of the construct metadata in which a plane's scope holds its Needs. */
+const METADATA = 'cdk8s-crossplane/needs';
 
 /** What a control plane must have for its constructs to work, and the objects that give it that. */
 export class Needs {
   static of(scope: IConstruct): Needs {
     const plane = Plane.of(scope);
-    const needs = all.get(plane) ?? new Needs(plane);
-    all.set(plane, needs);
-    return needs;
+    const known: unknown = plane.scope.node.metadata.find(({ type }) => type === METADATA)?.data;
+    return known instanceof Needs ? known : new Needs(plane);
   }
 
-  settings: CrossplaneSettingsProps = {};
   readonly grants = new Grants();
 
   private readonly objects = new DerivedObjects();
   private readonly byKey = new Map<string, PackageNeed>();
-  private readonly managed = new Map<string, KindName>();
-  private readonly listeners: ((kind: KindName) => void)[] = [];
-  private readonly sources: (() => Derived[])[] = [];
-  private grantedBy?: IConstruct;
-  private activatedBy?: IConstruct;
-  private watched = false;
+  private readonly adopted = new Requests<CrossplaneSettingsProps>();
+  private readonly managed = new KeyedRequests<KindName>();
+  private readonly listeners = new Requests<(kind: KindName, user: IConstruct) => void>();
+  private readonly sources = new Requests<() => Derived[]>();
+  private readonly grantees = new Requests<true>();
+  private readonly activators = new Requests<true>();
+  private readonly watchers = new Requests<true>();
 
   private constructor(readonly plane: Plane) {
-    plane.scope.node.addValidation({ validate: () => this.packages.flatMap((pkg) => pkg.validate()) });
+    plane.scope.node.addMetadata(METADATA, this);
+    plane.scope.node.addValidation({
+      validate: () => {
+        // Nothing says when a construct is removed, and validation is the last chance to drop what only it needed.
+        this.changed();
+        return this.packages.flatMap((pkg) => pkg.validate());
+      },
+    });
+    plane.managedElsewhere = () => this.managedElsewhere;
     reportRequirements(this);
+  }
+
+  get settings(): CrossplaneSettingsProps {
+    return this.adopted.first?.value ?? {};
   }
 
   /** Installs a function, once. Read the handle's `name` at synth. */
@@ -64,14 +79,14 @@ export class Needs {
   }
 
   /** Installs one service's provider of a family. */
-  familyMember(family: PackageNeed, key: string): void {
-    this.install(family.neededBy, 'Provider', key, undefined, family);
+  familyMember(scope: IConstruct, family: PackageNeed, key: string): void {
+    this.install(scope, 'Provider', key, undefined, family);
   }
 
   /** A composition creates the kind. */
   compose(scope: IConstruct, kind: KindName): void {
     this.grant(scope, kind, [...READ, 'create', 'update', 'patch', 'delete']);
-    this.grants.addDelegation(kind);
+    this.grants.addDelegation(scope, kind);
   }
 
   /** A composition reads the kind. Core reads through an informer, so `get` is not enough. */
@@ -81,37 +96,39 @@ export class Needs {
 
   /** The kind must exist on the control plane. It matters for managed kinds, which start inactive. */
   use(scope: IConstruct, kind: KindName): void {
-    if (kind.category !== 'managed' || this.managed.has(resourceName(kind))) return;
-    this.managed.set(resourceName(kind), kind);
-    for (const listener of this.listeners) listener(kind);
-    if (this.managed.size === 1) this.activateFrom(scope);
+    if (kind.category !== 'managed') return;
+    const isNew = this.managed.add(scope, resourceName(kind), kind);
+    for (const listener of this.listeners.values) listener(kind, scope);
+    this.activateFrom(scope);
+    if (isNew) this.changed();
   }
 
   /** Some XR composes watched Objects. */
-  watchedObjects(): void {
-    this.watched = true;
+  watchedObjects(scope: IConstruct): void {
+    this.watchers.add(scope, true);
   }
 
-  /** Calls back with each managed kind in use, now and later. */
-  onManagedKind(listener: (kind: KindName) => void): void {
-    this.listeners.push(listener);
-    for (const kind of this.managed.values()) listener(kind);
+  /** Calls back with each use of a managed kind, now and later. */
+  onManagedKind(scope: IConstruct, listener: (kind: KindName, user: IConstruct) => void): void {
+    this.listeners.add(scope, listener);
+    for (const { by, value } of this.managed.all) listener(value, by);
   }
 
   /** Adds objects whose name or namespace depends on the settings. `source` is asked again when they change. */
-  derive(source: () => Derived[]): void {
-    this.sources.push(source);
+  derive(scope: IConstruct, source: () => Derived[]): void {
+    this.sources.add(scope, source);
     this.changed();
   }
 
   /** Offers the chart of `scope` for the activation policy, which the settings alone may call for. */
   activateFrom(scope: IConstruct): void {
-    this.activatedBy ??= scope;
-    this.changed();
+    const isFirst = this.activators.first === undefined;
+    this.activators.add(scope, true);
+    if (isFirst) this.changed();
   }
 
-  adopt(settings: CrossplaneSettingsProps): void {
-    this.settings = settings;
+  adopt(scope: IConstruct, settings: CrossplaneSettingsProps): void {
+    this.adopted.add(scope, settings);
     this.changed();
   }
 
@@ -121,15 +138,15 @@ export class Needs {
   }
 
   get packages(): PackageNeed[] {
-    return [...this.byKey.values()].sort((a, b) => (a.key < b.key ? -1 : 1));
+    return [...this.byKey.values()].filter((pkg) => pkg.isNeeded).sort((a, b) => (a.key < b.key ? -1 : 1));
   }
 
   get managedKinds(): KindName[] {
-    return [...this.managed.values()];
+    return this.managed.entries.map(([, { value }]) => value);
   }
 
   get activations(): string[] {
-    return [...new Set([...this.managed.keys(), ...(this.settings.activate ?? [])])].sort();
+    return [...new Set([...this.managed.keys, ...(this.settings.activate ?? [])])].sort();
   }
 
   get coreArgs(): string[] {
@@ -138,9 +155,17 @@ export class Needs {
       .findAll()
       .some((c) => c instanceof ApiObject && c.apiGroup === 'ops.crossplane.io' && Plane.of(c) === this.plane);
     return [
-      ...(this.watched ? [`--circuit-breaker-burst=${CIRCUIT_BREAKER_BURST}`] : []),
+      ...(this.watchers.first ? [`--circuit-breaker-burst=${CIRCUIT_BREAKER_BURST}`] : []),
       ...(operations ? ['--enable-operations'] : []),
     ];
+  }
+
+  /** As tools need it: a package is also listed by the name of its object. */
+  get managedElsewhere(): ManagedElsewhere {
+    const { managedElsewhere = false } = this.settings;
+    if (typeof managedElsewhere === 'boolean') return managedElsewhere || [];
+    const packages = this.packages.filter((pkg) => pkg.managedElsewhere).map(({ name }) => name);
+    return [...new Set([...managedElsewhere, ...packages])].sort();
   }
 
   isManagedElsewhere(part: string): boolean {
@@ -148,32 +173,31 @@ export class Needs {
     return typeof managedElsewhere === 'boolean' ? managedElsewhere : managedElsewhere.includes(part);
   }
 
-  /** Brings the derived objects up to date. They are few, and this runs only when their set or their names change. */
+  /** Brings the derived objects up to date. They are few, and this runs only when they may have changed. */
   changed(): void {
-    const sources = [...this.packages.map((pkg) => () => pkg.derive()), ...this.sources];
+    const sources = [...this.packages.map((pkg) => () => pkg.derive()), ...this.sources.values];
     this.objects.replace([...sources.flatMap((source) => source()), ...this.role(), ...this.policy()]);
   }
 
   private install(scope: IConstruct, kind: PackageNeed['kind'], key: string, exact?: string, family?: PackageNeed) {
-    const known = this.byKey.get(key);
-    const pkg = known ?? new PackageNeed(this, kind, key, scope, family);
+    const pkg = this.byKey.get(key) ?? new PackageNeed(this, kind, key, scope, family);
     this.byKey.set(key, pkg);
-    if (exact !== undefined) pkg.request(scope, exact);
-    else if (!known) this.changed();
+    pkg.use(scope, exact);
     return pkg;
   }
 
   private grant(scope: IConstruct, kind: KindName, verbs: readonly Verb[]): void {
     this.use(scope, kind);
     if (crossplaneHolds(kind)) return;
-    this.grants.add(kind, verbs);
-    if (this.grantedBy) return;
-    this.grantedBy = scope;
-    this.changed();
+    this.grants.add(scope, kind, verbs);
+    const isFirst = this.grantees.first === undefined;
+    this.grantees.add(scope, true);
+    if (isFirst) this.changed();
   }
 
   private role(): Derived[] {
-    if (!this.grantedBy || this.isManagedElsewhere('rbac')) return [];
+    const neededBy = this.grantees.first?.by;
+    if (!neededBy || this.isManagedElsewhere('rbac')) return [];
     const manifest = {
       apiVersion: `${RBAC_GROUP}/v1`,
       kind: 'ClusterRole',
@@ -183,11 +207,11 @@ export class Needs {
       },
       rules: Lazy.any({ produce: () => this.grants.rules }) as unknown,
     };
-    return [{ neededBy: this.grantedBy, manifest }];
+    return [{ neededBy, manifest }];
   }
 
   private policy(): Derived[] {
-    const neededBy = this.activatedBy ?? this.packages[0]?.neededBy;
+    const neededBy = this.activators.first?.by ?? this.packages[0]?.neededBy;
     if (!neededBy || this.activations.length === 0 || this.isManagedElsewhere('activation')) return [];
     const manifest = {
       apiVersion: 'apiextensions.crossplane.io/v1alpha1',

@@ -1,10 +1,11 @@
 import type { IConstruct } from 'constructs';
 import { Function as CompositionFunction } from '../../imports/function-pkg.crossplane.io';
 import { Provider } from '../../imports/provider-pkg.crossplane.io';
+import { dependencyName, type PackageReference, parsePackage, printPackage } from '../kubernetes/package-reference';
 import type { Derived } from './derived-objects';
-import { dependencyName, type PackageReference, parsePackage, printPackage } from './package-reference';
+import { KeyedRequests, Requests } from './requests';
 import { Runtime, type RuntimeSettings } from './runtime';
-import type { CrossplaneSettingsProps, PackageSettings } from './settings';
+import type { CrossplaneSettingsProps, PackageSettings } from './settings-props';
 import { type DefaultPackage, PACKAGE_VERSIONS, REGISTRY } from './versions';
 
 /** What a package needs of its control plane's `Needs`. */
@@ -18,18 +19,30 @@ interface Owner {
 /** A function or provider that a control plane needs. Read its properties at synth: settings may come later. */
 export class PackageNeed {
   readonly runtime: Runtime;
-  private readonly requested = new Map<string, IConstruct>();
+  private readonly users = new Requests<true>();
+  /** The exact packages that are asked for in place of the default. */
+  private readonly requested = new KeyedRequests<true>();
 
   constructor(
     private readonly owner: Owner,
     readonly kind: 'Function' | 'Provider',
     /** The last part of its repository. */
     readonly key: string,
-    readonly neededBy: IConstruct,
+    private readonly firstUser: IConstruct,
     /** The family whose version and pod settings it shares. */
     private readonly family?: PackageNeed,
   ) {
     this.runtime = family?.runtime ?? new Runtime(key.replace('provider-family-', 'provider-').replaceAll('_', '-'));
+  }
+
+  /** Whether a construct that is still in the app needs it. */
+  get isNeeded(): boolean {
+    return this.users.first !== undefined && (this.family?.isNeeded ?? true);
+  }
+
+  /** The construct whose chart it goes in. */
+  get neededBy(): IConstruct {
+    return this.family?.neededBy ?? this.users.first?.by ?? this.firstUser;
   }
 
   /** The name of the Function or Provider object. */
@@ -41,7 +54,7 @@ export class PackageNeed {
 
   get reference(): PackageReference {
     const { package: chosen, version } = this.team;
-    const [requested] = [...this.requested.keys()].sort();
+    const [requested] = this.requested.keys.sort();
     const written = chosen ?? requested;
     const base = written === undefined ? this.byDefault() : parsePackage(this.neededBy, written);
     return { ...base, version: version ?? base.version };
@@ -61,11 +74,12 @@ export class PackageNeed {
     if (this.runtime.add(scope, settings)) this.owner.changed();
   }
 
-  /** Asks for an exact package in place of the default. */
-  request(scope: IConstruct, reference: string): void {
-    if (this.requested.has(reference)) return;
-    this.requested.set(reference, scope);
-    this.owner.changed();
+  /** Records that `scope` needs it, and perhaps an exact package in place of the default. */
+  use(scope: IConstruct, exact?: string): void {
+    const wasNeeded = this.isNeeded;
+    this.users.add(scope, true);
+    const isNewReference = exact !== undefined && this.requested.add(scope, exact, true);
+    if (!wasNeeded || isNewReference) this.owner.changed();
   }
 
   validate(): string[] {
@@ -73,8 +87,8 @@ export class PackageNeed {
     if (this.family && Object.keys(shared).length > 0) {
       return [`${this.key} shares its version and pod settings with its family. Set them on "${this.family.key}".`];
     }
-    if (this.requested.size < 2 || chosen !== undefined || shared.version !== undefined) return [];
-    const wishes = [...this.requested].map(([reference, by]) => `${reference} (${by.node.path})`).sort();
+    if (this.requested.keys.length < 2 || chosen !== undefined || shared.version !== undefined) return [];
+    const wishes = this.requested.entries.map(([reference, { by }]) => `${reference} (${by.node.path})`).sort();
     return [
       `A control plane runs one ${this.key}, but ${wishes.join(' and ')} are asked for. ` +
         'Use one of them, or choose in CrossplaneSettings.packages.',

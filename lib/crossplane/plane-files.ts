@@ -2,19 +2,20 @@ import { existsSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { type App, Chart, Yaml } from 'cdk8s';
 import type { ObjectManifest } from '../kubernetes/manifest';
-import type { Files, Plane, Synthesised } from './plane';
+import type { Files, PlaneOutput, Synthesised } from './plane-output';
 
 /** What we write for a plane, by path within the app's outdir. cdk8s writes the app's own charts, unless staged. */
-export function planeFiles(app: App, plane: Plane, objects: readonly Synthesised[]): Files {
-  if (plane.layout?.aside !== '..') refuseHelmFormat(app, plane, objects);
+export function planeFiles(app: App, plane: PlaneOutput, objects: readonly Synthesised[]): Files {
+  const layout = plane.layouts.first?.value;
+  if (layout?.sideFolder !== '..') refuseHelmFormat(app, plane, objects);
   const files: Files = {};
   const add = (folder: string, more: Files) => {
     for (const [path, text] of Object.entries(more)) files[posix.join(plane.folder, folder, path)] = text;
   };
-  if (plane.layout) add('.', plane.layout.write(objects));
+  if (layout) add('.', layout.write(objects));
   else if (plane.name !== undefined) add('.', filePerChart(app, plane, objects));
-  if (plane.name !== undefined) add('..', fence('.'));
-  for (const write of plane.asides) add(plane.layout?.aside ?? '.', write(objects));
+  if (plane.name !== undefined) add('..', emptyKustomization('.'));
+  for (const write of plane.sideFiles.values) add(layout?.sideFolder ?? '.', write(objects));
   return files;
 }
 
@@ -27,14 +28,14 @@ export function kustomization(resources: readonly string[]): string {
  * Keeps Flux out of a folder when it is pointed at a parent: it descends until it meets a kustomization, and this one
  * lists nothing. With no extension, the tools that gather `*.yaml` do not take it for a manifest.
  */
-export function fence(folder: string): Files {
+export function emptyKustomization(folder: string): Files {
   return { [`${folder}/Kustomization`]: `# Nothing below here belongs with the folder above.\n${kustomization([])}` };
 }
 
 /** Makes Argo CD's directory scan pass over a file. Kustomize still reads it, where a kustomization lists it. */
 export const ARGO_CD_SKIP = '# +argocd:skip-file-rendering\n';
 
-function filePerChart(app: App, plane: Plane, objects: readonly Synthesised[]): Files {
+function filePerChart(app: App, plane: PlaneOutput, objects: readonly Synthesised[]): Files {
   const charts = new Map<string, ObjectManifest[]>();
   for (const { construct, manifest } of objects) {
     const name = Chart.of(construct).node.path.slice(plane.scope.node.path.length + 1);
@@ -47,12 +48,12 @@ function filePerChart(app: App, plane: Plane, objects: readonly Synthesised[]): 
 }
 
 /** `cdk8s synth --format helm` makes the outdir a chart's templates/, and tells the app nothing. */
-function refuseHelmFormat(app: App, plane: Plane, objects: readonly Synthesised[]): void {
+function refuseHelmFormat(app: App, plane: PlaneOutput, objects: readonly Synthesised[]): void {
   if (basename(app.outdir) !== 'templates' || !existsSync(join(app.outdir, '..', 'Chart.yaml'))) return;
   const ours = objects.some(
     ({ manifest }) => manifest.kind === 'Composition' || manifest.kind.endsWith('ProviderConfig'),
   );
-  if (!ours && !plane.layout) return;
+  if (!ours && !plane.layouts.first) return;
   throw new Error(
     'Helm would evaluate the templates in these compositions, and apply what belongs on other clusters. ' +
       "With --format helm, use new GitOps(app, 'gitops', { tool: 'helm' }).",

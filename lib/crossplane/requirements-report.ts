@@ -1,18 +1,34 @@
+import { resourceName } from '../kubernetes/crossplane-kinds';
+import { printPackage } from '../kubernetes/package-reference';
+import { factsLine, REQUIREMENTS_FILE } from '../manifests/managed-elsewhere';
 import { cloudProviderOf } from './families/cloud';
-import { resourceName } from './grants';
-import type { Needs } from './needs';
+import type { Grants } from './grants';
+import type { KindName } from './kind';
 import type { PackageNeed } from './package-need';
-import { printPackage } from './package-reference';
-import type { Files, SynthFinding, Synthesised } from './plane';
+import type { Plane } from './plane';
+import type { Files, Synthesised, SynthFinding } from './plane-output';
 import { CROSSPLANE_CHART } from './versions';
 
 /** What the construct that installs Crossplane claims in its plane. */
 export const INSTALL = 'a CrossplaneInstall';
 
+/** What is reported of a control plane's `Needs`. */
+interface DerivedNeeds {
+  readonly plane: Plane;
+  readonly namespace: string;
+  readonly coreArgs: readonly string[];
+  readonly packages: readonly PackageNeed[];
+  readonly grants: Grants;
+  readonly managedKinds: readonly KindName[];
+  readonly activations: readonly string[];
+  isManagedElsewhere(part: string): boolean;
+}
+
 /** Tells the team what it must provide itself: in a file for what it says is managed elsewhere, or else in a warning. */
-export function reportRequirements(needs: Needs): void {
-  needs.plane.checks.push((objects) => [...unmetCoreArgs(needs), ...missingFamilies(needs, objects)]);
-  needs.plane.asides.push((): Files => {
+export function reportRequirements(needs: DerivedNeeds): void {
+  const { plane } = needs;
+  plane.checks.add(plane.scope, (objects) => [...unmetCoreArgs(needs), ...missingFamilies(needs, objects)]);
+  plane.sideFiles.add(plane.scope, (): Files => {
     const lines = requirementLines(
       needs,
       (part) => needs.isManagedElsewhere(part),
@@ -20,11 +36,12 @@ export function reportRequirements(needs: Needs): void {
     );
     const title =
       '# What this control plane must provide\n\nThese are managed elsewhere, so no manifest here sets them up.';
-    return lines.length > 0 ? { 'requirements.md': `${title}\n\n${lines.join('\n')}\n` } : {};
+    if (lines.length === 0) return {};
+    return { [REQUIREMENTS_FILE]: [title, lines.join('\n'), factsLine(plane.managedElsewhere())].join('\n\n') };
   });
 }
 
-function unmetCoreArgs(needs: Needs): SynthFinding[] {
+function unmetCoreArgs(needs: DerivedNeeds): SynthFinding[] {
   if (needs.plane.ownerOf(INSTALL) || needs.isManagedElsewhere('core')) return [];
   const args = needs.coreArgs;
   if (args.length === 0) return [];
@@ -34,7 +51,7 @@ function unmetCoreArgs(needs: Needs): SynthFinding[] {
   return [{ level: 'warning', path: needs.plane.scope.node.path || 'App', message }];
 }
 
-function missingFamilies(needs: Needs, objects: readonly Synthesised[]): SynthFinding[] {
+function missingFamilies(needs: DerivedNeeds, objects: readonly Synthesised[]): SynthFinding[] {
   const installed = objects
     .filter(({ manifest }) => manifest.kind === 'Provider')
     .map(({ manifest }) => JSON.stringify(manifest.spec));
@@ -59,7 +76,7 @@ function missingFamilies(needs: Needs, objects: readonly Synthesised[]): SynthFi
 
 /** A Markdown list of the parts of the install, and the packages, that somebody else must provide. */
 export function requirementLines(
-  needs: Needs,
+  needs: DerivedNeeds,
   wantsPart: (part: 'core' | 'rbac' | 'activation') => boolean,
   wantsPackage: (pkg: PackageNeed) => boolean,
 ): string[] {

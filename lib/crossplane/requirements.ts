@@ -1,6 +1,6 @@
 import type { IConstruct } from 'constructs';
 import { Needs } from './needs';
-import { printPackage } from './package-reference';
+import { printPackage } from '../kubernetes/package-reference';
 
 export interface PackageRequirement {
   readonly kind: 'Function' | 'Provider';

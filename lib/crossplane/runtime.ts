@@ -1,9 +1,7 @@
 import type { ApiObjectProps } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import type { PackageSettings } from './settings';
-
-/** Kubernetes quantities, such as `100m` and `256Mi`. */
-export type ResourceAmounts = Readonly<Partial<Record<'cpu' | 'memory' | 'ephemeral-storage', string>>>;
+import { KeyedRequests } from './requests';
+import type { PackageSettings, ResourceAmounts } from './settings-props';
 
 /** What a construct needs of a package's pod. Calls add up, in any order. */
 export interface RuntimeSettings {
@@ -27,48 +25,48 @@ interface RuntimeVolume {
 }
 
 type Section = 'args' | 'env' | 'volumes' | 'requests' | 'podLabels' | 'serviceAccount';
-type Manifest = ApiObjectProps & { metadata: { name: string } };
+type RuntimeObject = ApiObjectProps & { metadata: { name: string } };
 
 /** The pod settings of one package, or of a whole provider family: a DeploymentRuntimeConfig, and its account. */
 export class Runtime {
-  private readonly values = new Map<Section, Map<string, { value: unknown; by: IConstruct }>>();
-  private memory?: string;
-  private ownAccount = false;
+  private readonly values = new Map<Section, KeyedRequests<unknown>>();
+  /** Each amount of memory that is asked for, in MiB. */
+  private readonly memories = new KeyedRequests<number>();
+  private readonly accounts = new KeyedRequests<true>();
 
   constructor(readonly name: string) {}
 
   get isEmpty(): boolean {
-    return this.values.size === 0 && this.memory === undefined && !this.ownAccount;
+    return [...this.values.values(), this.memories, this.accounts].every(({ keys }) => keys.length === 0);
   }
 
-  /** Returns whether anything changed. */
+  /** Returns whether anything was new. */
   add(by: IConstruct, settings: RuntimeSettings): boolean {
-    const before = this.fingerprint();
-    this.put(by, 'args', Object.entries(byFlag(by, settings.args)));
-    this.put(by, 'volumes', settings.volumes?.map((volume) => [volume.name, volume]) ?? []);
-    for (const section of ['env', 'requests', 'podLabels', 'serviceAccount'] as const) {
-      this.put(by, section, Object.entries(settings[section] ?? {}));
-    }
-    if (settings.serviceAccount) this.ownAccount = true;
-    if (settings.memory !== undefined && mebibytes(by, settings.memory) > mebibytes(by, this.memory ?? '0Mi')) {
-      this.memory = settings.memory;
-    }
-    return this.fingerprint() !== before;
+    const { memory, serviceAccount } = settings;
+    const sections = ['env', 'requests', 'podLabels', 'serviceAccount'] as const;
+    return [
+      this.put(by, 'args', Object.entries(byFlag(by, settings.args))),
+      this.put(by, 'volumes', settings.volumes?.map((volume) => [volume.name, volume]) ?? []),
+      ...sections.map((section) => this.put(by, section, Object.entries(settings[section] ?? {}))),
+      serviceAccount !== undefined && this.accounts.add(by, this.name, true),
+      memory !== undefined && this.memories.add(by, memory, mebibytes(by, memory)),
+    ].includes(true);
   }
 
   /** The settings in force, with the team's own laid over the derived ones. */
   resolve(scope: IConstruct, team: PackageSettings = {}) {
+    const [memory] = this.memories.entries.sort(([, a], [, b]) => b.value - a.value)[0] ?? [];
     return {
       args: sorted({ ...this.get<string>('args'), ...byFlag(scope, team.args) }).map(([, arg]) => arg),
       env: { ...this.get<string>('env'), ...team.env },
       volumes: sorted(this.get<RuntimeVolume>('volumes')).map(([, volume]) => volume),
-      requests: { ...this.get<string>('requests'), ...(this.memory && { memory: this.memory }), ...team.requests },
-      serviceAccount: this.ownAccount || team.serviceAccountAnnotations ? this.name : undefined,
+      requests: { ...this.get<string>('requests'), ...(memory && { memory }), ...team.requests },
+      serviceAccount: this.accounts.get(this.name) || team.serviceAccountAnnotations ? this.name : undefined,
     };
   }
 
   /** None when the pod needs nothing but Crossplane's defaults. */
-  manifests(scope: IConstruct, namespace: string, team: PackageSettings = {}): Manifest[] {
+  manifests(scope: IConstruct, namespace: string, team: PackageSettings = {}): RuntimeObject[] {
     const { args, env, volumes, requests, serviceAccount } = this.resolve(scope, team);
     const container = {
       args: some(args),
@@ -99,8 +97,10 @@ export class Runtime {
     ];
   }
 
-  private put(by: IConstruct, section: Section, entries: readonly (readonly [string, unknown])[]): void {
-    const known = this.values.get(section) ?? new Map<string, { value: unknown; by: IConstruct }>();
+  private put(by: IConstruct, section: Section, entries: readonly (readonly [string, unknown])[]): boolean {
+    const known = this.values.get(section) ?? new KeyedRequests<unknown>();
+    this.values.set(section, known);
+    let isNew = false;
     for (const [key, value] of entries) {
       const first = known.get(key) ?? { value, by };
       if (JSON.stringify(first.value) !== JSON.stringify(value)) {
@@ -109,17 +109,13 @@ export class Runtime {
             `${JSON.stringify(first.value)}, not ${JSON.stringify(value)}. Make them agree.`,
         );
       }
-      this.values.set(section, known.set(key, first));
+      if (known.add(by, key, value)) isNew = true;
     }
+    return isNew;
   }
 
   private get<T>(section: Section): Record<string, T> {
-    return Object.fromEntries([...(this.values.get(section) ?? [])].map(([key, { value }]) => [key, value as T]));
-  }
-
-  // Entries are only ever added, so their count tells whether any was.
-  private fingerprint(): string {
-    return [this.memory, this.ownAccount, ...[...this.values.values()].map((entries) => entries.size)].join();
+    return Object.fromEntries((this.values.get(section)?.entries ?? []).map(([key, { value }]) => [key, value as T]));
   }
 }
 

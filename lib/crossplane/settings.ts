@@ -1,107 +1,12 @@
 import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { dnsLabel } from '../kubernetes/names';
+import { parsePackage, printPackage } from '../kubernetes/package-reference';
 import { Needs } from './needs';
-import { parsePackage, printPackage } from './package-reference';
 import { Plane } from './plane';
-import { byFlag, type ResourceAmounts } from './runtime';
-import { type DefaultPackage, PACKAGE_VERSIONS, REGISTRY } from './versions';
-
-/** The last part of a package's repository, such as `function-go-templating`. */
-export type PackageName = DefaultPackage | (string & Record<never, never>);
-
-export interface PackageSettings {
-  /**
-   * A tag or a digest. On a provider family, it moves every provider of the family.
-   *
-   * @default - the version that this library is tested with
-   */
-  readonly version?: string;
-
-  /**
-   * The whole OCI reference, for a fork.
-   *
-   * @default - from `registry`, the package's name and `version`
-   */
-  readonly package?: string;
-
-  /**
-   * The name of the Function or Provider object. Set it to use one that is installed under another name.
-   *
-   * @default - the last part of the repository
-   */
-  readonly name?: string;
-
-  /**
-   * Arguments, each `--flag` or `--flag=value`. One replaces the derived argument with the same flag.
-   *
-   * @default - those derived from use
-   */
-  readonly args?: readonly string[];
-
-  /** @default - those derived from use */
-  readonly env?: Readonly<Record<string, string>>;
-
-  /** @default - a provider's are set, and a function has none */
-  readonly requests?: ResourceAmounts;
-
-  /** @default - none */
-  readonly limits?: ResourceAmounts;
-
-  /**
-   * Runs the pod on a ServiceAccount with a fixed name and these annotations, such as a cloud identity's.
-   *
-   * @default - none
-   */
-  readonly serviceAccountAnnotations?: Readonly<Record<string, string>>;
-}
-
-export interface CrossplaneSettingsProps {
-  /**
-   * Where Crossplane runs.
-   *
-   * @default 'crossplane-system'
-   */
-  readonly namespace?: string;
-
-  /**
-   * A mirror of the default packages.
-   *
-   * @default 'xpkg.crossplane.io/crossplane-contrib'
-   */
-  readonly registry?: string;
-
-  /**
-   * Secrets in Crossplane's namespace with which packages are pulled.
-   *
-   * @default - none
-   */
-  readonly pullSecrets?: readonly string[];
-
-  /**
-   * Changes to the packages that are installed. Naming one here does not install it.
-   *
-   * @default - none
-   */
-  readonly packages?: Readonly<Partial<Record<PackageName, PackageSettings>>>;
-
-  /**
-   * What somebody else installs: everything, or some of Crossplane itself (`core`), its rights to composed kinds
-   * (`rbac`), the activation policy (`activation`) and packages. Synth leaves those out, and lists what they must
-   * provide in `requirements.md`.
-   *
-   * @default - nothing
-   */
-  readonly managedElsewhere?: boolean | readonly ('core' | 'rbac' | 'activation' | PackageName)[];
-
-  /**
-   * Further managed kinds to activate, as `<plural>.<group>`, with an optional leading `*`. Kinds that this library's
-   * constructs use are activated without it.
-   *
-   * @default - none
-   */
-  readonly activate?: readonly string[];
-}
+import { byFlag } from './runtime';
+import type { CrossplaneSettingsProps } from './settings-props';
+import { PACKAGE_VERSIONS, REGISTRY } from './versions';
 
 /** Adjusts what is derived for a control plane. It has the same effect wherever in that plane it is written. */
 export class CrossplaneSettings extends Construct {
@@ -117,7 +22,7 @@ export class CrossplaneSettings extends Construct {
     if (props.registry !== undefined) parsePackage(this, `${props.registry}/provider-kubernetes:v1`);
 
     const needs = Needs.of(this);
-    needs.adopt(props);
+    needs.adopt(this, props);
     if (props.activate && scope.node.scopes.some((parent) => Chart.isChart(parent))) needs.activateFrom(this);
     this.node.addValidation({
       validate: () => {

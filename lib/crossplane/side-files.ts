@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { Plane } from './plane';
-import { fence } from './plane-files';
+import { emptyKustomization } from './plane-files';
 
 export interface SideFilesProps {
   /** Within the outdir, such as `administrator/aws`. */
@@ -24,8 +24,8 @@ export class SideFiles extends Construct {
     if (TAKEN.includes(top)) throw new Error(`${this.node.path}: ${top}/ holds manifests. Choose another folder.`);
     const plane = Plane.of(this);
     plane.claim(`the folder ${folder}`, this, 'Choose another.');
-    plane.asides.push(() => ({
-      ...fence(top),
+    plane.sideFiles.add(this, () => ({
+      ...emptyKustomization(top),
       ...Object.fromEntries(Object.entries(files()).map(([name, text]) => [`${folder}/${inside(name)}`, text])),
     }));
   }

@@ -1,4 +1,4 @@
-import type { ResourceAmounts } from './runtime';
+import type { ResourceAmounts } from './settings-props';
 
 /** How long drift that no watch reports, or a target that is down, can go unnoticed. The provider's own is 10m. */
 export const POLL_INTERVAL = '30s';

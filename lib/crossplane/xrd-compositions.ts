@@ -1,21 +1,29 @@
 import type { IConstruct } from 'constructs';
+import { KeyedRequests, Requests } from './requests';
 import type { XrdProps } from './xrd-props';
 
 /** The compositions of one Xrd, and which of them is the default. */
 export class XrdCompositions {
-  private readonly own = new Map<string, IConstruct>();
-  private chosen: string | undefined;
+  private readonly own = new KeyedRequests<true>();
+  private readonly defaults = new Requests<string>();
 
   constructor(
     private readonly props: Pick<XrdProps, 'kind' | 'defaultComposition' | 'externalCompositions'>,
     private readonly fallback: () => string | undefined,
-  ) {
-    this.chosen = props.defaultComposition;
+  ) {}
+
+  /** Whether any composition of the Xrd is written in this app. */
+  get hasOwn(): boolean {
+    return this.own.keys.length > 0;
+  }
+
+  private get chosen(): string | undefined {
+    return this.props.defaultComposition ?? this.defaults.first?.value;
   }
 
   add(name: string, construct: IConstruct, isDefault: boolean): void {
     const { path } = construct.node;
-    const first = this.own.get(name);
+    const first = this.own.get(name)?.by;
     if (first) {
       throw new Error(
         `${path}: ${this.props.kind} already has a composition "${name}", at ${first.node.path}. Rename one.`,
@@ -26,17 +34,19 @@ export class XrdCompositions {
         `${path}: the default composition of ${this.props.kind} is already "${this.chosen}". Keep one default.`,
       );
     }
-    this.own.set(name, construct);
-    if (isDefault) this.chosen = name;
+    this.own.add(construct, name, true);
+    if (isDefault) this.defaults.add(construct, name);
   }
 
   private get names(): string[] {
-    return [...new Set([...this.own.keys(), ...(this.props.externalCompositions ?? [])])].sort();
+    return [...new Set([...this.own.keys, ...(this.props.externalCompositions ?? [])])].sort();
   }
 
   get default(): string | undefined {
     const { names } = this;
-    return this.chosen ?? (names.length === 1 ? names[0] : this.fallback());
+    if (this.chosen !== undefined || names.length === 1) return this.chosen ?? names[0];
+    const fallback = this.fallback();
+    return fallback !== undefined && this.own.isWithdrawn(fallback) ? undefined : fallback;
   }
 
   validate(): string[] {

@@ -1,9 +1,9 @@
-import { ApiObject } from 'cdk8s';
+import type { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { isDnsLabel, isDnsSubdomain } from '../kubernetes/names';
 import { admit } from '../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../schema/openapi';
-import { ClusterObject } from './cluster-object';
+import { ClusterObject, ManifestObject } from './manifest-object';
 import type { KindName } from './kind';
 import type { XrdCompositions } from './xrd-compositions';
 import type { CompositionChoice, XrInstanceProps } from './xrd-props';
@@ -39,7 +39,12 @@ export function createXr(scope: Construct, id: string, props: XrInstanceProps, d
   }
 
   const metadata = { name, namespace, labels, annotations: annotations && { ...annotations } };
-  const xr = new (reach === 'Cluster' ? ClusterObject : ApiObject)(scope, id, { apiVersion, kind, metadata, spec });
+  const xr = new (reach === 'Cluster' ? ClusterObject : ManifestObject)(scope, id, {
+    apiVersion,
+    kind,
+    metadata,
+    spec,
+  });
   xr.node.addValidation({ validate: () => refusals(xr.toJson() as XrManifest, definition) });
   return xr;
 }

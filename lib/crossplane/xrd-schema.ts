@@ -5,7 +5,7 @@ import { toOpenApi } from '../schema/from-zod';
 import { freeze } from '../schema/immutability';
 import { valuesOf, type OpenApiSchema, type ValidationRule } from '../schema/openapi';
 import { checkSchema } from '../schema/soundness';
-import { RENDERED_GENERATION, withReadyGuard } from './xrd-ready-guard';
+import { RENDERED_GENERATION, withReadyGuard } from '../schema/ready-guard';
 import type { XrdProps } from './xrd-props';
 
 // Crossplane's own first choice must pass, so the rule starts once there is one.
@@ -22,11 +22,13 @@ export class XrdSchema {
   spec: OpenApiSchema;
   readonly status: OpenApiSchema;
   private derived: OpenApiSchema | undefined;
-  private guarded = false;
+  private derivedWithGuard = false;
 
   constructor(
     private readonly props: XrdProps,
     private readonly where: string,
+    /** Whether a Composition publishes the generation that it rendered, by which Ready can be guarded. */
+    private readonly isGuarded: () => boolean,
   ) {
     const { spec, status = z.object({}), rules = [], scope = 'Namespaced', maxNameLength = MAX_COMPOSITE_NAME } = props;
     this.checkRoot('spec', spec, 'crossplane');
@@ -89,22 +91,20 @@ export class XrdSchema {
     this.derived = undefined;
   }
 
-  /** A typed composition publishes the generation that it rendered. */
-  guardReady(): void {
+  /** Refuses a status that has the field in which a Composition publishes the generation that it rendered. */
+  checkGuardField(): void {
     if (this.status.properties?.[RENDERED_GENERATION]) {
       this.fail(
         `status.${RENDERED_GENERATION} is written by every Composition, and would be overwritten. Remove the field, or rename it.`,
       );
     }
-    this.guarded = true;
-    this.derived = undefined;
   }
 
   /** What the XRD says. */
   get declared(): OpenApiSchema {
     const { description, maxNameLength: maxLength, nameRules = [] } = this.props;
     const metadata: OpenApiSchema = { type: 'object', properties: { name: { type: 'string', maxLength } } };
-    const status = this.guarded ? withReadyGuard(arrivingLate(this.status)) : arrivingLate(this.status);
+    const status = this.isGuarded() ? withReadyGuard(arrivingLate(this.status)) : arrivingLate(this.status);
     return {
       type: 'object',
       ...(description !== undefined && { description }),
@@ -117,6 +117,8 @@ export class XrdSchema {
   /** What the API server enforces. */
   get served(): OpenApiSchema {
     const { scope = 'Namespaced', defaultCompositionUpdatePolicy } = this.props;
+    if (this.derivedWithGuard !== this.isGuarded()) this.derived = undefined;
+    this.derivedWithGuard = this.isGuarded();
     return (this.derived ??= compositeSchema(this.declared, scope, defaultCompositionUpdatePolicy));
   }
 }

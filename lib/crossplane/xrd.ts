@@ -3,10 +3,11 @@ import { Construct } from 'constructs';
 import { z } from 'zod';
 import type { CompositeResourceDefinitionSpec } from '../../imports/xrd-apiextensions.crossplane.io';
 import type { OpenApiSchema, ValidationRule } from '../schema/openapi';
-import { ClusterObject } from './cluster-object';
 import type { Kind } from './kind';
+import { DefinitionObject } from './manifest-object';
 import { Plane } from './plane';
 import { neverPruned } from './pruning';
+import { Requests } from './requests';
 import { typedColumns } from './xrd-columns';
 import { XrdCompositions } from './xrd-compositions';
 import { createXr } from './xrd-instance';
@@ -42,7 +43,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
 
   private readonly schema: XrdSchema;
   private readonly compositions: XrdCompositions;
-  private revisionLabels: Readonly<Record<string, string>> | undefined;
+  private readonly revisionSelectors = new Requests<{ matchLabels: Readonly<Record<string, string>> }>();
 
   constructor(scope: Construct, id: string, props: XrdProps<TSpec, TStatus>) {
     super(scope, id);
@@ -56,8 +57,8 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
     this.name = `${plural}.${props.group}`;
     this.spec = props.spec;
     this.status = props.status ?? (z.object({}) as z.ZodObject as TStatus);
-    this.schema = new XrdSchema(props, this.node.path);
     this.compositions = new XrdCompositions(props, () => this.fallbackComposition());
+    this.schema = new XrdSchema(props, this.node.path, () => this.compositions.hasOwn);
     const columns = props.printerColumns && typedColumns(props.printerColumns, this.schema.served, this.node.path);
 
     const plane = Plane.of(this);
@@ -70,7 +71,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
       names: { kind: this.kind, plural, shortNames: props.shortNames, categories: props.categories },
       scope: this.scope,
       defaultCompositionRef: this.compositions.default && { name: this.compositions.default },
-      defaultCompositionRevisionSelector: this.revisionLabels && { matchLabels: this.revisionLabels },
+      defaultCompositionRevisionSelector: this.revisionSelectors.first?.value,
       defaultCompositionUpdatePolicy: props.defaultCompositionUpdatePolicy,
       versions: [{ name: version }, ...served].map((one) => ({
         ...one,
@@ -81,7 +82,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
         schema: { openAPIV3Schema: this.schema.declared },
       })),
     });
-    new ClusterObject(this, 'Resource', {
+    new DefinitionObject(this, 'Resource', {
       apiVersion: 'apiextensions.crossplane.io/v2',
       kind: 'CompositeResourceDefinition',
       // Deleting an XRD deletes every XR, and what they composed.
@@ -128,7 +129,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
   /** @internal */
   _addComposition(name: string, construct: Construct, isDefault = false): void {
     this.compositions.add(name, construct, isDefault);
-    this.schema.guardReady();
+    this.schema.checkGuardField();
   }
 
   /**
@@ -140,7 +141,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
   }
 
   /** @internal */
-  _setDefaultRevisionSelector(labels: Readonly<Record<string, string>>): void {
-    this.revisionLabels = { ...labels };
+  _setDefaultRevisionSelector(by: Construct, labels: Readonly<Record<string, string>>): void {
+    this.revisionSelectors.add(by, { matchLabels: { ...labels } });
   }
 }

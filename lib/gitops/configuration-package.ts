@@ -1,14 +1,14 @@
 import { Yaml } from 'cdk8s';
 import { Construct } from 'constructs';
 import { Needs } from '../crossplane/needs';
-import { dependencyName, type PackageReference, parsePackage } from '../crossplane/package-reference';
-import type { Files, Synthesised } from '../crossplane/plane';
-import { ARGO_CD_SKIP, fence } from '../crossplane/plane-files';
+import { ARGO_CD_SKIP, emptyKustomization } from '../crossplane/plane-files';
+import type { Files, Synthesised } from '../crossplane/plane-output';
 import { requirementLines } from '../crossplane/requirements-report';
 import { CROSSPLANE_CHART } from '../crossplane/versions';
 import { activationPolicyKind, compositionKind, xrdKind } from '../kubernetes/crossplane-kinds';
 import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
 import { dnsLabel } from '../kubernetes/names';
+import { dependencyName, type PackageReference, parsePackage } from '../kubernetes/package-reference';
 import { at } from './fields';
 import { fileName } from './stage-files';
 
@@ -56,7 +56,7 @@ export class ConfigurationPackage extends Construct {
     this.name = dnsLabel(this, 'the name (props.name, or else the id)', props.name ?? id);
     const needs = Needs.of(this);
     needs.plane.claim('a ConfigurationPackage', this, 'A package holds all of its XRDs and compositions.');
-    needs.plane.asides.push((objects) => this.files(needs, objects));
+    needs.plane.sideFiles.add(this, (objects) => this.files(needs, objects));
   }
 
   private files(needs: Needs, objects: readonly Synthesised[]): Files {
@@ -99,7 +99,7 @@ export class ConfigurationPackage extends Construct {
     const title =
       '# What a control plane must provide for this package\n\nA Configuration cannot carry these, nor provider configs.';
     return {
-      ...fence('package'),
+      ...emptyKustomization('package'),
       'package/crossplane.yaml': ARGO_CD_SKIP + Yaml.stringify(this.meta([...used])),
       'package/apis.yml': ARGO_CD_SKIP + Yaml.stringify(...contents),
       'package/requirements.md': `${title}\n\n${rest.join('\n')}\n`,

@@ -29,7 +29,7 @@ export class CrossplaneInstall extends Construct {
     const needs = Needs.of(this);
     needs.plane.claim(INSTALL, this, 'Remove one.');
     needs.activateFrom(this);
-    needs.plane.checks.push((objects) => {
+    needs.plane.checks.add(this, (objects) => {
       const activations = at(chartValues(needs, values), 'provider', 'defaultActivations');
       return Array.isArray(activations) && activations.length === 0 ? inactiveKinds(objects) : [];
     });

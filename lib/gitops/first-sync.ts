@@ -1,4 +1,4 @@
-import type { SynthFinding, Synthesised } from '../crossplane/plane';
+import type { Synthesised, SynthFinding } from '../crossplane/plane-output';
 import { isManagedResource, xrdKind } from '../kubernetes/crossplane-kinds';
 import { groupKind } from '../kubernetes/manifest';
 import { at, definedKind } from './fields';

@@ -2,8 +2,9 @@ import { App } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
 import { StaticResource } from '../composition/static-resource';
 import { Needs } from '../crossplane/needs';
-import { type Files, Plane, type Synthesised } from '../crossplane/plane';
+import { Plane } from '../crossplane/plane';
 import { planeFiles } from '../crossplane/plane-files';
+import type { Files, Synthesised } from '../crossplane/plane-output';
 import { synthesise } from '../crossplane/synth-hook';
 import { firstSyncFaults } from './first-sync';
 import { checkGitOpsProps, type GitOpsProps } from './gitops-props';
@@ -34,13 +35,13 @@ export class GitOps extends Construct {
         plane.folder,
       );
     // Under --format helm the outdir is the chart's templates/, all of which Helm applies.
-    plane.layout = { write, aside: props.tool === 'helm' ? '..' : '.' };
+    plane.layouts.add(this, { write, sideFolder: props.tool === 'helm' ? '..' : '.' });
 
     const own = 'namespace' in props && props.namespace !== undefined ? [props.namespace] : [];
-    plane.checks.push((objects) =>
+    plane.checks.add(this, (objects) =>
       firstSyncFaults(objects, [needs.namespace, ...own, ...(props.existingNamespaces ?? [])], props.tool === 'flux'),
     );
-    if (props.tool === 'helm') plane.checks.push(helmFaults);
+    if (props.tool === 'helm') plane.checks.add(this, helmFaults);
   }
 
   /** Puts everything under a construct in a stage, for a need that no manifest shows, such as an operator's CRDs. */

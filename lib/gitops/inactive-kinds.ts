@@ -1,4 +1,4 @@
-import type { SynthFinding, Synthesised } from '../crossplane/plane';
+import type { Synthesised, SynthFinding } from '../crossplane/plane-output';
 import { activationPolicyKind, isManagedResource } from '../kubernetes/crossplane-kinds';
 import { groupKind, groupOf } from '../kubernetes/manifest';
 import { at } from './fields';

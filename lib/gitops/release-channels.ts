@@ -2,7 +2,8 @@ import { Construct } from 'constructs';
 import { Composition } from '../composition/composition';
 import { type Channel, CHANNEL_LABELS, releases } from '../composition/steps/channel';
 import { Needs } from '../crossplane/needs';
-import { Plane, type SynthFinding, type Synthesised } from '../crossplane/plane';
+import { Plane } from '../crossplane/plane';
+import type { Synthesised, SynthFinding } from '../crossplane/plane-output';
 import type { CompositionChoice, Xrd } from '../crossplane/xrd';
 import { xrdKind } from '../kubernetes/crossplane-kinds';
 import { groupKind } from '../kubernetes/manifest';
@@ -39,12 +40,16 @@ export class ReleaseChannels extends Construct {
     const { xrd, release, compositions } = props;
     selector(release, this.node.path);
     const plane = Plane.of(xrd);
-    plane.claim(`channels for ${xrd.name}`, this, 'Keep one.');
-    releases.set(xrd, (name) => (compositions?.includes(name) === false ? 'stable' : release));
-    xrd._setDefaultRevisionSelector(selector('stable', this.node.path));
+    const channels = `channels for ${xrd.name}`;
+    plane.claim(channels, this, 'Keep one.');
+    releases.set(xrd, (name) => {
+      if (plane.ownerOf(channels) !== this) return undefined;
+      return compositions?.includes(name) === false ? 'stable' : release;
+    });
+    xrd._setDefaultRevisionSelector(this, selector('stable', this.node.path));
     // A canary's first step needs it. Installing it either way keeps a promotion from touching packages.
     Needs.of(xrd).function(xrd, 'go-templating');
-    plane.checks.push((objects) =>
+    plane.checks.add(this, (objects) =>
       this.faults(objects).map((message): SynthFinding => ({ level: 'error', path: this.node.path, message })),
     );
   }

@@ -1,4 +1,5 @@
 import type { ApiObject } from 'cdk8s';
+import type { IConstruct } from 'constructs';
 import { Grants } from '../crossplane/grants';
 import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
 import { at, definedKind } from './fields';
@@ -31,6 +32,7 @@ export function oneOfEachKind(objects: readonly ApiObject[], xrds: readonly Obje
 
 /** What to check of each XR, and the rights that this takes. Every XR must be of a kind in `xrds`. */
 export function smokePlan(
+  scope: IConstruct,
   xrs: readonly ApiObject[],
   xrds: readonly ObjectManifest[],
   checkSecrets: boolean,
@@ -48,10 +50,10 @@ export function smokePlan(
 
     const granted = grants.get(namespace) ?? new Grants();
     grants.set(namespace, granted);
-    granted.add({ apiVersion, plural }, ['get']);
-    if (secret) granted.add({ apiVersion: 'v1', plural: 'secrets' }, ['get']);
+    granted.add(scope, { apiVersion, plural }, ['get']);
+    if (secret) granted.add(scope, { apiVersion: 'v1', plural: 'secrets' }, ['get']);
     if (secret && at(status, 'target')) {
-      granted.add({ apiVersion: 'kubernetes.m.crossplane.io/v1alpha1', plural: 'objects' }, ['list']);
+      granted.add(scope, { apiVersion: 'kubernetes.m.crossplane.io/v1alpha1', plural: 'objects' }, ['list']);
     }
     return {
       label: `${kind} ${[namespace, name].filter(Boolean).join('/')}`,

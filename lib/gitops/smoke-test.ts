@@ -1,7 +1,7 @@
 import { ApiObject, type ApiObjectProps, Duration, JsonPatch, Size } from 'cdk8s';
 import { Construct } from 'constructs';
 import { plus } from '../crossplane/cdk8s-plus';
-import { ClusterObject } from '../crossplane/cluster-object';
+import { ClusterObject } from '../crossplane/manifest-object';
 import { RBAC_GROUP } from '../crossplane/grants';
 import { Needs } from '../crossplane/needs';
 import { Plane } from '../crossplane/plane';
@@ -89,7 +89,7 @@ export class SmokeTest extends Construct {
       );
     }
     for (const child of this.node.children) this.node.tryRemoveChild(child.node.id);
-    this.write(smokePlan(xrs, xrds, this.props.checkSecrets ?? true), namespace);
+    this.write(smokePlan(this, xrs, xrds, this.props.checkSecrets ?? true), namespace);
     return [];
   }
 

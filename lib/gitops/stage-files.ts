@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Yaml } from 'cdk8s';
-import type { Files } from '../crossplane/plane';
+import type { Files } from '../crossplane/plane-output';
 import type { ObjectManifest } from '../kubernetes/manifest';
 import type { Stage, Staged } from './stages';
 

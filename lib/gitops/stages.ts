@@ -1,4 +1,4 @@
-import type { Synthesised } from '../crossplane/plane';
+import type { Synthesised } from '../crossplane/plane-output';
 import { activationPolicyKind, compositionKind, xrdKind } from '../kubernetes/crossplane-kinds';
 import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
 import { at, definedKind } from './fields';

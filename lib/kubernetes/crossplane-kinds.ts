@@ -1,4 +1,4 @@
-import { groupKind, type Manifest, type TypeName } from './manifest';
+import { groupKind, groupOf, type Manifest, type TypeName } from './manifest';
 import { isMapping } from './values';
 
 export const xrdKind = 'CompositeResourceDefinition.apiextensions.crossplane.io';
@@ -29,3 +29,36 @@ export const usageKinds = [
   'ClusterUsage.protection.crossplane.io',
   'Usage.apiextensions.crossplane.io',
 ];
+
+// The ClusterRole in Crossplane's chart.
+const STOCK_GROUPS = /^(apiextensions|ops|pkg|protection)\.crossplane\.io$/;
+const STOCK_KINDS = new Set([
+  'configmaps',
+  'secrets',
+  'serviceaccounts',
+  'services',
+  'deployments.apps',
+  'leases.coordination.k8s.io',
+  'customresourcedefinitions.apiextensions.k8s.io',
+  'mutatingwebhookconfigurations.admissionregistration.k8s.io',
+  'validatingwebhookconfigurations.admissionregistration.k8s.io',
+]);
+
+/** A kind as RBAC knows it. */
+export interface ResourceType {
+  readonly apiVersion: string;
+  readonly plural: string;
+}
+
+/** `<plural>.<group>`, as kubectl and activation policies name a kind. */
+export function resourceName({ apiVersion, plural }: ResourceType): string {
+  const group = groupOf(apiVersion);
+  return group === '' ? plural : `${plural}.${group}`;
+}
+
+/** Whether a stock Crossplane may already write the kind. Its RBAC manager grants it every XR and managed resource. */
+export function crossplaneHolds(kind: ResourceType & { readonly category?: string }): boolean {
+  return (
+    kind.category !== undefined || STOCK_GROUPS.test(groupOf(kind.apiVersion)) || STOCK_KINDS.has(resourceName(kind))
+  );
+}

@@ -1,5 +1,6 @@
 import type { Manifest } from '../kubernetes/manifest';
 import { InputError } from './input-error';
+import type { ManagedElsewhere } from './managed-elsewhere';
 import { type LoadedManifest, withoutLines } from './origin';
 
 /** A cdk8s App or Chart, or any other construct. It is known by its shape, so that the command never loads cdk8s. */
@@ -13,23 +14,38 @@ export interface ConstructTree {
 }
 
 const API_OBJECT = Symbol.for('cdk8s.ApiObject');
-const validating = new WeakSet<ConstructTree>();
+const VALIDATING = Symbol('validating');
+
+/** The type of the construct metadata in which the App, or a `ControlPlane`, holds its control plane. */
+export const PLANE_METADATA = 'cdk8s-crossplane/plane';
+
+/** What tools may know of a control plane, beside its manifests. */
+export interface PlaneFacts {
+  readonly name?: string;
+  managedElsewhere(): ManagedElsewhere;
+}
+
+/** The control plane that begins at a construct, if one does. */
+export function planeAt({ node }: ConstructTree): PlaneFacts | undefined {
+  const { metadata = [] } = node as { metadata?: readonly { type: string; data: PlaneFacts }[] };
+  return metadata.find(({ type }) => type === PLANE_METADATA)?.data;
+}
 
 export function isConstructTree(input: object): input is ConstructTree {
   return typeof (input as Partial<ConstructTree>).node?.findAll === 'function';
 }
 
 /** Runs an app's validations as synth does. A validation may itself load the app. */
-export function validateApp(app: ConstructTree): void {
-  if (validating.has(app)) return;
-  validating.add(app);
+export function validateApp(app: ConstructTree & { [VALIDATING]?: boolean }): void {
+  if (app[VALIDATING]) return;
+  app[VALIDATING] = true;
   try {
     const errors = app.node.findAll().flatMap(({ node }) => node.validate().map((error) => `[${node.path}] ${error}`));
     if (errors.length > 0) {
       throw new InputError(`Validation failed with the following errors:\n  ${errors.join('\n  ')}`);
     }
   } finally {
-    validating.delete(app);
+    app[VALIDATING] = false;
   }
 }
 

@@ -1,6 +1,6 @@
 import { ApiObject, Lazy } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
-import { ClusterObject } from '../crossplane/cluster-object';
+import { ClusterObject } from '../crossplane/manifest-object';
 import { Grants, RBAC_GROUP } from '../crossplane/grants';
 import type { KindName } from '../crossplane/kind';
 import { Needs } from '../crossplane/needs';
@@ -63,13 +63,13 @@ export class ProviderConfigTarget extends Construct {
     });
 
     if (this.account && this.inCluster) this.grantInCluster(needs, provider.runtime.name);
-    else if (this.account) plane.asides.push(() => accessFiles(this.name, this.accessManifests()));
+    else if (this.account) plane.sideFiles.add(this, () => accessFiles(this.name, this.accessManifests()));
 
     if (this.namespaces && props.watch === undefined) {
       const message =
         'Watches need cluster-wide rights, so with account.namespaces this target is polled, and drift lasts until ' +
         'the next poll. Accept that with watch: false, or remove account.namespaces.';
-      plane.checks.push(() => [{ level: 'warning', path: this.node.path, message }]);
+      plane.checks.add(this, () => [{ level: 'warning', path: this.node.path, message }]);
     }
   }
 
@@ -103,9 +103,9 @@ export class ProviderConfigTarget extends Construct {
 
     // A watch is cluster-wide, and would copy every Secret of the target into the provider.
     const watch = access.watch && this.watch && !(group === '' && ['Secret', 'Namespace'].includes(kind.kind));
-    this.grants.add(kind, [...VERBS[access.verbs], ...(watch ? (['list', 'watch'] as const) : [])]);
-    this.grants.addDelegation(kind);
-    if (watch) Needs.of(scope).watchedObjects();
+    this.grants.add(scope, kind, [...VERBS[access.verbs], ...(watch ? (['list', 'watch'] as const) : [])]);
+    this.grants.addDelegation(scope, kind);
+    if (watch) Needs.of(scope).watchedObjects(scope);
     return watch;
   }
 

@@ -3,6 +3,7 @@ import type { Construct, IConstruct } from 'constructs';
 import { checkBody } from '../composition/manifest-rules';
 import { isSecretKind } from '../composition/secrets';
 import type { Kind } from '../crossplane/kind';
+import { ManifestObject } from '../crossplane/manifest-object';
 import { Plane } from '../crossplane/plane';
 import { toNode } from '../expr/facade';
 import type { ObjectNode } from '../expr/node';
@@ -71,7 +72,7 @@ export function addStaticObject(scope: Construct, cargo: Cargo, delivery: Static
     checkBody(kind, toNode(manifest) as ObjectNode, where);
     return isSecretKind(kind) ? withEncodedData(manifest) : manifest;
   };
-  new ApiObject(scope, objectName, {
+  new ManifestObject(scope, objectName, {
     apiVersion: OBJECT.apiVersion,
     kind: OBJECT.kind,
     metadata: { name: objectName, namespace: home, labels: { [POLICY_LABEL]: readiness.policy } },

@@ -2,8 +2,8 @@ import { ApiObject, App, Chart, Yaml } from 'cdk8s';
 import type { k8s } from 'cdk8s-plus-28';
 import { plus } from '../crossplane/cdk8s-plus';
 import { RBAC_GROUP, type Verb } from '../crossplane/grants';
-import type { Files } from '../crossplane/plane';
-import { ARGO_CD_SKIP, fence, kustomization } from '../crossplane/plane-files';
+import { ARGO_CD_SKIP, emptyKustomization, kustomization } from '../crossplane/plane-files';
+import type { Files } from '../crossplane/plane-output';
 import type { ObjectManifest } from '../kubernetes/manifest';
 
 /** How far the control plane may go with a kind: `keep` is `manage` without deletion, and `create` never updates. */
@@ -54,14 +54,14 @@ export function accessObjects({ name, rules, namespaces, subject }: AccessSpec):
   return chart.node.children.map((child) => ApiObject.of(child).toJson() as ObjectManifest);
 }
 
-const FENCE = fence('targets');
+const KEEP_FLUX_OUT = emptyKustomization('targets');
 const KUSTOMIZATION = kustomization(['access.yml']);
 
 /** A target's folder. Flux and Argo CD apply it when they are pointed at it, and not when pointed at a parent. */
 export function accessFiles(target: string, objects: readonly ObjectManifest[]): Files {
   const header = `${ARGO_CD_SKIP}# Apply this to the cluster "${target}", not to the control plane.\n`;
   return {
-    ...FENCE,
+    ...KEEP_FLUX_OUT,
     [`targets/${target}/Kustomization`]: KUSTOMIZATION,
     // `cdk8s synth --stdout` prints every *.yaml, and is usually piped into the control plane.
     [`targets/${target}/access.yml`]: header + Yaml.stringify(...objects),

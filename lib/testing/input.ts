@@ -1,19 +1,21 @@
 import type { Manifest } from '../kubernetes/manifest';
 import { type LoadedManifest, loadManifests, type ManifestInput } from '../manifests/load';
 
-// A manifest that was read once and is then passed as an object still knows its file and line.
-const origins = new WeakMap<Manifest, LoadedManifest>();
+const SOURCE = Symbol('source');
+
+/** A manifest that was read once, and still knows its file and line. */
+type SourcedManifest = Manifest & { readonly [SOURCE]?: LoadedManifest };
 
 /** Lets these manifests be given to simulators as plain objects, with errors still naming where they came from. */
 export function keepingOrigins(sources: readonly LoadedManifest[]): Manifest[] {
-  for (const source of sources) origins.set(source.manifest, source);
-  return sources.map(({ manifest }) => manifest);
+  // Not enumerable, so that an edited copy is not taken for the original.
+  return sources.map((source) => Object.defineProperty({ ...source.manifest }, SOURCE, { value: source }));
 }
 
 /** The manifests that could be applied. A file may also hold tools' settings, such as a Kustomization, with no name. */
 export function loadApplicable(input: ManifestInput): LoadedManifest[] {
   return loadManifests(input)
-    .map((source) => origins.get(source.manifest) ?? source)
+    .map((source) => (source.manifest as SourcedManifest)[SOURCE] ?? source)
     .filter(({ manifest, origin }) => origin.file === undefined || 'metadata' in manifest || !isToolSetting(manifest));
 }
 

@@ -53,6 +53,16 @@ test('what is managed elsewhere is not missed: at synth, in the app, or in its o
   expect(warningsOf(app)).toEqual([]);
   expect(await missing(app)).toEqual([]);
 
+  // Only the facts are read, whatever the prose says.
+  const facts = (parts, format = 1) =>
+    `# Reworded\n\n<!-- cdk8s-crossplane ${JSON.stringify({ format, managedElsewhere: parts })} -->\n`;
+  const beside = (text) => missing(folderOf({ 'app.yaml': manifests, 'requirements.md': text }));
+  expect(await beside(facts(['function-go-templating']))).toEqual([]);
+  expect(await beside(facts(true))).toEqual([]);
+  expect(await beside(facts(['core']))).toHaveLength(1);
+  await expect(beside(facts(true, 2))).rejects.toThrow(/requirements\.md: .* is from a newer release/);
+
+  // As 0.1.0 wrote it.
   const requirements =
     '# What this control plane must provide\n\n- Function `function-go-templating`, from `example.org/f:v1`\n';
   expect(await missing(folderOf({ 'app.yaml': manifests, 'requirements.md': requirements }))).toEqual([]);

@@ -439,6 +439,14 @@ export const cases: Case[] = [
     (bad) => configMap({ big: 'x'.repeat(bad ? 230_000 : 180_000) }, { name: 'big' }),
   ],
   [
+    'object-too-large',
+    "etcd's limit is 1536 KiB",
+    (bad) => {
+      const annotations = { 'argocd.argoproj.io/sync-options': 'ServerSideApply=true' };
+      return configMap({ big: 'x'.repeat(bad ? 1_600_000 : 1_000_000) }, { name: 'big', annotations });
+    },
+  ],
+  [
     'text-changes-type',
     'has a boolean at data.tls',
     (bad) => api(doc('settings', configMap({ tls: bad ? '<<no>>' : 'no' }))),

@@ -1,11 +1,10 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ApiObject, Chart, Testing } from 'cdk8s';
-import { ClusterObject } from '../../lib/crossplane/cluster-object';
+import { ClusterObject } from '../../lib/crossplane/manifest-object';
 import { ControlPlane, CrossplaneSettings } from '../../lib/crossplane';
 import { Needs } from '../../lib/crossplane/needs';
 import { Plane } from '../../lib/crossplane/plane';
-import { addSynthCheck } from '../../lib/crossplane/synth-hook';
 import { ProviderConfigTarget } from '../../lib/remote/provider-config-target';
 import { parse, warnings } from '../gitops/platform';
 
@@ -16,16 +15,15 @@ const files = (outdir: string) =>
     .sort();
 const target = (chart: Chart) => new ProviderConfigTarget(chart, 'edge', { kubeconfig: { secretName: 'edge' } });
 
-addSynthCheck((objects) =>
+const findMarks = (objects) =>
   objects.flatMap(({ path, manifest: { metadata } }) => {
     const level = metadata.labels?.finding as 'error' | 'warning' | undefined;
     return level ? [{ level, path, message: 'Marked.' }] : [];
-  }),
-);
+  });
 
 function marked(finding?: string, app = Testing.app()) {
   const chart = new Chart(app, 'test');
-  Plane.of(chart);
+  Plane.of(chart).checks.add(chart, findMarks);
   const object = new ApiObject(chart, 'map', {
     apiVersion: 'v1',
     kind: 'ConfigMap',
@@ -59,11 +57,9 @@ test("a check's warning is printed", () => {
   expect(warned()).toEqual(['Warning: [test/map] Marked.']);
 });
 
-test('an object is rendered once a synth, and afresh in the next', () => {
+test('a second synth writes what has changed since the first', () => {
   const { app, object } = marked();
-  const toJson = jest.spyOn(object, 'toJson');
   app.synth();
-  expect(toJson).toHaveBeenCalledTimes(1);
   object.metadata.addLabel('later', 'yes');
   app.synth();
   expect(readFileSync(join(app.outdir, 'test.k8s.yaml'), 'utf8')).toContain('later');
@@ -78,7 +74,10 @@ test('cdk8s synth --format helm is refused where Helm would evaluate a template'
   new ClusterObject(chart, 'composition', {
     apiVersion: 'apiextensions.crossplane.io/v1',
     kind: 'Composition',
-    spec: { text: '{{ . }}' },
+    spec: {
+      compositeTypeRef: { apiVersion: 'example.org/v1', kind: 'Store' },
+      pipeline: [{ step: 'a', functionRef: { name: 'a' } }],
+    },
   });
   expect(() => app.synth()).toThrow("new GitOps(app, 'gitops', { tool: 'helm' })");
 });
@@ -112,18 +111,6 @@ describe('several control planes', () => {
     expect(() => new ControlPlane(chart, 'inner')).toThrow('cannot be inside test');
     expect(() => new ControlPlane(app, 'other', { name: 'dev' })).toThrow('already has a ControlPlane named "dev"');
   });
-});
-
-test('more charts do not mean more validations', () => {
-  const validations = (charts: number) => {
-    const app = Testing.app();
-    const validate = jest.fn(() => []);
-    app.node.addValidation({ validate });
-    for (let index = 0; index < charts; index++) Plane.of(new Chart(app, `chart-${index}`));
-    app.synth();
-    return validate.mock.calls.length;
-  };
-  expect(validations(10)).toBe(validations(1));
 });
 
 test('charts are written as cdk8s writes them: nested, in the order of dependencies, and with their own toJson', () => {

@@ -105,7 +105,7 @@ describe('compositions', () => {
   test('the only one is the default', () => {
     const { xrd, compose, synth } = setUp();
     compose('aws');
-    xrd._setDefaultRevisionSelector({ channel: 'stable' });
+    xrd._setDefaultRevisionSelector(xrd, { channel: 'stable' });
     expect(synth()[0].spec).toMatchObject({
       defaultCompositionRef: { name: 'aws' },
       defaultCompositionRevisionSelector: { matchLabels: { channel: 'stable' } },

@@ -1,7 +1,9 @@
 import { Testing } from 'cdk8s';
 import { CrossplaneSettings } from '../../lib/crossplane';
 import { ConfigurationPackage, GitOps } from '../../lib/gitops';
-import { parse, platform } from './platform';
+import { parse, platform, warnings } from './platform';
+
+warnings();
 
 function packaged(settings = {}) {
   const { app, gitops } = platform({ tool: 'flux' });

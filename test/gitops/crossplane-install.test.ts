@@ -24,7 +24,7 @@ test.each([{ tool: 'flux', valuesFrom: { secretName: 'crossplane-values' } }, { 
 test('arguments and the namespace follow from what is written later', () => {
   const { chart, spec } = install();
   expect(spec().values.args).toBeUndefined();
-  Needs.of(chart).watchedObjects();
+  Needs.of(chart).watchedObjects(chart);
   new ApiObject(chart, 'op', { apiVersion: 'ops.crossplane.io/v1alpha1', kind: 'CronOperation' });
   new CrossplaneSettings(chart, 'settings', { namespace: 'xp' });
   expect(spec()).toMatchObject({
@@ -36,7 +36,7 @@ test('arguments and the namespace follow from what is written later', () => {
 test("the team's values win, their arguments add up, and null survives", () => {
   const values = { args: ['--debug'], resourcesCrossplane: { requests: { cpu: '1' }, limits: null } };
   const { chart, spec } = install({ values });
-  Needs.of(chart).watchedObjects();
+  Needs.of(chart).watchedObjects(chart);
   expect(spec().values).toMatchObject({
     args: ['--circuit-breaker-burst=1000', '--debug'],
     resourcesCrossplane: { requests: { cpu: '1', 'ephemeral-storage': '128Mi' }, limits: null },

@@ -2,7 +2,7 @@ import { ApiObject, Chart, Testing } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { parseAllDocuments } from 'yaml';
 import { AwsProviders } from '../../lib/crossplane';
-import { ClusterObject } from '../../lib/crossplane/cluster-object';
+import { ClusterObject } from '../../lib/crossplane/manifest-object';
 import { Needs } from '../../lib/crossplane/needs';
 import { CrossplaneInstall, GitOps, type GitOpsProps, SmokeTest } from '../../lib/gitops';
 import { ProviderConfigTarget } from '../../lib/remote/provider-config-target';

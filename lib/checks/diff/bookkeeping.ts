@@ -1,4 +1,4 @@
-import { RENDERED_GENERATION, withReadyGuard } from '../../crossplane/xrd-ready-guard';
+import { RENDERED_GENERATION, withReadyGuard } from '../../schema/ready-guard';
 import { isProviderObject, keyAnnotation } from '../../kubernetes/crossplane-kinds';
 import { contentOf, type KubeObject } from '../../kubernetes/manifest';
 import { type Fields, isMapping } from '../../kubernetes/values';

@@ -1,5 +1,4 @@
-import { crossplaneHolds } from '../../crossplane/grants';
-import { isManagedResource } from '../../kubernetes/crossplane-kinds';
+import { crossplaneHolds, isManagedResource } from '../../kubernetes/crossplane-kinds';
 import { policiesOf } from '../../kubernetes/management-policies';
 import { groupOf } from '../../kubernetes/manifest';
 import type { Inventory } from '../inventory';
@@ -34,7 +33,7 @@ export function* withdrawnRights(before: Inventory, after: Inventory, needs: rea
     const { object, target, verbs, why } = need;
     const [plural] = pluralsOf(before, object);
     const isGranted = isManagedResource(object) || after.xrdOf(object) !== undefined;
-    if (target === undefined && (isGranted || crossplaneHolds({ ...object, plural, scope: 'Namespaced' }))) continue;
+    if (target === undefined && (isGranted || crossplaneHolds({ ...object, plural }))) continue;
     const [had, has] = byTarget.get(target) ?? [grantsOn(before, target).grants, grantsOn(after, target).grants];
     byTarget.set(target, [had, has]);
     const granting = (grants: readonly Grant[], verb: string) => grantFor(before, grants, object, verb);

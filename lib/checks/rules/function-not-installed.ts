@@ -1,4 +1,4 @@
-import { dependencyName } from '../../crossplane/package-reference';
+import { dependencyName } from '../../kubernetes/package-reference';
 import { listAt, textAt } from '../fields';
 import type { StaticRule } from '../rule';
 

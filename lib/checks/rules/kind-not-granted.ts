@@ -1,5 +1,4 @@
-import { crossplaneHolds } from '../../crossplane/grants';
-import { isManagedResource } from '../../kubernetes/crossplane-kinds';
+import { crossplaneHolds, isManagedResource } from '../../kubernetes/crossplane-kinds';
 import { isBuiltIn } from '../../kubernetes/kinds';
 import { groupKind, groupOf, type KubeObject, type Manifest } from '../../kubernetes/manifest';
 import { groupBy } from '../fields';
@@ -16,9 +15,7 @@ function isHeld(inventory: Inventory, manifest: Manifest): boolean {
   const ofProvider =
     /\.(crossplane|upbound)\.io$/.test(groupOf(manifest.apiVersion)) || kind.endsWith('ProviderConfig');
   if (ofProvider || isManagedResource(manifest as KubeObject)) return true;
-  return pluralsOf(inventory, manifest).some((plural) =>
-    crossplaneHolds({ apiVersion, kind, plural, scope: 'Namespaced' }),
-  );
+  return pluralsOf(inventory, manifest).some((plural) => crossplaneHolds({ apiVersion, plural }));
 }
 
 export const kindNotGranted: StaticRule = {

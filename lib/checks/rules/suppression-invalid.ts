@@ -9,15 +9,13 @@ export const suppressionInvalid: StaticRule = {
   because: 'It suppresses nothing, though it looks as if it did.',
   fix: 'Write the annotation as suppress.cdk8s-crossplane/<id of the rule>, with the reason as its value.',
 
-  *check({ resources }) {
-    for (const resource of resources) {
+  *check(scope) {
+    for (const resource of scope.resources) {
       for (const [key, reason] of Object.entries(mapAt(resource.manifest, 'metadata.annotations'))) {
         if (!key.startsWith(SUPPRESS)) continue;
-        // eslint-disable-next-line @typescript-eslint/no-require-imports -- the catalogue holds this rule, and is heavy
-        const { RULES } = require('../catalogue') as typeof import('../catalogue');
         const id = key.slice(SUPPRESS.length);
         const site = resource.site(['metadata', 'annotations', key]);
-        if (!RULES.some((rule) => rule.id === id)) yield { at: site, message: `There is no rule "${id}" to suppress.` };
+        if (!scope.isRule(id)) yield { at: site, message: `There is no rule "${id}" to suppress.` };
         else if (typeof reason !== 'string' || reason.trim() === '')
           yield { at: site, message: `The suppression of ${id} gives no reason.` };
       }

@@ -5,7 +5,7 @@ import { helmChartOf } from '../delivery';
 import { groupBy } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { isRecord } from '../resources';
-import { type Problem, stumble } from '../rule';
+import { type Problem, uncheckedProblem } from '../rule';
 import { foreignStep } from './platform-for';
 import { type Run, runOf } from './run';
 import { givenSubjects, sampleSubjects, type Subject } from './subjects';
@@ -76,7 +76,7 @@ export async function renderAll(
         runs.push(await runOf(inventory, subject, options));
       }
     } catch (error) {
-      gaps.push(stumble(error, composition.source));
+      gaps.push(uncheckedProblem(error, composition.source));
     }
   }
   return { runs, gaps };

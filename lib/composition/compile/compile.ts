@@ -1,4 +1,4 @@
-import { RENDERED_GENERATION } from '../../crossplane/xrd-ready-guard';
+import { RENDERED_GENERATION } from '../../schema/ready-guard';
 import { apply, negated } from '../../expr/go-template/syntax';
 import { ref } from '../../expr/node';
 import { allEntries, type AssertionEntry, type Entry, type Model } from '../model';

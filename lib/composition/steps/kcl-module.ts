@@ -41,7 +41,7 @@ export class KclModule extends Construct {
 
     const needs = Needs.of(this);
     const metadata = () => ({ name: objectName, namespace: needs.namespace });
-    needs.derive(() => [
+    needs.derive(this, () => [
       { neededBy: this, manifest: { apiVersion: 'v1', kind: 'ConfigMap', metadata: metadata(), data } },
     ]);
     // Without a list of items, a new file needs no new pod.

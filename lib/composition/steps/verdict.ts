@@ -1,4 +1,4 @@
-import { RENDERED_GENERATION } from '../../crossplane/xrd-ready-guard';
+import { RENDERED_GENERATION } from '../../schema/ready-guard';
 import { WORKING } from '../../readiness/kinds/composite';
 import { META_API, READY, RESOURCE_KEY } from '../annotations';
 import { REVISION } from '../stored/annotations';

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { dnsLabel } from '../../kubernetes/names';
-import { ClusterObject } from '../cluster-object';
+import { ClusterObject } from '../manifest-object';
 import type { KindName } from '../kind';
 import { Needs } from '../needs';
 import { Plane } from '../plane';
@@ -60,9 +60,9 @@ export abstract class ProviderFamily<TConfig> extends Construct implements Cloud
     this.serviceAccountName = family.runtime.name;
     this.ref = this.addConfig('default', props).ref;
 
-    needs.onManagedKind((kind) => {
+    needs.onManagedKind(this, (kind, user) => {
       const provider = cloudProviderOf(kind);
-      if (provider?.cloud === cloud) needs.familyMember(family, provider.key);
+      if (provider?.cloud === cloud) needs.familyMember(user, family, provider.key);
     });
     for (const kind of props.kinds ?? []) {
       if (cloudProviderOf(kind)?.cloud !== cloud) {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Yaml } from 'cdk8s';
-import type { Files } from '../../crossplane/plane';
+import type { Files } from '../../crossplane/plane-output';
 import { ARGO_CD_KEEP, SYNC_OPTIONS, syncOptions } from '../../crossplane/pruning';
 import { xrdKind } from '../../kubernetes/crossplane-kinds';
 import { groupKind, groupOf, type ObjectManifest } from '../../kubernetes/manifest';

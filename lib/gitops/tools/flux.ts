@@ -6,8 +6,8 @@ import {
   type KustomizationSpecHealthCheckExprs,
   KustomizationSpecSourceRefKind,
 } from '../../../imports/kustomization-kustomize.toolkit.fluxcd.io';
-import type { Files } from '../../crossplane/plane';
-import { fence, kustomization } from '../../crossplane/plane-files';
+import { emptyKustomization, kustomization } from '../../crossplane/plane-files';
+import type { Files } from '../../crossplane/plane-output';
 import { FLUX_KEEP } from '../../crossplane/pruning';
 import { compositionKind, xrdKind } from '../../kubernetes/crossplane-kinds';
 import { groupKind, type ObjectManifest } from '../../kubernetes/manifest';
@@ -27,7 +27,10 @@ export const SOURCE_KINDS = {
 export function fluxFiles(all: readonly Stage[], options: FluxGitOpsProps, planeFolder: string): Files {
   // An empty stage keeps its Kustomization, which then prunes the last object that was in it.
   const stages = all.filter(({ name, objects }) => name !== 'smoke-test' || objects.length > 0);
-  const files = { ...fence('control-plane'), ...stageFiles(stages, (object, stage) => adapt(object, stage, stages)) };
+  const files = {
+    ...emptyKustomization('control-plane'),
+    ...stageFiles(stages, (object, stage) => adapt(object, stage, stages)),
+  };
   const { namePrefix = 'crossplane', namespace = 'flux-system', path = 'dist' } = options;
   const { kind, ...source } = options.sourceRef ?? { kind: 'GitRepository', name: 'flux-system' };
 

@@ -1,4 +1,4 @@
-import type { Files, Synthesised, SynthFinding } from '../../crossplane/plane';
+import type { Files, Synthesised, SynthFinding } from '../../crossplane/plane-output';
 import type { ObjectManifest } from '../../kubernetes/manifest';
 import { annotated } from '../fields';
 import { stageFiles } from '../stage-files';

@@ -1,4 +1,4 @@
-import type { Files } from '../../crossplane/plane';
+import type { Files } from '../../crossplane/plane-output';
 import { groupKind } from '../../kubernetes/manifest';
 import { fileName, stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged } from '../stages';

@@ -8,13 +8,20 @@ const method = '/apiextensions.fn.proto.v1.FunctionRunnerService/RunFunction';
 // Crossplane gives a whole pass this long.
 const timeoutMs = 120_000;
 
+const channelOptions = {
+  // A channel of its own, or a function that was down a moment ago would be judged by the shared one's back-off.
+  'grpc.use_local_subchannel_pool': 1,
+  'grpc.enable_http_proxy': 0,
+  // Each simulator has its own channel and never closes it, so the channel lets go of its socket and is not tracked.
+  'grpc.client_idle_timeout_ms': 1000,
+  'grpc.enable_channelz': 0,
+};
+
 /** A running function did not answer, or answered with a gRPC error. */
 export class FunctionFailure extends Error {}
 
-let loaded: { grpc: typeof Grpc; codec: ProtoLoader.MethodDefinition<object, object> } | undefined;
-
 /* eslint-disable @typescript-eslint/no-require-imports -- gRPC is slow to load, and import() fails in default jest. */
-function load(): NonNullable<typeof loaded> {
+function load(): { grpc: typeof Grpc; codec: ProtoLoader.MethodDefinition<object, object> } {
   const loader = require('@grpc/proto-loader') as typeof ProtoLoader;
   const { Runner } = loader.fromJSON(descriptor(), { enums: String, bytes: String, longs: Number });
   const codec = (Runner as ProtoLoader.ServiceDefinition).RunFunction as ProtoLoader.MethodDefinition<object, object>;
@@ -29,12 +36,11 @@ function load(): NonNullable<typeof loaded> {
  * @param address - Its host and port, such as `localhost:9443`.
  */
 export function grpcFunction(address: string): CompositionFunction {
+  let loaded: ReturnType<typeof load> | undefined;
   let client: Grpc.Client | undefined;
   return (request) => {
     const { grpc, codec } = (loaded ??= load());
-    // A channel of its own, or a function that was down a moment ago would be judged by the shared one's back-off.
-    const options = { 'grpc.use_local_subchannel_pool': 1, 'grpc.enable_http_proxy': 0 };
-    const connection = (client ??= new grpc.Client(address, grpc.credentials.createInsecure(), options));
+    const connection = (client ??= new grpc.Client(address, grpc.credentials.createInsecure(), channelOptions));
     return new Promise((resolve, reject) => {
       connection.makeUnaryRequest(
         method,

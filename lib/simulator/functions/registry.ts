@@ -17,15 +17,6 @@ const builtIns = [
   { name: 'function-extra-resources', inputGroup: 'extra-resources.fn.crossplane.io', run: extraResources },
 ];
 
-// One connection to each address serves every simulator of a test file.
-const connections = new Map<string, CompositionFunction>();
-
-function connect(address: string): CompositionFunction {
-  const connection = connections.get(address) ?? grpcFunction(address);
-  connections.set(address, connection);
-  return connection;
-}
-
 /** Finds what runs a pipeline step. */
 export class FunctionRegistry {
   private readonly given: Readonly<Record<string, CompositionFunction>>;
@@ -34,7 +25,7 @@ export class FunctionRegistry {
     private readonly server: ApiServer,
     functions: Readonly<Record<string, CompositionFunction | string>> = {},
   ) {
-    this.given = mapValues(functions, (one) => (typeof one === 'string' ? connect(one) : one));
+    this.given = mapValues(functions, (one) => (typeof one === 'string' ? grpcFunction(one) : one));
   }
 
   of(step: Step, revision: Revision): CompositionFunction {

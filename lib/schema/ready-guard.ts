@@ -1,4 +1,4 @@
-import type { OpenApiSchema } from '../schema/openapi';
+import type { OpenApiSchema } from './openapi';
 
 /** The status field in which a typed composition says which generation of the XR it rendered. */
 export const RENDERED_GENERATION = 'observedGeneration';
