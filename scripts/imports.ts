@@ -1,10 +1,10 @@
-// Regenerates imports/ from the pinned upstream CRDs: `npm run imports`.
+// Regenerates imports/ from the pinned upstream CRDs and a real API server: `npm run imports`.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { parse } from 'yaml';
+import { parseYaml } from '../lib/manifests/yaml';
+import { importBuiltInKinds } from './built-in/import';
 import { crdFile, type ReleaseName } from './crd-sources';
-import { importBuiltInFields } from './import-built-in-fields';
 import { importCloudKinds } from './import-kinds';
 
 interface Schema {
@@ -65,7 +65,7 @@ function reduce(schema: Schema): Schema {
 }
 
 async function writeInput(name: string, { release, file, version }: StaticKind): Promise<void> {
-  const crd = parse(readFileSync(await crdFile(release, file), 'utf8')) as Crd;
+  const [crd] = parseYaml(readFileSync(await crdFile(release, file), 'utf8'), file) as unknown as [Crd];
   const served = crd.spec.versions.find((candidate) => candidate.name === version);
   if (!served) throw new Error(`${file} has no version ${version}. Update ${name} in scripts/imports.ts.`);
   served.schema.openAPIV3Schema = reduce(served.schema.openAPIV3Schema);
@@ -85,7 +85,7 @@ async function main(): Promise<void> {
   cdk8sImport();
   // A class named Object would hide the global one, which the generated code calls. cdk8s.yaml cannot give a prefix.
   cdk8sImport(`object:=${join(inputs, 'object.json')}`, '--class-prefix', 'Kubernetes');
-  importBuiltInFields();
+  await importBuiltInKinds();
   await importCloudKinds();
 }
 

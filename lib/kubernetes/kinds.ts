@@ -1,3 +1,4 @@
+import { type BuiltInSchema, loadSchema } from './built-in-schema';
 import { groupKind, groupOf, type TypeName } from './manifest';
 import { LABEL_NAME, type NameRule, PATH_SEGMENT_NAME, SERVICE_NAME, SUBDOMAIN_NAME } from './names';
 
@@ -16,6 +17,8 @@ export interface BuiltInKind extends TypeName {
   readonly nameRule: NameRule;
   /** Fields that never change. immutable-fields.ts adds those that may change only in some ways. */
   readonly immutable: readonly ImmutableField[];
+  /** The schema at this record's apiVersion. It is loaded on the first call. */
+  schema(): BuiltInSchema;
 }
 
 /** The plural that English would give a kind. */
@@ -31,14 +34,18 @@ interface Details {
 }
 
 function scoped(scope: BuiltInKind['scope']) {
-  return (apiVersion: string, kind: string, details: Details = {}): BuiltInKind => ({
-    apiVersion,
-    kind,
-    plural: pluralOf(kind),
-    scope,
-    nameRule: details.nameRule ?? SUBDOMAIN_NAME,
-    immutable: (details.immutable ?? []).map((field) => (typeof field === 'string' ? { path: field } : field)),
-  });
+  return (apiVersion: string, kind: string, details: Details = {}): BuiltInKind => {
+    let schema: BuiltInSchema | undefined;
+    return {
+      apiVersion,
+      kind,
+      plural: pluralOf(kind),
+      scope,
+      nameRule: details.nameRule ?? SUBDOMAIN_NAME,
+      immutable: (details.immutable ?? []).map((field) => (typeof field === 'string' ? { path: field } : field)),
+      schema: () => (schema ??= loadSchema({ apiVersion, kind })),
+    };
+  };
 }
 
 const namespaced = scoped('Namespaced');

@@ -23,10 +23,10 @@ test('the keys of a map are free', () => {
 });
 
 test('a field that may be of a newer Kubernetes passes with a warning', async () => {
-  const { sim, app } = simulate(doc('web', Deployment, 'spec: { template: { spec: { hostnameOverride: web } } }'));
+  const { sim, app } = simulate(doc('web', Deployment, 'spec: { template: { spec: { laterAddition: web } } }'));
   const { warnings } = await sim.step();
-  expect(app.resource('web').field('spec.template.spec.hostnameOverride')).toBe('web');
+  expect(app.resource('web').field('spec.template.spec.laterAddition')).toBe('web');
   expect(warnings.map(({ message }) => message)).toEqual([
-    'Not checked: spec.template.spec.hostnameOverride, which is not a field of a Deployment in Kubernetes 1.30',
+    'Not checked: spec.template.spec.laterAddition, which is not a field of a Deployment in Kubernetes 1.34',
   ]);
 });

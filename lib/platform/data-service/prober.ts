@@ -1,4 +1,4 @@
-import type { Deployment } from 'kubernetes-types/apps/v1';
+import type { Deployment } from '../../../imports/kubernetes/apps';
 import {
   and,
   type Composition,

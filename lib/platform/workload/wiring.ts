@@ -1,4 +1,4 @@
-import type { EnvVar } from 'kubernetes-types/core/v1';
+import type { EnvVar } from '../../../imports/kubernetes/core';
 import type { z } from 'zod';
 import {
   and,

@@ -1,4 +1,4 @@
-import type { CronJob } from 'kubernetes-types/batch/v1';
+import type { CronJob } from '../../../imports/kubernetes/batch';
 import { eq, gt, isPresent, length, not, optional, or } from '../../expr';
 import { expr, toNode } from '../../expr/facade';
 import { call } from '../../expr/node';

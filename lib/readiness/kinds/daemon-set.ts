@@ -1,4 +1,4 @@
-import type { DaemonSet } from 'kubernetes-types/apps/v1';
+import type { DaemonSet } from '../../../imports/kubernetes/apps';
 import { eq, orElse, str } from '../../expr';
 import { check } from '../check';
 import { generationSeen } from '../conditions';

@@ -1,4 +1,4 @@
-import type { Job } from 'kubernetes-types/batch/v1';
+import type { Job } from '../../../imports/kubernetes/batch';
 import { check } from '../check';
 import { hasCondition, never } from '../conditions';
 

@@ -1,5 +1,5 @@
-import type { Service } from 'kubernetes-types/core/v1';
-import type { Ingress } from 'kubernetes-types/networking/v1';
+import type { Service } from '../../../imports/kubernetes/core';
+import type { Ingress } from '../../../imports/kubernetes/networking';
 import { gt, length, ne, or } from '../../expr';
 import { check } from '../check';
 

@@ -1,4 +1,4 @@
-import type { Pod } from 'kubernetes-types/core/v1';
+import type { Pod } from '../../../imports/kubernetes/core';
 import { eq, or } from '../../expr';
 import { check } from '../check';
 import { explain, hasCondition } from '../conditions';

@@ -1,4 +1,4 @@
-import type { StatefulSet } from 'kubernetes-types/apps/v1';
+import type { StatefulSet } from '../../../imports/kubernetes/apps';
 import { and, eq, gte, orElse, str, subtract } from '../../expr';
 import { check } from '../check';
 import { generationSeen } from '../conditions';

@@ -1,4 +1,4 @@
-import type { Container, PodSpec } from 'kubernetes-types/core/v1';
+import type { Container, PodSpec } from '../../../../imports/kubernetes/core';
 import { type ManifestBody, type Composition, type Input, k8s, str } from '../../../core';
 import { podLabels, RESTRICTED_POD, SELF_CONTAINED_POD } from '../../pods';
 import type { BackingContext, BackingResult } from '../backing-contract';

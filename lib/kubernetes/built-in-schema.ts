@@ -1,0 +1,56 @@
+import type * as Generated from '../../imports/kubernetes/schemas';
+import type { TypeName } from './manifest';
+import { own } from './values';
+
+/**
+ * The schema of a built-in kind or of one of its fields, in the keywords of a CRD. Kinds share their common parts, and
+ * the schema of a CustomResourceDefinition contains itself, so follow a value through it and never walk it whole.
+ */
+export interface BuiltInSchema {
+  readonly type?: 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean';
+  /** An OpenAPI format, or `quantity`. */
+  readonly format?: string;
+  readonly enum?: unknown[];
+  readonly default?: unknown;
+  readonly required?: string[];
+  readonly properties?: Record<string, BuiltInSchema>;
+  readonly items?: BuiltInSchema;
+  readonly additionalProperties?: BuiltInSchema;
+  readonly anyOf?: BuiltInSchema[];
+  readonly 'x-kubernetes-list-type'?: 'atomic' | 'set' | 'map';
+  readonly 'x-kubernetes-list-map-keys'?: string[];
+  readonly 'x-kubernetes-map-type'?: 'atomic' | 'granular';
+  readonly 'x-kubernetes-int-or-string'?: boolean;
+  readonly 'x-kubernetes-preserve-unknown-fields'?: boolean;
+}
+
+/** A schema as it is generated, or the name of a definition. */
+type Stored = string | { properties?: Record<string, Stored>; items?: Stored; additionalProperties?: Stored };
+
+/** Builds the schema that Kubernetes publishes for a kind. A kind's record keeps the result. */
+export function loadSchema({ apiVersion, kind }: TypeName): BuiltInSchema {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- a synth needs no schema
+  const { kinds, definitions } = require('../../imports/kubernetes/schemas') as typeof Generated;
+  const built = new Map<string, BuiltInSchema>();
+
+  const build = (stored: Stored, into = {}): BuiltInSchema => {
+    if (typeof stored === 'string') {
+      const known = built.get(stored);
+      if (known) return known;
+      built.set(stored, into);
+      return build(definitions[stored] as Stored, into);
+    }
+    const { properties, items, additionalProperties } = stored;
+    const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, build(field)] as const);
+    return Object.assign(into, {
+      ...stored,
+      ...(properties && { properties: Object.fromEntries(fields) }),
+      ...(items && { items: build(items) }),
+      ...(additionalProperties && { additionalProperties: build(additionalProperties) }),
+    }) as BuiltInSchema;
+  };
+
+  const root = own(kinds, `${apiVersion} ${kind}`);
+  if (root === undefined) throw new Error(`imports/kubernetes has no schema of ${kind}. Run npm run imports.`);
+  return build(root);
+}
