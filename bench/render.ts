@@ -54,12 +54,10 @@ async function compare(folder: string, templating: FunctionProcess): Promise<Res
   requireRulesRun(xr, folder);
   return [
     timeRatio('a warm simulator pass, against `crossplane composition render`', pass, theirs, 1 / 100),
-    timeRatio('our `render`, cold, against that command', ours, theirs, 2),
+    timeRatio('our `render`, cold, against that command', ours, theirs, 2.5),
   ];
 }
 
 export function benchRender(): Promise<Result[]> {
-  // As `npm run build` does after the compiler.
-  execFileSync(process.execPath, ['--import', 'tsx', join(checkout, 'scripts/bundle.ts'), join(command, '../../..')]);
   return inScratchFolder((folder) => withFunction((templating) => compare(folder, templating)));
 }

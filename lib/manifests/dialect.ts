@@ -9,10 +9,9 @@ export class UnusableYaml extends Error {}
 // js-yaml merges as the specification says, where kubectl lets `<<` override the keys above it. So each `<<` is read as
 // a key of its own, which no text can spell, and `expand` merges in order.
 const MERGE = `\0${Math.random()}<<`;
-let merges = 0;
 
 function readPlain(text: string): Json {
-  if (text === '<<') return `${MERGE}${merges++}`;
+  if (text === '<<') return `${MERGE}${Math.random()}`;
   const value = resolvePlainScalar(text);
   if (typeof value === 'number' && !Number.isFinite(value)) {
     throw new UnusableYaml(`${text} is a number that JSON cannot hold. Put it in quotes if it is text`);

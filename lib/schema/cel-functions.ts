@@ -1,4 +1,5 @@
 import type { CelFunc, CelList, CelValue } from '@bufbuild/cel';
+import type * as Extensions from '@bufbuild/cel/ext';
 import { loadCel, optionalSelect, standardEnv } from './cel-syntax';
 import { asOptional, celEquals, optional, selectField } from './cel-values';
 import { parseQuantity } from '../kubernetes/quantity';
@@ -50,7 +51,9 @@ export function selectionFunctions(): CelFunc[] {
 
 /** The API server's extensions that we have. */
 export function extensionFunctions(): CelFunc[] {
-  return [...loadCel().strings, ...listFunctions(), ...quantityFunctions(), ...optionalFunctions()];
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- importing the library must not load CEL
+  const { strings } = require('@bufbuild/cel/ext') as typeof Extensions;
+  return [...strings, ...listFunctions(), ...quantityFunctions(), ...optionalFunctions()];
 }
 
 function listFunctions(): CelFunc[] {

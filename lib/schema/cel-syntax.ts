@@ -1,5 +1,4 @@
-import type { CelEnv } from '@bufbuild/cel';
-import type * as Cel from './cel-library';
+import type * as Cel from '@bufbuild/cel';
 import { codeContains, splitCode } from './cel-names';
 
 export type CelExpr = ReturnType<typeof Cel.parse>['expr'];
@@ -8,13 +7,13 @@ let library: typeof Cel | undefined;
 
 export function loadCel(): typeof Cel {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- importing the library must not load CEL
-  return (library ??= require('./cel-library') as typeof Cel);
+  return (library ??= require('@bufbuild/cel') as typeof Cel);
 }
 
-let standard: CelEnv | undefined;
+let standard: Cel.CelEnv | undefined;
 
 /** CEL as the library has it, with none of our functions. */
-export const standardEnv = (): CelEnv => (standard ??= loadCel().celEnv());
+export const standardEnv = (): Cel.CelEnv => (standard ??= loadCel().celEnv());
 
 /** The parser lacks `a.?b`, so that is read as a call of this method. */
 export const optionalSelect = '__optionalSelect';
@@ -52,7 +51,9 @@ export function childrenOf({ exprKind: node }: CelExpr): CelExpr[] {
       const { iterRange, accuInit, loopCondition, loopStep, result } = node.value;
       return present(iterRange, accuInit, loopCondition, loopStep, result);
     }
-    default:
+    case 'constExpr':
+    case 'identExpr':
+    case undefined:
       return [];
   }
 }
@@ -155,7 +156,10 @@ export function isBoolean(expr: CelExpr | undefined): boolean {
       const { name = '', operands = [] } = (expr && callOf(expr)) ?? {};
       return name === '_?_:_' ? operands.slice(1).every(isBoolean) : booleanCalls.has(name);
     }
-    default:
+    case 'identExpr':
+    case 'listExpr':
+    case 'structExpr':
+    case undefined:
       return false;
   }
 }

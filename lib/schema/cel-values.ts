@@ -4,11 +4,11 @@ import { wireFieldName } from './cel-names';
 import { loadCel, standardEnv } from './cel-syntax';
 import { fieldOf, type OpenApiSchema } from './openapi';
 
-/** Set lists and map lists, which are equal in any order. */
-const unordered = new WeakSet<object>();
+/** Marks set lists and map lists, which are equal in any order. */
+const UNORDERED = Symbol('unordered');
 
-/** Objects with declared properties, whose names a rule escapes. A map's keys it does not. */
-const structs = new WeakSet<object>();
+/** Marks objects with declared properties, whose names a rule escapes. A map's keys it does not. */
+const STRUCT = Symbol('struct');
 
 /** Raised for a value that the API server would give a type which we do not model. */
 export class UnsupportedValue extends Error {}
@@ -21,8 +21,8 @@ export function toCel(value: unknown, schema?: OpenApiSchema): CelValue {
   if (typeof value === 'boolean' || typeof value === 'bigint') return value;
   if (Array.isArray(value)) {
     const list = cel.celList(value.map((item) => toCel(item, schema?.items)));
-    if ((schema?.['x-kubernetes-list-type'] ?? 'atomic') !== 'atomic') unordered.add(list);
-    return list;
+    const isAtomic = (schema?.['x-kubernetes-list-type'] ?? 'atomic') === 'atomic';
+    return isAtomic ? list : Object.assign(list, { [UNORDERED]: true });
   }
   if (!isMapping(value)) return null;
   const entries = new Map<string, CelValue>();
@@ -31,8 +31,7 @@ export function toCel(value: unknown, schema?: OpenApiSchema): CelValue {
     if (!absent) entries.set(key, toCel(value[key], fieldOf(schema, key)));
   }
   const map = cel.celMap(entries);
-  if (schema?.properties) structs.add(map);
-  return map;
+  return schema?.properties ? Object.assign(map, { [STRUCT]: true }) : map;
 }
 
 const conversions = new Map<string, (bindings: { text: string }) => CelResult>();
@@ -60,7 +59,7 @@ export function fromCel(value: CelValue): unknown {
 
 /** What `map.name` reads; undefined when it is absent. */
 export function selectField(map: CelMap, name: string): CelValue | undefined {
-  return map.get(structs.has(map) && name.includes('__') ? wireFieldName(name) : name);
+  return map.get(name.includes('__') && STRUCT in map ? wireFieldName(name) : name);
 }
 
 /** CEL's equality, with Kubernetes' rule for lists. `scalars` compares everything else. */
@@ -70,7 +69,7 @@ export function celEquals(a: CelValue, b: CelValue, scalars: (a: CelValue, b: Ce
   if (cel.isCelList(a) && cel.isCelList(b)) {
     const [left, right] = [[...a], [...b]];
     if (left.length !== right.length) return false;
-    return unordered.has(a)
+    return UNORDERED in a
       ? right.every((item) => left.some((other) => same(other, item)))
       : left.every((item, index) => same(item, right[index]));
   }

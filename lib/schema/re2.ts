@@ -2,7 +2,7 @@ import type * as Re2 from 're2js';
 
 let library: typeof Re2 | undefined;
 
-/** Go's regular expressions. CEL brings a cut-down copy, which has no groups, so it is given this one too. */
+/** Go's regular expressions. CEL's `matches` is given them too, in place of the cut-down copy that CEL brings. */
 export function loadRe2(): typeof Re2 {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- importing the library must not load RE2
   return (library ??= require('re2js') as typeof Re2);

@@ -19,7 +19,7 @@ const SECTIONS: [string, RegExp][] = [
   ['Workloads', /^lib\/platform\//],
   ['GitOps output', /^lib\/gitops\//],
   ['Checks', /^lib\/checks\//],
-  ['Testing', /^lib\/(testing|manifests)\//],
+  ['Testing', /^lib\/(testing|simulator|go-template|kubernetes|manifests)\//],
   ['Other', /./],
 ];
 

@@ -1,11 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseAllDocuments } from 'yaml';
+import { parseYaml } from '../../lib/manifests/yaml';
 import type { ReleaseName } from '../../scripts/crd-sources';
 import { type Client, type Cluster, installCrd, installCrds, installXrd, kinds, type Resource, run } from './servers';
 
-export const parse = (text: string): Resource[] =>
-  parseAllDocuments(text, { version: '1.1' }).flatMap((doc) => doc.toJS() ?? []);
+export const parse = (text: string): Resource[] => parseYaml(text) as any[];
 
 /** A cluster on which Flux and Argo CD have been bootstrapped, and nothing else. */
 export async function bootstrap(client: Client): Promise<void> {

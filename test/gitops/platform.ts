@@ -1,6 +1,6 @@
 import { ApiObject, Chart, Testing } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { parseAllDocuments } from 'yaml';
+import { parseYaml } from '../../lib/manifests/yaml';
 import { AwsProviders } from '../../lib/crossplane';
 import { ClusterObject } from '../../lib/crossplane/manifest-object';
 import { Needs } from '../../lib/crossplane/needs';
@@ -12,7 +12,7 @@ export const kind = (apiVersion: string, name: string, more = {}) =>
 export const Bucket = kind('s3.aws.m.upbound.io/v1beta1', 'Bucket', { category: 'managed' });
 export const StatefulSet = kind('apps/v1', 'StatefulSet');
 
-export const parse = (text = ''): any[] => parseAllDocuments(text, { version: '1.1' }).map((doc) => doc.toJS());
+export const parse = (text = ''): any[] => parseYaml(text);
 
 export function xrd(scope: Construct, name: string, status: string[] = [], xrdScope = 'Namespaced') {
   const plural = `${name.toLowerCase()}s`;

@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'yaml';
+import { load } from 'js-yaml';
 import own from '../../package.json';
 import { scratchFolder } from '../manifests/scratch-folder';
 import { COMMIT, publish, readText, ROOT, shell } from './project';
@@ -23,7 +23,8 @@ describe('the tarball', () => {
     const code = files.filter((path) => path.startsWith('build/')).map((path) => readText(folder, path));
     const declared = [...Object.keys(own.dependencies), ...peers];
     const isNamed = (name: string) => code.some((text) => new RegExp(`(\\(|from )['"]${name}['"/]`).test(text));
-    expect(declared.filter((name) => !isNamed(name))).toEqual([]);
+    // That one is a peer dependency of @bufbuild/cel, which not every package manager installs unasked.
+    expect(declared.filter((name) => !isNamed(name))).toEqual(['@bufbuild/protobuf']);
 
     const loaded = code.flatMap((text) => [...text.matchAll(/\brequire\(['"]((?:@[\w-]+\/)?\w[\w.-]*)['"/]/g)]);
     expect(loaded.map(([, name]) => name).filter((name) => ![...declared, own.name].includes(name))).toEqual([]);
@@ -62,10 +63,10 @@ describe.each(setUps)('$name', ({ from, plus, packageJson, files, jest, typeChec
   });
 
   test('the app synthesises, and the command checks it', () => {
-    run(parse(files['cdk8s.yaml']).app);
+    run(load(files['cdk8s.yaml']).app);
     const stage = join(folder, 'dist/control-plane/5-resources');
     const shipped = readdirSync(stage).find((name) => name.startsWith('object.'))!;
-    expect(parse(readText(stage, shipped)).spec.forProvider.manifest).toMatchObject({ kind: 'Deployment' });
+    expect(load(readText(stage, shipped)).spec.forProvider.manifest).toMatchObject({ kind: 'Deployment' });
     expect(run('cdk8s-crossplane render "$1" dist', join(stage, 'cache.default.sessions.yaml'))).toContain('memcached');
   });
 
@@ -109,7 +110,7 @@ describe('the repository that init writes', () => {
   const folder = scratchFolder();
   const step = (label: string) => steps().find(({ name, run }) => (name ?? run) === label).run;
   const steps = () =>
-    parse(readText(folder, '.github/workflows/platform.yml')).jobs.check.steps.filter(({ run }) => run);
+    load(readText(folder, '.github/workflows/platform.yml')).jobs.check.steps.filter(({ run }) => run);
 
   beforeAll(() => {
     shell(folder, 'npm exec --yes --package "$1" -- cdk8s-crossplane init . --library "$1"', spec.tarball);

@@ -89,7 +89,10 @@ function compileOperand(node: Operand, invocation: Invocation, scope: Scope): St
       const follow = compilePath(node, node.path, invocation);
       return (run, frame, piped) => follow(run, frame, base?.(run, frame), false, piped);
     }
-    default:
+    case 'nil':
+    case 'bool':
+    case 'string':
+    case 'number':
       return undefined;
   }
 }

@@ -58,7 +58,8 @@ function compileStatement(node: Statement, scope: Scope): Execute {
       return compileTemplateCall(node, scope);
     case 'range':
       return scope.block(() => compileRange(node, scope));
-    default:
+    case 'if':
+    case 'with':
       return scope.block(() => compileCondition(node, scope));
   }
 }

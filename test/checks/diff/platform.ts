@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 
 // A small hand-written platform, of which each test changes one thing.
 
@@ -64,7 +64,7 @@ export function composition(
 
 export function document(key, { metadata = {} as any, ...rest }) {
   const keyed = { ...rest, metadata: { ...metadata, annotations: { ...metadata.annotations, [KEY]: key } } };
-  return `---\n${stringify(keyed, { lineWidth: 0 })}`;
+  return `---\n${dump(keyed, { lineWidth: -1, noRefs: true })}`;
 }
 
 export const configMap = (name, data = {}) => ({
@@ -126,7 +126,7 @@ export const kclStep = (source = 'items = []') => ({
   input: { apiVersion: 'krm.kcl.dev/v1alpha1', kind: 'KCLInput', spec: { source } },
 });
 
-export const asYaml = (...manifests) => manifests.map((one) => stringify(one)).join('---\n');
+export const asYaml = (...manifests) => manifests.map((one) => dump(one)).join('---\n');
 
 /** A platform with one XR. */
 export const platform = (resources, ...more) => [xrd(), composition(resources), store(), ...more];

@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import { Connection, type Endpoint, unlessNotFound } from './connection';
 import { eventually, type Patience } from './eventually';
 import { type KindRef, kinds, label, type Ref, ref, type Resource } from './resource';
@@ -93,7 +93,7 @@ export class Client {
     const attempt = async () => {
       const live = await this.get(object);
       if (await check(live)) return live;
-      throw new Error(stringify({ generation: live.metadata.generation, status: live.status }));
+      throw new Error(dump({ generation: live.metadata.generation, status: live.status }));
     };
     return eventually(`${label(object)} to pass ${check}`, attempt, patience).catch(async (error) => {
       throw new Error([error.message, ...(await this.warnings(object).catch(() => []))].join('\n'));
@@ -105,7 +105,7 @@ export class Client {
       const live = await this.find(object);
       if (!live) return true;
       const { deletionTimestamp, finalizers } = live.metadata;
-      throw new Error(stringify({ deletionTimestamp, finalizers, status: live.status }));
+      throw new Error(dump({ deletionTimestamp, finalizers, status: live.status }));
     };
     await eventually(`${label(object)} to be gone`, attempt, patience);
   }
@@ -135,7 +135,7 @@ export class Client {
   /** A kubeconfig with this client's rights. */
   kubeconfig(): string {
     const { url, ca, token } = this.endpoint;
-    return stringify({
+    return dump({
       apiVersion: 'v1',
       kind: 'Config',
       clusters: [{ name: 'test', cluster: { server: url, 'certificate-authority-data': btoa(ca) } }],

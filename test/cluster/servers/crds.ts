@@ -1,22 +1,19 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseAllDocuments } from 'yaml';
+import { parseYaml } from '../../../lib/manifests/yaml';
 import { crdFile, type ReleaseName, releases } from '../../../scripts/crd-sources';
 import type { Client } from './client';
 import { eventually } from './eventually';
 import { hasCondition, type Resource } from './resource';
 import { crdOfXrd } from './xrd-crd';
 
-/** The documents of a YAML file, or of all those under a folder in path order, read as YAML 1.1 as kubectl does. */
+/** The documents of a YAML file, or of all those under a folder in path order, read as kubectl does. */
 export function readManifests(path: string): Resource[] {
   if (statSync(path).isDirectory()) {
     const files = readdirSync(path, { recursive: true, encoding: 'utf8' }).filter((file) => /\.ya?ml$/.test(file));
     return files.sort().flatMap((file) => readManifests(join(path, file)));
   }
-  return parseAllDocuments(readFileSync(path, 'utf8'), { version: '1.1' }).flatMap((document) => {
-    if (document.errors[0]) throw new Error(`${path}: ${document.errors[0].message}`);
-    return document.toJS() ?? [];
-  });
+  return parseYaml(readFileSync(path, 'utf8'), path) as any[];
 }
 
 /** The pinned CRDs of a release. `only` picks among its file names. */

@@ -15,8 +15,8 @@ import {
   PatchAndTransformStep,
   Xrd,
 } from 'cdk8s-crossplane';
-import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
+import { parseYaml } from '../../../lib/manifests/yaml';
 import { Bucket } from '../../../imports/kinds/s3.aws.m.upbound.io/v1beta1/Bucket';
 
 const root = mkdtempSync(join(tmpdir(), 'steps-'));
@@ -37,10 +37,7 @@ function setUp({ stepsOnly = false, status = z.object({}) } = {}) {
   const chart = new Chart(app, 'platform');
   const xrd = new Xrd(chart, 'xrd', { group: 'example.org', kind: 'App', spec: z.object({ a: z.string() }), status });
   const composition = new Composition(chart, 'app', { xrd, stepsOnly });
-  const written = (kind: string) =>
-    parseAllDocuments(app.synthYaml(), { version: '1.1' })
-      .map((document) => document.toJS())
-      .find((one) => one?.kind === kind);
+  const written = (kind: string) => (parseYaml(app.synthYaml()) as any[]).find((one) => one?.kind === kind);
   return { chart, composition, written, pipeline: () => written('Composition').spec.pipeline };
 }
 const custom = { package: 'example.org/team/function-custom:v1.0.0' };

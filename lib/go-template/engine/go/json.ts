@@ -19,12 +19,11 @@ import type { Dict, Value } from './values';
 const { stringify, parse } = JSON;
 const NEEDS_CARE = /[^ !#-%'-;=?-[\]-~]/;
 
-/** The maps that stand for structs: encoding/json keeps a struct's order, where it sorts a map. */
-const structs = new WeakSet<Dict>();
+/** Marks a map that stands for a struct: encoding/json keeps a struct's order, where it sorts a map. */
+const STRUCT = Symbol('struct');
 
 export function inFieldOrder(fields: Dict): Dict {
-  structs.add(fields);
-  return fields;
+  return Object.defineProperty(fields, STRUCT, { value: true });
 }
 
 function encodeText(text: string, escapeHtml: boolean): string {
@@ -61,7 +60,7 @@ export function encodeJson(value: Value, escapeHtml = true, margin = ''): string
   };
   if (isList(plain)) for (const item of plain) add('', item);
   else if (isDict(plain)) {
-    for (const key of structs.has(plain) ? Object.keys(plain) : sortedKeys(plain)) {
+    for (const key of STRUCT in plain ? Object.keys(plain) : sortedKeys(plain)) {
       add(encodeText(key, escapeHtml) + (margin ? ': ' : ':'), plain[key]);
     }
   }
