@@ -1,24 +1,32 @@
-const shared = {
+// The unit tier's workers would otherwise colour what goes to a file or a pipe.
+if (!require('node:tty').isatty(1)) require('node:process').env.FORCE_COLOR ??= '0';
+
+const modulePathIgnorePatterns = ['<rootDir>/build/', '<rootDir>/.cache/'];
+
+const tier = (name) => ({
+  displayName: name,
+  testMatch: [`<rootDir>/test/${name}/**/*.test.ts`],
   testEnvironment: 'node',
   transform: { '^.+\\.ts$': ['ts-jest', { diagnostics: false }] },
   moduleNameMapper: {
     '^cdk8s-crossplane$': '<rootDir>/lib/index.ts',
     '^cdk8s-crossplane/testing$': '<rootDir>/lib/testing/index.ts',
   },
-  modulePathIgnorePatterns: ['<rootDir>/build/', '<rootDir>/.cache/'],
-};
-
-const tier = (name) => ({ ...shared, displayName: name, testMatch: [`<rootDir>/test/${name}/**/*.test.ts`] });
+  modulePathIgnorePatterns,
+});
 
 module.exports = {
   // Only a guard against hangs: speed is measured by `npm run bench`.
   testTimeout: 300_000,
+  // jest would leave one core idle, which is half of a small machine.
+  maxWorkers: Math.min(require('node:os').availableParallelism(), 4),
   projects: [
     {
-      ...shared,
       displayName: 'unit',
-      // Reading a global through jest's sandbox is slow, and the simulator reads these on every value.
-      sandboxInjectedGlobals: ['Array', 'BigInt', 'JSON', 'Math', 'Number', 'Object', 'String'],
+      // jest's own runner loads the library anew for each file, and runs it unoptimised. That is most of the time.
+      runner: 'jest-light-runner',
+      setupFiles: ['<rootDir>/test/runner/setup.js'],
+      transform: {},
       testMatch: ['<rootDir>/test/**/*.test.ts'],
       testPathIgnorePatterns: [
         '<rootDir>/test/cluster/',
@@ -26,6 +34,7 @@ module.exports = {
         '<rootDir>/test/package/',
         '/fixtures/',
       ],
+      modulePathIgnorePatterns,
     },
     tier('cluster'),
     tier('lab'),

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { ApiObject, App, Chart } from 'cdk8s';
 import { check, ControlPlane, CrossplaneSettings, diff } from 'cdk8s-crossplane';
+import { modulesLoadedBy } from '../runner/modules-loaded';
 import { folderOf } from './folders';
 import { composition, configMap, deployment, pkg, runtimeConfig, wrap } from './manifests';
 
@@ -102,23 +103,20 @@ test('what one control plane leaves to others is still missed on another', async
 });
 
 test('a synth of what the library wrote loads neither the simulator nor CEL', () => {
-  jest.isolateModules(() => {
-    for (const heavy of ['@bufbuild/cel', '../../lib/testing/simulator', '../../lib/go-template/engine']) {
-      jest.doMock(heavy, () => {
-        throw new Error(`${heavy} was loaded`);
-      });
+  const loaded = modulesLoadedBy(`
+    const { App, Chart } = require('cdk8s');
+    const { CrossplaneSettings, ProviderConfigTarget, RemoteObject } = require('cdk8s-crossplane');
+    const app = new App({ outdir: ${JSON.stringify(folderOf())} });
+    const chart = new Chart(app, 'platform', { namespace: 'default' });
+    new CrossplaneSettings(chart, 'settings', { managedElsewhere: ['core'] });
+    const target = new ProviderConfigTarget(chart, 'edge', { kubeconfig: { secretName: 'edge' } });
+    for (const manifest of ${JSON.stringify([deployment, configMap({}, { name: 'settings' })])}) {
+      new RemoteObject(chart, manifest.kind, { target, manifest });
     }
-    /* eslint-disable @typescript-eslint/no-require-imports */
-    const cdk8s = require('cdk8s');
-    const library = require('cdk8s-crossplane');
-    /* eslint-enable @typescript-eslint/no-require-imports */
-    const app = new cdk8s.App({ outdir: folderOf() });
-    const chart = new cdk8s.Chart(app, 'platform', { namespace: 'default' });
-    new library.CrossplaneSettings(chart, 'settings', { managedElsewhere: ['core'] });
-    const target = new library.ProviderConfigTarget(chart, 'edge', { kubeconfig: { secretName: 'edge' } });
-    for (const manifest of [deployment, configMap({}, { name: 'settings' })]) {
-      new library.RemoteObject(chart, manifest.kind, { target, manifest });
-    }
-    expect(warningsOf(app)).toEqual([]);
-  });
+    console.warn = (warning) => require('node:assert').fail(warning);
+    app.synth();
+  `);
+  expect(loaded).toContainEqual(expect.stringContaining('/lib/checks/'));
+  const heavy = /@bufbuild\/cel|lib\/testing\/simulator\.ts|lib\/go-template\/engine\/index\.ts/;
+  expect(loaded.filter((path) => heavy.test(path))).toEqual([]);
 });

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { version } from '../../package.json';
+import { modulesLoadedBy } from '../runner/modules-loaded';
 import { runCommand } from './run-command';
 
 test('--version and --help print to standard output, and succeed', async () => {
@@ -19,15 +20,10 @@ test.each([
   expect(await runCommand(...args)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
 
-test('the start loads no library but commander', async () => {
-  const heavy = ['js-yaml', 'cdk8s', 'zod', '@bufbuild/cel', '@grpc/grpc-js'];
-  const loaded: string[] = [];
-  await jest.isolateModulesAsync(async () => {
-    for (const name of heavy) jest.doMock(name, () => loaded.push(name));
-    await jest.requireActual('./run-command').runCommand('--help');
-  });
-  for (const name of heavy) jest.dontMock(name);
-  expect(loaded).toEqual([]);
+test('the start loads no library but commander', () => {
+  const loaded = modulesLoadedBy(`require('./test/cli/run-command').runCommand('--help')`);
+  const libraries = loaded.flatMap((path) => /node_modules\/([^/]+)/.exec(path)?.[1] ?? []);
+  expect([...new Set(libraries)]).toEqual(['commander']);
 });
 
 test('the program is quiet when its reader has gone', async () => {

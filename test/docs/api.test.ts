@@ -24,5 +24,5 @@ test.each(Object.keys(DOORS))('the report has every value that %s exports, so no
   const section = report.split('\n==== ').find((one) => one.startsWith(`${door}\n`))!;
   const declared = [...section.matchAll(/^(?:(?:abstract )?class|function|const|enum) (\w+)|^\/\/ (\w+)\./gm)];
   const names = new Set(declared.map(([, name, namespace]) => name ?? namespace));
-  expect(Object.keys(jest.requireActual(door)).filter((name) => !names.has(name))).toEqual([]);
+  expect(Object.keys(module.require(door)).filter((name) => !names.has(name))).toEqual([]);
 });

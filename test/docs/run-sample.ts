@@ -22,7 +22,7 @@ export async function runSample(source: string, roots: readonly string[]): Promi
   const load = (name: string) => {
     if (name === 'cdk8s') return { ...cdk8s, App };
     const paths = name.startsWith('.') ? roots.map((root) => join(root, name)) : [];
-    return jest.requireActual(paths.find((path) => existsSync(path) || existsSync(`${path}.ts`)) ?? name);
+    return module.require(paths.find((path) => existsSync(path) || existsSync(`${path}.ts`)) ?? name);
   };
 
   const bodies: (() => unknown)[] = [];

@@ -1,4 +1,5 @@
 import { evaluateCel, inspectCel } from '../../lib/schema/cel';
+import { modulesLoadedBy } from '../runner/modules-loaded';
 
 const object = { count: 1, ratio: 0.5, list: [1, 2], empty: null, constructor: 'c', status: { ready: true } };
 const plain = (source) => evaluateCel(source, { object });
@@ -64,14 +65,13 @@ test.each([
 ])('%s is statically boolean: %s', (source, expected) => expect(inspectCel(source).isBoolean).toBe(expected));
 
 test('CEL and RE2 are loaded on first use, not on import', () => {
-  const loaded: string[] = [];
-  for (const name of ['@bufbuild/cel', 're2js']) {
-    jest.doMock(name, () => (loaded.push(name), jest.requireActual(name)));
-  }
-  jest.isolateModules(() => {
-    jest.requireActual('../../lib/crossplane/xrd');
-    expect(loaded).toEqual([]);
-    jest.requireActual('../../lib/schema/cel').evaluateCel("'a'.matches('a')", {});
-  });
-  expect(loaded).toEqual(['@bufbuild/cel', 're2js']);
+  const heavyIn = (script: string) => {
+    const paths = modulesLoadedBy(script).join('\n');
+    return ['@bufbuild/cel', 're2js'].filter((name) => paths.includes(`/node_modules/${name}/`));
+  };
+  expect(heavyIn(`require('./lib/crossplane/xrd'); require('./lib/schema/cel')`)).toEqual([]);
+  expect(heavyIn(`require('./lib/schema/cel').evaluateCel("'a'.matches('a')", {})`)).toEqual([
+    '@bufbuild/cel',
+    're2js',
+  ]);
 });

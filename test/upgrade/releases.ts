@@ -19,6 +19,6 @@ export const featuresOutput = (release: string) => read(join(fixtures, release, 
 
 /** What today's library writes for the same program. */
 export function featuresToday(release: string) {
-  const { features } = jest.requireActual(join(fixtures, release, 'features/main'));
+  const { features } = module.require(join(fixtures, release, 'features/main'));
   return read(features(Testing.app()));
 }

@@ -20,7 +20,7 @@ describe.each(releases)('%s', (release) => {
   const examples = readdirSync(join(sources, 'examples')).map((name) => `examples/${name}/main.ts`);
 
   test.each([...examples, 'init/platform.ts', 'main.ts'])('%s synthesises, with no warning', (path) => {
-    const builders = Object.values(jest.requireActual(join(sources, path))).filter((one) => typeof one === 'function');
+    const builders = Object.values(module.require(join(sources, path))).filter((one) => typeof one === 'function');
     expect(builders).toHaveLength(1);
     const warn = jest.spyOn(console, 'warn');
     const app = new App({ outdir: scratchFolder() });

@@ -104,9 +104,14 @@ describe('refusals', () => {
   });
 
   test.each(['toJson $a', 'toYaml $a', '$a'])('%s counts its steps, on a list that doubles 60 times', (action) => {
-    const lowered = jest.replaceProperty(LIMITS as { steps: number }, 'steps', 50_000);
-    const error = thrownBy(() => render(`${doubled}{{ ${action} }}`));
-    lowered.restore();
+    const { steps } = LIMITS;
+    let error;
+    try {
+      Object.assign(LIMITS, { steps: 50_000 });
+      error = thrownBy(() => render(`${doubled}{{ ${action} }}`));
+    } finally {
+      Object.assign(LIMITS, { steps });
+    }
     expect(error).toBeInstanceOf(TemplateRefusal);
     expect(error.message).toContain('limit of 50000 steps');
   });
