@@ -1,3 +1,4 @@
+import { isSigned, resourceHeadings } from '../composition/stored/headings';
 import type { FieldPath } from '../kubernetes/field-path';
 import { textAt, textsAt } from './fields';
 import type { CompositionEntry, StepEntry } from './inventory';
@@ -7,9 +8,7 @@ const KEY_LINE = /composition-resource-name["']?:|setResourceNameAnnotation/;
 
 /** Whether this library's compiler wrote a step's template. */
 export function isCompiled({ template = '' }: StepEntry): boolean {
-  return (
-    template.startsWith('{{- $xr := .observed.composite.resource }}') && template.includes('{{- $problems := dict')
-  );
+  return isSigned(template);
 }
 
 /** A line of a step's template, from 1. The template may be written in several parts. */
@@ -46,12 +45,36 @@ function fit(line: string, key: string): number {
   return fixed.join('').length;
 }
 
-/**
- * Where a template writes a field of a composed resource. Output keeps no lines, so this goes by the text: the
- * document with the key, or else the kind, and in it the field's name.
- */
-export function siteOfKey(composition: CompositionEntry, key: string, kind: string, field: FieldPath = []): Site {
-  let best: { score: number; step: StepEntry; start: number; lines: string[]; keyLine: number } | undefined;
+/** The lines of a step's template that write one resource. */
+interface Part {
+  readonly step: StepEntry;
+  /** How many lines come before them. */
+  readonly start: number;
+  readonly lines: readonly string[];
+  /** The index of the line that gives the key. */
+  readonly keyLine: number;
+}
+
+/** A compiled template says where each resource's part is. */
+function partByHeading({ steps }: CompositionEntry, key: string): Part | undefined {
+  for (const step of steps.filter(isCompiled)) {
+    const template = step.template ?? '';
+    const heading = resourceHeadings(template).find((one) => one.key === key.split('/')[0]);
+    if (!heading) continue;
+    const [text = ''] = template.slice(heading.index).split(/\n(?=\{\{- \/\*)/);
+    return {
+      step,
+      start: template.slice(0, heading.index).split('\n').length - 1,
+      lines: text.split('\n'),
+      keyLine: 0,
+    };
+  }
+  return undefined;
+}
+
+/** In any other, it is the document with the key, or else with the kind. */
+function partByText(composition: CompositionEntry, key: string, kind: string): Part | undefined {
+  let best: (Part & { score: number }) | undefined;
   for (const step of composition.steps) {
     let start = 0;
     for (const document of step.template?.split(/^(?=[ \t]*---)/m) ?? []) {
@@ -64,6 +87,12 @@ export function siteOfKey(composition: CompositionEntry, key: string, kind: stri
       start += lines.length - 1;
     }
   }
+  return best;
+}
+
+/** Where a template writes a field of a composed resource. Output keeps no lines, so this goes by the field's name. */
+export function siteOfKey(composition: CompositionEntry, key: string, kind: string, field: FieldPath = []): Site {
+  const best = partByHeading(composition, key) ?? partByText(composition, key, kind);
   if (!best) return { source: composition.source, path: ['spec', 'pipeline'], rendered: true };
   let [index, from] = [best.keyLine, 0];
   for (const name of field.filter((one) => typeof one === 'string')) {

@@ -18,13 +18,14 @@ import { WORKING } from '../readiness/kinds/composite';
 import { compile } from './compile/compile';
 import { conforming } from './environment';
 import { lookUpByName } from './look-up';
-import { leakingKeys, registerSibling, strayObjects, unusedExpressions } from './mistakes';
+import { leakingKeys, strayObjects, unusedExpressions } from './mistakes';
 import type { Entry, Model } from './model';
 import { findPlacement, place, placementOf } from './placement';
+import { dropRemoved, isRemovedFrom } from './removed';
 import { CompositionScope, duplicateKey } from './scope';
 import { refuseSecret } from './secrets';
 import { fieldFaults } from './status';
-import { channelLabels, releases } from './steps/channel';
+import { channelLabels } from './steps/channel';
 import { Pipeline } from './steps/pipeline';
 import { type Xr, xrShape } from './xr';
 
@@ -105,9 +106,9 @@ export class Composition<
 
   private readonly model: Model;
   private readonly stepsOnly: boolean;
-  private readonly keys = new Map<string, string>();
+  private readonly keys = new Map<string, Entry>();
   private readonly environments = new Map<IConstruct, Root>();
-  private compiled: string | undefined;
+  private compiled: readonly string[] | undefined;
 
   constructor(scope: Construct, id: string, props: CompositionProps<TSpec, TStatus>) {
     super(scope, id);
@@ -125,8 +126,9 @@ export class Composition<
     plane.claim(`a Composition named "${this.name}"`, this, 'Give one of them another name.');
     xrd._addComposition(this.name, this, props.default);
 
-    const root: Root = { kind: 'xr', label: '', built: [] };
+    const root: Root = { kind: 'xr', label: '', ledger: { built: [], used: new Set() } };
     this.model = {
+      owner: this,
       where,
       xr: root,
       kind: xrd,
@@ -135,16 +137,20 @@ export class Composition<
       contract: xrd._statusSchema.required ?? [],
       conditions: [],
     };
-    registerSibling(xrd, this.model);
+    this.stepsOnly = props.stepsOnly ?? false;
+    const pipeline = new Pipeline(this, this.stepsOnly ? undefined : () => this.template());
     place(this, {
-      ...{ composition: this, xrd, model: this.model, loop: undefined, xr: ref(root, [], 'never', xrShape(xrd)) },
+      composition: this,
+      xrd,
+      model: this.model,
+      pipeline,
+      loop: undefined,
+      xr: ref(root, [], 'never', xrShape(xrd)),
       add: (entry) => this.add(entry),
       touch: () => (this.compiled = undefined),
     });
 
-    this.stepsOnly = props.stepsOnly ?? false;
-    const pipeline = new Pipeline(this, this.stepsOnly ? undefined : () => (this.compiled ??= compile(this.model)));
-    const release = () => releases.get(xrd)?.(this.name);
+    const release = () => xrd._channelOf?.(this.name);
     const produce = () => ({
       compositeTypeRef: { apiVersion: xrd.apiVersion, kind: xrd.kind },
       mode: 'Pipeline',
@@ -223,6 +229,11 @@ export class Composition<
     });
   }
 
+  private template(): readonly string[] {
+    if (dropRemoved(this.model)) this.compiled = undefined;
+    return (this.compiled ??= compile(this.model));
+  }
+
   private publish(node: Node, role: string): Node {
     assertValid(node, this.node.path);
     refuseSecret(node, this.node.path, role);
@@ -237,8 +248,8 @@ export class Composition<
         throw new Error(`${entry.where}: "${entry.key}" is not a valid key. Use letters, digits, "-", "_" and ".".`);
       }
       const first = this.keys.get(entry.key);
-      if (first !== undefined) throw duplicateKey(entry.where, entry.key, first);
-      this.keys.set(entry.key, entry.where);
+      if (first && !isRemovedFrom(this, first.owner)) throw duplicateKey(entry.where, entry.key, first.where);
+      this.keys.set(entry.key, entry);
     }
     (entry.loop ?? this.model).entries.push(entry);
     this.change(entry.where);

@@ -9,14 +9,15 @@ export interface Dependable {
   readonly ready: Expr<boolean>;
 }
 
-const entries = new WeakMap<Dependable, Dependency>();
+/** The property under which a handle holds its entry. */
+const ENTRY = Symbol('entry');
 
 export function register(handle: Dependable, entry: Dependency): void {
-  entries.set(handle, entry);
+  Object.defineProperty(handle, ENTRY, { value: entry });
 }
 
 export function entryOf(handle: Dependable, where: string): Dependency {
-  const entry = entries.get(handle);
+  const entry = (handle as { [ENTRY]?: Dependency } | undefined)?.[ENTRY];
   if (entry) return entry;
   throw new Error(`${where}: only a resource, a look-up or a loop of the same Composition can be depended on.`);
 }
@@ -24,7 +25,7 @@ export function entryOf(handle: Dependable, where: string): Dependency {
 export function readyOf(entry: Dependency, model: Model): Expr<boolean> {
   const root = rootFor(
     { part: 'ready', entry },
-    { kind: 'state', label: `${labelOf(entry)}.ready`, built: model.xr.built },
+    { kind: 'state', label: `${labelOf(entry)}.ready`, ledger: model.xr.ledger },
   );
   return expr(ref(root, [], 'never', { type: 'boolean' }));
 }

@@ -1,4 +1,4 @@
-import { field, narrow, soften, valuesOf } from '../expr/field';
+import { field, narrow, asOptional, valuesOf } from '../expr/field';
 import { call, literal, negate, type Node, type Ref, ref, type Root, type Shape } from '../expr/node';
 import { type Check, SUBJECT } from '../readiness/check';
 import { Readiness } from '../readiness/readiness';
@@ -44,7 +44,7 @@ function conforms(value: Node, shape: Shape): Node {
           shape.enum.map((one) => JSON.stringify(one)),
         )
       : isOneOf(call('kindOf', present), kinds),
-    ...Object.entries(shape.properties ?? {}).map(([key, child]) => conforms(soften(field(present, key)), child)),
+    ...Object.entries(shape.properties ?? {}).map(([key, child]) => conforms(asOptional(field(present, key)), child)),
     ...(inner
       ? [
           {

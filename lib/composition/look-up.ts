@@ -151,16 +151,16 @@ function add(
     options.namespace === undefined ? field(field(placement.xr, 'metadata'), 'namespace') : toNode(options.namespace);
   const namespace = isEverywhere ? ABSENT : required(given, 'a namespace');
 
-  const entry: LookUpEntry = { type: 'lookUp', where, loop: placement.loop, key, kind, namespace, match };
+  const entry: LookUpEntry = { type: 'lookUp', owner: scope, where, loop: placement.loop, key, kind, namespace, match };
   for (const tree of treesOf(entry)) {
     assertValid(tree, where);
     refuseSecret(tree, where, 'part of a look-up');
   }
   placement.add(entry);
   Needs.of(scope).lookUp(scope, kind);
-  const { built } = placement.model.xr;
+  const { ledger } = placement.model.xr;
   return {
     entry,
-    root: rootFor({ part: 'found', entry }, { kind: 'input', label: key, isSecret: secretPaths(kind), built }),
+    root: rootFor({ part: 'found', entry }, { kind: 'input', label: key, isSecret: secretPaths(kind), ledger }),
   };
 }

@@ -1,10 +1,11 @@
 import type { KindName } from '../crossplane/kind';
 import { field } from '../expr/field';
-import { assertValid, shapeOf } from '../expr/inspect';
+import { assertValid } from '../expr/inspect';
+import { shapeOf } from '../expr/shape';
 import { literalText, type Node, type ObjectNode } from '../expr/node';
 import { groupKind } from '../kubernetes/manifest';
 import { isLabelValue, isQualifiedName } from '../kubernetes/names';
-import { isSecretKind, refuseSecret } from './secrets';
+import { isSecretKind, refuseSecret, refuseSecretKeys } from './secrets';
 
 /** Refuses what the API server would, or what would never settle. Crossplane reports either almost invisibly. */
 export function checkBody(kind: KindName, body: ObjectNode, where: string): void {
@@ -13,7 +14,8 @@ export function checkBody(kind: KindName, body: ObjectNode, where: string): void
 
   for (const [key, value] of body.fields) {
     const holdsSecrets = isSecretKind(kind) && (key === 'data' || key === 'stringData');
-    if (!holdsSecrets) refuseSecret(value, where, `in a ${kind.kind}'s ${key}`);
+    if (holdsSecrets) refuseSecretKeys(value, where);
+    else refuseSecret(value, where, `in a ${kind.kind}'s ${key}`);
     if (key === 'status' && value.kind !== 'absent') throw refuse('status is written by a controller. Remove it.');
   }
 

@@ -18,17 +18,22 @@ export type ManifestBody<TBody> = (unknown extends TBody ? Readonly<Record<strin
 };
 
 /** A part of a manifest, to be merged into it. `null` removes a field. */
-export type ManifestPatch<T> = T extends SecretText | readonly unknown[]
-  ? Literal<T>
-  : T extends object
-    ? string extends keyof T
-      ? { readonly [key: string]: Input<T[keyof T] | undefined> | null }
-      : {
-          readonly [Key in keyof T]?: unknown extends T[Key]
-            ? unknown
-            : Value<T[Key] | undefined> | ManifestPatch<T[Key]> | null;
-        }
-    : T;
+export type ManifestPatch<T> = T extends SecretText
+  ? never
+  : T extends readonly (infer Item)[]
+    ? readonly (Input<Item | undefined> | ItemPatch<Item>)[]
+    : T extends object
+      ? string extends keyof T
+        ? { readonly [key: string]: Input<T[keyof T] | undefined> | null }
+        : {
+            readonly [Key in keyof T]?: unknown extends T[Key]
+              ? unknown
+              : Value<T[Key] | undefined> | ManifestPatch<T[Key]> | null;
+          }
+      : T;
+
+/** A part of the list item that has the same name. */
+type ItemPatch<Item> = 'name' extends keyof Item ? ManifestPatch<Item> & { readonly name: string } : never;
 
 interface LiveMetadata {
   name: string;

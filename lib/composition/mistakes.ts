@@ -2,9 +2,11 @@ import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import type { Xrd } from '../crossplane/xrd';
 import { unused } from '../expr/facade';
-import { describe, shapeOf } from '../expr/inspect';
-import { groupKind } from '../kubernetes/manifest';
+import { describe } from '../expr/inspect';
+import { shapeOf } from '../expr/shape';
 import { allEntries, type Model } from './model';
+import { placementOf } from './placement';
+import { groupKind } from '../kubernetes/manifest';
 
 /** A cdk8s object under a Composition would be written once, as it is, and not for each XR. */
 export function strayObjects(composition: IConstruct, own: IConstruct): string[] {
@@ -19,7 +21,7 @@ export function strayObjects(composition: IConstruct, own: IConstruct): string[]
 
 /** JavaScript takes any expression for true, so one that was built and never used was most likely tested with `if`. */
 export function unusedExpressions(model: Model): { errors: string[]; warnings: string[] } {
-  const nodes = unused(model.xr.built ?? []);
+  const nodes = model.xr.ledger ? unused(model.xr.ledger) : [];
   const messages = (tests: boolean, fix: string) => [
     ...new Set(
       nodes
@@ -39,12 +41,6 @@ export function unusedExpressions(model: Model): { errors: string[]; warnings: s
   };
 }
 
-const siblings = new WeakMap<Xrd, Model[]>();
-
-export function registerSibling(xrd: Xrd, model: Model): void {
-  siblings.set(xrd, [...(siblings.get(xrd) ?? []), model]);
-}
-
 /** When an XR moves to a composition that has another kind under the same key, Crossplane forgets the old resource. */
 export function leakingKeys(xrd: Xrd, model: Model): string[] {
   const rules = xrd._specSchema['x-kubernetes-validations'] ?? [];
@@ -55,7 +51,7 @@ export function leakingKeys(xrd: Xrd, model: Model): string[] {
         entry.type === 'resource' ? [[entry.key, groupKind(entry.carrier?.kind ?? entry.kind)]] : [],
       ),
     );
-  const all = siblings.get(xrd) ?? [];
+  const all = xrd._compositions.map((one) => placementOf(one).model);
   return all.slice(0, all.indexOf(model)).flatMap((other) => {
     const theirs = kindsOf(other);
     return [...kindsOf(model)]

@@ -1,7 +1,8 @@
+import type { IConstruct } from 'constructs';
 import type { KindName } from '../crossplane/kind';
 import { mayWait } from '../expr/inspect';
 import { type Node, type ObjectNode, ref, type Root } from '../expr/node';
-import type { Rule } from '../readiness/readiness';
+import type { ReadinessRule } from '../readiness/readiness';
 
 /**
  * What constructs record and the compiler reads. A composition is a list of entries, and a loop holds a list of its own.
@@ -9,6 +10,8 @@ import type { Rule } from '../readiness/readiness';
 export type Entry = ResourceEntry | LookUpEntry | LoopEntry | CollectEntry | AssertionEntry;
 
 interface Placed {
+  /** The construct that it came from. When that is removed, it goes too. */
+  readonly owner: IConstruct;
   /** The construct path, for errors. */
   readonly where: string;
   /** The loop that it is in. */
@@ -18,6 +21,8 @@ interface Placed {
 export interface ResourceEntry extends Placed {
   readonly type: 'resource';
   readonly key: string;
+  /** The key without the `remote-` that a RemoteObject adds. */
+  readonly stem: string;
   /** The kind that the author wrote, which is not the Object that may carry it. */
   readonly kind: KindName;
   /** The whole name and namespace, with their defaults. */
@@ -27,7 +32,7 @@ export interface ResourceEntry extends Placed {
   body: ObjectNode;
   readonly when: Node | undefined;
   readonly dependsOn: Dependency[];
-  readonly rule: Rule;
+  readonly rule: ReadinessRule;
   readonly replaceOnChange: boolean;
   readonly carrier: Carrier | undefined;
 }
@@ -44,9 +49,11 @@ export interface Carrier {
   readonly updates: boolean;
   /** The name of the target. */
   readonly target: Node;
-  /** What must hold of the carrier before its report is believed, and after. */
-  readonly before: Rule['checks'];
-  readonly after: Rule['checks'];
+  /** The same, but empty for the control plane itself, which may be a target under any name. */
+  readonly cluster: Node;
+  /** The conditions that must hold of the carrier before its report is believed, and after. */
+  readonly before: ReadinessRule['checks'];
+  readonly after: ReadinessRule['checks'];
   /** The carrier's own manifest. */
   wrap(manifest: ObjectNode, name: Node): ObjectNode;
 }
@@ -58,7 +65,7 @@ export interface LookUpEntry extends Placed {
   /** Absent for a cluster-scoped kind, and for a look-up in all namespaces. */
   readonly namespace: Node;
   readonly match:
-    | { readonly by: 'name'; readonly name: Node; readonly rule: Rule; readonly optional: boolean }
+    | { readonly by: 'name'; readonly name: Node; readonly rule: ReadinessRule; readonly optional: boolean }
     | { readonly by: 'labels'; readonly labels: Node; readonly item: Root; readonly select: Node };
 }
 
@@ -92,6 +99,8 @@ export interface CustomCondition {
 }
 
 export interface Model {
+  /** The Composition. */
+  readonly owner: IConstruct;
   readonly where: string;
   readonly xr: Root;
   readonly kind: KindName;
@@ -168,4 +177,9 @@ export function treesOf(entry: Entry): Node[] {
     case 'assertion':
       return [entry.test, entry.message];
   }
+}
+
+/** The trees of the XR's status and conditions. */
+export function publishedTrees({ status, conditions }: Model): Node[] {
+  return [...status.values(), ...conditions.flatMap((one) => [one.status, one.reason, one.message])];
 }

@@ -1,7 +1,8 @@
 import { fallback } from '../expr/absence';
 import { isPlainObject, toNode } from '../expr/facade';
 import { field } from '../expr/field';
-import { absenceOf, shapeOf } from '../expr/inspect';
+import { absenceOf } from '../expr/inspect';
+import { shapeOf } from '../expr/shape';
 import { ABSENT, call, invalid, literalText, type Node } from '../expr/node';
 
 /**
@@ -33,16 +34,28 @@ export function applyPatch(base: Node, patch: unknown): Node {
 }
 
 function patchList(base: Node, patch: readonly unknown[]): Node {
-  if (base.kind !== 'list') return base.kind === 'absent' ? toNode(patch) : call('concat', base, toNode(patch));
+  if (base.kind !== 'list') {
+    const added: Node = { kind: 'list', items: patch.map(addedItem) };
+    return base.kind === 'absent' ? added : call('concat', base, added);
+  }
   const items = [...base.items];
   for (const item of patch) {
     const name = isPlainObject(item) ? item.name : undefined;
     const isSame = (one: Node) => one.kind === 'object' && literalText(field(one, 'name')) === name;
     const index = typeof name === 'string' ? items.findIndex(isSame) : -1;
-    if (index < 0) items.push(toNode(item));
+    if (index < 0) items.push(addedItem(item));
     else items[index] = applyPatch(items[index] ?? ABSENT, item);
   }
   return { kind: 'list', items };
+}
+
+function addedItem(item: unknown): Node {
+  const hasNull = (value: unknown): boolean =>
+    value === null || (isPlainObject(value) && Object.values(value).some(hasNull));
+  if (!isPlainObject(item) || !hasNull(item)) return toNode(item);
+  const which =
+    typeof item.name === 'string' ? `the list has no fixed item named "${item.name}"` : 'the item has no fixed name';
+  return invalid(`null removes a field from a list's item, but ${which}. Correct the name, or leave the field out.`);
 }
 
 /** Sets one field deep in a manifest. */

@@ -2,12 +2,14 @@ import type { IConstruct } from 'constructs';
 import type { Xrd } from '../crossplane/xrd';
 import type { Node } from '../expr/node';
 import type { Entry, LoopEntry, Model } from './model';
+import type { Pipeline } from './steps/pipeline';
 
 /** Where in which composition a construct is. */
 export interface Placement {
   readonly composition: IConstruct;
   readonly xrd: Xrd;
   readonly model: Model;
+  readonly pipeline: Pipeline;
   /** The XR, as a tree. */
   readonly xr: Node;
   readonly loop: LoopEntry | undefined;
@@ -17,15 +19,16 @@ export interface Placement {
   touch(): void;
 }
 
-const placements = new WeakMap<IConstruct, Placement>();
+/** The property under which a Composition, or a round of a loop, holds its placement. */
+const PLACEMENT = Symbol('placement');
 
 export function place(scope: IConstruct, placement: Placement): void {
-  placements.set(scope, placement);
+  Object.defineProperty(scope, PLACEMENT, { value: placement });
 }
 
 /** The composition, or the loop, that a construct is in. */
 export function findPlacement(scope: IConstruct): Placement | undefined {
-  return placements.get(scope) ?? (scope.node.scope && findPlacement(scope.node.scope));
+  return (scope as { [PLACEMENT]?: Placement })[PLACEMENT] ?? (scope.node.scope && findPlacement(scope.node.scope));
 }
 
 export function placementOf(scope: IConstruct): Placement {

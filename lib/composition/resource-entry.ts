@@ -9,10 +9,10 @@ import { ABSENT, type Node, type ObjectNode } from '../expr/node';
 import type { Operand } from '../expr/types';
 import { nameRule } from '../kubernetes/kinds';
 import { groupKind } from '../kubernetes/manifest';
-import { type Readiness, type Rule, ruleFor } from '../readiness/readiness';
+import { type Readiness, type ReadinessRule, ruleFor } from '../readiness/readiness';
 import { checkBody } from './manifest-rules';
 import { type Carrier, own, type ResourceEntry } from './model';
-import { defaultName, givenName } from './names';
+import { defaultName, givenName } from './stored/names';
 import { withField } from './patch';
 import type { Placement } from './placement';
 import { claimGenerated, refuseSecret } from './secrets';
@@ -27,7 +27,7 @@ export interface ResourceDraft {
   readonly when?: Operand<boolean>;
   readonly readiness?: Readiness<never>;
   readonly replaceOnChange?: boolean;
-  readonly carrier?: (namespace: Node, rule: Rule) => Carrier;
+  readonly carrier?: (namespace: Node, rule: ReadinessRule) => Carrier;
 }
 
 /** Checks what an author wrote, fills in its name and namespace, and records it. */
@@ -67,8 +67,21 @@ export function addResource(scope: IConstruct, placement: Placement, draft: Reso
   if (!replaceOnChange && (carrier?.updates ?? true)) freezeFields(identity, placement);
 
   const entry: ResourceEntry = {
-    ...{ type: 'resource', where, loop: placement.loop, key, kind, name, namespace },
-    ...{ body, when, dependsOn: [], rule, replaceOnChange, carrier },
+    type: 'resource',
+    owner: scope,
+    where,
+    loop: placement.loop,
+    key,
+    stem: draft.stem,
+    kind,
+    name,
+    namespace,
+    body,
+    when,
+    dependsOn: [],
+    rule,
+    replaceOnChange,
+    carrier,
   };
   placement.add(entry);
   claimGenerated(entry);
@@ -94,7 +107,7 @@ function namespaceOf(given: Node, kind: KindName, isRemote: boolean, { xr, xrd }
     return ABSENT;
   }
   if (confined) {
-    if (given.kind === 'absent' || describe(given) === 'metadata.namespace') return ABSENT;
+    if (given.kind === 'absent' || isOwnNamespace(given)) return ABSENT;
     throw refuse(
       `Crossplane would put this in the XR's namespace, not in ${describe(given)}. Remove metadata.namespace. ${fix}`,
     );
@@ -108,4 +121,8 @@ export function freezeFields(trees: readonly Node[], { xrd }: Placement): void {
   for (const { root, path } of trees.flatMap((tree) => freeRefs(tree))) {
     if (root.kind === 'xr' && path[0] === 'spec') xrd._makeImmutable(path.slice(1));
   }
+}
+
+function isOwnNamespace(node: Node): boolean {
+  return node.kind === 'ref' && node.root.kind === 'xr' && node.path.join() === 'metadata,namespace';
 }

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { expr } from '../expr/facade';
-import { call, type Node, type ObjectNode, ref } from '../expr/node';
+import { call, type Ledger, type Node, type ObjectNode, ref } from '../expr/node';
 import type { Expr, SecretText } from '../expr/types';
 import { type Dependable, entryOf, readyOf, register } from './dependable';
 import { checkBody } from './manifest-rules';
@@ -40,7 +40,7 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   get name(): Expr<string> {
     const { entry } = this;
     if (!isNamedAhead(entry)) return expr(this.read(['metadata', 'name']));
-    const root = rootFor({ part: 'name', entry }, { kind: 'state', label: `${entry.key}.name`, built: this.built });
+    const root = rootFor({ part: 'name', entry }, { kind: 'state', label: `${entry.key}.name`, ledger: this.ledger });
     return expr(ref(root, [], 'never', { type: 'string' }));
   }
 
@@ -73,7 +73,10 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
       );
     }
     const label = `${entry.key}.connectionDetails`;
-    const root = rootFor({ part: 'details', entry }, { kind: 'input', label, isSecret: () => true, built: this.built });
+    const root = rootFor(
+      { part: 'details', entry },
+      { kind: 'input', label, isSecret: () => true, ledger: this.ledger },
+    );
     return expr(call('fromBase64', ref(root, [key], 'waits')));
   }
 
@@ -111,14 +114,14 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
     const { entry } = this;
     const isSecret = secretPaths(entry.kind);
     return ref(
-      rootFor({ part: 'observed', entry }, { kind: 'input', label: entry.key, isSecret, built: this.built }),
+      rootFor({ part: 'observed', entry }, { kind: 'input', label: entry.key, isSecret, ledger: this.ledger }),
       path,
       'waits',
     );
   }
 
-  private get built(): Node[] | undefined {
-    return this.placement.model.xr.built;
+  private get ledger(): Ledger | undefined {
+    return this.placement.model.xr.ledger;
   }
 
   private get placement(): Placement {

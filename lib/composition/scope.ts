@@ -77,6 +77,7 @@ export class CompositionScope extends Construct {
     const itemKey = typed(toNode(options.key(expr(item))), "a loop's key", 'string', 'integer');
     const loop: LoopEntry = {
       type: 'loop',
+      owner: each,
       where,
       loop: outer.loop,
       list: source,
@@ -96,13 +97,17 @@ export class CompositionScope extends Construct {
       collect(key, select) {
         const entry: CollectEntry = {
           type: 'collect',
+          owner: each,
           where: `${where}/${key}`,
           loop,
           key,
           value: toNode(select(round)),
         };
         add(each, entry, 'collected');
-        const root = rootFor({ part: 'collected', entry }, { kind: 'input', label: key, built: outer.model.xr.built });
+        const root = rootFor(
+          { part: 'collected', entry },
+          { kind: 'input', label: key, ledger: outer.model.xr.ledger },
+        );
         return expr(ref(root, [], 'waits', { type: 'array' }));
       },
     };
@@ -130,7 +135,7 @@ export class CompositionScope extends Construct {
     const { loop } = placementOf(this);
     add(
       this,
-      { type: 'assertion', where: this.node.path, loop, test: condition(test), message: text },
+      { type: 'assertion', owner: this, where: this.node.path, loop, test: condition(test), message: text },
       'in an assertion',
     );
   }

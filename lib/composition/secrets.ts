@@ -1,7 +1,7 @@
 import type { KindName } from '../crossplane/kind';
 import { expr } from '../expr/facade';
 import { field, mapPresent } from '../expr/field';
-import { describe, secretIn } from '../expr/inspect';
+import { children, describe, secretIn } from '../expr/inspect';
 import { ABSENT, argument, call, invalid, type Node, object, type ObjectNode, ref, type Root } from '../expr/node';
 import { replaceRefs } from '../expr/replace';
 import type { Expr, SecretText } from '../expr/types';
@@ -51,6 +51,19 @@ export function refuseSecret(node: Node, where: string, place: string): void {
     `${where}: ${describe(secret)} is secret, so it cannot be ${place}. ` +
       "Put it in a Secret's stringData, and refer to that Secret by name.",
   );
+}
+
+/** A Secret's keys are not secret: the API server quotes them in errors, and lists them in managedFields. */
+export function refuseSecretKeys(data: Node, where: string): void {
+  if (data.kind === 'call' && data.fn === 'json') return;
+  if (data.kind === 'each' && data.op === 'toMap') {
+    const isOfKeys = data.list.kind === 'call' && ['keys', 'entries'].includes(data.list.fn);
+    const key = replaceRefs(field(data.body, 'key'), (one) =>
+      one.root === data.item && (!isOfKeys || one.path[0] === 'value') ? data.list : one,
+    );
+    refuseSecret(key, where, "a key of a Secret's data");
+  }
+  for (const child of children(data)) refuseSecretKeys(child, where);
 }
 
 /** One value of a composed Secret, decoded. A remote one comes from the Object's spec, since its status is redacted. */

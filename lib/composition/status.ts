@@ -1,5 +1,6 @@
 import type { Node, Shape } from '../expr/node';
-import { absenceOf, describe, shapeOf } from '../expr/inspect';
+import { absenceOf, describe } from '../expr/inspect';
+import { shapeOf } from '../expr/shape';
 import { valuesOf } from '../expr/field';
 
 /**
@@ -34,7 +35,11 @@ export function statusFaults(value: Node, shape: Shape | undefined, path: string
       return value.op === 'map' ? statusFaults(value.body, shape.items ?? {}, `${path}[]`, false) : [];
     case 'object':
       return [...fieldFaults(value.fields, shape, path), ...missingFields(value.fields, shape, path)];
-    default:
+    case 'literal':
+    case 'absent':
+    case 'ref':
+    case 'call':
+    case 'invalid':
       return [];
   }
 }
@@ -42,7 +47,10 @@ export function statusFaults(value: Node, shape: Shape | undefined, path: string
 export function fieldFaults(fields: ReadonlyMap<string, Node>, shape: Shape, path: string): string[] {
   const isOpen = shape.type === undefined || shape['x-kubernetes-preserve-unknown-fields'] === true;
   return [...fields].flatMap(([key, value]) => {
-    const declared = shape.properties?.[key] ?? valuesOf(shape) ?? (isOpen ? {} : undefined);
+    const declared =
+      (Object.hasOwn(shape.properties ?? {}, key) ? shape.properties?.[key] : undefined) ??
+      valuesOf(shape) ??
+      (isOpen ? {} : undefined);
     return statusFaults(value, declared, `${path}.${key}`, shape.required?.includes(key) ?? false);
   });
 }

@@ -5,6 +5,7 @@ import { call, ref } from '../expr/node';
 import { type Dependency, type ResourceEntry, rootFor } from './model';
 import type { Placement } from './placement';
 import { addResource } from './resource-entry';
+import { usageKey } from './stored/names';
 
 const apiVersion = 'protection.crossplane.io/v1beta1';
 const USAGE: Kind = { apiVersion, kind: 'Usage', plural: 'usages', scope: 'Namespaced' };
@@ -24,7 +25,7 @@ export function addUsage(scope: Construct, placement: Placement, user: ResourceE
     );
   }
 
-  const key = `${user.key}-uses-${used.key}`;
+  const key = usageKey(user.key, used.key);
   const spansNamespaces = placement.xrd.scope === 'Cluster' && by.kind.scope === 'Namespaced';
   const conditions = [user.when, used.when].filter((when) => when !== undefined);
   const reference = ({ kind: { apiVersion, kind }, read }: typeof by, namespaced: boolean) => ({

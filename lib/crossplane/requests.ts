@@ -1,9 +1,10 @@
 import type { IConstruct } from 'constructs';
 
 /** Whether a construct is still in its app. `tryRemoveChild()` tells neither the child nor anything else. */
-function isInApp(construct: IConstruct): boolean {
+export function isInApp(construct: IConstruct, top?: IConstruct): boolean {
   const { scope, id } = construct.node;
-  return scope === undefined || (scope.node.tryFindChild(id) === construct && isInApp(scope));
+  if (scope === undefined || construct === top) return true;
+  return scope.node.tryFindChild(id) === construct && isInApp(scope, top);
 }
 
 export interface Request<T> {

@@ -38,6 +38,10 @@ export class XrdCompositions {
     if (isDefault) this.defaults.add(construct, name);
   }
 
+  get constructs(): IConstruct[] {
+    return this.own.keys.flatMap((name) => this.own.get(name)?.by ?? []);
+  }
+
   private get names(): string[] {
     return [...new Set([...this.own.keys, ...(this.props.externalCompositions ?? [])])].sort();
   }

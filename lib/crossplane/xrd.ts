@@ -1,5 +1,5 @@
 import { Lazy, type ApiObject } from 'cdk8s';
-import { Construct } from 'constructs';
+import { Construct, type IConstruct } from 'constructs';
 import { z } from 'zod';
 import type { CompositeResourceDefinitionSpec } from '../../imports/xrd-apiextensions.crossplane.io';
 import type { OpenApiSchema, ValidationRule } from '../schema/openapi';
@@ -124,6 +124,18 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
    */
   get _statusSchema(): OpenApiSchema {
     return this.schema.status;
+  }
+
+  /**
+   * The channel that each composition is released to, where the Xrd has channels.
+   *
+   * @internal
+   */
+  _channelOf?: (composition: string) => 'stable' | 'canary' | undefined;
+
+  /** @internal */
+  get _compositions(): IConstruct[] {
+    return this.compositions.constructs;
   }
 
   /** @internal */

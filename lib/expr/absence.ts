@@ -1,11 +1,11 @@
 import { built, expr, toNode } from './facade';
-import { narrow, soften } from './field';
+import { narrow, asOptional } from './field';
 import { absenceOf, describe } from './inspect';
 import { call, invalid, type Node } from './node';
 import type { Built, Expr, Resolved, Value } from './types';
 
 export function fallback(value: Node, otherwise: Node): Node {
-  const soft = soften(value);
+  const soft = asOptional(value);
   if (absenceOf(soft) === 'never') return soft;
   if (soft.kind === 'absent') return otherwise;
   return { ...call('orElse', soft, otherwise), absence: absenceOf(otherwise) };
@@ -18,7 +18,7 @@ export function orElse<T, const F>(value: Value<T>, otherwise: F): Expr<NonNulla
 
 /** Whether an optional value is there. */
 export function isPresent(value: Value<unknown>): Expr<boolean> {
-  return expr(call('isPresent', soften(toNode(value))));
+  return expr(call('isPresent', asOptional(toNode(value))));
 }
 
 /** Builds something from an optional value where it is there. Otherwise the result is absent, or `otherwise`. */
@@ -27,7 +27,7 @@ export function ifPresent<T, const A, const B = undefined>(
   then: (value: Expr<NonNullable<T>>) => A,
   otherwise?: B,
 ): NoInfer<Built<Resolved<A | B>>> {
-  const soft = soften(toNode(value));
+  const soft = asOptional(toNode(value));
   const present = expr<NonNullable<T>>(narrow(soft));
   // The callback is free to ignore its parameter.
   toNode(present);
@@ -41,7 +41,7 @@ export function ifPresent<T, const A, const B = undefined>(
 
 /** Reads an observed field that may never appear. It waits for the resource, but not for the field. */
 export function optional<T>(value: Value<T>): Expr<T | undefined> {
-  return expr(soften(toNode(value)));
+  return expr(asOptional(toNode(value)));
 }
 
 /** Makes whatever uses an optional field wait until it is there. */

@@ -1,14 +1,11 @@
-import { quote } from './go-template/syntax';
+import { quote } from '../go-template/quote';
+import { FUNCTIONS } from './functions';
+import type { CelForm } from './functions/description';
 import { absenceOf, describe } from './inspect';
-import { argument, type Call, type Fn, type Node, type Ref, type Root } from './node';
+import { argument, type Call, type Node, type Ref, type Root } from './node';
 
 const RESERVED =
   /^(as|break|const|continue|else|false|for|function|if|import|in|let|loop|namespace|null|package|return|true|var|void|while)$/;
-
-const OPERATORS: Partial<Record<Fn, string>> = {
-  ...{ and: '&&', or: '||', lt: '<', lte: '<=', gt: '>', gte: '>=', notBefore: '>=' },
-  ...{ add: '+', subtract: '-', multiply: '*', divide: '/', modulo: '%' },
-};
 
 /** Prints a tree in the plain CEL that provider-kubernetes evaluates, with no extensions. */
 export function printCel(tree: Node, subject: Root, where: string): string {
@@ -41,10 +38,8 @@ export function printCel(tree: Node, subject: Root, where: string): string {
   }
 
   function operand(node: Node): string {
-    const compound =
-      node.kind === 'when' ||
-      (node.kind === 'call' && (node.fn in OPERATORS || node.fn === 'isPresent' || node.fn === 'eq'));
-    return compound ? `(${print(node)})` : print(node);
+    const isCompound = node.kind === 'when' || (node.kind === 'call' && formOf(node).isCompound);
+    return isCompound ? `(${print(node)})` : print(node);
   }
 
   /** The terms of a conjunction, without those that it has already tested. */
@@ -60,29 +55,11 @@ export function printCel(tree: Node, subject: Root, where: string): string {
     return [node.fn === 'or' && node.args.length > 1 ? operand(node) : print(node)];
   }
 
-  function printCall(node: Call): string {
-    if (['and', 'isPresent', 'eq'].includes(node.fn)) return conjuncts(node).join(' && ') || 'true';
-    if (node.fn === 'or' && node.args.length === 1) return print(argument(node, 0));
-    if (node.fn === 'or') return node.args.map(operand).join(' || ') || 'false';
-    const operator = OPERATORS[node.fn];
-    if (operator) return node.args.map(operand).join(` ${operator} `);
-    const first = argument(node, 0);
-    switch (node.fn) {
-      case 'not':
-        return `!${operand(first)}`;
-      case 'require':
-        return operand(first);
-      case 'orElse':
-        return orElse(first, orElse(argument(node, 1), 'null'));
-      case 'length':
-        return `size(${orElse(first, '[]')})`;
-      case 'startsWith':
-      case 'endsWith':
-      case 'contains':
-        return `${operand(first)}.${node.fn}(${print(argument(node, 1))})`;
-      default:
-        return refuse(node);
-    }
+  const conjunction = (node: Node) => conjuncts(node).join(' && ') || 'true';
+
+  function formOf(node: Call): CelForm {
+    const { cel } = FUNCTIONS[node.fn];
+    return cel === 'none' ? refuse(node) : cel;
   }
 
   function print(node: Node): string {
@@ -94,7 +71,7 @@ export function printCel(tree: Node, subject: Root, where: string): string {
       case 'ref':
         return path(node).value;
       case 'call':
-        return printCall(node);
+        return formOf(node).print({ print, operand, orElse, conjunction }, node);
       case 'when':
         return `${operand(node.test)} ? ${operand(node.then)} : ${operand(node.otherwise)}`;
       case 'each': {
@@ -107,7 +84,10 @@ export function printCel(tree: Node, subject: Root, where: string): string {
         variables.delete(node.item);
         return `${list}.${macro}(${variable}, ${body})`;
       }
-      default:
+      case 'absent':
+      case 'object':
+      case 'match':
+      case 'invalid':
         return refuse(node);
     }
   }

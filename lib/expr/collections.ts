@@ -1,6 +1,7 @@
 import { built, expr, toNode } from './facade';
-import { field, soften, typed, valuesOf } from './field';
-import { describe, shapeOf } from './inspect';
+import { field, asOptional, typed, valuesOf } from './field';
+import { describe } from './inspect';
+import { shapeOf } from './shape';
 import { condition } from './logic';
 import { call, type Each, literalText, type Node, object, type Ref, ref } from './node';
 import type { Built, Expr, Input, Operand, Resolved, Value } from './types';
@@ -121,7 +122,7 @@ export function get<const M extends Dictionary>(dictionary: M, key: Operand<stri
   const source = toNode(dictionary);
   const name = typed(toNode(key), "a map's key", 'string');
   const text = literalText(name);
-  if (text !== undefined) return expr(soften(field(source, text)));
+  if (text !== undefined) return expr(asOptional(field(source, text)));
   return expr({ ...call('get', source, name), absence: 'optional', shape: valuesOf(shapeOf(source)) });
 }
 

@@ -1,11 +1,11 @@
 import { field } from './field';
-import { children, describe, shapeOf } from './inspect';
-import { ABSENT, invalid, literal, type Node } from './node';
+import { findNode, describe } from './inspect';
+import { shapeOf } from './shape';
+import { ABSENT, invalid, type Ledger, literal, type Node } from './node';
 import type { Built, Expr } from './types';
 
-const nodes = new WeakMap<object, Node>();
-const used = new WeakSet<Node>();
-const ledgers = new WeakMap<Node, Node[] | undefined>();
+/** The property under which an expression gives up its tree. */
+const NODE = Symbol('node');
 
 const INDEXED = 'cannot be read by position. Use first() or find() on a list, and get() on a map.';
 
@@ -16,16 +16,20 @@ function isIndex(node: Node, key: string): boolean {
 
 /** Wraps a node for authors: properties are fields, and anything that would treat it as a plain value throws. */
 export function expr<T>(node: Node): Expr<T> {
-  ledgerOf(node)?.push(node);
+  const ledger = ledgerOf(node);
+  ledger?.built.push(node);
   const refuse = (what: string) => (): never => {
     if (node.kind === 'invalid') throw new TypeError(node.message);
     throw new TypeError(`${describe(node)} is an expression: it has no value until Crossplane runs. ${what}`);
   };
   const proxy = new Proxy(() => undefined, {
     get(_, key) {
-      if (key === 'toJSON') return refuse('Use json().');
+      if (key === 'toJSON' && !Object.hasOwn(shapeOf(node)?.properties ?? {}, key)) {
+        return refuse("Use json(), or get(value, 'toJSON') for a field of that name.");
+      }
+      if (typeof key === 'string' || key === NODE) ledger?.used.add(node);
+      if (key === NODE) return node;
       if (typeof key === 'string') {
-        used.add(node);
         return expr(isIndex(node, key) ? invalid(`${describe(node)}[${key}] ${INDEXED}`) : field(node, key));
       }
       if (key === Symbol.toPrimitive)
@@ -37,7 +41,6 @@ export function expr<T>(node: Node): Expr<T> {
     ownKeys: refuse('It cannot be spread or listed: use merge(), keys() or entries().'),
     set: refuse('It cannot be assigned to: use merge(), or patch() on a resource.'),
   });
-  nodes.set(proxy, node);
   return proxy as unknown as Expr<T>;
 }
 
@@ -62,11 +65,8 @@ export function toNode(value: unknown): Node {
   if (value === null) return invalid('null is not a value that Kubernetes keeps. Use undefined to leave a field out.');
   if (Array.isArray(value)) return { kind: 'list', items: Array.from(value, toNode) };
 
-  const node = nodes.get(value);
-  if (node) {
-    used.add(node);
-    return node;
-  }
+  const node = (value as { [NODE]?: Node })[NODE];
+  if (node) return node;
   if (!isPlainObject(value)) {
     return invalid(
       `a value of class ${value.constructor.name} cannot be part of a manifest. ` +
@@ -84,15 +84,14 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 }
 
 /** The expressions of a ledger that nothing took, leaving out mere handles on objects and on observed state. */
-export function unused(ledger: readonly Node[]): Node[] {
-  return ledger.filter((node) => {
+export function unused({ built, used }: Ledger): Node[] {
+  return built.filter((node) => {
     if (used.has(node)) return false;
     return node.kind !== 'ref' || ![undefined, 'object', 'array'].includes(shapeOf(node)?.type);
   });
 }
 
-function ledgerOf(node: Node): Node[] | undefined {
-  if (node.kind === 'ref') return node.root.built;
-  if (!ledgers.has(node)) ledgers.set(node, children(node).map(ledgerOf).find(Boolean));
-  return ledgers.get(node);
+function ledgerOf(node: Node): Ledger | undefined {
+  const found = findNode(node, (one) => one.kind === 'ref' && one.root.ledger !== undefined);
+  return found?.kind === 'ref' ? found.root.ledger : undefined;
 }

@@ -1,4 +1,5 @@
-import { absenceOf, describe, shapeOf } from './inspect';
+import { absenceOf, describe } from './inspect';
+import { shapeOf } from './shape';
 import { ABSENT, type Absence, argument, call, invalid, literal, type Node, type Shape } from './node';
 
 /** Reads one field of a value. */
@@ -14,7 +15,12 @@ export function field(parent: Node, key: string): Node {
       return { ...parent, then: field(parent.then, key), otherwise: field(parent.otherwise, key) };
     case 'match':
       return { ...parent, arms: new Map([...parent.arms].map(([name, arm]) => [name, field(arm, key)])) };
-    default:
+    case 'literal':
+    case 'list':
+    case 'ref':
+    case 'call':
+    case 'each':
+      break;
   }
 
   const shape = shapeOf(parent);
@@ -57,8 +63,8 @@ function inherit(parent: Absence, own: Absence): Absence {
 }
 
 /** The same value, for an author who has said what happens without it: nothing waits for it, and nothing fails. */
-export function soften(node: Node): Node {
-  if (node.kind === 'call' && node.fn === 'require') return soften(argument(node, 0));
+export function asOptional(node: Node): Node {
+  if (node.kind === 'call' && node.fn === 'require') return asOptional(argument(node, 0));
   const strict = (node.kind === 'ref' || node.kind === 'call') && ['waits', 'unchecked'].includes(node.absence ?? '');
   return strict ? { ...node, absence: 'optional' } : node;
 }
@@ -96,5 +102,5 @@ export function typed(node: Node, role: string, ...types: string[]): Node {
 export function mapPresent(node: Node, change: (value: Node) => Node): Node {
   if (node.kind === 'absent') return node;
   if (absenceOf(node) === 'never') return change(node);
-  return { kind: 'when', test: call('isPresent', soften(node)), then: change(narrow(node)), otherwise: ABSENT };
+  return { kind: 'when', test: call('isPresent', asOptional(node)), then: change(narrow(node)), otherwise: ABSENT };
 }

@@ -1,4 +1,4 @@
-import { type Absence, argument, type Fn, type Node, type Ref, type Root, type Shape } from './node';
+import { type Absence, argument, type Node, type Ref, type Root } from './node';
 
 export function children(node: Node): readonly Node[] {
   switch (node.kind) {
@@ -14,7 +14,10 @@ export function children(node: Node): readonly Node[] {
       return [node.on, ...node.arms.values()];
     case 'each':
       return [node.list, node.body];
-    default:
+    case 'literal':
+    case 'absent':
+    case 'ref':
+    case 'invalid':
       return [];
   }
 }
@@ -74,48 +77,11 @@ export function absenceOf(node: Node): Exclude<Absence, 'waits'> {
       const arms = children(node).slice(1).map(absenceOf);
       return arms.includes('optional') ? 'optional' : arms.includes('unchecked') ? 'unchecked' : 'never';
     }
-    default:
-      return 'never';
-  }
-}
-
-const returning = (type: string, fns: Fn[]) => fns.map((fn): [Fn, Shape] => [fn, { type }]);
-
-const RESULTS = new Map([
-  ...returning('string', ['format', 'join', 'lower', 'upper', 'replace', 'trim', 'trimPrefix', 'trimSuffix']),
-  ...returning('string', ['truncate', 'sha256', 'base64', 'fromBase64', 'json', 'kindOf', 'fitName', 'hashedName']),
-  ...returning('integer', ['add', 'subtract', 'multiply', 'divide', 'modulo', 'min', 'max', 'length', 'toInt']),
-  ...returning('boolean', ['eq', 'lt', 'lte', 'gt', 'gte', 'notBefore', 'and', 'or', 'not', 'isPresent']),
-  ...returning('boolean', ['startsWith', 'endsWith', 'contains']),
-  ...returning('array', ['split', 'concat', 'flatten', 'keys', 'entries', 'sort']),
-  ...returning('object', ['merge']),
-]);
-
-/** As much as is known at synth of a value's type. */
-export function shapeOf(node: Node): Shape | undefined {
-  switch (node.kind) {
     case 'literal':
-      return { type: Number.isInteger(node.value) ? 'integer' : typeof node.value };
     case 'list':
-      return { type: 'array' };
     case 'object':
-      return { type: 'object' };
-    case 'ref':
-      return node.shape;
-    case 'call':
-      return node.shape ?? (node.fn === 'require' ? shapeOf(argument(node, 0)) : RESULTS.get(node.fn));
-    case 'each':
-      if (node.op === 'filter') return shapeOf(node.list);
-      if (node.op === 'find') return shapeOf(node.list)?.items;
-      return { type: { map: 'array', toMap: 'object', some: 'boolean', every: 'boolean' }[node.op] };
-    case 'when':
-    case 'match': {
-      const arms = children(node).filter((arm, index) => index > 0 && arm.kind !== 'absent');
-      const types = new Set(arms.map((arm) => shapeOf(arm)?.type));
-      return types.size === 1 ? { type: [...types][0] } : undefined;
-    }
-    default:
-      return undefined;
+    case 'invalid':
+      return 'never';
   }
 }
 
@@ -132,7 +98,11 @@ export function describe(node: Node): string {
       return '[...]';
     case 'object':
       return '{...}';
-    default: {
+    case 'call':
+    case 'each':
+    case 'when':
+    case 'match':
+    case 'invalid': {
       const name = node.kind === 'call' ? node.fn : node.kind === 'each' ? node.op : node.kind;
       const [first] = freeRefs(node);
       return `${name === 'format' ? 'str' : name}(${first ? `${describe(first)}, ...` : '...'})`;

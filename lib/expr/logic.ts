@@ -1,6 +1,7 @@
 import { built, expr, toNode } from './facade';
 import { typed } from './field';
-import { describe, shapeOf } from './inspect';
+import { describe } from './inspect';
+import { shapeOf } from './shape';
 import { call, invalid, negate, type Node } from './node';
 import type { Built, Expr, Input, Operand, Resolved, Value } from './types';
 

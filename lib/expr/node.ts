@@ -21,13 +21,18 @@ export interface Shape {
  */
 export type Absence = 'never' | 'optional' | 'waits' | 'unchecked';
 
+/** The expressions that were built in one composition, and those that were taken, so that the rest can be reported. */
+export interface Ledger {
+  readonly built: Node[];
+  readonly used: Set<Node>;
+}
+
 /** Where a chain of fields starts. Roots are told apart by identity. */
 export type Root = {
   /** What messages call it. */
   readonly label: string;
   readonly isSecret?: (path: readonly string[]) => boolean;
-  /** Receives every expression built from this root, so that unused ones can be reported. */
-  readonly built?: Node[];
+  readonly ledger?: Ledger;
 } & (
   | {
       /**
@@ -46,37 +51,32 @@ export type Root = {
     }
 );
 
-export type Fn =
-  | ('format' | 'join' | 'split' | 'lower' | 'upper' | 'replace' | 'trim' | 'trimPrefix' | 'trimSuffix' | 'truncate')
-  | (
-      | 'sha256'
-      | 'base64'
-      | 'fromBase64'
-      | 'json'
-      | 'startsWith'
-      | 'endsWith'
-      | 'contains'
-      | 'fitName'
-      | 'hashedName'
-      | 'toInt'
-    )
-  | ('add' | 'subtract' | 'multiply' | 'divide' | 'modulo' | 'min' | 'max')
-  | (
-      | 'eq'
-      | 'lt'
-      | 'lte'
-      | 'gt'
-      | 'gte'
-      | 'notBefore'
-      | 'and'
-      | 'or'
-      | 'not'
-      | 'isPresent'
-      | 'kindOf'
-      | 'orElse'
-      | 'require'
-    )
-  | ('merge' | 'concat' | 'flatten' | 'length' | 'get' | 'first' | 'keys' | 'entries' | 'sort');
+export type TextFn =
+  | 'format'
+  | 'join'
+  | 'split'
+  | 'lower'
+  | 'upper'
+  | 'replace'
+  | 'trim'
+  | 'trimPrefix'
+  | 'trimSuffix'
+  | 'truncate'
+  | 'sha256'
+  | 'base64'
+  | 'fromBase64'
+  | 'json'
+  | 'startsWith'
+  | 'endsWith'
+  | 'contains'
+  | 'fitName'
+  | 'hashedName'
+  | 'toInt';
+export type NumberFn =
+  'add' | 'subtract' | 'multiply' | 'divide' | 'modulo' | 'min' | 'max' | 'lt' | 'lte' | 'gt' | 'gte' | 'notBefore';
+export type LogicFn = 'eq' | 'and' | 'or' | 'not' | 'isPresent' | 'kindOf' | 'orElse' | 'require';
+export type CollectionFn = 'merge' | 'concat' | 'flatten' | 'length' | 'get' | 'first' | 'keys' | 'entries' | 'sort';
+export type Fn = TextFn | NumberFn | LogicFn | CollectionFn;
 
 export interface Ref {
   readonly kind: 'ref';
@@ -102,6 +102,12 @@ export interface Each {
   readonly body: Node;
 }
 
+export interface Match {
+  readonly kind: 'match';
+  readonly on: Node;
+  readonly arms: ReadonlyMap<string, Node>;
+}
+
 export interface ObjectNode {
   readonly kind: 'object';
   readonly fields: ReadonlyMap<string, Node>;
@@ -115,7 +121,7 @@ export type Node =
   | Ref
   | Call
   | { readonly kind: 'when'; readonly test: Node; readonly then: Node; readonly otherwise: Node }
-  | { readonly kind: 'match'; readonly on: Node; readonly arms: ReadonlyMap<string, Node> }
+  | Match
   | Each
   // A mistake is carried in the tree until a construct receives it, so that its error can give the construct's path.
   | { readonly kind: 'invalid'; readonly message: string };

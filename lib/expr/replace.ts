@@ -19,7 +19,9 @@ export function replaceRefs(node: Node, replace: (ref: Ref) => Node): Node {
       return { ...node, on: visit(node.on), arms: visitAll(node.arms) };
     case 'each':
       return { ...node, list: visit(node.list), body: visit(node.body) };
-    default:
+    case 'literal':
+    case 'absent':
+    case 'invalid':
       return node;
   }
 }

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { Composition } from '../composition/composition';
-import { type Channel, CHANNEL_LABELS, releases } from '../composition/steps/channel';
+import { type Channel, CHANNEL_LABELS } from '../composition/steps/channel';
 import { Needs } from '../crossplane/needs';
 import { Plane } from '../crossplane/plane';
 import type { Synthesised, SynthFinding } from '../crossplane/plane-output';
@@ -42,10 +42,10 @@ export class ReleaseChannels extends Construct {
     const plane = Plane.of(xrd);
     const channels = `channels for ${xrd.name}`;
     plane.claim(channels, this, 'Keep one.');
-    releases.set(xrd, (name) => {
+    xrd._channelOf = (name) => {
       if (plane.ownerOf(channels) !== this) return undefined;
       return compositions?.includes(name) === false ? 'stable' : release;
-    });
+    };
     xrd._setDefaultRevisionSelector(this, selector('stable', this.node.path));
     // A canary's first step needs it. Installing it either way keeps a promotion from touching packages.
     Needs.of(xrd).function(xrd, 'go-templating');

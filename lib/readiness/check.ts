@@ -1,5 +1,5 @@
 import { expr, toNode } from '../expr/facade';
-import { soften, typed } from '../expr/field';
+import { asOptional, typed } from '../expr/field';
 import { children } from '../expr/inspect';
 import { condition } from '../expr/logic';
 import { call, literal, type Node, type Ref, ref, type Root } from '../expr/node';
@@ -53,7 +53,7 @@ function guard(node: Node): Node {
 
   // Comparing with a fixed value needs no test: an absent field equals none.
   if (node.kind === 'call' && node.fn === 'eq' && node.args.some(({ kind }) => kind === 'literal')) {
-    if (node.args.some(({ kind }) => kind === 'ref')) return { ...node, args: node.args.map(soften) };
+    if (node.args.some(({ kind }) => kind === 'ref')) return { ...node, args: node.args.map(asOptional) };
   }
 
   const isTest = node.kind === 'each' || (node.kind === 'call' && node.fn !== 'require' && node.fn !== 'orElse');
@@ -65,7 +65,7 @@ function guard(node: Node): Node {
 
 function presenceTests(node: Node): Node[] {
   const fields = new Map(mayBeMissing(node).map((one) => [JSON.stringify([one.root.label, one.path]), one]));
-  return [...fields.values()].map((one) => call('isPresent', soften(one)));
+  return [...fields.values()].map((one) => call('isPresent', asOptional(one)));
 }
 
 function mayBeMissing(node: Node): Ref[] {
@@ -91,7 +91,12 @@ function unchecked(node: Node): Node {
         list: unchecked(node.list),
         body: ['map', 'toMap'].includes(node.op) ? node.body : guard(node.body),
       };
-    default:
+    case 'literal':
+    case 'absent':
+    case 'list':
+    case 'object':
+    case 'match':
+    case 'invalid':
       return node;
   }
 }

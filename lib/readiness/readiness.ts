@@ -8,7 +8,7 @@ declare const JUDGES: unique symbol;
 /** provider-kubernetes' readiness policies. */
 export type Policy = 'SuccessfulCreate' | 'DeriveFromObject' | 'AllTrue' | 'DeriveFromCelQuery';
 
-export interface Rule {
+export interface ReadinessRule {
   /** Names the rule in a template, so that resources share it. */
   readonly name?: string;
   readonly checks: readonly Check[];
@@ -88,10 +88,10 @@ export class Readiness<in T = unknown> {
   declare readonly [JUDGES]?: (object: T) => void;
 
   /** @internal */
-  readonly _rule: Rule;
+  readonly _rule: ReadinessRule;
 
   private constructor(rule: unknown) {
-    this._rule = rule as Rule;
+    this._rule = rule as ReadinessRule;
   }
 }
 

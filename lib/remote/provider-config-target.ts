@@ -8,7 +8,7 @@ import { Plane } from '../crossplane/plane';
 import { POLL_INTERVAL, REQUESTS } from '../crossplane/tuning';
 import { groupOf, type ObjectManifest } from '../kubernetes/manifest';
 import { dnsLabel } from '../kubernetes/names';
-import { OBJECT } from './object-spec';
+import { OBJECT } from './object-kind';
 import { type Access, accessFiles, accessObjects, type AccessSpec, VERBS } from './target-access';
 import { configSpec } from './target-credentials';
 import type { ProviderConfigTargetProps, TargetAccount } from './target-props';
@@ -27,9 +27,10 @@ export class ProviderConfigTarget extends Construct {
   readonly watch: boolean;
   /** The namespaces that the account is limited to, if it is. */
   readonly namespaces?: readonly string[];
+  /** @internal */
+  readonly _isInCluster: boolean;
 
   private readonly account?: TargetAccount;
-  private readonly inCluster: boolean;
   private readonly grants = new Grants();
 
   constructor(scope: Construct, id: string, props: ProviderConfigTargetProps) {
@@ -40,7 +41,7 @@ export class ProviderConfigTarget extends Construct {
     this.account = props.account === false ? undefined : (props.account ?? {});
     this.namespaces = this.account?.namespaces && [...new Set(this.account.namespaces)].sort();
     this.watch = props.watch ?? !this.namespaces;
-    this.inCluster = props.inCluster ?? false;
+    this._isInCluster = props.inCluster ?? false;
     const spec = configSpec(this, props);
     this.check(props);
 
@@ -57,12 +58,12 @@ export class ProviderConfigTarget extends Construct {
       args: [`--poll=${POLL_INTERVAL}`, '--sanitize-secrets', ...(this.watch ? ['--enable-watches'] : [])],
       requests: REQUESTS.providerKubernetes,
       // The account that Crossplane makes is renamed at each upgrade, so no right or cloud identity can be bound to it.
-      serviceAccount: this.inCluster || props.identity ? {} : undefined,
+      serviceAccount: this._isInCluster || props.identity ? {} : undefined,
       podLabels:
         props.identity?.type === 'AzureWorkloadIdentityCredentials' ? { 'azure.workload.identity/use': 'true' } : {},
     });
 
-    if (this.account && this.inCluster) this.grantInCluster(needs, provider.runtime.name);
+    if (this.account && this._isInCluster) this.grantInCluster(needs, provider.runtime.name);
     else if (this.account) plane.sideFiles.add(this, () => accessFiles(this.name, this.accessManifests()));
 
     if (this.namespaces && props.watch === undefined) {
@@ -75,7 +76,7 @@ export class ProviderConfigTarget extends Construct {
 
   /** What synth writes to `targets/<name>/`, for a snapshot. An in-cluster target's rights are in its chart instead. */
   accessManifests(): ObjectManifest[] {
-    if (!this.account || this.inCluster) return [];
+    if (!this.account || this._isInCluster) return [];
     const subject = this.account.subject && { apiGroup: RBAC_GROUP, ...this.account.subject };
     return accessObjects(this.accessSpec(subject));
   }
@@ -136,7 +137,7 @@ export class ProviderConfigTarget extends Construct {
     if (this.namespaces && this.watch) {
       throw problem('watches need cluster-wide rights, and do nothing without. Remove watch or account.namespaces.');
     }
-    if (this.inCluster && this.account?.subject) {
+    if (this._isInCluster && this.account?.subject) {
       throw problem("an in-cluster target is reached as the provider's ServiceAccount. Remove account.subject.");
     }
     if (props.identity && this.account && !this.account.subject) {

@@ -3,13 +3,17 @@ import { findPlacement, type Placement } from '../composition/placement';
 import { refuseExpressions } from '../composition/plain-values';
 import { ComposedResource } from '../composition/resource';
 import { addResource } from '../composition/resource-entry';
+import { remoteKey } from '../composition/stored/names';
 import type { Kind } from '../crossplane/kind';
 import type { ObjectManifest } from '../kubernetes/manifest';
+import { type ReadinessRule, ruleFor } from '../readiness/readiness';
 import { resolveKind } from './built-in';
 import { objectCarrier } from './carrier';
+import type { Delivery } from './object';
+import { objectTarget } from './object-target';
 import { ProviderConfigTarget } from './provider-config-target';
 import type { BodyOf, RemoteKind, RemoteObjectProps, StatusOf } from './remote-object-props';
-import { addStaticObject, takeObjects } from './static-object';
+import { addStaticObject, type StaticManifest, takeObjects } from './static-object';
 import type { Access } from './target-access';
 
 type Written = Partial<Omit<ObjectManifest, 'kind'>> & {
@@ -44,32 +48,28 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
 
   private compose(id: string, placement: Placement, manifest: Written, props: RemoteObjectProps<Kind>): void {
     const kind = this.kindOf(manifest, props);
-    const { target, retain = false, watch = true, objectNamespace } = props;
-    const access = accessOf(props);
     const entry = addResource(this, placement, {
       ...props,
-      ...{ key: props.key ?? `remote-${id}`, stem: id, kind, body: manifest },
+      key: props.key ?? remoteKey(id),
+      stem: id,
+      kind,
+      body: manifest,
       replaceOnChange: props.observeOnly ? false : props.replaceOnChange,
-      carrier: (namespace, rule) =>
-        objectCarrier(
-          this,
-          placement,
-          { key: id, kind, rule, target, access, retain, watch, objectNamespace },
-          namespace,
-        ),
+      carrier: (namespace, rule) => objectCarrier(this, placement, this.delivery(kind, rule, props), namespace),
     });
     this._record(entry, props.dependsOn, props);
   }
 
   private writeToChart(id: string, manifest: Written | undefined, props: RemoteObjectProps<Kind>): void {
-    const { target, source, readiness, watch = true, objectNamespace } = props;
+    const { target, source, readiness } = props;
     const misplaced = (['when', 'dependsOn', 'orderDeletion', 'replaceOnChange', 'key'] as const).find(
       (prop) => props[prop] !== undefined,
     );
     if (misplaced)
       this.refuse(`${misplaced} works only in a Composition. Remove it, or pass a Composition as the scope.`);
     if (!(target instanceof ProviderConfigTarget)) this.refuse('in a Chart, target is one ProviderConfigTarget.');
-    const delivery = { target, access: accessOf(props), watch, readiness, objectNamespace };
+    const send = (kind: Kind, given: StaticManifest) =>
+      addStaticObject(this, given, target, this.delivery(kind, ruleFor(kind, readiness, this.node.path)._rule, props));
 
     if (manifest) {
       const kind = this.kindOf(manifest, props);
@@ -80,7 +80,7 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
         'has a value only in a Composition. Pass that as the scope.',
       );
       const { name = id, namespace } = manifest.metadata ?? {};
-      addStaticObject(this, { kind, name, namespace, produce: () => body }, delivery);
+      send(kind, { name, namespace, produce: () => body });
       return;
     }
 
@@ -93,8 +93,14 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
     for (const object of objects) {
       const kind = resolveKind(object.kind, object.apiVersion, props.kinds ?? [], object.node.path);
       const produce = () => object.toJson() as ObjectManifest;
-      addStaticObject(this, { kind, name: object.name, namespace: object.metadata.namespace, produce }, delivery);
+      send(kind, { name: object.name, namespace: object.metadata.namespace, produce });
     }
+  }
+
+  private delivery(kind: Kind, rule: ReadinessRule, props: RemoteObjectProps<Kind>): Delivery {
+    const { retain = false, watch = true, objectNamespace } = props;
+    const target = objectTarget(props.target, this.node.path);
+    return { kind, rule, target, access: accessOf(props), retain, watch, objectNamespace };
   }
 
   private kindOf({ kind, apiVersion }: Written, { kinds = [] }: RemoteObjectProps<Kind>): Kind {

@@ -1,30 +1,20 @@
 import { ApiObject, Chart, Lazy } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import { checkBody } from '../composition/manifest-rules';
+import { plainValue } from '../composition/plain-values';
 import { isSecretKind } from '../composition/secrets';
-import type { Kind } from '../crossplane/kind';
+import { staticObjectName } from '../composition/stored/names';
 import { ManifestObject } from '../crossplane/manifest-object';
 import { Plane } from '../crossplane/plane';
 import { toNode } from '../expr/facade';
-import type { ObjectNode } from '../expr/node';
+import { ABSENT, literal, type ObjectNode } from '../expr/node';
 import { nameRule } from '../kubernetes/kinds';
 import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
 import { isValidName } from '../kubernetes/names';
-import { type Readiness, ruleFor } from '../readiness/readiness';
-import { OBJECT, POLICIES, POLICY_LABEL, readinessSpec, staticObjectName } from './object-spec';
+import { type Delivery, homeOf, isOwning, objectBuilder } from './object';
 import type { ProviderConfigTarget } from './provider-config-target';
-import type { Access } from './target-access';
 
-export interface StaticDelivery {
-  readonly target: ProviderConfigTarget;
-  readonly access: Access;
-  readonly watch: boolean;
-  readonly readiness: Readiness<never> | undefined;
-  readonly objectNamespace: string | undefined;
-}
-
-export interface Cargo {
-  readonly kind: Kind;
+export interface StaticManifest {
   readonly name: string;
   readonly namespace: string | undefined;
   /** Called at synth, since a construct can still be changed until then. */
@@ -32,21 +22,21 @@ export interface Cargo {
 }
 
 /** Writes the Object that takes one fixed manifest to a target. */
-export function addStaticObject(scope: Construct, cargo: Cargo, delivery: StaticDelivery): void {
-  const { kind, name } = cargo;
-  const { target, access } = delivery;
+export function addStaticObject(
+  scope: Construct,
+  given: StaticManifest,
+  target: ProviderConfigTarget,
+  delivery: Delivery,
+): void {
+  const { name } = given;
+  const { kind, access } = delivery;
   const where = scope.node.path;
   const chartNamespace = Chart.of(scope).namespace ?? 'default';
-  const namespace = kind.scope === 'Namespaced' ? (cargo.namespace ?? chartNamespace) : undefined;
-  const home = delivery.objectNamespace ?? target.configNamespace ?? chartNamespace;
+  const namespace = kind.scope === 'Namespaced' ? (given.namespace ?? chartNamespace) : undefined;
+  const home = homeOf(delivery, chartNamespace, where);
   const refuse = (text: string) => new Error(`${where}: ${text}`);
   if (!isValidName(name, nameRule(kind)))
     throw refuse(`"${name}" is not a valid name for a ${kind.kind}. Set metadata.name.`);
-  if (home !== (target.configNamespace ?? home)) {
-    throw refuse(
-      `the target's ProviderConfig serves only Objects in ${target.configNamespace ?? ''}. Remove objectNamespace.`,
-    );
-  }
   if (namespace !== undefined && target.namespaces && !target.namespaces.includes(namespace)) {
     throw refuse(
       `the target's account has no rights in "${namespace}". Use one of ${target.namespaces.join(', ')}, or add it to account.namespaces.`,
@@ -54,15 +44,14 @@ export function addStaticObject(scope: Construct, cargo: Cargo, delivery: Static
   }
 
   const identity = [target.name, groupKind(kind), namespace ?? '', name];
-  const owns = access === 'manage' || access === 'keep';
+  const owns = isOwning(access);
   if (owns)
     Plane.of(scope).claim(`an Object for ${identity.join('/')}`, scope, 'The two would fight on the target. Keep one.');
   const objectName = staticObjectName(`${kind.kind}-${name}`, owns ? identity : [...identity, access]);
   if (!owns) Plane.of(scope).claim(`the Object ${home}/${objectName}`, scope, 'Keep one.');
-  const readiness = readinessSpec(ruleFor(kind, delivery.readiness, where)._rule, where);
 
   const produce = () => {
-    const { metadata, ...rest } = cargo.produce();
+    const { metadata, ...rest } = given.produce();
     const manifest = {
       ...rest,
       apiVersion: kind.apiVersion,
@@ -72,18 +61,10 @@ export function addStaticObject(scope: Construct, cargo: Cargo, delivery: Static
     checkBody(kind, toNode(manifest) as ObjectNode, where);
     return isSecretKind(kind) ? withEncodedData(manifest) : manifest;
   };
-  new ManifestObject(scope, objectName, {
-    apiVersion: OBJECT.apiVersion,
-    kind: OBJECT.kind,
-    metadata: { name: objectName, namespace: home, labels: { [POLICY_LABEL]: readiness.policy } },
-    spec: {
-      providerConfigRef: { kind: target.configKind, name: target.name },
-      managementPolicies: POLICIES[access],
-      watch: target._send(scope, kind, { verbs: access, watch: delivery.watch }),
-      readiness,
-      forProvider: { manifest: Lazy.any({ produce }) as unknown },
-    },
-  });
+  const tree = objectBuilder(scope, delivery)(ABSENT, { name: literal(objectName), namespace: literal(home) });
+  const object = plainValue(tree) as ObjectManifest & { spec: object };
+  const forProvider = { manifest: Lazy.any({ produce }) as unknown };
+  new ManifestObject(scope, objectName, { ...object, spec: { ...object.spec, forProvider } });
 }
 
 /** provider-kubernetes never gets a Secret with `stringData` in sync. */

@@ -36,7 +36,7 @@ test('the template reads like YAML, with variables named after keys', () => {
     { status: { arn: z.string() } },
   );
   expect(templateOf(manifests)).toContain(
-    '    region: {{ index (dict "eu" "eu-west-1" "us" "us-east-1") $xr.spec.region | toJson }}',
+    '    region: {{ index (dict "eu" "eu-west-1" "us" "us-east-1") $spec.region | toJson }}',
   );
   expect(templateOf(manifests)).toMatchSnapshot();
 });

@@ -63,19 +63,6 @@ test.each([
     'spec.suffix was built, but reaches no output',
   ],
   [
-    'a switch on status that can vanish',
-    (c) => c.resource('b', Thing, {}, { when: x.isPresent(c.resource('a', Thing, {}).observed.status.url) }),
-    'b: a.status.url can vanish for a moment',
-  ],
-  [
-    'a loop over status that can vanish',
-    (c) =>
-      c.forEach(x.optional(c.resource('a', Thing, {}).observed.status.zones), key, (each) =>
-        each.resource('b', Thing, {}),
-      ),
-    'a.status.zones can vanish for a moment',
-  ],
-  [
     'one name for every round of a loop',
     (c, { spec }) => c.forEach(spec.list, key, (each) => each.resource('a', Thing, { metadata: { name: 'same' } })),
     'its name is the same in every round of the loop over spec.list',

@@ -66,7 +66,7 @@ export function running(fields, build, { spec = {}, name = 'shop', simulator = {
 export const synth = (fields, build, options?) => Testing.synth(platform(fields, build, options).chart);
 
 export const templateOf = (manifests) =>
-  manifests.find(({ kind }) => kind === 'Composition').spec.pipeline[0].input.inline.template;
+  manifests.find(({ kind }) => kind === 'Composition').spec.pipeline[0].input.inline.templates.join('\n---\n');
 
 export const configMap = (name, data, metadata = {}) => ({
   apiVersion: 'v1',

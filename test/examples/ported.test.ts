@@ -35,7 +35,7 @@ test('it changes nothing for samples either', async () => {
 test.each([
   ['another port', 'targetPort: 8080', 'targetPort: 80', 'changed:Site/web/blog:service'],
   ['another name', '%v-session', '%v-sessions', 'renamed:Site/web/blog:session'],
-  ['another key', /(?<=\$observed "|resource-name: )service/g, 'svc', 'replaced:Site/web/blog:service'],
+  ['another key', /(?<="key" ")service/g, 'svc', 'replaced:Site/web/blog:service'],
   ['a password that is not kept', /SESSION_KEY/g, 'SESSION_SECRET', 'changed:Site/web/blog:session'],
 ])('a port with %s shows', async (_, from, to, id) => {
   const { changes } = await diff(

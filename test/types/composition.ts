@@ -166,6 +166,12 @@ new WorkloadXrd(chart, 'workload', {
   fields: { team: z.string() },
   extend: ({ xr, deployment }) => {
     deployment.patch({ spec: { template: { spec: { containers: [{ name: 'app', args: [xr.spec.team] }] } } } });
+    deployment.patch({ spec: { template: { spec: { containers: [{ name: 'app', readinessProbe: null }] } } } });
+    deployment.patch({ spec: { template: { spec: { containers: [{ name: 'app', resources: { limits: null } }] } } } });
+    // @ts-expect-error -- an item with no name has nothing to remove a field from
+    deployment.patch({ spec: { template: { spec: { containers: [{ readinessProbe: null }] } } } });
+    // @ts-expect-error -- not a field of a container
+    deployment.patch({ spec: { template: { spec: { containers: [{ name: 'app', redinessProbe: null }] } } } });
     // @ts-expect-error -- not among the fields
     void xr.spec.taem;
   },

@@ -33,7 +33,10 @@ describe.each(releases)('from %s', (release) => {
   const [dist, xrs] = [join(fixtures, release, 'dist'), join(fixtures, release, 'xrs')];
 
   test('nothing is deleted, renamed or broken', async () => {
-    expect(await harmOfUpgrade(dist, xrs)).toEqual([]);
+    // The smoke test is there to run after every change of the platform's YAML.
+    expect(await harmOfUpgrade(dist, xrs)).toEqual([
+      'rerun:Job/crossplane-system/crossplane-smoke-test: It runs again, because its manifest changes.',
+    ]);
   });
 
   test('no Job runs again', async () => {
@@ -74,7 +77,7 @@ test('a release with another key, another name and one more field fails', async 
     writeFileSync(path, readFileSync(path, 'utf8').replace(from, to));
   };
   const composition = '4-compositions/composition.dataservice-local.yaml';
-  edit(composition, /(?<=\$observed "|resource-name: )server/g, 'postgres');
+  edit(composition, /(?<="key" ")server/g, 'postgres');
   edit(composition, '%v-prober', '%v-checker');
   edit(
     '3-definitions/compositeresourcedefinition.dataservices.platform.example.org.yaml',

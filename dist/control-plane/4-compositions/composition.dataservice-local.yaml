@@ -18,623 +18,414 @@ spec:
       input:
         apiVersion: gotemplating.fn.crossplane.io/v1beta1
         inline:
-          template: |
-            {{- $xr := .observed.composite.resource }}
-            {{- $observed := .observed.resources | default dict }}
-            {{- $problems := dict "waiting" list "unready" list }}
+          templates:
+            - |
+              {{- /* compiler: cdk8s-crossplane, format: 1 */}}
+              {{- $xr := .observed.composite.resource }}
+              {{- $pass := dict "xr" $xr "observed" (default dict .observed.resources) "waiting" list "unready" list }}
+              {{- $spec := $xr.spec }}
+              {{- $xrName := $xr.metadata.name }}
+              {{- $xrNamespace := $xr.metadata.namespace }}
 
-            {{- /* credentials: Secret */}}
-            {{- $credentials := dict "key" "credentials" "kind" "Secret" "ready" false
-                "observed" ((index $observed "credentials").resource | default dict) }}
-            {{- $_ := set $credentials "name" (or $credentials.observed.metadata.name (printf "%v-credentials" $xr.metadata.name)) }}
-            {{- $_ := set $credentials "off" (ne $xr.spec.existingSecret nil) }}
-            {{- if $credentials.off }}
-              {{- $_ := set $credentials "observed" dict }}
-            {{- else }}
-              {{- $_ := set $credentials "generated" dict }}
-              {{- $_ := set $credentials.generated "password" (or
-                  ($credentials.observed.data.password | default "" | b64dec)
-                  (randAlphaNum 32)) }}
-              {{- $_ := set $credentials "revision" (list "57963bd2" $xr.spec.database | toJson | sha256sum | trunc 16) }}
-              {{- $_ := set $credentials "why" (include "current" (list $credentials.observed $credentials.revision)) }}
-              {{- $_ := set $credentials "ready" (not $credentials.why) }}
-            ---
-            apiVersion: v1
-            kind: Secret
-            metadata:
-              name: {{ $credentials.name | toJson }}
-              labels:
-                platform.example.org/dataservice: {{ $xr.metadata.name | toJson }}
-                app.kubernetes.io/component: database
-                app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
-              annotations:
-                gotemplating.fn.crossplane.io/composition-resource-name: credentials
-                gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $credentials.ready | toJson }}
-                cdk8s-crossplane/revision: {{ $credentials.revision | toJson }}
-            data:
-              username: {{ b64enc $xr.spec.database | toJson }}
-              password: {{ b64enc $credentials.generated.password | toJson }}
-              database: {{ b64enc $xr.spec.database | toJson }}
-              {{- template "report" list $credentials $problems }}
-            {{- end }}
+              {{- /* resource: credentials, kind: Secret */}}
+              {{- $credentials := dict "pass" $pass "key" "credentials" "kind" "Secret" "name" (printf "%v-credentials" $xrName) }}
+              {{- template "observe" $credentials }}
+              {{- if eq $spec.existingSecret nil }}
+                {{- $_ := set $credentials "generated" (dict "password" (or (default "" $credentials.observed.data.password | b64dec) (randAlphaNum 32))) }}
+                {{- template "judge" list $credentials "57963bd2" $spec.database }}
+              ---
+              apiVersion: v1
+              kind: Secret
+              metadata:
+                name: {{ toJson $credentials.name }}
+                labels:
+                  platform.example.org/dataservice: {{ toJson $xrName }}
+                  app.kubernetes.io/component: database
+                  app.kubernetes.io/name: {{ toJson $xrName }}
+                annotations:
+                  {{- template "marks" $credentials }}
+              data:
+                username: {{ b64enc $spec.database | toJson }}
+                password: {{ b64enc $credentials.generated.password | toJson }}
+                database: {{ b64enc $spec.database | toJson }}
+                {{- template "report" $credentials }}
+              {{- else }}{{ $_ := set (set $credentials "off" true) "observed" dict }}{{ end }}
 
-            {{- /* service: Service */}}
-            {{- $service := dict "key" "service" "kind" "Service" "ready" false
-                "observed" ((index $observed "service").resource | default dict) }}
-            {{- $_ := set $service "name" (or $service.observed.metadata.name (include "fitName" (list $xr.metadata.name 63
-                "^[a-z]([-a-z0-9]*[a-z0-9])?$"))) }}
-            {{- $_ := set $service "revision" (list "ca071f01" | toJson | sha256sum | trunc 16) }}
-            {{- $_ := set $service "why" (or
-                (include "current" (list $service.observed $service.revision))
-                (include "ready/Service" $service.observed)) }}
-            {{- $_ := set $service "ready" (not $service.why) }}
-            ---
-            apiVersion: v1
-            kind: Service
-            metadata:
-              name: {{ $service.name | toJson }}
-              labels:
-                platform.example.org/dataservice: {{ $xr.metadata.name | toJson }}
-                app.kubernetes.io/component: database
-                app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
-              annotations:
-                gotemplating.fn.crossplane.io/composition-resource-name: service
-                gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $service.ready | toJson }}
-                cdk8s-crossplane/revision: {{ $service.revision | toJson }}
-            spec:
-              selector:
-                platform.example.org/dataservice: {{ $xr.metadata.name | toJson }}
-                app.kubernetes.io/component: database
-              ports:
+              {{- /* resource: service, kind: Service */}}
+              {{- $service := dict "pass" $pass "key" "service" "kind" "Service" "rule" "ready/Service"
+                  "name" (include "fitName" (list $xrName 63 "^[a-z]([-a-z0-9]*[a-z0-9])?$")) }}
+              {{- template "observe" $service }}
+              {{- template "judge" list $service "ca071f01" }}
+              ---
+              apiVersion: v1
+              kind: Service
+              metadata:
+                name: {{ toJson $service.name }}
+                labels:
+                  platform.example.org/dataservice: {{ toJson $xrName }}
+                  app.kubernetes.io/component: database
+                  app.kubernetes.io/name: {{ toJson $xrName }}
+                annotations:
+                  {{- template "marks" $service }}
+              spec:
+                selector: { platform.example.org/dataservice: {{ toJson $xrName }}, app.kubernetes.io/component: database }
+                ports:
                 - name: postgres
                   port: 5432
                   targetPort: postgres
-            {{- template "report" list $service $problems }}
+              {{- template "report" $service }}
 
-            {{- /* server: StatefulSet */}}
-            {{- $server := dict "key" "server" "kind" "StatefulSet" "ready" false
-                "observed" ((index $observed "server").resource | default dict) }}
-            {{- $_ := set $server "name" (or $server.observed.metadata.name (include "fitName" (list $xr.metadata.name 52
-                "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"))) }}
-            {{- if not (or $server.observed $credentials.ready $credentials.off) }}
-              {{- template "wait" list $server "credentials to be ready" }}
-            {{- end }}
-            {{- if not (or $server.observed $service.ready $service.off) }}
-              {{- template "wait" list $server "service to be ready" }}
-            {{- end }}
-            {{- if not $server.missing }}
-              {{- $_ := set $server "revision" (list "7624c401" $service.name $xr.spec.version $xr.spec.database $xr.spec.existingSecret
-                  $credentials.name $xr.spec.size | toJson | sha256sum | trunc 16) }}
-              {{- $_ := set $server "why" (or
-                  (include "current" (list $server.observed $server.revision))
-                  (include "ready/StatefulSet" $server.observed)) }}
-              {{- $_ := set $server "ready" (not $server.why) }}
-            ---
-            apiVersion: apps/v1
-            kind: StatefulSet
-            metadata:
-              name: {{ $server.name | toJson }}
-              labels:
-                platform.example.org/dataservice: {{ $xr.metadata.name | toJson }}
-                app.kubernetes.io/component: database
-                app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
-              annotations:
-                gotemplating.fn.crossplane.io/composition-resource-name: server
-                gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $server.ready | toJson }}
-                cdk8s-crossplane/revision: {{ $server.revision | toJson }}
-            spec:
-              replicas: 1
-              serviceName: {{ $service.name | toJson }}
-              podManagementPolicy: Parallel
-              persistentVolumeClaimRetentionPolicy:
-                whenDeleted: Retain
-                whenScaled: Retain
-              selector:
-                matchLabels:
-                  platform.example.org/dataservice: {{ $xr.metadata.name | toJson }}
+              {{- /* resource: server, kind: StatefulSet, after: credentials service */}}
+              {{- $server := dict "pass" $pass "key" "server" "kind" "StatefulSet" "rule" "ready/StatefulSet"
+                  "name" (include "fitName" (list $xrName 52 "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$")) }}
+              {{- template "observe" $server }}
+              {{- template "await" list $server "credentials to be ready" (or $server.observed $credentials.ready $credentials.off) }}
+              {{- template "await" list $server "service to be ready" (or $server.observed $service.ready) }}
+              {{- if not $server.missing }}
+                {{- template "judge" list $server "7624c401" $service.name $spec.version $spec.database $spec.existingSecret $credentials.name $spec.size }}
+              ---
+              apiVersion: apps/v1
+              kind: StatefulSet
+              metadata:
+                name: {{ toJson $server.name }}
+                labels: &labels
+                  platform.example.org/dataservice: {{ toJson $xrName }}
                   app.kubernetes.io/component: database
-              template:
-                metadata:
-                  labels:
-                    platform.example.org/dataservice: {{ $xr.metadata.name | toJson }}
-                    app.kubernetes.io/component: database
-                    app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
-                spec:
-                  automountServiceAccountToken: false
-                  enableServiceLinks: false
-                  terminationGracePeriodSeconds: 60
-                  securityContext:
-                    runAsNonRoot: true
-                    seccompProfile:
-                      type: RuntimeDefault
-                    runAsUser: 999
-                    runAsGroup: 999
-                    fsGroup: 999
-                    fsGroupChangePolicy: OnRootMismatch
-                  initContainers:
+                  app.kubernetes.io/name: {{ toJson $xrName }}
+                annotations:
+                  {{- template "marks" $server }}
+              spec:
+                replicas: 1
+                serviceName: {{ toJson $service.name }}
+                podManagementPolicy: Parallel
+                persistentVolumeClaimRetentionPolicy: { whenDeleted: Retain, whenScaled: Retain }
+                selector: { matchLabels: { platform.example.org/dataservice: {{ toJson $xrName }}, app.kubernetes.io/component: database } }
+                template:
+                  metadata:
+                    labels: *labels
+                  spec:
+                    automountServiceAccountToken: false
+                    enableServiceLinks: false
+                    terminationGracePeriodSeconds: 60
+                    securityContext:
+                      runAsNonRoot: true
+                      seccompProfile: { type: RuntimeDefault }
+                      runAsUser: 999
+                      runAsGroup: 999
+                      fsGroup: 999
+                      fsGroupChangePolicy: OnRootMismatch
+                    initContainers:
                     - name: set-password
-                      image: {{ printf "docker.io/library/postgres:%v-bookworm" $xr.spec.version | toJson }}
-                      env:
-                        - name: POSTGRES_USER
-                          value: {{ $xr.spec.database | toJson }}
-                        - name: POSTGRES_DB
-                          value: {{ $xr.spec.database | toJson }}
-                        - name: POSTGRES_PASSWORD
-                          valueFrom:
-                            secretKeyRef:
-                              name: {{ ternary $xr.spec.existingSecret $credentials.name (ne $xr.spec.existingSecret nil) | toJson }}
-                              key: password
-                        - name: PGDATA
-                          value: {{ printf "%v/pgdata" (ternary "/var/lib/postgresql" "/var/lib/postgresql/data"
-                              (eq $xr.spec.version "18")) | toJson }}
-                        - name: POD_IP
-                          valueFrom:
-                            fieldRef:
-                              fieldPath: status.podIP
-                      resources:
+                      image: {{ printf "docker.io/library/postgres:%v-bookworm" $spec.version | toJson }}
+                      env: &env
+                      - name: POSTGRES_USER
+                        value: {{ toJson $spec.database }}
+                      - name: POSTGRES_DB
+                        value: {{ toJson $spec.database }}
+                      - name: POSTGRES_PASSWORD
+                        valueFrom: { secretKeyRef: { name: {{ dig "spec" "existingSecret" $credentials.name $xr | toJson }}, key: password } }
+                      - name: PGDATA
+                        value: {{ printf "%v/pgdata" (ternary "/var/lib/postgresql" "/var/lib/postgresql/data" (eq $spec.version "18")) | toJson }}
+                      - name: POD_IP
+                        valueFrom: { fieldRef: { fieldPath: status.podIP } }
+                      resources: &resources
                         requests:
-                          cpu: {{ index (dict "small" "250m" "medium" "1" "large" "2") $xr.spec.size | toJson }}
-                          memory: {{ index (dict "small" "512Mi" "medium" "2Gi" "large" "8Gi") $xr.spec.size | toJson }}
+                          cpu: {{ index (dict "small" "250m" "medium" "1" "large" "2") $spec.size | toJson }}
+                          memory: {{ index (dict "small" "512Mi" "medium" "2Gi" "large" "8Gi") $spec.size | toJson }}
                         limits:
-                          memory: {{ index (dict "small" "512Mi" "medium" "2Gi" "large" "8Gi") $xr.spec.size | toJson }}
-                      securityContext:
-                        allowPrivilegeEscalation: false
-                        capabilities:
-                          drop:
-                            - ALL
-                      volumeMounts:
-                        - name: data
-                          {{- if eq $xr.spec.version "18" }}
-                          mountPath: /var/lib/postgresql
-                          {{- else }}
-                          mountPath: /var/lib/postgresql/data
-                          {{- end }}
-                        - name: shared-memory
-                          mountPath: /dev/shm
+                          memory: {{ index (dict "small" "512Mi" "medium" "2Gi" "large" "8Gi") $spec.size | toJson }}
+                      securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: [ALL] } }
+                      volumeMounts: &volumeMounts
+                      - name: data
+                        mountPath: {{ ternary "/var/lib/postgresql" "/var/lib/postgresql/data" (eq $spec.version "18") | toJson }}
+                      - name: shared-memory
+                        mountPath: /dev/shm
                       command:
-                        - sh
-                        - "-c"
-                        - |
-                          set -eu
-                          [ -s "$PGDATA/PG_VERSION" ] || exit 0
-                          chmod 0700 "$PGDATA"
-                          socket=$(mktemp -d)
-                          pg_ctl start --wait --timeout=86400 --options="-c listen_addresses='' -c port=5432 -c unix_socket_directories=$socket"
-                          trap 'pg_ctl stop --wait --timeout=86400 --mode=fast' EXIT
-                          psql --no-psqlrc --host="$socket" --port=5432 --username="$POSTGRES_USER" --dbname="$POSTGRES_DB" --set=ON_ERROR_STOP=1 <<'SQL'
-                          \getenv password POSTGRES_PASSWORD
-                          SET log_min_error_statement = panic;
-                          SET log_statement = none;
-                          ALTER ROLE CURRENT_USER PASSWORD :'password';
-                          SQL
-                  containers:
+                      - sh
+                      - "-c"
+                      - |
+                        set -eu
+                        [ -s "$PGDATA/PG_VERSION" ] || exit 0
+                        chmod 0700 "$PGDATA"
+                        socket=$(mktemp -d)
+                        pg_ctl start --wait --timeout=86400 --options="-c listen_addresses='' -c port=5432 -c unix_socket_directories=$socket"
+                        trap 'pg_ctl stop --wait --timeout=86400 --mode=fast' EXIT
+                        psql --no-psqlrc --host="$socket" --port=5432 --username="$POSTGRES_USER" --dbname="$POSTGRES_DB" --set=ON_ERROR_STOP=1 <<'SQL'
+                        \getenv password POSTGRES_PASSWORD
+                        SET log_min_error_statement = panic;
+                        SET log_statement = none;
+                        ALTER ROLE CURRENT_USER PASSWORD :'password';
+                        SQL
+                    containers:
                     - name: postgres
-                      image: {{ printf "docker.io/library/postgres:%v-bookworm" $xr.spec.version | toJson }}
-                      env:
-                        - name: POSTGRES_USER
-                          value: {{ $xr.spec.database | toJson }}
-                        - name: POSTGRES_DB
-                          value: {{ $xr.spec.database | toJson }}
-                        - name: POSTGRES_PASSWORD
-                          valueFrom:
-                            secretKeyRef:
-                              name: {{ ternary $xr.spec.existingSecret $credentials.name (ne $xr.spec.existingSecret nil) | toJson }}
-                              key: password
-                        - name: PGDATA
-                          value: {{ printf "%v/pgdata" (ternary "/var/lib/postgresql" "/var/lib/postgresql/data"
-                              (eq $xr.spec.version "18")) | toJson }}
-                        - name: POD_IP
-                          valueFrom:
-                            fieldRef:
-                              fieldPath: status.podIP
-                      resources:
-                        requests:
-                          cpu: {{ index (dict "small" "250m" "medium" "1" "large" "2") $xr.spec.size | toJson }}
-                          memory: {{ index (dict "small" "512Mi" "medium" "2Gi" "large" "8Gi") $xr.spec.size | toJson }}
-                        limits:
-                          memory: {{ index (dict "small" "512Mi" "medium" "2Gi" "large" "8Gi") $xr.spec.size | toJson }}
-                      securityContext:
-                        allowPrivilegeEscalation: false
-                        capabilities:
-                          drop:
-                            - ALL
-                      volumeMounts:
-                        - name: data
-                          {{- if eq $xr.spec.version "18" }}
-                          mountPath: /var/lib/postgresql
-                          {{- else }}
-                          mountPath: /var/lib/postgresql/data
-                          {{- end }}
-                        - name: shared-memory
-                          mountPath: /dev/shm
+                      image: {{ printf "docker.io/library/postgres:%v-bookworm" $spec.version | toJson }}
+                      env: *env
+                      resources: *resources
+                      securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: [ALL] } }
+                      volumeMounts: *volumeMounts
                       ports:
-                        - name: postgres
-                          containerPort: 5432
+                      - name: postgres
+                        containerPort: 5432
                       readinessProbe:
-                        exec:
-                          command:
-                            - sh
-                            - "-c"
-                            - "pg_isready --quiet --host=\"$POD_IP\" --username=\"$POSTGRES_USER\" --dbname=\"$POSTGRES_DB\""
+                        exec: { command: [sh, "-c", "pg_isready --quiet --host=\"$POD_IP\" --username=\"$POSTGRES_USER\" --dbname=\"$POSTGRES_DB\""] }
                         periodSeconds: 5
                         timeoutSeconds: 5
-                  volumes:
+                    volumes:
                     - name: shared-memory
                       emptyDir:
                         medium: Memory
-                        sizeLimit: {{ index (dict "small" "128Mi" "medium" "512Mi" "large" "2Gi") $xr.spec.size | toJson }}
-              volumeClaimTemplates:
-                - metadata:
-                    name: data
+                        sizeLimit: {{ index (dict "small" "128Mi" "medium" "512Mi" "large" "2Gi") $spec.size | toJson }}
+                volumeClaimTemplates:
+                - metadata: { name: data }
                   spec:
-                    accessModes:
-                      - ReadWriteOnce
+                    accessModes: [ReadWriteOnce]
                     resources:
                       requests:
-                        storage: {{ index (dict "small" "5Gi" "medium" "20Gi" "large" "100Gi") $xr.spec.size | toJson }}
-            {{- end }}
-            {{- template "report" list $server $problems }}
+                        storage: {{ index (dict "small" "5Gi" "medium" "20Gi" "large" "100Gi") $spec.size | toJson }}
+              {{- end }}
+              {{- template "report" $server }}
 
-            {{- /* prober: Deployment */}}
-            {{- $prober := dict "key" "prober" "kind" "Deployment" "ready" false
-                "observed" ((index $observed "prober").resource | default dict) }}
-            {{- $_ := set $prober "name" (or $prober.observed.metadata.name (printf "%v-prober" $xr.metadata.name)) }}
-            {{- if not (or $prober.observed $server.ready $server.off) }}
-              {{- template "wait" list $prober "server to be ready" }}
-            {{- end }}
-            {{- if not $prober.missing }}
-              {{- $_ := set $prober "revision" (list "8eb6d1ce" $xr.spec.version $service.name $xr.spec.database $xr.spec.existingSecret
-                  $credentials.name | toJson | sha256sum | trunc 16) }}
-              {{- $_ := set $prober "why" (or
-                  (include "current" (list $prober.observed $prober.revision))
-                  (include "ready/prober" $prober.observed)) }}
-              {{- $_ := set $prober "ready" (not $prober.why) }}
-            ---
-            apiVersion: apps/v1
-            kind: Deployment
-            metadata:
-              name: {{ $prober.name | toJson }}
-              labels:
-                platform.example.org/dataservice: {{ $xr.metadata.name | toJson }}
-                app.kubernetes.io/component: prober
-                app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
-              annotations:
-                gotemplating.fn.crossplane.io/composition-resource-name: prober
-                gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $prober.ready | toJson }}
-                cdk8s-crossplane/revision: {{ $prober.revision | toJson }}
-            spec:
-              replicas: 1
-              selector:
-                matchLabels:
-                  platform.example.org/dataservice: {{ $xr.metadata.name | toJson }}
+              {{- /* resource: prober, kind: Deployment, after: server */}}
+              {{- $prober := dict "pass" $pass "key" "prober" "kind" "Deployment" "rule" "ready/prober" "name" (printf "%v-prober" $xrName) }}
+              {{- template "observe" $prober }}
+              {{- template "await" list $prober "server to be ready" (or $prober.observed $server.ready) }}
+              {{- if not $prober.missing }}
+                {{- template "judge" list $prober "8eb6d1ce" $spec.version $service.name $spec.database $spec.existingSecret $credentials.name }}
+              ---
+              apiVersion: apps/v1
+              kind: Deployment
+              metadata:
+                name: {{ toJson $prober.name }}
+                labels: &labels
+                  platform.example.org/dataservice: {{ toJson $xrName }}
                   app.kubernetes.io/component: prober
-              template:
-                metadata:
-                  labels:
-                    platform.example.org/dataservice: {{ $xr.metadata.name | toJson }}
-                    app.kubernetes.io/component: prober
-                    app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
-                spec:
-                  automountServiceAccountToken: false
-                  enableServiceLinks: false
-                  terminationGracePeriodSeconds: 1
-                  securityContext:
-                    runAsNonRoot: true
-                    seccompProfile:
-                      type: RuntimeDefault
-                    runAsUser: 65534
-                  containers:
+                  app.kubernetes.io/name: {{ toJson $xrName }}
+                annotations:
+                  {{- template "marks" $prober }}
+              spec:
+                replicas: 1
+                selector: { matchLabels: { platform.example.org/dataservice: {{ toJson $xrName }}, app.kubernetes.io/component: prober } }
+                template:
+                  metadata:
+                    labels: *labels
+                  spec:
+                    automountServiceAccountToken: false
+                    enableServiceLinks: false
+                    terminationGracePeriodSeconds: 1
+                    securityContext: { runAsNonRoot: true, seccompProfile: { type: RuntimeDefault }, runAsUser: 65534 }
+                    containers:
                     - name: prober
-                      image: {{ printf "docker.io/library/postgres:%v-bookworm" $xr.spec.version | toJson }}
-                      command:
-                        - sleep
-                        - "2147483647"
+                      image: {{ printf "docker.io/library/postgres:%v-bookworm" $spec.version | toJson }}
+                      command: [sleep, "2147483647"]
                       env:
-                        - name: PGHOST
-                          value: {{ printf "%v.%v.svc" $service.name $xr.metadata.namespace | toJson }}
-                        - name: PGPORT
-                          value: "5432"
-                        - name: PGUSER
-                          value: {{ $xr.spec.database | toJson }}
-                        - name: PGDATABASE
-                          value: {{ $xr.spec.database | toJson }}
-                        - name: CREDENTIALS_DIR
-                          value: /var/run/credentials
+                      - name: PGHOST
+                        value: {{ printf "%v.%v.svc" $service.name $xrNamespace | toJson }}
+                      - name: PGPORT
+                        value: "5432"
+                      - name: PGUSER
+                        value: {{ toJson $spec.database }}
+                      - name: PGDATABASE
+                        value: {{ toJson $spec.database }}
+                      - name: CREDENTIALS_DIR
+                        value: /var/run/credentials
                       readinessProbe:
                         exec:
                           command:
-                            - sh
-                            - "-c"
-                            - |
-                              password=$(cat "$CREDENTIALS_DIR/password" && echo .) || exit 1
-                              password=${password%.}
-                              PGPASSWORD=$password PGCONNECT_TIMEOUT=5 psql --no-psqlrc --no-password --quiet --output=/dev/null --command='SELECT 1'
+                          - sh
+                          - "-c"
+                          - |
+                            password=$(cat "$CREDENTIALS_DIR/password" && echo .) || exit 1
+                            password=${password%.}
+                            PGPASSWORD=$password PGCONNECT_TIMEOUT=5 psql --no-psqlrc --no-password --quiet --output=/dev/null --command='SELECT 1'
                         periodSeconds: 10
                         timeoutSeconds: 8
                         failureThreshold: 2
-                      resources:
-                        requests:
-                          cpu: "5m"
-                          memory: "16Mi"
-                        limits:
-                          memory: "64Mi"
-                      securityContext:
-                        allowPrivilegeEscalation: false
-                        capabilities:
-                          drop:
-                            - ALL
-                        readOnlyRootFilesystem: true
+                      resources: { requests: { cpu: "5m", memory: "16Mi" }, limits: { memory: "64Mi" } }
+                      securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: [ALL] }, readOnlyRootFilesystem: true }
                       volumeMounts:
-                        - name: credentials
-                          mountPath: /var/run/credentials
-                          readOnly: true
-                  volumes:
+                      - name: credentials
+                        mountPath: /var/run/credentials
+                        readOnly: true
+                    volumes:
                     - name: credentials
-                      secret:
-                        secretName: {{ ternary $xr.spec.existingSecret $credentials.name (ne $xr.spec.existingSecret nil) | toJson }}
-            {{- end }}
-            {{- template "report" list $prober $problems }}
-
-            {{- /* the XR */}}
-            ---
-            apiVersion: platform.example.org/v1alpha1
-            kind: DataService
-            status:
-              host: {{ printf "%v.%v.svc" $service.name $xr.metadata.namespace | toJson }}
-              port: 5432
-              database: {{ $xr.spec.database | toJson }}
-              username: {{ $xr.spec.database | toJson }}
-              secretName: {{ ternary $xr.spec.existingSecret $credentials.name (ne $xr.spec.existingSecret nil) | toJson }}
-              target: local
-              tls: false
-              caCertificate: ""
-              {{- if ne $xr.metadata.generation nil }}
-              observedGeneration: {{ $xr.metadata.generation | toJson }}
+                      secret: { secretName: {{ dig "spec" "existingSecret" $credentials.name $xr | toJson }} }
               {{- end }}
-            {{- if or $problems.waiting $problems.lookUps }}
-            metadata:
-              annotations:
-                gotemplating.fn.crossplane.io/ready: "False"
-            {{- end }}
+              {{- template "report" $prober }}
 
-            {{- /* conditions */}}
-            {{- $messages := concat $problems.unready $problems.waiting }}
-            {{- if gt (len $messages) 10 }}
-              {{- $messages = append (slice $messages 0 10) (printf "and %d more" (sub (len $messages) 10)) }}
-            {{- end }}
-            ---
-            apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
-            kind: ClaimConditions
-            conditions:
-              - type: Working
-                {{- if $messages }}
-                status: "False"
-                reason: {{ if $problems.waiting }}Waiting{{ else }}Unready{{ end }}
-                message: {{ join "; " $messages | toJson }}
-                {{- else }}
-                status: "True"
-                reason: Available
+              {{- /* xr: DataService */}}
+              ---
+              apiVersion: platform.example.org/v1alpha1
+              kind: DataService
+              status:
+                host: {{ printf "%v.%v.svc" $service.name $xrNamespace | toJson }}
+                port: 5432
+                database: {{ toJson $spec.database }}
+                username: {{ toJson $spec.database }}
+                secretName: {{ dig "spec" "existingSecret" $credentials.name $xr | toJson }}
+                target: local
+                tls: false
+                caCertificate: ""
+                {{- if ne $xr.metadata.generation nil }}
+                observedGeneration: {{ toJson $xr.metadata.generation }}
                 {{- end }}
-              - type: "LoginWorks"
-                {{- $unit := dict "key" "LoginWorks" }}
-                {{- if and (not $prober.ready) $server.ready }}
-                  {{- if empty $prober.observed }}
-                    {{- template "wait" list $unit "prober.status.conditions" }}
-                  {{- end }}
-                {{- end }}
-                {{- if not $unit.missing }}
-                  {{- $needed2 := not $prober.ready }}
-                  {{- if $needed2 }}
-                    {{- $needed2 = $server.ready }}
-                  {{- end }}
-                  {{- if $needed2 }}
-                    {{- $needed := false }}
-                    {{- range $item := $prober.observed.status.conditions }}
-                      {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
-                        {{- $needed = true }}
-                      {{- end }}
-                    {{- end }}
-                    {{- $needed2 = $needed }}
-                  {{- end }}
-                  {{- if $needed2 }}
-                    {{- if empty $prober.observed }}
-                      {{- template "wait" list $unit "prober.status.availableReplicas" }}
-                    {{- end }}
-                  {{- end }}
-                {{- end }}
-                {{- if and $server.ready (not $prober.ready) }}
-                  {{- if empty $prober.observed }}
-                    {{- template "wait" list $unit "prober.status.conditions" }}
-                  {{- end }}
-                {{- end }}
-                {{- if not $unit.missing }}
-                  {{- $needed2 := and $server.ready (not $prober.ready) }}
-                  {{- if $needed2 }}
-                    {{- $needed := false }}
-                    {{- range $item := $prober.observed.status.conditions }}
-                      {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
-                        {{- $needed = true }}
-                      {{- end }}
-                    {{- end }}
-                    {{- $needed2 = $needed }}
-                  {{- end }}
-                  {{- if $needed2 }}
-                    {{- if empty $prober.observed }}
-                      {{- template "wait" list $unit "prober.status.availableReplicas" }}
-                    {{- end }}
-                  {{- end }}
-                {{- end }}
+              {{- template "verdict" $pass }}
+              - type: LoginWorks
+                {{- $unit := dict "pass" $pass "key" "LoginWorks" }}
+                {{- if and (not $prober.ready) $server.ready }}{{ template "await" list $unit "prober.status.conditions" $prober.observed }}{{ end }}
                 {{- if $unit.missing }}
                 status: Unknown
                 reason: Waiting
-                message: {{ join ", " (uniq $unit.missing) | print "waits for " | toJson }}
+                message: {{ print "waits for " (join ", " (uniq $unit.missing)) | toJson }}
                 {{- else }}
-                {{- if $prober.ready }}
-                status: "True"
-                {{- else }}
-                status: "False"
-                {{- end }}
+                status: {{ ternary "True" "False" $prober.ready | toJson }}
                 {{- if $prober.ready }}
                 reason: LoggedIn
-                {{- else }}
-                {{- if $server.ready }}
+                {{- else if $server.ready }}
                 {{- $reason := false }}
                 {{- range $item := $prober.observed.status.conditions }}
-                  {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
-                    {{- $reason = true }}
-                  {{- end }}
+                  {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}{{ $reason = true }}{{ end }}
                 {{- end }}
-                {{- if and $reason (not (ge
-                    (float64 (ternary $prober.observed.status.availableReplicas 0 (ne $prober.observed.status.availableReplicas nil)))
-                    (float64 1))) }}
-                reason: LoginFailed
-                {{- else }}
-                reason: ProberNotReady
-                {{- end }}
+                reason: {{ ternary "LoginFailed" "ProberNotReady"
+                    (and $reason (lt (float64 (ternary $prober.observed.status.availableReplicas 0 (ne $prober.observed.status.availableReplicas nil))) (float64 1)))
+                    | toJson }}
                 {{- else }}
                 reason: ServerNotReady
-                {{- end }}
                 {{- end }}
                 {{- if and $server.ready (not $prober.ready) }}
                 {{- $message := false }}
                 {{- range $item := $prober.observed.status.conditions }}
-                  {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
-                    {{- $message = true }}
-                  {{- end }}
+                  {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}{{ $message = true }}{{ end }}
                 {{- end }}
-                {{- if and $message (not (ge
-                    (float64 (ternary $prober.observed.status.availableReplicas 0 (ne $prober.observed.status.availableReplicas nil)))
-                    (float64 1))) }}
+                {{- if and $message
+                    (lt (float64 (ternary $prober.observed.status.availableReplicas 0 (ne $prober.observed.status.availableReplicas nil))) (float64 1)) }}
                 message: {{ printf
-                    "The server is up, but the prober has not logged in with the password in the Secret %v. The events of its pod have the server's answer."
-                    (ternary $xr.spec.existingSecret $credentials.name (ne $xr.spec.existingSecret nil)) | toJson }}
+                    (print "The server is up, but the prober has not logged in with the password in the Secret %v."
+                      " The events of its pod have the server's answer.") (dig "spec" "existingSecret" $credentials.name $xr) | toJson }}
                 {{- else }}
                 message: "The server is up, and the prober is starting. If that lasts, the events of its pod say why."
                 {{- end }}
                 {{- end }}
                 {{- end }}
+            - |
+              {{- define "await" }}
+              {{- if not (last .) }}
+                {{- $_ := set (first .) "missing" (append ((first .).missing | default list) (index . 1)) }}
+              {{- end }}
+              {{- end }}
 
-            {{- define "current" }}
-              {{- /* Says why an object is not the revision that we want. Its health counts only once it is. */}}
+              {{- define "current" }}
               {{- $object := first . }}
               {{- if not $object }}it has not been created (if that lasts, the XR's events say why)
               {{- else if $object.metadata.deletionTimestamp }}it is being deleted
               {{- else if ne (dig "metadata" "annotations" "cdk8s-crossplane/revision" "" $object) (last .) }}its latest change has not been applied
               {{- end }}
-            {{- end }}
-
-            {{- define "fitName" }}
-              {{- $text := first . }}
-              {{- if and (le (len $text) (index . 1)) (regexMatch (last .) $text) }}
-                {{- $text }}
-              {{- else }}
-                {{- template "hashedName" list $text (min (index . 1) 63) $text }}
               {{- end }}
-            {{- end }}
 
-            {{- define "hashedName" }}
-              {{- /* A readable prefix, cut to fit, and a hash of what tells this name from others. */}}
+              {{- define "fitName" }}
+              {{- $text := first . }}
+              {{- if and (le (len $text) (index . 1)) (regexMatch (last .) $text) }}{{ $text }}
+              {{- else }}{{ template "hashedName" list $text (min (index . 1) 63) $text }}{{ end }}
+              {{- end }}
+
+              {{- define "hashedName" }}
               {{- $text := regexReplaceAll "[^a-z0-9]+" (lower (first .)) "-" | regexFind "[a-z].*" }}
               {{- $text | trunc (int (sub (index . 1) 9)) | trimSuffix "-" | default "x" }}-{{ slice . 2 | join "/" | sha256sum | trunc 8 }}
-            {{- end }}
-
-            {{- define "ready/Service" }}
-              {{- $object := . }}
-              {{- if not (or
-                  (ne $object.spec.type "LoadBalancer")
-                  (and (ne $object.status.loadBalancer.ingress nil) (gt (len $object.status.loadBalancer.ingress) 0))) }}
-                {{- "its load balancer has no address" }}
               {{- end }}
-            {{- end }}
 
-            {{- define "ready/StatefulSet" }}
-              {{- $object := . }}
-              {{- if not (and
-                  (ne $object.status.observedGeneration nil)
-                  (ne $object.metadata.generation nil)
-                  (ge (float64 $object.status.observedGeneration) (float64 $object.metadata.generation))) }}
-                {{- "its controller has not seen the current spec" }}
-              {{- else if not (ge
-                  (float64 (ternary $object.status.updatedReplicas 0 (ne $object.status.updatedReplicas nil)))
-                  (float64 (sub
-                      (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil))
-                      (ternary $object.spec.updateStrategy.rollingUpdate.partition 0 (ne
-                          $object.spec.updateStrategy.rollingUpdate.partition nil))))) }}
-                {{- printf "%v of %v replicas are up to date"
-                    (ternary $object.status.updatedReplicas 0 (ne $object.status.updatedReplicas nil))
-                    (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil)) }}
-              {{- else if not (and
-                  (eq
-                      (toJson (ternary $object.status.replicas 0 (ne $object.status.replicas nil)))
-                      (toJson (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil))))
-                  (eq
-                      (toJson (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil)))
-                      (toJson (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil))))) }}
-                {{- printf "%v of %v replicas are available"
-                    (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil))
-                    (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil)) }}
+              {{- define "judge" }}
+              {{- $it := first . }}
+              {{- $_ := set $it "revision" (or $it.revision (rest . | toJson | sha256sum | trunc 16)) }}
+              {{- $_ := set $it "why" (or (include "current" (list $it.observed $it.revision)) (and $it.rule (include $it.rule (list $it.observed $it.pass.xr)))) }}
+              {{- $_ := set $it "ready" (not (or $it.why $it.held)) }}
               {{- end }}
-            {{- end }}
 
-            {{- define "ready/prober" }}
-              {{- $object := . }}
-              {{- if and
-                  (ne $object.status.observedGeneration nil)
-                  (ne $object.metadata.generation nil)
-                  (lt (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)) }}
-                {{- "its controller has not seen the current spec" }}
-              {{- else if not (ge
-                  (float64 (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil)))
-                  (float64 1)) }}
+              {{- define "marks" }}
+                  gotemplating.fn.crossplane.io/composition-resource-name: {{ toJson .key }}
+                  gotemplating.fn.crossplane.io/ready: "{{ ternary "True" "False" .ready }}"
+                  cdk8s-crossplane/revision: "{{ .revision }}"
+                  {{- if hasKey . "inputs" }}
+                  cdk8s-crossplane/inputs: {{ toJson .inputs | toJson }}
+                  {{- end }}
+              {{- end }}
+
+              {{- define "observe" }}
+              {{- $_ := set (set . "ready" false) "observed" (default dict (index .pass.observed .key).resource) }}
+              {{- $_ := set . "name" (or .observed.metadata.name .name) }}
+              {{- end }}
+
+              {{- define "ready/Service" }}
+              {{- $object := first . }}
+              {{- if not (or (ne $object.spec.type "LoadBalancer")
+                  (and (ne $object.status.loadBalancer.ingress nil) (gt (len $object.status.loadBalancer.ingress) 0))) }}its load balancer has no address{{ end }}
+              {{- end }}
+
+              {{- define "ready/StatefulSet" }}
+              {{- $object := first . }}
+              {{- $specReplicas := ternary $object.spec.replicas 1 (ne $object.spec.replicas nil) }}
+              {{- if not (and (ne $object.status.observedGeneration nil) (ne $object.metadata.generation nil)
+                  (ge $object.status.observedGeneration $object.metadata.generation)) }}its controller has not seen the current spec
+              {{- else if lt (default 0 $object.status.updatedReplicas) (sub $specReplicas (default 0 $object.spec.updateStrategy.rollingUpdate.partition)) }}
+                {{- printf "%v of %v replicas are up to date" (default 0 $object.status.updatedReplicas) $specReplicas }}
+              {{- else if not (and (eq (default 0 $object.status.replicas) $specReplicas) (eq (default 0 $object.status.availableReplicas) $specReplicas)) }}
+                {{- printf "%v of %v replicas are available" (default 0 $object.status.availableReplicas) $specReplicas }}
+              {{- end }}
+              {{- end }}
+
+              {{- define "ready/prober" }}
+              {{- $object := first . }}
+              {{- $specReplicas := ternary $object.spec.replicas 1 (ne $object.spec.replicas nil) }}
+              {{- if and (ne $object.status.observedGeneration nil) (ne $object.metadata.generation nil)
+                  (lt $object.status.observedGeneration $object.metadata.generation) }}its controller has not seen the current spec
+              {{- else if lt (default 0 $object.status.availableReplicas) 1 }}
                 {{- $reason := false }}
                 {{- range $item := $object.status.conditions }}
-                  {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}
-                    {{- $reason = true }}
-                  {{- end }}
+                  {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}{{ $reason = true }}{{ end }}
                 {{- end }}
-                {{- ternary "it cannot log in with the password in the Secret, which may have been changed in the database"
-                    "it has not logged in yet" $reason }}
-              {{- else if not (and
-                  (ne $object.status.observedGeneration nil)
-                  (ne $object.metadata.generation nil)
-                  (ge (float64 $object.status.observedGeneration) (float64 $object.metadata.generation))) }}
-                {{- "its controller has not seen the current spec" }}
-              {{- else if ne
-                  (toJson (ternary $object.status.updatedReplicas 0 (ne $object.status.updatedReplicas nil)))
-                  (toJson (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil))) }}
-                {{- printf "%v of %v replicas are up to date"
-                    (ternary $object.status.updatedReplicas 0 (ne $object.status.updatedReplicas nil))
-                    (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil)) }}
-              {{- else if ne
-                  (toJson (ternary $object.status.replicas 0 (ne $object.status.replicas nil)))
-                  (toJson (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil))) }}
-                {{- "the rollout has not finished, and old replicas are still running" }}
-              {{- else if ne
-                  (toJson (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil)))
-                  (toJson (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil))) }}
-                {{- printf "%v of %v replicas are available"
-                    (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil))
-                    (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil)) }}
+                {{- ternary "it cannot log in with the password in the Secret, which may have been changed in the database" "it has not logged in yet" $reason }}
+              {{- else if not
+                  (and (ne $object.status.observedGeneration nil) (ne $object.metadata.generation nil)
+                    (ge $object.status.observedGeneration $object.metadata.generation)) }}its controller has not seen the current spec
+              {{- else if ne (default 0 $object.status.updatedReplicas) $specReplicas }}
+                {{- printf "%v of %v replicas are up to date" (default 0 $object.status.updatedReplicas) $specReplicas }}
+              {{- else if ne (default 0 $object.status.replicas) $specReplicas }}the rollout has not finished, and old replicas are still running
+              {{- else if ne (default 0 $object.status.availableReplicas) $specReplicas }}
+                {{- printf "%v of %v replicas are available" (default 0 $object.status.availableReplicas) $specReplicas }}
               {{- end }}
-            {{- end }}
+              {{- end }}
 
-            {{- define "report" }}
-              {{- $it := first . }}
-              {{- $problems := last . }}
-              {{- if $it.missing }}
-                {{- $_ := set $problems "waiting" (append $problems.waiting (printf "%s waits for %s" $it.key (join ", " (uniq $it.missing)))) }}
-              {{- else if $it.held }}
-                {{- $_ := set $problems "waiting" (append $problems.waiting (printf "%s keeps its last values and waits for %s" $it.key (join ", " (uniq $it.held)))) }}
+              {{- define "report" }}
+              {{- if or .missing .held }}
+                {{- $how := ternary "keeps its last values and waits" "waits" (not .missing) }}
+                {{- $_ := printf "%s %s for %.2000s" .key $how (or .missing .held | uniq | join ", ") | append .pass.waiting | set .pass "waiting" }}
               {{- end }}
-              {{- if $it.why }}
-                {{- $_ := set $problems "unready" (append $problems.unready (printf "%s %s is not ready: %.500s" $it.kind (print $it.name ($it.place | default "")) $it.why)) }}
+              {{- if .why }}
+                {{- $on := and .target (print " on " .target) | default "" }}
+                {{- $_ := printf "%s %s%s is not ready: %.500s" .kind .name $on .why | append .pass.unready | set .pass "unready" }}
               {{- end }}
-            {{- end }}
+              {{- end }}
 
-            {{- define "wait" }}
-              {{- $it := first . }}
-              {{- $_ := set $it "missing" (append ($it.missing | default list) (last .)) }}
-            {{- end }}
+              {{- define "verdict" }}
+              {{- if or .waiting .lookUps }}
+              metadata: { annotations: { gotemplating.fn.crossplane.io/ready: "False" } }
+              {{- end }}
+              {{- $problems := concat .unready .waiting }}
+              {{- if gt (len $problems) 10 }}
+                {{- $problems = append (slice $problems 0 10) (printf "and %d more" (sub (len $problems) 10)) }}
+              {{- end }}
+              ---
+              apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
+              kind: ClaimConditions
+              conditions:
+              - type: Working
+                {{- if $problems }}
+                status: "False"
+                reason: {{ if .waiting }}Waiting{{ else }}Unready{{ end }}
+                message: {{ join "; " $problems | toJson }}
+                {{- else }}
+                status: "True"
+                reason: Available
+                {{- end }}
+              {{- end }}
         kind: GoTemplate
         options:
           - missingkey=default

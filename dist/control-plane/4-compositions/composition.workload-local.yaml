@@ -15,511 +15,338 @@ spec:
       input:
         apiVersion: gotemplating.fn.crossplane.io/v1beta1
         inline:
-          template: |
-            {{- $xr := .observed.composite.resource }}
-            {{- $observed := .observed.resources | default dict }}
-            {{- $fetched := .requiredResources | default dict }}
-            {{- $problems := dict "waiting" list "unready" list }}
+          templates:
+            - |
+              {{- /* compiler: cdk8s-crossplane, format: 1 */}}
+              {{- $xr := .observed.composite.resource }}
+              {{- $pass := dict "xr" $xr "observed" (default dict .observed.resources) "fetched" (default dict .requiredResources) "waiting" list "unready" list }}
+              {{- $spec := $xr.spec }}
+              {{- $xrName := $xr.metadata.name }}
+              {{- $xrNamespace := $xr.metadata.namespace }}
 
-            {{- /* dataService: look up DataService */}}
-            {{- $dataService := dict "key" "dataService" "kind" "DataService" "ready" false "known" false }}
-            {{- $_ := set $dataService "name" $xr.spec.dataServiceRef }}
-            {{- if $dataService.name }}
-              {{- $id := print $dataService.key "/" $dataService.name }}
-            ---
-            apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
-            kind: ExtraResources
-            requirements:
-              {{ toJson $id }}:
-                apiVersion: platform.example.org/v1alpha1
-                kind: DataService
-                matchName: {{ $dataService.name | toJson }}
-                namespace: {{ $xr.metadata.namespace | toJson }}
-              {{- $found := (first ((index $fetched $id).items | default list)).resource }}
-              {{- if not (hasKey $fetched $id) }}
-                {{- $_ := set $dataService "why" "it has not been fetched" }}
-              {{- else if not $found }}
-                {{- $_ := set $dataService "why" "it was not found" }}
-              {{- else if $found.metadata.deletionTimestamp }}
-                {{- $_ := set $dataService "why" "it is being deleted" }}
-              {{- else }}
-                {{- $_ := set $dataService "why" (or
-                    (include "condition" (list $found "Synced"))
-                    (include "alarm" (list $found "Working" "False"))
-                    (include "condition" (list $found "Ready"))
-                    (include "ready/dataService" $found)) }}
-                {{- if not $dataService.why }}
-                  {{- $_ := set (set (set $dataService "found" $found) "known" true) "ready" true }}
+              {{- /* lookUp: dataService, kind: DataService */}}
+              {{- $dataService := dict "pass" $pass "key" "dataService" "apiVersion" "platform.example.org/v1alpha1" "kind" "DataService" "ready" false
+                  "rule" "ready/dataService" "name" $spec.dataServiceRef "namespace" $xrNamespace }}
+              {{- template "lookUp" $dataService }}
+              {{- template "report" $dataService }}
+
+              {{- /* forEach: spec.bindings */}}
+              {{- $bindings := dict "pass" $pass "key" "binding-dataservice" "over" "spec.bindings" "outer" "" "items" dict
+                  "problems" (add (len $pass.waiting) (len $pass.unready)) "collected" (dict "binding-dataservice.env" list) }}
+              {{- range $bindingsItem := $spec.bindings }}
+                {{- template "round" list $bindings $bindingsItem.prefix $bindingsItem }}
+              {{- end }}
+              {{- range $bindingsKey, $bindingsItem := $bindings.items }}
+
+              {{- /* lookUp: binding-dataservice, kind: DataService */}}
+                {{- $bindingDataservice := dict "pass" $pass "key" (print "binding-dataservice/" $bindingsKey) "apiVersion" "platform.example.org/v1alpha1"
+                    "kind" "DataService" "ready" false "rule" "ready/dataService" "name" $bindingsItem.name "namespace" $xrNamespace }}
+                {{- template "lookUp" $bindingDataservice }}
+                {{- template "report" $bindingDataservice }}
+
+              {{- /* collect: binding-dataservice.env */}}
+                {{- $unit := dict "pass" $pass "key" "binding-dataservice.env" }}
+                {{- template "await" list $unit "binding-dataservice.status.host" (ne $bindingDataservice.found.status.host nil) }}
+                {{- template "await" list $unit "binding-dataservice.status.port" (ne $bindingDataservice.found.status.port nil) }}
+                {{- template "await" list $unit "binding-dataservice.status.database" (ne $bindingDataservice.found.status.database nil) }}
+                {{- template "await" list $unit "binding-dataservice.status.username" (ne $bindingDataservice.found.status.username nil) }}
+                {{- template "await" list $unit "binding-dataservice.status.secretName" (ne $bindingDataservice.found.status.secretName nil) }}
+                {{- if $unit.missing }}{{ $_ := unset (default dict $bindings.collected) "binding-dataservice.env" }}
+                {{- else if ne (index (default dict $bindings.collected) "binding-dataservice.env") nil }}
+                  {{- $_ := set $bindings.collected "binding-dataservice.env"
+                      (append (index (default dict $bindings.collected) "binding-dataservice.env")
+                        (list (dict "name" (dig "variables" "host" (printf "%v_HOST" $bindingsItem.prefix) $bindingsItem)
+                          "value" $bindingDataservice.found.status.host)
+                          (dict "name" (dig "variables" "port" (printf "%v_PORT" $bindingsItem.prefix) $bindingsItem)
+                            "value" (print $bindingDataservice.found.status.port))
+                          (dict "name" (dig "variables" "database" (printf "%v_NAME" $bindingsItem.prefix) $bindingsItem)
+                            "value" $bindingDataservice.found.status.database)
+                          (dict "name" (dig "variables" "username" (printf "%v_USER" $bindingsItem.prefix) $bindingsItem)
+                            "value" $bindingDataservice.found.status.username)
+                          (dict "name" (dig "variables" "password" (printf "%v_PASSWORD" $bindingsItem.prefix) $bindingsItem)
+                            "valueFrom" (dict "secretKeyRef" (dict "name" $bindingDataservice.found.status.secretName "key" "password"))))) }}
                 {{- end }}
               {{- end }}
-            {{- else }}
-              {{- $_ := set (set $dataService "off" true) "known" true }}
-            {{- end }}
-            {{- template "report" list $dataService $problems }}
-            {{- if $dataService.why }}
-              {{- $_ := set $problems "lookUps" true }}
-            {{- end }}
+              {{- $_ := set $bindings "ready" (eq $bindings.problems (add (len $pass.waiting) (len $pass.unready))) }}
 
-            {{- /* for each of spec.bindings */}}
-            {{- $bindingDataserviceLoop := dict "items" dict "problems" (add (len $problems.waiting) (len $problems.unready)) }}
-            {{- range $bindingDataserviceLoopItem := $xr.spec.bindings }}
-              {{- $id := urlquery $bindingDataserviceLoopItem.prefix }}
-              {{- if and
-                  (hasKey $bindingDataserviceLoop.items $id)
-                  (ne (toJson (get $bindingDataserviceLoop.items $id)) (toJson $bindingDataserviceLoopItem)) }}
-                {{- fail (printf "binding-dataservice: two different items of %s have the key \"%v\". Give each a key of its own."
-                    "spec.bindings" $bindingDataserviceLoopItem.prefix) }}
-              {{- end }}
-              {{- $_ := set $bindingDataserviceLoop.items $id $bindingDataserviceLoopItem }}
-            {{- end }}
-            {{- $_ := set $bindingDataserviceLoop "collected" (dict "binding-dataservice.env" list) }}
-            {{- range $bindingDataserviceLoopKey, $bindingDataserviceLoopItem := $bindingDataserviceLoop.items }}
-
-            {{- /* binding-dataservice: look up DataService */}}
-              {{- $bindingDataservice := dict "key" (print "binding-dataservice/" $bindingDataserviceLoopKey) "kind" "DataService"
-                  "ready" false "known" false }}
-              {{- $_ := set $bindingDataservice "name" $bindingDataserviceLoopItem.name }}
-              {{- if $bindingDataservice.name }}
-                {{- $id := print $bindingDataservice.key "/" $bindingDataservice.name }}
-            ---
-            apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
-            kind: ExtraResources
-            requirements:
-              {{ toJson $id }}:
-                apiVersion: platform.example.org/v1alpha1
-                kind: DataService
-                matchName: {{ $bindingDataservice.name | toJson }}
-                namespace: {{ $xr.metadata.namespace | toJson }}
-                {{- $found := (first ((index $fetched $id).items | default list)).resource }}
-                {{- if not (hasKey $fetched $id) }}
-                  {{- $_ := set $bindingDataservice "why" "it has not been fetched" }}
-                {{- else if not $found }}
-                  {{- $_ := set $bindingDataservice "why" "it was not found" }}
-                {{- else if $found.metadata.deletionTimestamp }}
-                  {{- $_ := set $bindingDataservice "why" "it is being deleted" }}
-                {{- else }}
-                  {{- $_ := set $bindingDataservice "why" (or
-                      (include "condition" (list $found "Synced"))
-                      (include "alarm" (list $found "Working" "False"))
-                      (include "condition" (list $found "Ready"))
-                      (include "ready/dataService" $found)) }}
-                  {{- if not $bindingDataservice.why }}
-                    {{- $_ := set (set (set $bindingDataservice "found" $found) "known" true) "ready" true }}
-                  {{- end }}
-                {{- end }}
-              {{- else }}
-                {{- $_ := set (set $bindingDataservice "off" true) "known" true }}
-              {{- end }}
-              {{- template "report" list $bindingDataservice $problems }}
-              {{- if $bindingDataservice.why }}
-                {{- $_ := set $problems "lookUps" true }}
-              {{- end }}
-
-            {{- /* collect binding-dataservice.env */}}
-              {{- $unit := dict "key" "binding-dataservice.env" }}
-              {{- if eq $bindingDataservice.found.status.host nil }}
-                {{- template "wait" list $unit "binding-dataservice.status.host" }}
-              {{- end }}
-              {{- if eq $bindingDataservice.found.status.port nil }}
-                {{- template "wait" list $unit "binding-dataservice.status.port" }}
-              {{- end }}
-              {{- if eq $bindingDataservice.found.status.database nil }}
-                {{- template "wait" list $unit "binding-dataservice.status.database" }}
-              {{- end }}
-              {{- if eq $bindingDataservice.found.status.username nil }}
-                {{- template "wait" list $unit "binding-dataservice.status.username" }}
-              {{- end }}
-              {{- if eq $bindingDataservice.found.status.secretName nil }}
-                {{- template "wait" list $unit "binding-dataservice.status.secretName" }}
-              {{- end }}
-              {{- if $unit.missing }}
-                {{- $_ := unset $bindingDataserviceLoop.collected "binding-dataservice.env" }}
-              {{- else }}
-                {{- if hasKey $bindingDataserviceLoop.collected "binding-dataservice.env" }}
-                  {{- $_ := set $bindingDataserviceLoop.collected "binding-dataservice.env" (append
-                      (index ($bindingDataserviceLoop.collected | default dict) "binding-dataservice.env")
-                      (list
-                          (dict
-                              "name" (ternary $bindingDataserviceLoopItem.variables.host
-                                  (printf "%v_HOST" $bindingDataserviceLoopItem.prefix)
-                                  (ne $bindingDataserviceLoopItem.variables.host nil)) "value" $bindingDataservice.found.status.host)
-                          (dict
-                              "name" (ternary $bindingDataserviceLoopItem.variables.port
-                                  (printf "%v_PORT" $bindingDataserviceLoopItem.prefix)
-                                  (ne $bindingDataserviceLoopItem.variables.port nil))
-                              "value" (printf "%v" $bindingDataservice.found.status.port))
-                          (dict
-                              "name" (ternary $bindingDataserviceLoopItem.variables.database
-                                  (printf "%v_NAME" $bindingDataserviceLoopItem.prefix)
-                                  (ne $bindingDataserviceLoopItem.variables.database nil))
-                              "value" $bindingDataservice.found.status.database)
-                          (dict
-                              "name" (ternary $bindingDataserviceLoopItem.variables.username
-                                  (printf "%v_USER" $bindingDataserviceLoopItem.prefix)
-                                  (ne $bindingDataserviceLoopItem.variables.username nil))
-                              "value" $bindingDataservice.found.status.username)
-                          (dict
-                              "name" (ternary $bindingDataserviceLoopItem.variables.password
-                                  (printf "%v_PASSWORD" $bindingDataserviceLoopItem.prefix)
-                                  (ne $bindingDataserviceLoopItem.variables.password nil))
-                              "valueFrom" (dict
-                                  "secretKeyRef" (dict "name" $bindingDataservice.found.status.secretName "key" "password"))))) }}
-                {{- end }}
-              {{- end }}
-            {{- end }}
-            {{- $_ := set $bindingDataserviceLoop "ready" (eq $bindingDataserviceLoop.problems (add
-                (len $problems.waiting)
-                (len $problems.unready))) }}
-
-            {{- /* config: ConfigMap */}}
-            {{- $config := dict "key" "config" "kind" "ConfigMap" "ready" false
-                "observed" ((index $observed "config").resource | default dict) }}
-            {{- $_ := set $config "name" (or $config.observed.metadata.name (printf "%v-config" $xr.metadata.name)) }}
-            {{- $_ := set $config "revision" (list "653655cd" $xr.spec.env | toJson | sha256sum | trunc 16) }}
-            {{- $_ := set $config "why" (include "current" (list $config.observed $config.revision)) }}
-            {{- $_ := set $config "ready" (not $config.why) }}
-            ---
-            apiVersion: v1
-            kind: ConfigMap
-            metadata:
-              name: {{ $config.name | toJson }}
-              labels:
-                platform.example.org/workload: {{ $xr.metadata.name | toJson }}
-                app.kubernetes.io/component: app
-                app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
-              annotations:
-                cdk8s-crossplane/config-checksum: {{ sha256sum (toRawJson $xr.spec.env) | toJson }}
-                gotemplating.fn.crossplane.io/composition-resource-name: config
-                gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $config.ready | toJson }}
-                cdk8s-crossplane/revision: {{ $config.revision | toJson }}
-            data: {{ $xr.spec.env | toJson }}
-            {{- template "report" list $config $problems }}
-
-            {{- /* deployment: Deployment */}}
-            {{- $deployment := dict "key" "deployment" "kind" "Deployment" "ready" false "inputs" dict
-                "observed" ((index $observed "deployment").resource | default dict) }}
-            {{- $_ := set $deployment "name" (or $deployment.observed.metadata.name $xr.metadata.name) }}
-            {{- template "need" list $deployment "config.metadata.annotations.cdk8s-crossplane/config-checksum"
-                (index ($config.observed.metadata.annotations | default dict) "cdk8s-crossplane/config-checksum") }}
-            {{- if ne (default "" $xr.spec.dataServiceRef) "" }}
-              {{- template "need" list $deployment "dataService.status.host" $dataService.found.status.host }}
-              {{- template "need" list $deployment "dataService.status.port" $dataService.found.status.port }}
-              {{- template "need" list $deployment "dataService.status.database" $dataService.found.status.database }}
-              {{- template "need" list $deployment "dataService.status.username" $dataService.found.status.username }}
-              {{- template "need" list $deployment "dataService.status.secretName" $dataService.found.status.secretName }}
-            {{- end }}
-            {{- if gt (len $xr.spec.bindings) 0 }}
-              {{- template "need" list $deployment "binding-dataservice.env" (index ($bindingDataserviceLoop.collected | default dict)
-                  "binding-dataservice.env") }}
-            {{- end }}
-            {{- if not $deployment.missing }}
-              {{- $_ := set $deployment "revision" (list "539410fc" $xr.spec.autoscaling $xr.spec.replicas $xr.spec.image $xr.spec.port
-                  $config.name $xr.spec.dataServiceRef $xr.spec.bindings $xr.spec.cpu $xr.spec.memory $xr.spec.healthPath
-                  $deployment.inputs | toJson | sha256sum | trunc 16) }}
-              {{- $_ := set $deployment "why" (or
-                  (include "current" (list $deployment.observed $deployment.revision))
-                  (include "ready/Deployment" $deployment.observed)) }}
-              {{- $_ := set $deployment "ready" (not (or $deployment.why $deployment.held)) }}
-            ---
-            apiVersion: apps/v1
-            kind: Deployment
-            metadata:
-              name: {{ $deployment.name | toJson }}
-              labels:
-                platform.example.org/workload: {{ $xr.metadata.name | toJson }}
-                app.kubernetes.io/component: app
-                app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
-              annotations:
-                gotemplating.fn.crossplane.io/composition-resource-name: deployment
-                gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $deployment.ready | toJson }}
-                cdk8s-crossplane/revision: {{ $deployment.revision | toJson }}
-                cdk8s-crossplane/inputs: {{ toJson $deployment.inputs | toJson }}
-            spec:
-              {{- if eq $xr.spec.autoscaling nil }}
-              replicas: {{ ternary $xr.spec.replicas 1 (ne $xr.spec.replicas nil) | toJson }}
-              {{- end }}
-              selector:
-                matchLabels:
-                  platform.example.org/workload: {{ $xr.metadata.name | toJson }}
+              {{- /* resource: config, kind: ConfigMap */}}
+              {{- $config := dict "pass" $pass "key" "config" "kind" "ConfigMap" "name" (printf "%v-config" $xrName) }}
+              {{- template "observe" $config }}
+              {{- template "judge" list $config "653655cd" $spec.env }}
+              ---
+              apiVersion: v1
+              kind: ConfigMap
+              metadata:
+                name: {{ toJson $config.name }}
+                labels:
+                  platform.example.org/workload: {{ toJson $xrName }}
                   app.kubernetes.io/component: app
-              template:
-                metadata:
-                  labels:
-                    platform.example.org/workload: {{ $xr.metadata.name | toJson }}
-                    app.kubernetes.io/component: app
-                    app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
-                  annotations:
-                    cdk8s-crossplane/config-checksum: {{ index $deployment.inputs
-                        "config.metadata.annotations.cdk8s-crossplane/config-checksum" | toJson }}
-                spec:
-                  automountServiceAccountToken: false
-                  enableServiceLinks: false
-                  securityContext:
-                    runAsNonRoot: true
-                    seccompProfile:
-                      type: RuntimeDefault
-                  containers:
+                  app.kubernetes.io/name: {{ toJson $xrName }}
+                annotations:
+                  cdk8s-crossplane/config-checksum: {{ toRawJson $spec.env | sha256sum | toJson }}
+                  {{- template "marks" $config }}
+              data: {{ toJson $spec.env }}
+              {{- template "report" $config }}
+
+              {{- /* resource: deployment, kind: Deployment, after: config */}}
+              {{- $deployment := dict "pass" $pass "key" "deployment" "kind" "Deployment" "rule" "ready/Deployment" "name" $xrName "inputs" dict }}
+              {{- template "observe" $deployment }}
+              {{- template "need" list $deployment "config.metadata.annotations.cdk8s-crossplane/config-checksum"
+                  (index (default dict $config.observed.metadata.annotations) "cdk8s-crossplane/config-checksum") }}
+              {{- if ne (default "" $spec.dataServiceRef) "" }}
+                {{- template "need" list $deployment "dataService.status.host" $dataService.found.status.host }}
+                {{- template "need" list $deployment "dataService.status.port" $dataService.found.status.port }}
+                {{- template "need" list $deployment "dataService.status.database" $dataService.found.status.database }}
+                {{- template "need" list $deployment "dataService.status.username" $dataService.found.status.username }}
+                {{- template "need" list $deployment "dataService.status.secretName" $dataService.found.status.secretName }}
+              {{- end }}
+              {{- if gt (len $spec.bindings) 0 }}
+                {{- template "need" list $deployment "binding-dataservice.env" (index (default dict $bindings.collected) "binding-dataservice.env") }}
+              {{- end }}
+              {{- if not $deployment.missing }}
+                {{- template "judge" list $deployment "539410fc" $spec.autoscaling $spec.replicas $spec.image $spec.port $config.name $spec.dataServiceRef
+                    $spec.bindings $spec.cpu $spec.memory $spec.healthPath $deployment.inputs }}
+              ---
+              apiVersion: apps/v1
+              kind: Deployment
+              metadata:
+                name: {{ toJson $deployment.name }}
+                labels: &labels
+                  platform.example.org/workload: {{ toJson $xrName }}
+                  app.kubernetes.io/component: app
+                  app.kubernetes.io/name: {{ toJson $xrName }}
+                annotations:
+                  {{- template "marks" $deployment }}
+              spec:
+                {{- if eq $spec.autoscaling nil }}
+                replicas: {{ dig "spec" "replicas" 1 $xr | toJson }}
+                {{- end }}
+                selector: { matchLabels: { platform.example.org/workload: {{ toJson $xrName }}, app.kubernetes.io/component: app } }
+                template:
+                  metadata:
+                    labels: *labels
+                    annotations:
+                      cdk8s-crossplane/config-checksum: {{ index $deployment.inputs "config.metadata.annotations.cdk8s-crossplane/config-checksum" | toJson }}
+                  spec:
+                    automountServiceAccountToken: false
+                    enableServiceLinks: false
+                    securityContext: { runAsNonRoot: true, seccompProfile: { type: RuntimeDefault } }
+                    containers:
                     - name: app
-                      image: {{ $xr.spec.image | toJson }}
+                      image: {{ toJson $spec.image }}
                       ports:
-                        - name: http
-                          containerPort: {{ $xr.spec.port | toJson }}
+                      - name: http
+                        containerPort: {{ toJson $spec.port }}
                       envFrom:
-                        - configMapRef:
-                            name: {{ $config.name | toJson }}
-                      {{- $env := first list }}
-                      {{- if gt (len $xr.spec.bindings) 0 }}
-                        {{- $env2 := list }}
-                        {{- range index $deployment.inputs "binding-dataservice.env" }}
-                          {{- $env2 = concat $env2 . | default list }}
-                        {{- end }}
-                        {{- $env = $env2 }}
+                      - configMapRef: { name: {{ toJson $config.name }} }
+                      env:
+                      {{- $noEnv := " []" }}
+                      {{- if ne (default "" $spec.dataServiceRef) "" }}
+                      {{- $noEnv = "" }}
+                      - name: DB_HOST
+                        value: {{ index $deployment.inputs "dataService.status.host" | toJson }}
+                      - name: DB_PORT
+                        value: {{ print (index $deployment.inputs "dataService.status.port") | toJson }}
+                      - name: DB_NAME
+                        value: {{ index $deployment.inputs "dataService.status.database" | toJson }}
+                      - name: DB_USER
+                        value: {{ index $deployment.inputs "dataService.status.username" | toJson }}
+                      - name: DB_PASSWORD
+                        valueFrom: { secretKeyRef: { name: {{ index $deployment.inputs "dataService.status.secretName" | toJson }}, key: password } }
                       {{- end }}
-                      env: {{ default list (concat
-                          (default list (ternary
-                              (list
-                                  (dict "name" "DB_HOST" "value" (index $deployment.inputs "dataService.status.host"))
-                                  (dict "name" "DB_PORT" "value" (printf "%v" (index $deployment.inputs "dataService.status.port")))
-                                  (dict "name" "DB_NAME" "value" (index $deployment.inputs "dataService.status.database"))
-                                  (dict "name" "DB_USER" "value" (index $deployment.inputs "dataService.status.username"))
-                                  (dict "name" "DB_PASSWORD"
-                                      "valueFrom" (dict
-                                          "secretKeyRef" (dict "name" (index $deployment.inputs "dataService.status.secretName")
-                                              "key" "password"))))
-                              (first list)
-                              (ne (default "" $xr.spec.dataServiceRef) "")))
-                          (default list $env)) | toJson }}
+                      {{- if gt (len $spec.bindings) 0 }}
+                      {{- range index $deployment.inputs "binding-dataservice.env" }}
+                      {{- range . }}
+                      {{- $noEnv = "" }}
+                      - {{ toJson . }}
+                      {{- end }}
+                      {{- end }}
+                      {{- end }}
+                      {{- $noEnv }}
                       resources:
-                        requests:
-                          cpu: {{ printf "%v" $xr.spec.cpu | toJson }}
-                          memory: {{ printf "%v" $xr.spec.memory | toJson }}
-                        limits:
-                          memory: {{ printf "%v" $xr.spec.memory | toJson }}
-                      {{- if ne $xr.spec.healthPath nil }}
+                        requests: { cpu: {{ print $spec.cpu | toJson }}, memory: {{ print $spec.memory | toJson }} }
+                        limits: { memory: {{ print $spec.memory | toJson }} }
+                      {{- if ne $spec.healthPath nil }}
                       readinessProbe:
-                        httpGet:
-                          path: {{ $xr.spec.healthPath | toJson }}
-                          port: http
+                        httpGet: { path: {{ toJson $spec.healthPath }}, port: http }
                         periodSeconds: 5
                       {{- else }}
                       readinessProbe:
-                        tcpSocket:
-                          port: http
+                        tcpSocket: { port: http }
                         periodSeconds: 5
                       {{- end }}
-                      securityContext:
-                        allowPrivilegeEscalation: false
-                        capabilities:
-                          drop:
-                            - ALL
-            {{- else if $deployment.observed }}
-              {{- template "keep" list $deployment.key $deployment.observed }}
-            {{- end }}
-            {{- template "report" list $deployment $problems }}
+                      securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: [ALL] } }
+              {{- else if $deployment.observed }}{{ template "keep" $deployment }}{{ end }}
+              {{- template "report" $deployment }}
 
-            {{- /* service: Service */}}
-            {{- $service := dict "key" "service" "kind" "Service" "ready" false
-                "observed" ((index $observed "service").resource | default dict) }}
-            {{- $_ := set $service "name" (or $service.observed.metadata.name (include "fitName" (list $xr.metadata.name 63
-                "^[a-z]([-a-z0-9]*[a-z0-9])?$"))) }}
-            {{- $_ := set $service "revision" (list "e76563ce" $xr.spec.port | toJson | sha256sum | trunc 16) }}
-            {{- $_ := set $service "why" (or
-                (include "current" (list $service.observed $service.revision))
-                (include "ready/Service" $service.observed)) }}
-            {{- $_ := set $service "ready" (not $service.why) }}
-            ---
-            apiVersion: v1
-            kind: Service
-            metadata:
-              name: {{ $service.name | toJson }}
-              labels:
-                platform.example.org/workload: {{ $xr.metadata.name | toJson }}
-                app.kubernetes.io/component: app
-                app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
-              annotations:
-                gotemplating.fn.crossplane.io/composition-resource-name: service
-                gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $service.ready | toJson }}
-                cdk8s-crossplane/revision: {{ $service.revision | toJson }}
-            spec:
-              selector:
-                platform.example.org/workload: {{ $xr.metadata.name | toJson }}
-                app.kubernetes.io/component: app
-              ports:
+              {{- /* resource: service, kind: Service */}}
+              {{- $service := dict "pass" $pass "key" "service" "kind" "Service" "rule" "ready/Service"
+                  "name" (include "fitName" (list $xrName 63 "^[a-z]([-a-z0-9]*[a-z0-9])?$")) }}
+              {{- template "observe" $service }}
+              {{- template "judge" list $service "e76563ce" $spec.port }}
+              ---
+              apiVersion: v1
+              kind: Service
+              metadata:
+                name: {{ toJson $service.name }}
+                labels:
+                  platform.example.org/workload: {{ toJson $xrName }}
+                  app.kubernetes.io/component: app
+                  app.kubernetes.io/name: {{ toJson $xrName }}
+                annotations:
+                  {{- template "marks" $service }}
+              spec:
+                selector: { platform.example.org/workload: {{ toJson $xrName }}, app.kubernetes.io/component: app }
+                ports:
                 - name: http
-                  port: {{ $xr.spec.port | toJson }}
+                  port: {{ toJson $spec.port }}
                   targetPort: http
-            {{- template "report" list $service $problems }}
+              {{- template "report" $service }}
 
-            {{- /* autoscaler: HorizontalPodAutoscaler */}}
-            {{- $autoscaler := dict "key" "autoscaler" "kind" "HorizontalPodAutoscaler" "ready" false
-                "observed" ((index $observed "autoscaler").resource | default dict) }}
-            {{- $_ := set $autoscaler "name" (or $autoscaler.observed.metadata.name $xr.metadata.name) }}
-            {{- $_ := set $autoscaler "off" (eq $xr.spec.autoscaling nil) }}
-            {{- if $autoscaler.off }}
-              {{- $_ := set $autoscaler "observed" dict }}
-            {{- else }}
-              {{- if not (or $autoscaler.observed $deployment.ready $deployment.off) }}
-                {{- template "wait" list $autoscaler "deployment to be ready" }}
-              {{- end }}
-              {{- if not $autoscaler.missing }}
-                {{- $_ := set $autoscaler "revision" (list "a951595f" $xr.spec.autoscaling $deployment.name
-                    $xr.spec.autoscaling.minReplicas $xr.spec.autoscaling.maxReplicas $xr.spec.autoscaling.targetCpuPercent | toJson
-                    | sha256sum | trunc 16) }}
-                {{- $_ := set $autoscaler "why" (or
-                    (include "current" (list $autoscaler.observed $autoscaler.revision))
-                    (include "ready/HorizontalPodAutoscaler" $autoscaler.observed)
-                    (include "alarm" (list $autoscaler.observed "AbleToScale" "False"))
-                    (include "ready/HorizontalPodAutoscaler+" $autoscaler.observed)) }}
-                {{- $_ := set $autoscaler "ready" (not $autoscaler.why) }}
-            ---
-            apiVersion: autoscaling/v2
-            kind: HorizontalPodAutoscaler
-            metadata:
-              name: {{ $autoscaler.name | toJson }}
-              labels:
-                platform.example.org/workload: {{ $xr.metadata.name | toJson }}
-                app.kubernetes.io/component: app
-                app.kubernetes.io/name: {{ $xr.metadata.name | toJson }}
-              annotations:
-                gotemplating.fn.crossplane.io/composition-resource-name: autoscaler
-                gotemplating.fn.crossplane.io/ready: {{ ternary "True" "False" $autoscaler.ready | toJson }}
-                cdk8s-crossplane/revision: {{ $autoscaler.revision | toJson }}
-            {{- if ne $xr.spec.autoscaling nil }}
-            spec:
-              scaleTargetRef:
-                apiVersion: apps/v1
-                kind: Deployment
-                name: {{ $deployment.name | toJson }}
-              minReplicas: {{ $xr.spec.autoscaling.minReplicas | toJson }}
-              maxReplicas: {{ $xr.spec.autoscaling.maxReplicas | toJson }}
-              metrics:
+              {{- /* resource: autoscaler, kind: HorizontalPodAutoscaler, after: deployment */}}
+              {{- $autoscaler := dict "pass" $pass "key" "autoscaler" "kind" "HorizontalPodAutoscaler" "rule" "ready/HorizontalPodAutoscaler" "name" $xrName }}
+              {{- template "observe" $autoscaler }}
+              {{- if ne $spec.autoscaling nil }}
+                {{- template "await" list $autoscaler "deployment to be ready" (or $autoscaler.observed $deployment.ready) }}
+                {{- if not $autoscaler.missing }}
+                  {{- template "judge" list $autoscaler "a951595f" $spec.autoscaling $deployment.name $spec.autoscaling.minReplicas $spec.autoscaling.maxReplicas
+                      $spec.autoscaling.targetCpuPercent }}
+              ---
+              apiVersion: autoscaling/v2
+              kind: HorizontalPodAutoscaler
+              metadata:
+                name: {{ toJson $autoscaler.name }}
+                labels:
+                  platform.example.org/workload: {{ toJson $xrName }}
+                  app.kubernetes.io/component: app
+                  app.kubernetes.io/name: {{ toJson $xrName }}
+                annotations:
+                  {{- template "marks" $autoscaler }}
+              spec:
+                scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: {{ toJson $deployment.name }} }
+                minReplicas: {{ toJson $spec.autoscaling.minReplicas }}
+                maxReplicas: {{ toJson $spec.autoscaling.maxReplicas }}
+                metrics:
                 - type: Resource
-                  resource:
-                    name: cpu
-                    target:
-                      type: Utilization
-                      averageUtilization: {{ $xr.spec.autoscaling.targetCpuPercent | toJson }}
-            {{- end }}
-              {{- end }}
-              {{- template "report" list $autoscaler $problems }}
-            {{- end }}
-
-            {{- /* the XR */}}
-            ---
-            apiVersion: platform.example.org/v1alpha1
-            kind: Workload
-            status:
-              connected: {{ and
-                  (or (ne (default "" $xr.spec.dataServiceRef) "") (gt (len $xr.spec.bindings) 0))
-                  (or (eq (default "" $xr.spec.dataServiceRef) "") $dataService.ready) $bindingDataserviceLoop.ready | toJson }}
-              target: local
-              {{- if ne $xr.metadata.generation nil }}
-              observedGeneration: {{ $xr.metadata.generation | toJson }}
-              {{- end }}
-            {{- if or $problems.waiting $problems.lookUps }}
-            metadata:
-              annotations:
-                gotemplating.fn.crossplane.io/ready: "False"
-            {{- end }}
-
-            {{- /* conditions */}}
-            {{- $messages := concat $problems.unready $problems.waiting }}
-            {{- if gt (len $messages) 10 }}
-              {{- $messages = append (slice $messages 0 10) (printf "and %d more" (sub (len $messages) 10)) }}
-            {{- end }}
-            ---
-            apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
-            kind: ClaimConditions
-            conditions:
-              - type: Working
-                {{- if $messages }}
-                status: "False"
-                reason: {{ if $problems.waiting }}Waiting{{ else }}Unready{{ end }}
-                message: {{ join "; " $messages | toJson }}
-                {{- else }}
-                status: "True"
-                reason: Available
+                  resource: { name: cpu, target: { type: Utilization, averageUtilization: {{ toJson $spec.autoscaling.targetCpuPercent }} } }
                 {{- end }}
+                {{- template "report" $autoscaler }}
+              {{- else }}{{ $_ := set (set $autoscaler "off" true) "observed" dict }}{{ end }}
 
-            {{- define "alarm" }}
-              {{- /* Says what a condition says, if it has the status that it should not. */}}
-              {{- $type := index . 1 }}
-              {{- $status := index . 2 }}
-              {{- range (first .).status.conditions }}
-                {{- if and (eq .type $type) (eq .status $status) }}{{ or .message .reason (printf "%s is %s" $type $status) }}{{ end }}
+              {{- /* xr: Workload */}}
+              ---
+              apiVersion: platform.example.org/v1alpha1
+              kind: Workload
+              status:
+                connected: {{ and (or (ne (default "" $spec.dataServiceRef) "") (gt (len $spec.bindings) 0))
+                    (or (eq (default "" $spec.dataServiceRef) "") $dataService.ready) $bindings.ready | toJson }}
+                target: local
+                {{- if ne $xr.metadata.generation nil }}
+                observedGeneration: {{ toJson $xr.metadata.generation }}
+                {{- end }}
+                {{- template "verdict" $pass }}
+            - |
+              {{- define "await" }}
+              {{- if not (last .) }}
+                {{- $_ := set (first .) "missing" (append ((first .).missing | default list) (index . 1)) }}
               {{- end }}
-            {{- end }}
+              {{- end }}
 
-            {{- define "condition" }}
-              {{- /* Says why a condition is not True for the current generation. */}}
-              {{- $object := first . }}
-              {{- $type := last . }}
+              {{- define "condition" }}
               {{- $found := dict }}
-              {{- range $object.status.conditions }}{{ if eq .type $type }}{{ $found = . }}{{ end }}{{ end }}
-              {{- if ne $found.status "True" }}{{ or $found.message $found.reason (printf "it does not report %s yet" $type) }}
-              {{- else if and (ne $found.observedGeneration nil) (lt (int64 $found.observedGeneration) (int64 $object.metadata.generation)) }}its latest change has not been applied
+              {{- range (first .).status.conditions }}{{ if eq .type (last $) }}{{ $found = . }}{{ end }}{{ end }}
+              {{- if ne $found.status "True" }}{{ or $found.message $found.reason (printf "it does not report %s yet" (last .)) }}
+              {{- else if and (ne $found.observedGeneration nil) (lt (int64 $found.observedGeneration) (int64 (first .).metadata.generation)) -}}
+                its latest change has not been applied
               {{- end }}
-            {{- end }}
+              {{- end }}
 
-            {{- define "current" }}
-              {{- /* Says why an object is not the revision that we want. Its health counts only once it is. */}}
+              {{- define "current" }}
               {{- $object := first . }}
               {{- if not $object }}it has not been created (if that lasts, the XR's events say why)
               {{- else if $object.metadata.deletionTimestamp }}it is being deleted
               {{- else if ne (dig "metadata" "annotations" "cdk8s-crossplane/revision" "" $object) (last .) }}its latest change has not been applied
               {{- end }}
-            {{- end }}
-
-            {{- define "fitName" }}
-              {{- $text := first . }}
-              {{- if and (le (len $text) (index . 1)) (regexMatch (last .) $text) }}
-                {{- $text }}
-              {{- else }}
-                {{- template "hashedName" list $text (min (index . 1) 63) $text }}
               {{- end }}
-            {{- end }}
 
-            {{- define "hashedName" }}
-              {{- /* A readable prefix, cut to fit, and a hash of what tells this name from others. */}}
+              {{- define "fitName" }}
+              {{- $text := first . }}
+              {{- if and (le (len $text) (index . 1)) (regexMatch (last .) $text) }}{{ $text }}
+              {{- else }}{{ template "hashedName" list $text (min (index . 1) 63) $text }}{{ end }}
+              {{- end }}
+
+              {{- define "hashedName" }}
               {{- $text := regexReplaceAll "[^a-z0-9]+" (lower (first .)) "-" | regexFind "[a-z].*" }}
               {{- $text | trunc (int (sub (index . 1) 9)) | trimSuffix "-" | default "x" }}-{{ slice . 2 | join "/" | sha256sum | trunc 8 }}
-            {{- end }}
-
-            {{- define "keep" }}
-              {{- /* Crossplane deletes whatever a pass omits, so a resource with nothing to render from is sent as we last sent it. */}}
-              {{- $object := last . }}
-              {{- $kept := omit $object "status" }}
-              {{- range $object.metadata.managedFields }}
-                {{- if hasPrefix "apiextensions.crossplane.io/composed" .manager }}
-                  {{- $kept = include "owned" (list $object .fieldsV1) | fromYaml }}
-                {{- end }}
               {{- end }}
-              {{- $annotations := merge (dict "gotemplating.fn.crossplane.io/composition-resource-name" (first .) "gotemplating.fn.crossplane.io/ready" "False") ($kept.metadata.annotations | default dict) }}
-              {{- $metadata := merge (dict "annotations" $annotations) (pick $object.metadata "name" "namespace") (pick ($kept.metadata | default dict) "labels") }}
-            ---
-            {{ set (merge (pick $object "apiVersion" "kind") $kept) "metadata" $metadata | toJson }}
-            {{- end }}
 
-            {{- define "need" }}
-              {{- /* Gives a resource an input, or else the value that it had last, or else makes it wait. */}}
-              {{- $it := index . 0 }}
+              {{- define "judge" }}
+              {{- $it := first . }}
+              {{- $_ := set $it "revision" (or $it.revision (rest . | toJson | sha256sum | trunc 16)) }}
+              {{- $_ := set $it "why" (or (include "current" (list $it.observed $it.revision)) (and $it.rule (include $it.rule (list $it.observed $it.pass.xr)))) }}
+              {{- $_ := set $it "ready" (not (or $it.why $it.held)) }}
+              {{- end }}
+
+              {{- define "keep" }}
+              {{- $kept := omit .observed "status" }}
+              {{- range .observed.metadata.managedFields }}
+                {{- if hasPrefix "apiextensions.crossplane.io/composed" .manager }}{{ $kept = include "owned" (list $.observed .fieldsV1) | fromYaml }}{{ end }}
+              {{- end }}
+              {{- $marks := dict "gotemplating.fn.crossplane.io/composition-resource-name" .key "gotemplating.fn.crossplane.io/ready" "False" }}
+              {{- $metadata := merge (dict "annotations" $marks) (pick .observed.metadata "name" "namespace")
+                  (pick ($kept.metadata | default dict) "labels" "annotations") }}
+              ---
+              {{ set (merge (pick .observed "apiVersion" "kind") $kept) "metadata" $metadata | toJson }}
+              {{- end }}
+
+              {{- define "lookUp" }}
+              {{- $why := "" }}
+              {{- $found := dict }}
+              {{- if .name }}
+                {{- $id := print .key "/" (and (ne .namespace .pass.xr.metadata.namespace) .namespace (print .namespace "/") | default "") .name }}
+              ---
+              apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
+              kind: ExtraResources
+              requirements: {{ dict $id (set (pick . "apiVersion" "kind" "namespace") "matchName" .name) | toJson }}
+                {{- $found = (first ((index .pass.fetched $id).items | default list)).resource }}
+                {{- if not (hasKey .pass.fetched $id) }}{{ $why = "it has not been fetched" }}
+                {{- else if not $found }}{{ $why = ternary "" "it was not found" (hasKey . "optional") }}
+                {{- else if $found.metadata.deletionTimestamp }}{{ $why = "it is being deleted" }}
+                {{- else if .rule }}{{ $why = include .rule (list $found .pass.xr) }}{{ end }}
+              {{- end }}
+              {{- if $why }}{{ $_ := set . "why" $why }}{{ $_ := set .pass "lookUps" true }}
+              {{- else if $found }}{{ $_ := set (set (set . "found" $found) "known" true) "ready" true }}
+              {{- else }}{{ $_ := set (set . "off" true) "known" true }}{{ end }}
+              {{- end }}
+
+              {{- define "marks" }}
+                  gotemplating.fn.crossplane.io/composition-resource-name: {{ toJson .key }}
+                  gotemplating.fn.crossplane.io/ready: "{{ ternary "True" "False" .ready }}"
+                  cdk8s-crossplane/revision: "{{ .revision }}"
+                  {{- if hasKey . "inputs" }}
+                  cdk8s-crossplane/inputs: {{ toJson .inputs | toJson }}
+                  {{- end }}
+              {{- end }}
+
+              {{- define "need" }}
+              {{- $it := first . }}
               {{- $name := index . 1 }}
-              {{- $mayBeAbsent := eq (len .) 4 }}
-              {{- if or (ne (index . 2) nil) (and $mayBeAbsent (index . 3)) }}
-                {{- $_ := set $it.inputs $name (index . 2) }}
-              {{- else }}
+              {{- $value := index . 2 }}
+              {{- if and (eq $value nil) (not (and (eq (len .) 4) (last .))) }}
                 {{- $last := dig "metadata" "annotations" "cdk8s-crossplane/inputs" "{}" $it.observed | fromYaml }}
-                {{- if or (ne (index $last $name) nil) (and $mayBeAbsent (hasKey $last $name)) }}
-                  {{- $_ := set $it.inputs $name (index $last $name) }}
-                  {{- $_ := set $it "held" (append ($it.held | default list) $name) }}
-                {{- else }}
-                  {{- template "wait" list $it $name }}
-                {{- end }}
+                {{- $value = index $last $name }}
+                {{- template "await" list $it $name (or (ne $value nil) (and (eq (len .) 4) (hasKey $last $name))) }}
+                {{- $_ := set $it "held" (append ($it.held | default list) $name) }}
               {{- end }}
-            {{- end }}
+              {{- $_ := set $it.inputs $name $value }}
+              {{- end }}
 
-            {{- define "owned" }}
-              {{- /* The parts of a value that we applied, without what the API server and others have added. */}}
+              {{- define "observe" }}
+              {{- $_ := set (set . "ready" false) "observed" (default dict (index .pass.observed .key).resource) }}
+              {{- $_ := set . "name" (or .observed.metadata.name .name) }}
+              {{- end }}
+
+              {{- define "owned" }}
               {{- $value := first . }}
               {{- $fields := omit (last .) "." }}
               {{- if and $fields (kindIs "map" $value) }}{
@@ -527,114 +354,116 @@ spec:
                   {{- if hasKey $fields (print "f:" $key) }}{{ toJson $key }}: {{ template "owned" list $field (get $fields (print "f:" $key)) }}, {{ end }}
                 {{- end }}}
               {{- else if and $fields (kindIs "slice" $value) (hasPrefix "k:" (first (keys $fields))) }}[
-                {{- range $item := $value }}
-                  {{- range $id, $itemFields := $fields }}
-                    {{- if eq (toJson $item) (toJson (mergeOverwrite (deepCopy $item) (fromJson (trimPrefix "k:" $id)))) }}{{ template "owned" list $item $itemFields }}, {{ end }}
+                {{- range $item := $value }}{{ range $id, $owned := $fields }}
+                  {{- if eq (toJson $item) (toJson (mergeOverwrite (deepCopy $item) (fromJson (trimPrefix "k:" $id)))) }}
+                    {{- template "owned" list $item $owned }}, {{ end }}
+                {{- end }}{{ end }}]
+              {{- else }}{{ toJson $value }}{{ end }}
+              {{- end }}
+
+              {{- define "ready/Deployment" }}
+              {{- $object := first . }}
+              {{- $specReplicas := ternary $object.spec.replicas 1 (ne $object.spec.replicas nil) }}
+              {{- if not (and (ne $object.status.observedGeneration nil) (ne $object.metadata.generation nil)
+                  (ge $object.status.observedGeneration $object.metadata.generation)) }}its controller has not seen the current spec
+              {{- else if ne (default 0 $object.status.updatedReplicas) $specReplicas }}
+                {{- printf "%v of %v replicas are up to date" (default 0 $object.status.updatedReplicas) $specReplicas }}
+              {{- else if ne (default 0 $object.status.replicas) $specReplicas }}the rollout has not finished, and old replicas are still running
+              {{- else if ne (default 0 $object.status.availableReplicas) $specReplicas }}
+                {{- printf "%v of %v replicas are available" (default 0 $object.status.availableReplicas) $specReplicas }}
+              {{- end }}
+              {{- end }}
+
+              {{- define "ready/HorizontalPodAutoscaler" }}
+              {{- $object := first . }}
+              {{- if and (ne $object.status.observedGeneration nil) (ne $object.metadata.generation nil)
+                  (lt $object.status.observedGeneration $object.metadata.generation) }}its controller has not seen the current spec
+              {{- else if $why := include "unwanted" (list $object "AbleToScale" "False") }}{{ $why }}
+              {{- else }}
+                {{- $holds2 := ne $object.status.conditions nil }}
+                {{- if $holds2 }}
+                  {{- $holds := false }}
+                  {{- range $item := $object.status.conditions }}
+                    {{- if and (eq $item.type "ScalingActive") (or (eq $item.status "True") (eq $item.reason "ScalingDisabled")) }}{{ $holds = true }}{{ end }}
                   {{- end }}
-                {{- end }}]
-              {{- else }}{{ toJson $value }}
-              {{- end }}
-            {{- end }}
-
-            {{- define "ready/Deployment" }}
-              {{- $object := . }}
-              {{- if not (and
-                  (ne $object.status.observedGeneration nil)
-                  (ne $object.metadata.generation nil)
-                  (ge (float64 $object.status.observedGeneration) (float64 $object.metadata.generation))) }}
-                {{- "its controller has not seen the current spec" }}
-              {{- else if ne
-                  (toJson (ternary $object.status.updatedReplicas 0 (ne $object.status.updatedReplicas nil)))
-                  (toJson (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil))) }}
-                {{- printf "%v of %v replicas are up to date"
-                    (ternary $object.status.updatedReplicas 0 (ne $object.status.updatedReplicas nil))
-                    (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil)) }}
-              {{- else if ne
-                  (toJson (ternary $object.status.replicas 0 (ne $object.status.replicas nil)))
-                  (toJson (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil))) }}
-                {{- "the rollout has not finished, and old replicas are still running" }}
-              {{- else if ne
-                  (toJson (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil)))
-                  (toJson (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil))) }}
-                {{- printf "%v of %v replicas are available"
-                    (ternary $object.status.availableReplicas 0 (ne $object.status.availableReplicas nil))
-                    (ternary $object.spec.replicas 1 (ne $object.spec.replicas nil)) }}
-              {{- end }}
-            {{- end }}
-
-            {{- define "ready/HorizontalPodAutoscaler" }}
-              {{- $object := . }}
-              {{- if and
-                  (ne $object.status.observedGeneration nil)
-                  (ne $object.metadata.generation nil)
-                  (lt (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)) }}
-                {{- "its controller has not seen the current spec" }}
-              {{- end }}
-            {{- end }}
-
-            {{- define "ready/HorizontalPodAutoscaler+" }}
-              {{- $object := . }}
-              {{- $holds2 := ne $object.status.conditions nil }}
-              {{- if $holds2 }}
-                {{- $holds := false }}
-                {{- range $item := $object.status.conditions }}
-                  {{- if and (eq $item.type "ScalingActive") (or (eq $item.status "True") (eq $item.reason "ScalingDisabled")) }}
-                    {{- $holds = true }}
-                  {{- end }}
+                  {{- $holds2 = $holds }}
                 {{- end }}
-                {{- $holds2 = $holds }}
-              {{- end }}
-              {{- if not $holds2 }}
-                {{- $reason := first list }}
-                {{- range $item := $object.status.conditions }}
-                  {{- if and (eq $reason nil) (eq $item.type "ScalingActive") }}
-                    {{- $reason = $item }}
+                {{- if not $holds2 }}
+                  {{- $reason := first list }}
+                  {{- range $item := $object.status.conditions }}
+                    {{- if and (eq $reason nil) (eq $item.type "ScalingActive") }}{{ $reason = $item }}{{ end }}
                   {{- end }}
+                  {{- ternary $reason.message "it does not report ScalingActive yet" (ne $reason.message nil) }}
                 {{- end }}
-                {{- ternary $reason.message "it does not report ScalingActive yet" (ne $reason.message nil) }}
               {{- end }}
-            {{- end }}
-
-            {{- define "ready/Service" }}
-              {{- $object := . }}
-              {{- if not (or
-                  (ne $object.spec.type "LoadBalancer")
-                  (and (ne $object.status.loadBalancer.ingress nil) (gt (len $object.status.loadBalancer.ingress) 0))) }}
-                {{- "its load balancer has no address" }}
               {{- end }}
-            {{- end }}
 
-            {{- define "ready/dataService" }}
-              {{- $object := . }}
-              {{- if and
-                  (ne $object.status.observedGeneration nil)
-                  (ne $object.metadata.generation nil)
-                  (lt (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)) }}
-                {{- "its controller has not seen the current spec" }}
+              {{- define "ready/Service" }}
+              {{- $object := first . }}
+              {{- if not (or (ne $object.spec.type "LoadBalancer")
+                  (and (ne $object.status.loadBalancer.ingress nil) (gt (len $object.status.loadBalancer.ingress) 0))) }}its load balancer has no address{{ end }}
+              {{- end }}
+
+              {{- define "ready/dataService" }}
+              {{- $object := first . }}
+              {{- if $why := or (include "condition" (list $object "Synced")) (include "unwanted" (list $object "Working" "False"))
+                  (include "condition" (list $object "Ready")) }}{{ $why }}
+              {{- else if and (ne $object.status.observedGeneration nil) (ne $object.metadata.generation nil)
+                  (lt (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)) }}its controller has not seen the current spec
               {{- else if ne $object.status.target "local" }}
-                {{- ternary
-                    (printf "it is on the cluster %v, and this workload is on local" $object.status.target) "its status is incomplete"
+                {{- ternary (printf "it is on the cluster %v, and this workload is on local" $object.status.target) "its status is incomplete"
                     (ne $object.status.target nil) }}
               {{- end }}
-            {{- end }}
-
-            {{- define "report" }}
-              {{- $it := first . }}
-              {{- $problems := last . }}
-              {{- if $it.missing }}
-                {{- $_ := set $problems "waiting" (append $problems.waiting (printf "%s waits for %s" $it.key (join ", " (uniq $it.missing)))) }}
-              {{- else if $it.held }}
-                {{- $_ := set $problems "waiting" (append $problems.waiting (printf "%s keeps its last values and waits for %s" $it.key (join ", " (uniq $it.held)))) }}
               {{- end }}
-              {{- if $it.why }}
-                {{- $_ := set $problems "unready" (append $problems.unready (printf "%s %s is not ready: %.500s" $it.kind (print $it.name ($it.place | default "")) $it.why)) }}
-              {{- end }}
-            {{- end }}
 
-            {{- define "wait" }}
-              {{- $it := first . }}
-              {{- $_ := set $it "missing" (append ($it.missing | default list) (last .)) }}
-            {{- end }}
+              {{- define "report" }}
+              {{- if or .missing .held }}
+                {{- $how := ternary "keeps its last values and waits" "waits" (not .missing) }}
+                {{- $_ := printf "%s %s for %.2000s" .key $how (or .missing .held | uniq | join ", ") | append .pass.waiting | set .pass "waiting" }}
+              {{- end }}
+              {{- if .why }}
+                {{- $on := and .target (print " on " .target) | default "" }}
+                {{- $_ := printf "%s %s%s is not ready: %.500s" .kind .name $on .why | append .pass.unready | set .pass "unready" }}
+              {{- end }}
+              {{- end }}
+
+              {{- define "round" }}
+              {{- $loop := first . }}
+              {{- $key := print $loop.outer (urlquery (index . 1)) }}
+              {{- if and (hasKey $loop.items $key) (ne (toJson (get $loop.items $key)) (toJson (last .))) }}
+                {{- fail (printf "%s: two different items of %s have the key \"%v\". Give each a key of its own." $loop.key $loop.over (index . 1)) }}
+              {{- end }}
+              {{- $_ := set $loop.items $key (last .) }}
+              {{- end }}
+
+              {{- define "unwanted" }}
+              {{- range (first .).status.conditions }}
+                {{- if and (eq .type (index $ 1)) (eq .status (last $)) }}{{ or .message .reason (printf "%s is %s" .type .status) }}{{ end }}
+              {{- end }}
+              {{- end }}
+
+              {{- define "verdict" }}
+              {{- if or .waiting .lookUps }}
+              metadata: { annotations: { gotemplating.fn.crossplane.io/ready: "False" } }
+              {{- end }}
+              {{- $problems := concat .unready .waiting }}
+              {{- if gt (len $problems) 10 }}
+                {{- $problems = append (slice $problems 0 10) (printf "and %d more" (sub (len $problems) 10)) }}
+              {{- end }}
+              ---
+              apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
+              kind: ClaimConditions
+              conditions:
+              - type: Working
+                {{- if $problems }}
+                status: "False"
+                reason: {{ if .waiting }}Waiting{{ else }}Unready{{ end }}
+                message: {{ join "; " $problems | toJson }}
+                {{- else }}
+                status: "True"
+                reason: Available
+                {{- end }}
+              {{- end }}
         kind: GoTemplate
         options:
           - missingkey=default

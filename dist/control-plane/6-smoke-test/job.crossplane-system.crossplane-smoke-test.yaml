@@ -16,7 +16,7 @@ spec:
       labels:
         app.kubernetes.io/name: crossplane-smoke-test
       annotations:
-        checksum/control-plane: 55d8952180a01063
+        checksum/control-plane: d30fd6202a7ac990
     spec:
       automountServiceAccountToken: true
       containers:

@@ -1,5 +1,6 @@
+import { resourceHeadings } from '../../composition/stored/headings';
 import { isMapping } from '../../kubernetes/values';
-import { at, listAt, textAt } from '../fields';
+import { textAt } from '../fields';
 import type { Placed } from '../trials/placed';
 import type { Trial } from '../trials/trial';
 
@@ -26,21 +27,20 @@ function* referencesIn(value: unknown): Generator<{ kind: string; name: string }
   }
 }
 
-/** What a compiled composition said, in any pass, that a resource waits for. */
-function waitsOf({ calls }: Trial, key: string): Set<string> {
-  const waits = calls
-    .flatMap(({ response }) => listAt(response, 'conditions'))
-    .filter((condition) => at(condition, 'type') === 'Working')
-    .flatMap((condition) => textAt(condition, 'message')?.split('; ') ?? [])
-    .flatMap((part) =>
-      part.startsWith(`${key} waits for `) ? part.slice(`${key} waits for `.length).split(', ') : [],
-    );
-  return new Set(waits.map((wait) => wait.replace(/( to be .*|\.(status|metadata|spec|connectionDetails)\b.*)$/, '')));
+/** The resources that a compiled composition makes one wait for. Of a loop's, only those of its own round count. */
+function awaitedBy({ subject: { composition } }: Trial, { key }: Placed, all: readonly Placed[]): Placed[] {
+  const [base, round] = key.split('/');
+  const headings = composition.steps.flatMap(({ template = '' }) => resourceHeadings(template));
+  return (headings.find((heading) => heading.key === base)?.after ?? []).flatMap((awaited) => {
+    const members = all.filter((other) => other.key.split('/')[0] === awaited);
+    const sameRound = members.filter((other) => other.key.split('/')[1] === round);
+    return sameRound.length > 0 ? sameRound : members;
+  });
 }
 
 /** The keys of the resources that one waits for, or names. */
 export function dependenciesOf(trial: Trial, placed: Placed, all: readonly Placed[]): string[] {
-  const waits = waitsOf(trial, placed.key);
+  const waits = awaitedBy(trial, placed, all);
   const references = [...referencesIn([placed.wanted.spec, placed.carrier?.spec?.references])];
   const isNamed = ({ object, carrier, target }: Placed) =>
     references.some(
@@ -48,5 +48,5 @@ export function dependenciesOf(trial: Trial, placed: Placed, all: readonly Place
         (name === object.metadata.name && [object.kind, ''].includes(kind) && target === placed.target) ||
         (name === carrier?.metadata.name && ['Object', ''].includes(kind)),
     );
-  return all.filter((other) => other !== placed && (waits.has(other.key) || isNamed(other))).map(({ key }) => key);
+  return all.filter((other) => other !== placed && (waits.includes(other) || isNamed(other))).map(({ key }) => key);
 }

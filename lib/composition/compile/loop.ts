@@ -1,94 +1,85 @@
-import { Printer, type Surroundings } from '../../expr/go-template/printer';
-import { apply, quote, select } from '../../expr/go-template/syntax';
-import { describe } from '../../expr/inspect';
-import { allEntries, type CollectEntry, labelOf, type LoopEntry, treesOf } from '../model';
-import { type Context, print } from './context';
-import { whenArrived } from './waiting';
+import { describe, freeRefs, mayWait } from '../../expr/inspect';
+import { apply, code, dict, isNotNil, negated, select } from '../../go-template/tree';
+import { allEntries, type CollectEntry, labelOf, type LoopEntry, originOf, publishedTrees, treesOf } from '../model';
+import type { Absences } from './absences';
+import { type Context, PASS } from './context';
+import { KEEP_ROUNDS, ROUND } from './templates/loops';
+import { REPORT } from './templates/waiting';
+import { isWaiting, whenArrived, writeNeeds } from './waiting';
 
-const PROBLEM_COUNT = 'add (len $problems.waiting) (len $problems.unready)';
+const PROBLEM_COUNT = apply('add', ...['waiting', 'unready'].map((list) => apply('len', select(PASS, list))));
 
-/** Prints a loop. Items go into a map by key first, and Go ranges over a map in key order, so theirs does not matter. */
-export function printLoop(context: Context, entry: LoopEntry, printBody: () => void): void {
+export function writeLoop(context: Context, absences: Absences, entry: LoopEntry, writeBody: () => void): void {
   const { out } = context;
-  const it = context.variable(entry);
+  const state = context.state(entry);
+  const { key, item } = context.round(entry);
   const label = labelOf(entry);
-  const collected = entry.entries.flatMap((member) => (member.type === 'collect' ? [quote(member.key), 'list'] : []));
+  const lowering = context.lowering(label);
+  const trees = treesOf(entry);
+  const collects = entry.entries.filter((member) => member.type === 'collect');
+  const collected = apply('dict', ...collects.flatMap((one) => [one.key, apply('list')]));
+  const isJudged = isReadinessRead(context, entry);
+  const mayBeUnknown = mayWait(...trees);
 
-  out.heading(`for each of ${describe(entry.list)}`);
-  out.action(`${it} := ${apply('dict', '"items"', 'dict', '"problems"', PROBLEM_COUNT)}`);
-  whenArrived(
-    context,
-    { label, key: context.key(label, entry.loop), trees: treesOf(entry) },
-    (around) => {
-      printItems(context, entry, around);
-      if (collected.length > 0) out.effect(apply('set', it, '"collected"', apply('dict', ...collected)));
-    },
-    () => {
-      context.call('report', '$unit', '$problems');
-      keepMembers(context, entry);
-    },
+  out.add({ kind: 'heading', text: `forEach: ${describe(entry.list).replace(/\s+/g, ' ').slice(0, 120)}` });
+  const fields = {
+    pass: PASS,
+    key: context.key(label, entry.loop),
+    over: describe(entry.list),
+    outer: entry.loop ? apply('print', context.round(entry.loop).key, '/') : '',
+    items: dict(),
+    problems: isJudged ? PROBLEM_COUNT : undefined,
+    collected: collects.length > 0 && !mayBeUnknown ? collected : undefined,
+    absences: absences.counts(entry) ? dict() : undefined,
+    collectedAbsences: collects.some((one) => absences.counts(one)) ? dict() : undefined,
+  };
+  out.declare(state, dict(fields));
+  absences.inherit(entry);
+  writeNeeds(context, { state, lowering }, ...trees);
+  const writeItems = () => {
+    absences.count(entry, lowering.within('list'), [entry.list], entry.loop && context.round(entry.loop).key);
+    out.range([item], lowering.within('list').lower(entry.list), () => {
+      absences.count(entry, lowering.within('key'), [entry.itemKey], entry.loop && context.round(entry.loop).key);
+      context.call(ROUND, state, lowering.within('key').lower(entry.itemKey), item);
+    });
+    if (collects.length > 0 && mayBeUnknown) out.set(state, 'collected', collected);
+  };
+  out.if(mayBeUnknown ? negated(isWaiting(state)) : code(true), writeItems, () => context.call(REPORT, state));
+
+  const members = allEntries(entry.entries).flatMap((member) => (member.type === 'resource' ? [member.key] : []));
+  if (members.length > 0 && (mayBeUnknown || absences.counts(entry))) context.call(KEEP_ROUNDS, state, ...members);
+  // A loop that has lost all of its rounds runs no collect, and what reads the list must still know why.
+  const gathered = collects.find((one) => absences.counts(one));
+  if (gathered && absences.counts(entry)) out.effect(apply('merge', absences.of(gathered), absences.of(entry)));
+  out.range([key, item], select(state, 'items'), writeBody);
+  if (isJudged) out.set(state, 'ready', apply('eq', select(state, 'problems'), PROBLEM_COUNT));
+}
+
+function isReadinessRead({ entries, model }: Context, loop: LoopEntry): boolean {
+  const reads = publishedTrees(model).flatMap((tree) => freeRefs(tree));
+  return (
+    reads.some(({ root }) => originOf(root)?.entry === loop) ||
+    entries.some((entry) => entry.type === 'resource' && entry.dependsOn.includes(loop))
   );
-  out.block([`range ${it}Key, ${it}Item := ${it}.items`, printBody]);
-  out.effect(`set ${it} "ready" (eq ${it}.problems (${PROBLEM_COUNT}))`);
-}
-
-function printItems(context: Context, entry: LoopEntry, around: Surroundings): void {
-  const { out } = context;
-  const it = context.variable(entry);
-  out.block([
-    `range ${it}Item := ${print(around, entry.list, 'list')}`,
-    () => {
-      const printer = new Printer(around, 'key');
-      const key = printer.once(entry.itemKey);
-      // Escaping keeps different keys different, and keeps slashes for nesting.
-      const escaped = apply('urlquery', key);
-      out.action(
-        `$id := ${entry.loop ? apply('print', `${context.variable(entry.loop)}Key`, '"/"', escaped) : escaped}`,
-      );
-      printer.failIf(
-        `and (hasKey ${it}.items $id) (ne (toJson (get ${it}.items $id)) (toJson ${it}Item))`,
-        'two different items of %s have the key "%v". Give each a key of its own.',
-        quote(describe(entry.list)),
-        key,
-      );
-      out.effect(`set ${it}.items $id ${it}Item`);
-    },
-  ]);
-}
-
-/** While the list is unknown, whatever was made from it stays. */
-function keepMembers(context: Context, entry: LoopEntry): void {
-  const { out } = context;
-  const outer = entry.loop ? [`${context.variable(entry.loop)}Key`, '"/"'] : [];
-  const tests = allEntries(entry.entries).flatMap((member) => {
-    if (member.type !== 'resource') return [];
-    const prefix = quote(`${member.key}/`);
-    return [apply('hasPrefix', entry.loop ? apply('print', prefix, ...outer) : prefix, '$id')];
-  });
-  if (tests.length === 0) return;
-  out.block([
-    'range $id, $seen := $observed',
-    () =>
-      out.block([
-        `if ${tests.length === 1 ? (tests[0] ?? '') : apply('or', ...tests)}`,
-        () => context.call('keep', '$id', '$seen.resource'),
-      ]),
-  ]);
 }
 
 /** Adds one round's value to a list. One that has not arrived removes the list, so that no one acts on a part of it. */
-export function printCollect(context: Context, entry: CollectEntry): void {
+export function writeCollect(context: Context, absences: Absences, entry: CollectEntry): void {
   const { out } = context;
-  const lists = `${context.variable(entry.loop)}.collected`;
-  const key = quote(entry.key);
-  const append = (code: string) =>
-    out.effect(apply('set', lists, key, apply('append', select(lists, [entry.key]), code)));
-  out.heading(`collect ${entry.key}`);
+  const lists = select(context.state(entry.loop), 'collected');
+  const list = select(lists, entry.key);
+  out.add({ kind: 'heading', text: `collect: ${entry.key}` });
+  absences.inherit(entry);
   whenArrived(
     context,
-    { label: entry.key, trees: [entry.value] },
-    (around) =>
-      out.block([`if hasKey ${lists} ${key}`, () => new Printer(around, 'value').withPresent(entry.value, append)]),
-    () => out.effect(`unset ${lists} ${key}`),
+    entry.key,
+    [entry.value],
+    (lowering) => {
+      absences.count(entry, lowering.within('value'), [entry.value], context.round(entry.loop).key);
+      out.if(isNotNil(list), () =>
+        lowering.withPresent(entry.value, (value) => out.set(lists, entry.key, apply('append', list, value))),
+      );
+    },
+    () => out.effect(apply('unset', apply('default', dict(), lists), entry.key)),
   );
 }

@@ -1,7 +1,16 @@
 import { describe, freeRefs } from '../../expr/inspect';
 import type { Node, Ref } from '../../expr/node';
-import { allEntries, type Entry, labelOf, type LoopEntry, type Model, originOf, treesOf } from '../model';
-import { checkExistence } from './existence';
+import {
+  allEntries,
+  type Entry,
+  labelOf,
+  type LoopEntry,
+  type Model,
+  originOf,
+  publishedTrees,
+  treesOf,
+} from '../model';
+import { isRemovedFrom } from '../removed';
 import { homeOf } from '../secrets';
 
 /** Crossplane calls a function at most six times, and the last two calls must ask for the same things. */
@@ -20,7 +29,12 @@ export function checkReads(model: Model): void {
 
   for (const entry of entries) {
     check(entry.where, entry.loop, treesOf(entry), entry);
-    checkExistence(entry);
+    const removed = entry.type === 'resource' && entry.dependsOn.find((other) => isRemoved(model, other));
+    if (removed) {
+      throw new Error(
+        `${entry.where}: it depends on ${removed.where}, which has been removed. Keep that, or remove this too.`,
+      );
+    }
     const outside =
       entry.type === 'resource' &&
       entry.dependsOn.find((other) => !members.has(other) || !encloses(other.loop, entry.loop));
@@ -30,9 +44,10 @@ export function checkReads(model: Model): void {
       );
     }
   }
-  const conditions = model.conditions.flatMap(({ status, reason, message }) => [status, reason, message]);
-  check(model.where, undefined, [...model.status.values(), ...conditions]);
+  check(model.where, undefined, publishedTrees(model));
 }
+
+const isRemoved = (model: Model, { owner }: Entry) => isRemovedFrom(model.owner, owner);
 
 const boundBy = (entry?: Entry) => (entry?.type === 'lookUp' && entry.match.by === 'labels' ? [entry.match.item] : []);
 
@@ -45,6 +60,8 @@ function readProblem(one: Ref, model: Model, members: Set<Entry>, loop: LoopEntr
   const origin = originOf(one.root);
   if (origin?.part === 'own') return undefined;
   const source = one.root.kind === 'generated' ? homeOf(one.root, reader?.where ?? model.where).entry : origin?.entry;
+  if (source && isRemoved(model, source))
+    return `is read from ${source.where}, which has been removed. Keep that, or do not read it.`;
   if (!source || !members.has(source))
     return 'belongs to another Composition, or to a callback that has returned. Build it again here.';
 
@@ -103,6 +120,11 @@ export function inOrder(entries: readonly Entry[]): Entry[] {
   };
   for (const entry of entries) visit(entry, []);
   return [...sorted];
+}
+
+/** Refuses entries that wait for each other, in any loop. */
+export function checkOrder(entries: readonly Entry[]): void {
+  for (const entry of inOrder(entries)) if (entry.type === 'loop') checkOrder(entry.entries);
 }
 
 /** Each look-up that depends on another costs one more call of the function. */

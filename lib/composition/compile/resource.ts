@@ -1,226 +1,231 @@
-import { apply, negated, operand, quote, select } from '../../expr/go-template/syntax';
-import { printDocument } from '../../expr/go-template/yaml';
 import { freeRefs, mayWait } from '../../expr/inspect';
 import { ABSENT, call, literal, type Node, object, type ObjectNode, type Ref } from '../../expr/node';
-import { READY, RESOURCE_KEY } from '../annotations';
-import { REMEMBERED, REVISION } from '../stored/annotations';
-import { inputNames, isRemembered } from '../stored/input-names';
-import { REVISION_LENGTH, REVISION_SUFFIX, revisionParts } from '../stored/revision';
-import { isNamedAhead, labelOf, originOf, own, type ResourceEntry } from '../model';
+import { writeDocument } from '../../expr/template/yaml';
+import { apply, type Argument, type Code, code, dict, negated, select, type Variable } from '../../go-template/tree';
+import { field } from '../../expr/field';
+import { allEntries, isNamedAhead, labelOf, originOf, own, type ResourceEntry } from '../model';
 import { withField } from '../patch';
 import { homeOf, isSecretKind, sentSecret } from '../secrets';
-import { type Context, print } from './context';
-import { firstReason, ruleCode } from './rule';
-import { printNeeds, type Unit } from './waiting';
+import { REVISION } from '../stored/annotations';
+import { resourceHeading } from '../stored/headings';
+import { inputNames, isRemembered } from '../stored/input-names';
+import { revisionParts } from '../stored/revision';
+import type { Absences } from './absences';
+import { type Context, PASS } from './context';
+import { contestedIdentity } from './ownership';
+import { judging, observing } from './resource-state';
+import { defineRule } from './rule';
+import { HOLD } from './templates/absences';
+import { ABSENCE_MARK, CLAIM, MARKS, OBSERVE_REPLACEABLE, REPLACE } from './templates/resource';
+import { AWAIT, KEEP, REPORT } from './templates/waiting';
+import { isWaiting, type Unit, writeNeeds } from './waiting';
 
-/** Prints one resource: what it waits for, whether it is ready, and its document. */
-export class ResourcePrinter {
-  private readonly it: string;
-  private readonly unit: Unit;
+/** Writes one resource: what it waits for, whether it is ready, and its document. */
+export class ResourceWriter {
+  private readonly state: Variable;
+  private readonly unit: Required<Unit>;
   private readonly manifest: ObjectNode;
   /** Everything that goes into the document. */
   private readonly trees: Node[];
   private readonly remembers: boolean;
-  private readonly inputName: (input: Ref) => string;
 
   constructor(
     private readonly context: Context,
+    private readonly absences: Absences,
     private readonly entry: ResourceEntry,
   ) {
-    const { kind, carrier, when } = entry;
-    const body = isSecretKind(kind) ? sentSecret(entry) : entry.body;
-    this.it = context.variable(entry);
-    this.manifest = {
-      kind: 'object',
-      fields: new Map([
-        ...object({ apiVersion: literal(kind.apiVersion), kind: literal(kind.kind) }).fields,
-        ...body.fields,
-      ]),
-    };
-    this.manifest = withField(
-      withField(this.manifest, ['metadata', 'name'], own('name')),
-      ['metadata', 'namespace'],
-      entry.namespace,
-    );
+    const { carrier, when = ABSENT } = entry;
+    this.state = context.state(entry);
+    this.manifest = manifestOf(entry);
     this.trees = [entry.name, carrier ? carrier.wrap(this.manifest, own('name')) : this.manifest];
-    this.remembers = [when ?? ABSENT, ...this.trees].some((tree) => freeRefs(tree).some(isRemembered));
-    this.inputName = inputNames([when ?? ABSENT, ...this.trees]);
+    this.remembers = [when, ...this.trees].some((tree) => freeRefs(tree).some(isRemembered));
     this.unit = {
-      variable: this.it,
-      inputName: this.inputName,
-      around: context.surroundings(entry.key, (one) => this.read(one)),
+      state: this.state,
+      inputName: inputNames([when, ...this.trees]),
+      lowering: context.lowering(entry.key, (one) => this.read(one)),
     };
   }
 
-  print(): void {
-    const { context, entry, it } = this;
+  write(): void {
+    const { context, entry, state } = this;
     const { out } = context;
-    out.heading(`${entry.key}: ${entry.kind.kind}`);
-    this.printState();
-    // Others may read the name of a resource that waits or is switched off.
-    if (isNamedAhead(entry)) this.printName();
+    const after = awaitedKeys(entry, [entry.when ?? ABSENT, ...this.trees]);
+    out.add({ kind: 'heading', text: resourceHeading({ key: entry.key, kind: entry.kind.kind, after }) });
+    this.writeState();
     const { when } = entry;
-    if (!when) {
-      this.printComposed();
-      return;
+    const switchOff = () => out.set(apply('set', state, 'off', true), 'observed', dict());
+    if (!when) this.writeComposed();
+    else if (!mayWait(when) && !this.absences.counts(entry)) {
+      out.if(this.lower(when, 'when'), () => this.writeComposed(), switchOff);
+    } else {
+      writeNeeds(context, this.unit, when);
+      this.unlessWaiting(() => {
+        this.absences.count(entry, this.unit.lowering.within('when'), [when]);
+        out.if(negated(this.lower(when, 'when')), () => {
+          if (this.absences.counts(entry)) context.call(HOLD, state);
+          this.unlessWaiting(switchOff);
+        });
+      });
+      out.if(negated(select(state, 'off')), () => this.writeComposed());
     }
-
-    const switchOff = () => out.effect(apply('set', it, '"off"', negated(print(this.unit.around, when, 'when'))));
-    printNeeds(context, this.unit, when);
-    if (mayWait(when)) out.block([`if not ${it}.missing`, switchOff]);
-    else switchOff();
-    out.block([`if ${it}.off`, () => out.effect(`set ${it} "observed" dict`)], ['else', () => this.printComposed()]);
   }
 
-  private printState(): void {
-    const { context, entry, it } = this;
-    const key = context.key(entry.key, entry.loop);
-    const observed = entry.replaceOnChange
-      ? 'dict'
-      : `${operand(apply('index', '$observed', key))}.resource | default dict`;
-    const id = entry.replaceOnChange ? ['"id"', key] : [];
-    const inputs = this.remembers ? ['"inputs"', 'dict'] : [];
-    context.out.action(
-      `${it} := ${apply('dict', '"key"', key, ...id, '"kind"', quote(entry.kind.kind), '"ready"', 'false', ...inputs, '"observed"', observed)}`,
-    );
-    if (!entry.replaceOnChange) return;
-    // Its key ends in its revision, which is not known yet.
-    context.out.block([
-      'range $id, $seen := $observed',
-      () =>
-        context.out.block([
-          `if hasPrefix (print ${it}.id "/") $id`,
-          () => context.out.effect(`set (set ${it} "key" $id) "observed" $seen.resource`),
-        ]),
-    ]);
+  private writeState(): void {
+    const { context, entry, state } = this;
+    const { carrier } = entry;
+    const fields = {
+      pass: PASS,
+      key: context.key(entry.key, entry.loop),
+      kind: entry.kind.kind,
+      rule: defineRule(context, entry.rule, entry),
+      // Others may read the name of a resource that waits or is switched off.
+      name: isNamedAhead(entry) && !this.isNamedByKey ? this.lower(entry.name, 'name') : undefined,
+      target: carrier && this.hasPlainTarget ? this.lower(carrier.target, 'target') : undefined,
+      neverUpdated: carrier?.updates === false || undefined,
+      inputs: this.remembers ? dict() : undefined,
+      absences: this.absences.counts(entry) ? dict() : undefined,
+    };
+    context.out.declare(state, dict(fields));
+    context.call(entry.replaceOnChange ? OBSERVE_REPLACEABLE : observing(context, carrier), state);
+    if (isNamedAhead(entry) && this.isNamedByKey) this.writeName();
+    this.absences.inherit(entry);
   }
 
-  /** Crossplane keeps the name that a resource has, and so must whatever refers to it. */
-  private printName(): void {
-    const { entry, it } = this;
-    const name = print(this.unit.around, entry.name, 'name');
-    const current = select(`${it}.observed`, [...(entry.carrier?.writtenAt ?? []), 'metadata', 'name']);
-    const isKept = (entry.carrier?.updates ?? true) && !entry.replaceOnChange;
-    this.context.out.effect(apply('set', it, '"name"', isKept ? apply('or', current, name) : name));
+  /** Whether the name is made from the resource's own state, and so cannot be a part of its declaration. */
+  private get isNamedByKey(): boolean {
+    return freeRefs(this.entry.name).some(({ root }) => originOf(root)?.part === 'own');
   }
 
-  private printComposed(): void {
-    const { context, entry, it } = this;
+  private get hasPlainTarget(): boolean {
+    const target = this.entry.carrier?.target ?? ABSENT;
+    return !mayWait(target) && this.unit.lowering.isTotal(target);
+  }
+
+  private writeName(): void {
+    const { entry, state } = this;
+    const name = this.lower(entry.name, 'name');
+    this.context.out.set(state, 'name', entry.replaceOnChange ? name : apply('or', select(state, 'name'), name));
+  }
+
+  private writeComposed(): void {
+    const { context, entry, state } = this;
     const { out } = context;
-    printNeeds(context, this.unit, ...this.trees);
+    const observed = select(state, 'observed');
+    writeNeeds(context, this.unit, ...this.trees);
     for (const dependency of entry.dependsOn) {
-      const other = context.variable(dependency);
-      out.block([
-        `if not (or ${it}.observed ${other}.ready ${other}.off)`,
-        () => context.call('wait', it, quote(`${labelOf(dependency)} to be ready`)),
-      ]);
+      const other = context.state(dependency);
+      const canBeOff = dependency.type === 'lookUp' || (dependency.type === 'resource' && dependency.when);
+      const isMet = apply('or', observed, select(other, 'ready'), ...(canBeOff ? [select(other, 'off')] : []));
+      context.call(AWAIT, state, `${labelOf(dependency)} to be ready`, isMet);
     }
-    const mayLackInput = mayWait(entry.when ?? ABSENT, ...this.trees);
-    if (entry.dependsOn.length === 0 && !mayLackInput) this.printRendered();
-    else {
-      out.block(
-        [`if not ${it}.missing`, () => this.printRendered()],
-        ...(mayLackInput
-          ? [[`else if ${it}.observed`, () => context.call('keep', `${it}.key`, `${it}.observed`)] as const]
-          : []),
-      );
-    }
-    context.call('report', it, '$problems');
+
+    const mayBeHeld = mayWait(entry.when ?? ABSENT, ...this.trees) || this.absences.counts(entry);
+    const isRendered = mayBeHeld || entry.dependsOn.length > 0 ? negated(isWaiting(state)) : code(true);
+    if (entry.replaceOnChange) out.if(isRendered, () => this.writeReplacement());
+    const keep = () => {
+      if (isNamedAhead(entry)) this.writeClaim(false);
+      context.call(KEEP, state);
+      // It may be of an earlier manifest, so no one may take its results for this one's.
+      if (entry.replaceOnChange) out.set(state, 'observed', dict());
+    };
+    out.if(
+      isRendered,
+      () => this.writeRendered(),
+      () => out.if(mayBeHeld ? observed : code(false), keep),
+    );
+    context.call(REPORT, state);
   }
 
-  private printRendered(): void {
-    const { context, entry, it } = this;
-    const { out } = context;
-    if (!isNamedAhead(entry)) this.printName();
-    this.printGenerated();
-    out.effect(`set ${it} "revision" (${this.revisionInputs()} | toJson | sha256sum | trunc ${REVISION_LENGTH})`);
-    if (entry.replaceOnChange) {
-      const suffix = `(trunc ${REVISION_SUFFIX} ${it}.revision)`;
-      out.effect(`set ${it} "name" (print ${it}.name "-" ${suffix})`);
-      out.block([
-        `if ne ${it}.key (print ${it}.id "/" ${suffix})`,
-        () => out.effect(`set (set ${it} "key" (print ${it}.id "/" ${suffix})) "observed" dict`),
-      ]);
-    }
-    if (entry.carrier)
-      out.effect(
-        apply(
-          'set',
-          it,
-          '"place"',
-          print(this.unit.around, call('format', literal(' on '), entry.carrier.target), 'place'),
-        ),
-      );
-    out.effect(apply('set', it, '"why"', this.whyNotReady()));
-    out.effect(`set ${it} "ready" (not ${this.remembers ? `(or ${it}.why ${it}.held)` : `${it}.why`})`);
-    printDocument(this.unit.around, this.document());
+  private writeReplacement(): void {
+    this.writeName();
+    this.absences.count(this.entry, this.unit.lowering.within('input'), this.trees);
+    this.context.call(REPLACE, this.state, ...this.revision());
   }
 
-  private printGenerated(): void {
-    const { context, entry, it } = this;
+  private writeRendered(): void {
+    const { context, entry, state } = this;
+    const { carrier, replaceOnChange } = entry;
+    if (!isNamedAhead(entry) && !replaceOnChange) this.writeName();
+    if (carrier && !this.hasPlainTarget) context.out.set(state, 'target', this.lower(carrier.target, 'target'));
+    this.writeClaim(true);
+    this.writeGenerated();
+    const parts = replaceOnChange ? [apply('list', state)] : [state, ...this.revision()];
+    context.call(judging(context, carrier), ...parts);
+    this.writeDocument();
+  }
+
+  private writeClaim(hasInputs: boolean): void {
+    const parts = contestedIdentity(this.context, this.entry);
+    if (!parts || (!hasInputs && mayWait(...parts))) return;
+    this.context.call(CLAIM, this.state, ...parts.map((part) => this.lower(part, 'identity')));
+  }
+
+  private writeGenerated(): void {
+    const { context, entry, state } = this;
     const roots = new Set(freeRefs(this.manifest).flatMap(({ root }) => (root.kind === 'generated' ? [root] : [])));
-    if (roots.size > 0) context.out.effect(`set ${it} "generated" dict`);
-    for (const root of roots) {
+    const values = [...roots].flatMap((root) => {
       const { key, length } = homeOf(root, entry.where);
-      const stored = select(`${it}.observed`, [...(entry.carrier?.writtenAt ?? []), 'data', key]);
-      context.out.effect(
-        `set ${it}.generated ${quote(key)} (or (${stored} | default "" | b64dec) (randAlphaNum ${length}))`,
-      );
-    }
-  }
-
-  /** A digest of what is fixed in the manifest, then each non-secret value that goes into it. */
-  private revisionInputs(): string {
-    const { digest, values } = revisionParts(this.entry, this.manifest);
-    const inputs = this.remembers ? [`${this.it}.inputs`] : [];
-    return apply('list', quote(digest), ...values.map((one) => this.read(one)), ...inputs);
-  }
-
-  private whyNotReady(): string {
-    const { context, entry, it } = this;
-    const { carrier, rule } = entry;
-    const observed = `${it}.observed`;
-    const current = (object: string) =>
-      apply('include', context.use('current'), apply('list', object, `${it}.revision`));
-    const reported = select(observed, carrier?.reportedAt ?? []);
-    const reasons = carrier
-      ? [
-          current(observed),
-          ...ruleCode(context, { checks: carrier.before }, observed, entry),
-          ...(carrier.updates ? [current(reported)] : []),
-          ...ruleCode(context, rule, reported, entry),
-          ...ruleCode(context, { checks: carrier.after }, observed, entry),
-        ]
-      : [current(observed), ...ruleCode(context, rule, observed, entry)];
-    return firstReason(reasons);
-  }
-
-  private document(): ObjectNode {
-    const { carrier, key, loop, replaceOnChange } = this.entry;
-    const annotate = (manifest: ObjectNode, annotations: Record<string, Node>) =>
-      Object.entries(annotations).reduce(
-        (base, [name, value]) => withField(base, ['metadata', 'annotations', name], value),
-        manifest,
-      );
-    const stamp = { [REVISION]: own('revision') };
-    const outer = carrier
-      ? carrier.wrap(carrier.updates ? annotate(this.manifest, stamp) : this.manifest, own('name'))
-      : this.manifest;
-    return annotate(outer, {
-      [RESOURCE_KEY]: loop || replaceOnChange ? own('key') : literal(key),
-      [READY]: own('readyText'),
-      ...stamp,
-      ...(this.remembers && { [REMEMBERED]: own('inputsText') }),
+      const stored = select(state, 'observed', ...(entry.carrier?.writtenAt ?? []), 'data', key);
+      return [key, apply('or', apply('b64dec', apply('default', '', stored)), apply('randAlphaNum', length))];
     });
+    if (values.length > 0) context.out.set(state, 'generated', apply('dict', ...values));
   }
 
-  private read(one: Ref): string {
-    const { context, entry, it } = this;
-    if (one.root.kind === 'generated') return select(`${it}.generated`, [homeOf(one.root, entry.where).key]);
-    if (isRemembered(one)) return apply('index', `${it}.inputs`, quote(this.inputName(one)));
-    if (originOf(one.root)?.part !== 'own') return context.source(one);
-    if (one.path[0] === 'id' && !entry.replaceOnChange) return `${it}.key`;
-    if (one.path[0] === 'readyText') return `ternary "True" "False" ${it}.ready`;
-    return one.path[0] === 'inputsText' ? `toJson ${it}.inputs` : select(it, one.path);
+  private revision(): Argument[] {
+    const { digest, values } = revisionParts(this.entry, this.manifest);
+    return [digest, ...values.map((one) => this.read(one)), ...(this.remembers ? [select(this.state, 'inputs')] : [])];
   }
+
+  private writeDocument(): void {
+    const { context, entry, manifest } = this;
+    const { carrier } = entry;
+    const stamped = withField(manifest, ['metadata', 'annotations', REVISION], own('revision'));
+    const outer = carrier ? carrier.wrap(carrier.updates ? stamped : manifest, own('name')) : manifest;
+    const given = field(field(outer, 'metadata'), 'annotations');
+    const isFixed = given.kind === 'absent' || given.kind === 'object';
+    // A copy, since the same map may stand elsewhere in the manifest.
+    const fixed: Node = { kind: 'object', fields: given.kind === 'object' ? given.fields : new Map() };
+    const document = withField(
+      outer,
+      ['metadata', 'annotations'],
+      isFixed ? fixed : call('merge', given, own('marks')),
+    );
+    writeDocument(this.unit.lowering, document, new Map([[fixed, context.callOf(this.marks, this.state)]]));
+  }
+
+  private get marks() {
+    return this.absences.counts(this.entry) ? ABSENCE_MARK : MARKS;
+  }
+
+  private unlessWaiting(body: () => void): void {
+    this.context.out.if(negated(isWaiting(this.state)), body);
+  }
+
+  private lower(node: Node, hint: string): Code {
+    return this.unit.lowering.within(hint).lower(node);
+  }
+
+  private read(one: Ref): Code {
+    const { context, entry, state } = this;
+    if (one.root.kind === 'generated') return select(state, 'generated', homeOf(one.root, entry.where).key);
+    if (isRemembered(one)) return apply('index', select(state, 'inputs'), this.unit.inputName(one));
+    if (originOf(one.root)?.part !== 'own') return context.source(one);
+    if (one.path[0] === 'marks') return apply('fromYaml', apply('include', context.define(this.marks), state));
+    return select(state, ...(one.path[0] === 'id' && !entry.replaceOnChange ? ['key'] : one.path));
+  }
+}
+
+/** The revision is made from this, so the order of its fields is a part of the stored format. */
+function manifestOf(entry: ResourceEntry): ObjectNode {
+  const { apiVersion, kind } = entry.kind;
+  const body = isSecretKind(entry.kind) ? sentSecret(entry) : entry.body;
+  const type = object({ apiVersion: literal(apiVersion), kind: literal(kind) });
+  const whole: ObjectNode = { kind: 'object', fields: new Map([...type.fields, ...body.fields]) };
+  return withField(withField(whole, ['metadata', 'name'], own('name')), ['metadata', 'namespace'], entry.namespace);
+}
+
+function awaitedKeys(entry: ResourceEntry, trees: readonly Node[]): string[] {
+  const inputs = trees.flatMap((tree) => freeRefs(tree)).filter(({ root }) => root.kind === 'input');
+  const sources = allEntries([...entry.dependsOn, ...inputs.flatMap(({ root }) => originOf(root)?.entry ?? [])]);
+  return [...new Set(sources.flatMap((one) => (one.type === 'resource' && one !== entry ? [one.key] : [])))].sort();
 }

@@ -1,69 +1,97 @@
-import { apply, negated, quote, select } from '../../expr/go-template/syntax';
-import { Writer } from '../../expr/go-template/writer';
 import { assertValid, describe, freeRefs } from '../../expr/inspect';
 import type { Node, Ref } from '../../expr/node';
-import { SUBJECT } from '../../readiness/check';
-import type { Rule } from '../../readiness/readiness';
-import { type Context, print } from './context';
+import { replaceRefs } from '../../expr/replace';
+import { nameRepeats } from '../../go-template/name-repeats';
+import { simplify } from '../../go-template/simplify';
+import { apply, type Code, negated, select, variable } from '../../go-template/tree';
+import { groupOf } from '../../kubernetes/manifest';
+import { type Check, SUBJECT } from '../../readiness/check';
+import type { ReadinessRule } from '../../readiness/readiness';
+import type { LookUpEntry, ResourceEntry } from '../model';
+import { refuseSecret, secretPaths } from '../secrets';
+import { type Context, OBJECT, WHY, XR } from './context';
+import { CONDITION, UNWANTED } from './templates/readiness';
 
-interface Owner {
-  readonly key: string;
-  readonly where: string;
-}
+/** Fields of Kubernetes' own workloads that are whole numbers, which a template can compare as they are. */
+const COUNT = /^(metadata\.generation|status\.observedGeneration|(spec|status)\.\w*[rR]eplicas|spec\..*\.partition)$/;
 
-interface Test {
-  readonly holds: Node;
-  readonly reason: Node;
-}
-
-/** Pieces of code that each say why an object breaks a rule, and are empty if it does not. */
-export function ruleCode(
+/**
+ * Defines the template that says why an object breaks a rule, and is empty if it does not. It is given the object and
+ * the XR. Returns its name, unless the rule has nothing to check.
+ */
+export function defineRule(
   context: Context,
-  rule: Pick<Rule, 'name' | 'checks'>,
-  object: string,
-  owner: Owner,
-): string[] {
-  const pieces: (string | Test[])[] = [];
-  for (const check of rule.checks) {
-    const last = pieces.at(-1);
+  rule: ReadinessRule,
+  owner: ResourceEntry | LookUpEntry,
+): string | undefined {
+  if (rule.checks.length === 0) return undefined;
+  const { out } = context;
+  const subject = { ...SUBJECT, isSecret: secretPaths(owner.kind) };
+  const hasCounts = ['apps', 'autoscaling'].includes(groupOf(owner.kind.apiVersion));
+  const ofKind = (tree: Node) =>
+    replaceRefs(tree, (ref) => {
+      if (ref.root !== SUBJECT) return ref;
+      return {
+        ...ref,
+        root: subject,
+        shape: hasCounts && COUNT.test(ref.path.join('.')) ? { type: 'integer' } : ref.shape,
+      };
+    });
+  const read = (ref: Ref) => (ref.root === subject ? select(OBJECT, ...ref.path) : context.source(ref));
+  const lowering = context.lowering('a readiness rule', read);
+
+  const writeFrom = (checks: readonly Check[]): void => {
+    const [check, ...rest] = checks;
+    if (!check) return;
     if ('condition' in check) {
-      const args = [check.condition, ...(check.unwanted === undefined ? [] : [check.unwanted])].map(quote);
-      pieces.push(
-        apply('include', context.use(args.length === 1 ? 'condition' : 'alarm'), apply('list', object, ...args)),
+      // Conditions that follow each other are one test.
+      const end = checks.findIndex((one) => !('condition' in one));
+      const test = firstReason(conditionReasons(context, checks.slice(0, end < 0 ? undefined : end), OBJECT));
+      if (end < 0) out.print(test);
+      else {
+        const [then, otherwise] = [out.capture(() => out.print(WHY)), out.capture(() => writeFrom(checks.slice(end)))];
+        out.add({ kind: 'if', variable: WHY, test, then, otherwise });
+      }
+    } else {
+      refuseSecret(ofKind(check.reason), owner.where, "in a readiness rule's reason");
+      out.if(
+        negated(lowering.within('holds').lower(ofKind(check.holds))),
+        () => out.print(lowering.within('reason').lower(ofKind(check.reason))),
+        () => writeFrom(rest),
       );
-    } else if (Array.isArray(last)) last.push(check);
-    else pieces.push([check]);
-  }
-  return pieces.map((piece) =>
-    Array.isArray(piece) ? testsCode(context, piece, rule.name ?? owner.key, object, owner) : piece,
+    }
+  };
+  const readsXr = outsideReads(context, rule, owner.where).length > 0;
+  return context.define(
+    context.template(`ready/${rule.name ?? owner.key}`, () => {
+      out.declare(OBJECT, apply('first', variable('.')));
+      if (readsXr) out.declare(XR, apply('last', variable('.')));
+      const checks = out.capture(() => writeFrom(rule.checks));
+      out.add(...nameRepeats(simplify(checks), OBJECT, (name) => context.isTaken(name)));
+    }),
   );
+}
+
+/** For each check of a condition, the code that says why it fails. */
+export function conditionReasons(context: Context, checks: readonly Check[], object: Code): Code[] {
+  return checks
+    .filter((check) => 'condition' in check)
+    .map(({ condition, unwanted }) =>
+      unwanted === undefined
+        ? context.include(CONDITION, object, condition)
+        : context.include(UNWANTED, object, condition, unwanted),
+    );
 }
 
 /** The first of several reasons that is not empty. */
-export function firstReason(reasons: readonly string[]): string {
-  return reasons.length === 1 ? reasons.join('') : apply('or', ...reasons);
-}
+export const firstReason = (reasons: readonly Code[]) => apply('or', ...reasons);
 
-function testsCode(context: Context, tests: readonly Test[], name: string, object: string, owner: Owner): string {
-  const trees = tests.flatMap(({ holds, reason }) => [holds, reason]);
+function outsideReads(context: Context, { checks }: ReadinessRule, where: string): Ref[] {
+  const trees = checks.flatMap((check) => ('reason' in check ? [check.holds, check.reason] : []));
+  for (const tree of trees) assertValid(tree, where);
   const outside = trees.flatMap((tree) => freeRefs(tree, [SUBJECT]));
-  for (const tree of trees) assertValid(tree, owner.where);
   const foreign = outside.find(({ root, absence }) => root !== context.model.xr || absence === 'waits');
-  if (foreign) {
-    throw new Error(`${owner.where}: a readiness rule can read its object and the XR, but not ${describe(foreign)}.`);
-  }
-
-  const out = new Writer();
-  const read = (ref: Ref) => (ref.root === SUBJECT ? select('$object', ref.path) : context.source(ref));
-  const around = context.surroundings('a readiness rule', read, out);
-  out.action(outside.length > 0 ? '$object := first .' : '$object := .');
-  if (outside.length > 0) out.action('$xr := last .');
-  out.chain(
-    tests.map(({ holds, reason }) => [
-      () => negated(print(around, holds, 'holds')),
-      () => out.action(print(around, reason, 'reason')),
-    ]),
-  );
-  const defined = context.share(`ready/${name}`, out.lines.join('\n'));
-  return apply('include', quote(defined), outside.length > 0 ? apply('list', object, '$xr') : object);
+  if (foreign)
+    throw new Error(`${where}: a readiness rule can read its object and the XR, but not ${describe(foreign)}.`);
+  return outside;
 }

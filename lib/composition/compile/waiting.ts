@@ -1,138 +1,115 @@
-import type { Surroundings } from '../../expr/go-template/printer';
-import { apply, negated, quote } from '../../expr/go-template/syntax';
-import { canBeLate, children, describe, freeRefs, mayWait } from '../../expr/inspect';
-import { argument, call, literal, negate, type Node, type Ref, type Root } from '../../expr/node';
+import { describe, mayWait } from '../../expr/inspect';
+import { call, type Node, type Ref } from '../../expr/node';
+import type { ExpressionLowering } from '../../expr/template/lowering';
+import { type Code, code, dict, identity, isNotNil, negated, select } from '../../go-template/tree';
 import { originOf, type ResourceEntry } from '../model';
 import { isRemembered } from '../stored/input-names';
-import { exactName } from '../stored/value-names';
-import { type Context, print } from './context';
-
-/** A value that something cannot be rendered without, provided that the conditions on the way to it hold. */
-interface Need {
-  readonly ref: Ref;
-  readonly guards: readonly Node[];
-}
+import { type Need, needsOf } from '../stored/needs';
+import { type Context, PASS, UNIT } from './context';
+import { AWAIT, NEED, REPORT } from './templates/waiting';
 
 /** Something in the template that may have to wait. */
 export interface Unit {
-  readonly variable: string;
-  readonly around: Surroundings;
+  readonly state: Code;
+  readonly lowering: ExpressionLowering;
   /** Names the inputs that it keeps, so that it can do without them later. Only resources can. */
   readonly inputName?: (input: Ref) => string;
 }
 
-/** Prints the tests that fill a unit's `missing`, so that its trees are evaluated only when all that they read is there. */
-export function printNeeds(context: Context, unit: Unit, ...trees: Node[]): void {
+export const isWaiting = (state: Code) => select(state, 'missing');
+
+/** Writes the tests that fill a unit's `missing`, so that its trees are evaluated only when all that they read is there. */
+export function writeNeeds(context: Context, unit: Unit, ...trees: Node[]): void {
   const { out } = context;
-  const all = trees.flatMap((tree) => needsOf(tree, [], []));
-  const needs = all.filter((need, index) => !all.slice(0, index).some((earlier) => covers(earlier, need)));
-
-  for (let start = 0; start < needs.length;) {
-    const guards = needs[start]?.guards ?? [];
-    const end = needs.findIndex((need, index) => index > start && !isSame(need.guards, guards));
-    const group = needs.slice(start, end < 0 ? undefined : end);
-    start += group.length;
-
-    const printGroup = () => group.forEach(({ ref }) => printNeed(context, unit, ref));
-    const printGuarded = () => out.block([`if ${print(unit.around, call('and', ...guards), 'needed')}`, printGroup]);
-    if (guards.length === 0) printGroup();
-    else if (mayWait(...guards)) out.block([`if not ${unit.variable}.missing`, printGuarded]);
-    else printGuarded();
+  const groups: { guards: readonly Node[]; refs: Ref[] }[] = [];
+  for (const { ref, guards } of distinct(
+    context,
+    unit,
+    trees.flatMap((tree) => needsOf(tree)),
+  )) {
+    const last = groups.at(-1);
+    if (last?.guards.length === guards.length && last.guards.every((one, index) => one === guards[index]))
+      last.refs.push(ref);
+    else groups.push({ guards, refs: [ref] });
+  }
+  for (const { guards, refs } of groups) {
+    const writeGroup = () =>
+      out.if(unit.lowering.within('needed').lower(call('and', ...guards)), () => {
+        for (const ref of refs) writeNeed(context, unit, ref);
+      });
+    out.if(mayWait(...guards) ? negated(isWaiting(unit.state)) : code(true), writeGroup);
   }
 }
 
-function printNeed(context: Context, { variable, inputName }: Unit, ref: Ref): void {
-  const name = quote(describe(ref));
-  const known = ref.absence === 'optional' ? [context.known(ref)] : [];
+/** Leaves out each need that an earlier one settles, under the same conditions or fewer. */
+function distinct(context: Context, unit: Unit, needs: readonly Need[]): Need[] {
+  const terms = (guard: Node): Node[] =>
+    guard.kind === 'call' && guard.fn === 'and' ? guard.args.flatMap(terms) : [guard];
+  const textOf = (guard: Node) =>
+    JSON.stringify(context.out.capture(() => context.out.print(unit.lowering.within('test').lower(guard))));
+  const kept: { need: Need; what: string; conditions: string[] }[] = [];
+  for (const need of needs) {
+    const { ref, guards } = need;
+    // Where nothing is remembered, all that an optional field needs is its source.
+    const isOptional = ref.absence === 'optional';
+    const what = identity(
+      isOptional && !(unit.inputName && isRemembered(ref)) ? context.hasArrived(ref) : context.source(ref),
+    );
+    const conditions = guards.flatMap(terms).map(textOf);
+    const isSettled = kept.some(
+      (earlier) =>
+        earlier.what === what &&
+        (earlier.need.ref.absence !== 'optional' || isOptional) &&
+        (!unit.inputName || unit.inputName(earlier.need.ref) === unit.inputName(ref)) &&
+        earlier.conditions.every((one) => conditions.includes(one)),
+    );
+    if (!isSettled) kept.push({ need, what, conditions });
+  }
+  return kept.map(({ need }) => need);
+}
+
+function writeNeed(context: Context, { state, inputName }: Unit, ref: Ref): void {
+  const arrived = ref.absence === 'optional' ? [context.hasArrived(ref)] : [];
+  const awaitIt = () => context.call(AWAIT, state, describe(ref), arrived[0] ?? isNotNil(context.source(ref)));
   if (inputName && isRemembered(ref)) {
-    context.call('need', variable, quote(inputName(ref)), context.source(ref), ...known);
+    // What is remembered of a Job may be from the Job that it has replaced, so it never stands in.
+    if (sourceResource(ref)?.replaceOnChange) awaitIt();
+    context.call(NEED, state, inputName(ref), context.source(ref), ...arrived);
     return;
   }
-  const isThere = known[0] ?? apply('ne', context.source(ref), 'nil');
-  const waitFor = (what: string) => () => context.call('wait', variable, what);
-  const source = known.length === 0 ? switchedSource(ref) : undefined;
-  if (!source) {
-    context.out.block([`if ${negated(isThere)}`, waitFor(name)]);
-    return;
-  }
+  const source = arrived.length === 0 ? switchedSource(ref) : undefined;
   const waitForSwitch = () => {
-    if (variable === '$unit') context.out.effect('set $unit "off" true');
-    waitFor(quote(`${describe(ref)}, whose resource is switched off`))();
+    if (state === UNIT) context.out.set(UNIT, 'off', true);
+    context.call(AWAIT, state, `${describe(ref)}, whose resource is switched off`, false);
   };
-  context.out.block(
-    [`if ${context.variable(source)}.off`, waitForSwitch],
-    [`else if ${negated(isThere)}`, waitFor(name)],
-  );
+  context.out.if(source ? select(context.state(source), 'off') : code(false), waitForSwitch, awaitIt);
+}
+
+function sourceResource({ root }: Ref): ResourceEntry | undefined {
+  const source = root.kind === 'input' ? originOf(root)?.entry : undefined;
+  return source?.type === 'resource' ? source : undefined;
 }
 
 /** The resource that an input comes from, if it can be switched off. */
-export function switchedSource({ root }: Ref): ResourceEntry | undefined {
-  const source = root.kind === 'input' ? originOf(root)?.entry : undefined;
-  return source?.type === 'resource' && source.when ? source : undefined;
+export function switchedSource(ref: Ref): ResourceEntry | undefined {
+  const source = sourceResource(ref);
+  return source?.when ? source : undefined;
 }
 
-const isSame = (a: readonly Node[], b: readonly Node[]) =>
-  a.length === b.length && a.every((node, index) => node === b[index]);
-
-function covers(earlier: Need, later: Need): boolean {
-  return (
-    exactName(earlier.ref) === exactName(later.ref) &&
-    (earlier.ref.absence !== 'optional' || later.ref.absence === 'optional') &&
-    isSame(earlier.guards, later.guards.slice(0, earlier.guards.length))
-  );
-}
-
-/** Follows the order of evaluation, so that nothing waits for a value in a branch that is not taken. */
-function needsOf(node: Node, guards: readonly Node[], items: readonly Root[]): Need[] {
-  // A condition on a list's item cannot be tested before the loop, so what it guards is always needed.
-  const under = (child: Node, ...tests: Node[]) => {
-    const testable = tests.filter((test) => !freeRefs(test).some(({ root }) => items.includes(root)));
-    return needsOf(child, [...guards, ...testable], items);
-  };
-  switch (node.kind) {
-    case 'ref':
-      return canBeLate(node) ? [{ ref: node, guards }] : [];
-    case 'when':
-      return [...under(node.test), ...under(node.then, node.test), ...under(node.otherwise, negate(node.test))];
-    case 'match': {
-      const name = call('format', node.on);
-      return [...under(node.on), ...[...node.arms].flatMap(([key, arm]) => under(arm, call('eq', name, literal(key))))];
-    }
-    case 'each':
-      return [...under(node.list), ...needsOf(node.body, guards, [...items, node.item])];
-    case 'call':
-      if (node.fn === 'orElse') {
-        const value = argument(node, 0);
-        return [...under(value), ...under(argument(node, 1), negate(call('isPresent', value)))];
-      }
-      if (node.fn === 'and' || node.fn === 'or') {
-        const passed = node.fn === 'and' ? node.args : node.args.map(negate);
-        return node.args.flatMap((arg, index) => under(arg, ...passed.slice(0, index)));
-      }
-      return node.args.flatMap((arg) => under(arg));
-    default:
-      return children(node).flatMap((child) => under(child));
-  }
-}
-
-/** Something other than a resource, which reads its inputs afresh in each pass. */
-export function plainUnit(context: Context, label: string, variable = '$unit'): Unit {
-  return { variable, around: context.surroundings(label, (ref) => context.source(ref)) };
-}
-
-/** Prints `body` for when all that the trees read has arrived, and otherwise says what is missing. */
+/** Writes `body` for when all that the trees read has arrived. By default, the XR otherwise says what is missing. */
 export function whenArrived(
   context: Context,
-  { label, key = quote(label), trees }: { label: string; key?: string; trees: Node[] },
-  body: (around: Surroundings) => void,
-  otherwise: () => void = () => context.call('report', '$unit', '$problems'),
+  label: string,
+  trees: Node[],
+  body: (lowering: ExpressionLowering) => void,
+  otherwise: () => void = () => context.call(REPORT, UNIT),
 ): void {
-  const unit = plainUnit(context, label);
+  const lowering = context.lowering(label);
   if (!mayWait(...trees)) {
-    body(unit.around);
+    body(lowering);
     return;
   }
-  context.out.action(`$unit := ${apply('dict', '"key"', key)}`);
-  printNeeds(context, unit, ...trees);
-  context.out.block(['if $unit.missing', otherwise], ['else', () => body(unit.around)]);
+  context.out.declare(UNIT, dict({ pass: PASS, key: label }));
+  writeNeeds(context, { state: UNIT, lowering }, ...trees);
+  context.out.if(isWaiting(UNIT), otherwise, () => body(lowering));
 }

@@ -1,13 +1,9 @@
 import { Lazy } from 'cdk8s';
-import type { Xrd } from '../../crossplane/xrd';
 
 export type Channel = 'stable' | 'canary';
 
 /** Stored in XRs' selectors, so these never change. */
 export const CHANNEL_LABELS = { stable: 'cdk8s-crossplane/stable', canary: 'cdk8s-crossplane/canary' } as const;
-
-/** For each Xrd that has channels, the channel that a composition is released to. */
-export const releases = new WeakMap<Xrd, (composition: string) => Channel | undefined>();
 
 /**
  * A stable revision is in both channels. With one label for the channel, a canary XR would stay on the last canary for

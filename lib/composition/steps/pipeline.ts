@@ -1,6 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { Needs } from '../../crossplane/needs';
 import { ABSENT, type Node, type Shape } from '../../expr/node';
+import { isRemovedFrom } from '../removed';
 import { missingFields } from '../status';
 import { CANARY_ONLY } from './channel';
 import { NOTE_VERDICT, RESTORE_VERDICT } from './verdict';
@@ -14,6 +15,7 @@ export interface StepManifest {
 }
 
 export interface OtherStep {
+  readonly owner: IConstruct;
   readonly name: string;
   readonly position: 'before' | 'after';
   readonly writesStatus: readonly string[];
@@ -24,7 +26,10 @@ export interface OtherStep {
 const OWN_STEPS = ['canary-only', 'note-earlier-verdict', 'render', 'note-verdict', 'restore-verdict'] as const;
 const MOST_OTHER_STEPS = 99 - OWN_STEPS.length;
 
-export function goTemplateInput(template: string, more: { options?: readonly string[]; delims?: object } = {}) {
+export function goTemplateInput(
+  template: string | readonly string[],
+  more: { options?: readonly string[]; delims?: object } = {},
+) {
   return {
     apiVersion: 'gotemplating.fn.crossplane.io/v1beta1',
     kind: 'GoTemplate',
@@ -32,26 +37,19 @@ export function goTemplateInput(template: string, more: { options?: readonly str
     // The function's own default can be changed where it is installed.
     options: more.options ?? ['missingkey=default'],
     delims: more.delims,
-    inline: { template },
+    inline: typeof template === 'string' ? { template } : { templates: template },
   };
 }
 
-const pipelines = new WeakMap<IConstruct, Pipeline>();
-
 /** A composition's steps: the typed one, those of other functions, and what keeps the two honest. */
 export class Pipeline {
-  static of(composition: IConstruct): Pipeline | undefined {
-    return pipelines.get(composition);
-  }
-
-  private readonly others: OtherStep[] = [];
+  private readonly added: OtherStep[] = [];
 
   /** @param typed - Gives the typed step's template, where there is such a step. */
   constructor(
     private readonly composition: IConstruct,
-    private readonly typed: (() => string) | undefined,
+    private readonly typed: (() => readonly string[]) | undefined,
   ) {
-    pipelines.set(composition, this);
     if (typed) Needs.of(composition).function(composition, 'go-templating');
     composition.node.addValidation({
       validate: () => (typed || this.others.length > 0 ? [] : ['With stepsOnly, it needs a step. Add one.']),
@@ -65,7 +63,7 @@ export class Pipeline {
     if (this.others.length === MOST_OTHER_STEPS) {
       throw new Error(`${where}: a composition has room for ${MOST_OTHER_STEPS} steps. Merge some of them.`);
     }
-    this.others.push(step);
+    this.added.push(step);
   }
 
   /** The parts of the Xrd's contract that no step answers for. */
@@ -93,11 +91,15 @@ export class Pipeline {
     ];
   }
 
+  private get others(): OtherStep[] {
+    return this.added.filter(({ owner }) => !isRemovedFrom(this.composition, owner));
+  }
+
   private at(position: OtherStep['position']): StepManifest[] {
     return this.others.filter((one) => one.position === position).map((one) => ({ step: one.name, ...one.produce() }));
   }
 
-  private own(step: (typeof OWN_STEPS)[number], template: string): StepManifest {
+  private own(step: (typeof OWN_STEPS)[number], template: string | readonly string[]): StepManifest {
     const { name } = Needs.of(this.composition).function(this.composition, 'go-templating');
     return { step, functionRef: { name }, input: goTemplateInput(template) };
   }

@@ -4,7 +4,6 @@ import { type FunctionChoice, Needs } from '../../crossplane/needs';
 import { dnsLabel } from '../../kubernetes/names';
 import { placementOf } from '../placement';
 import { refuseExpressions } from '../plain-values';
-import { Pipeline } from './pipeline';
 
 /** What every step can say. */
 export interface StepOptions {
@@ -57,7 +56,7 @@ export abstract class Step extends Construct {
     const { position = 'after', composes = [], looksUp = [], writesStatus = [], credentials } = options;
     const where = this.node.path;
     const refuse = (problem: string) => new Error(`${where}: ${problem}`);
-    const { composition, loop, xrd } = placementOf(this);
+    const { pipeline, loop, xrd } = placementOf(this);
     if (loop)
       throw refuse('a step runs once for each XR, so it cannot be in a loop. Give it the Composition as scope.');
     if (!['before', 'after'].includes(position)) throw refuse(`position is "${position}". Choose before or after.`);
@@ -86,11 +85,12 @@ export abstract class Step extends Construct {
       credentials:
         credentials &&
         Object.entries(credentials).map(([name, { secretName, namespace = needs.namespace }]) => ({
-          ...{ name, source: 'Secret' },
+          name,
+          source: 'Secret',
           secretRef: { namespace, name: secretName },
         })),
     });
-    Pipeline.of(composition)?.add({ name: dnsLabel(this, "a step's id", id), position, writesStatus, produce }, where);
+    pipeline.add({ owner: this, name: dnsLabel(this, "a step's id", id), position, writesStatus, produce }, where);
   }
 }
 

@@ -8,7 +8,8 @@ import { isRemembered } from './input-names';
 import { readsOf } from './reads';
 import { valueName } from './value-names';
 
-export const REVISION_LENGTH = 16;
+/** In a named template that is given a resource's state, and then the list's items. */
+export const REVISION_CODE = 'rest . | toJson | sha256sum | trunc 16';
 
 /** How much of its revision ends the key and the name of a resource that is replaced on change. */
 export const REVISION_SUFFIX = 8;

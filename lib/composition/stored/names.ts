@@ -1,9 +1,16 @@
-import type { KindName } from '../crossplane/kind';
-import { field, required } from '../expr/field';
-import { call, invalid, literal, literalText, type Node } from '../expr/node';
-import { fitName } from '../expr/object-name';
-import { groupKind } from '../kubernetes/manifest';
-import { isValidName, type NameRule } from '../kubernetes/names';
+// Format 1 of keys and names. In Crossplane a new key is a deletion, and a new name is another object.
+import { createHash } from 'node:crypto';
+import type { KindName } from '../../crossplane/kind';
+import { field, required } from '../../expr/field';
+import { call, invalid, literal, literalText, type Node } from '../../expr/node';
+import { fitName } from '../../expr/object-name';
+import { groupKind } from '../../kubernetes/manifest';
+import { isValidName, type NameRule } from '../../kubernetes/names';
+
+/** It differs from the key of the same resource composed natively, or a switch between the two would leak one. */
+export const remoteKey = (id: string) => `remote-${id}`;
+
+export const usageKey = (user: string, used: string) => `${user}-uses-${used}`;
 
 /** A name that the author gave. A fixed one must be valid, and a computed one is made valid if it is not. */
 export function givenName(name: Node, rule: NameRule): Node {
@@ -29,7 +36,7 @@ function isAlwaysValid(name: Node, rule: NameRule): boolean {
 }
 
 /** A readable prefix and a hash of whatever must tell this name from others. Valid for any kind. */
-export function hashedName(prefix: Node, identity: readonly Node[], maxLength = 63): Node {
+function hashedName(prefix: Node, identity: readonly Node[], maxLength = 63): Node {
   return call('hashedName', prefix, literal(maxLength), ...identity);
 }
 
@@ -43,4 +50,20 @@ export function defaultName(xr: Node, xrd: KindName, key: string, fullKey: Node,
   const namespace = xrd.scope === 'Namespaced' ? [field(metadata, 'namespace')] : [];
   const prefix = call('format', name, literal(`-${key}`));
   return hashedName(prefix, [literal(groupKind(xrd)), ...namespace, name, fullKey], Math.min(maxLength, 63));
+}
+
+/** The provider checks no ownership. With an Object named after what it owns, Crossplane refuses a second claimant. */
+export function objectName(target: Node, kind: KindName, namespace: Node, name: Node): Node {
+  const owned = [target, literal(groupKind(kind)), namespace.kind === 'absent' ? literal('') : namespace, name];
+  return hashedName(call('format', literal(`${kind.kind}-`), name), owned);
+}
+
+/** The name that `hashedName` gives in a template, worked out at synth. */
+export function staticObjectName(prefix: string, identity: readonly string[]): string {
+  const clean = prefix
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, 54)
+    .replace(/-$/, '');
+  return `${clean}-${createHash('sha256').update(identity.join('/')).digest('hex').slice(0, 8)}`;
 }

@@ -1,0 +1,34 @@
+import type { NamedTemplate } from '../../../expr/functions/description';
+import { HOLD } from './absences';
+import { KEEP, REPORT } from './waiting';
+
+/**
+ * Files an item under its key. Go ranges over a map in key order, so the list's order does not matter.
+ * Escaping keeps different keys different, and keeps slashes for nesting. Clusters hold the keys that this gives.
+ */
+export const ROUND: NamedTemplate = {
+  name: 'round',
+  text: `{{- $loop := first . }}
+{{- $key := print $loop.outer (urlquery (index . 1)) }}
+{{- if and (hasKey $loop.items $key) (ne (toJson (get $loop.items $key)) (toJson (last .))) }}
+  {{- fail (printf "%s: two different items of %s have the key \\"%v\\". Give each a key of its own." $loop.key $loop.over (index . 1)) }}
+{{- end }}
+{{- $_ := set $loop.items $key (last .) }}`,
+};
+
+/** What a loop has made stays while its list is unknown, or lacks an item because a field has vanished. */
+export const KEEP_ROUNDS: NamedTemplate = {
+  name: 'keepRounds',
+  uses: [HOLD, KEEP, REPORT],
+  text: `{{- $loop := first . }}
+{{- range $member := rest . }}
+  {{- $prefix := print $member "/" $loop.outer }}
+  {{- range $key, $seen := $loop.pass.observed }}
+    {{- if and (hasPrefix $prefix $key) (not (hasKey $loop.items (trimPrefix $prefix $key | splitList "/" | first | print $loop.outer))) }}
+      {{- $it := dict "pass" $loop.pass "key" $key "observed" $seen.resource "absences" $loop.absences }}
+      {{- if not $loop.missing }}{{ template "hold" $it }}{{ template "report" $it }}{{ end }}
+      {{- if or $loop.missing $it.missing }}{{ template "keep" $it }}{{ $_ := unset $loop "collected" }}{{ end }}
+    {{- end }}
+  {{- end }}
+{{- end }}`,
+};

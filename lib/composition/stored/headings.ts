@@ -1,0 +1,53 @@
+// What a compiled template tells tools about itself. They read these comments, and nothing else of its wording.
+
+/** The first line of a compiled template. */
+export const SIGNATURE = 'compiler: cdk8s-crossplane, format: 1';
+
+export interface ResourceHeading {
+  /** Without the parts that loops and revisions add. */
+  readonly key: string;
+  readonly kind: string;
+  /** The keys of the resources that it waits for. */
+  readonly after: readonly string[];
+}
+
+export function resourceHeading({ key, kind, after }: ResourceHeading): string {
+  const rows = after.map((one, index) => (index > 0 && index % 4 === 0 ? `\n    ${one}` : ` ${one}`));
+  return `resource: ${key}, kind: ${kind}${after.length > 0 ? `, after:${rows.join('')}` : ''}`;
+}
+
+/** Whether this library's compiler wrote a template. */
+export function isSigned(template: string): boolean {
+  return template.startsWith(`{{- /* ${SIGNATURE} */}}`) || isUnsigned(template);
+}
+
+type Found = ResourceHeading & { readonly index: number };
+
+/** The resources of a compiled template, each with the index at which its part starts. */
+export function resourceHeadings(template: string): Found[] {
+  if (isUnsigned(template)) return unsignedHeadings(template);
+  const found = template.matchAll(/^\{\{- \/\* resource: (\S+), kind: ([^\s,]+)(?:, after: ([^*]*))? \*\/\}\}$/gm);
+  return [...found].map(({ 1: key = '', 2: kind = '', 3: after, index }) => ({
+    key,
+    kind,
+    after: after?.split(/\s+/) ?? [],
+    index,
+  }));
+}
+
+/** 0.1.0 wrote no signature, and always began like this. */
+function isUnsigned(template: string): boolean {
+  return (
+    template.startsWith('{{- $xr := .observed.composite.resource }}') && template.includes('{{- $problems := dict')
+  );
+}
+
+/** In 0.1.0's templates, a resource waits for those whose variables it asks for their state. */
+function unsignedHeadings(template: string): Found[] {
+  const parts = [...template.matchAll(/^\{\{- \/\* (\S+): (\w+) \*\/\}\}\s+\{\{- (\$\w+) :=[^]*?(?=\n\{\{- \/\*)/gm)];
+  return parts.map(({ 0: text, 1: key = '', 2: kind = '', index }) => {
+    const read = new Set(text.match(/\$\w+(?=\.(observed|ready)\b)/g));
+    const after = parts.flatMap(([, other = '', , name = '']) => (other !== key && read.has(name) ? [other] : []));
+    return { key, kind, after, index };
+  });
+}

@@ -1,0 +1,72 @@
+import { apply, type Code, dict, select, variable } from '../../go-template/tree';
+import { absenceOf } from '../inspect';
+import { argument, type CollectionFn, literalText, type Node } from '../node';
+import type { FunctionDescription, Lowering, ToTemplate } from './description';
+
+/** A list or map that counts as empty where it is absent. */
+function orEmpty(lowering: Lowering, node: Node, empty: 'list' | 'dict'): Code {
+  return absenceOf(node) === 'never' ? lowering.lower(node) : apply('default', apply(empty), lowering.lower(node));
+}
+
+/** Writes statements for each entry of a map, in key order. */
+function eachEntry(lowering: Lowering, map: Node, body: (key: Code, value: Code) => void): void {
+  const source = lowering.collection(map);
+  const [key, value] = [lowering.reserve('key'), lowering.reserve('value')];
+  lowering.out.range([key, value], source, () => body(key, value));
+}
+
+// sprig's concat of empty lists is nil, which prints as null.
+const concat = (...lists: Code[]) => apply('default', apply('list'), apply('concat', ...lists));
+
+const giving = (result: FunctionDescription['result'], template: ToTemplate): FunctionDescription => ({
+  result,
+  isTotal: false,
+  template,
+  cel: 'none',
+});
+
+export const COLLECTION_FUNCTIONS: Readonly<Record<CollectionFn, FunctionDescription>> = {
+  merge: giving('object', (lowering, { args }) => {
+    // sprig's merge skips 0, false and "", and changes its argument.
+    const result = lowering.declare(dict());
+    for (const map of args) {
+      if (map.kind === 'object') {
+        for (const [key, node] of map.fields) {
+          lowering.withPresent(node, (value) => lowering.out.set(result, key, value));
+        }
+      } else if (map.kind !== 'absent') eachEntry(lowering, map, (key, value) => lowering.out.set(result, key, value));
+    }
+    return result;
+  }),
+  concat: giving('array', (lowering, { args }) => concat(...args.map((arg) => orEmpty(lowering, arg, 'list')))),
+  flatten: giving('array', (lowering, call) => {
+    const result = lowering.declare(apply('list'));
+    const lists = lowering.collection(argument(call, 0));
+    lowering.out.range([], lists, () => lowering.out.assign(result, concat(result, variable('.'))));
+    return result;
+  }),
+  length: {
+    result: 'integer',
+    isTotal: false,
+    template: (lowering, call) => apply('len', orEmpty(lowering, argument(call, 0), 'list')),
+    cel: { isCompound: false, print: (cel, call) => `size(${cel.orElse(argument(call, 0), '[]')})` },
+  },
+  get: giving('varies', (lowering, call) => {
+    const [map, key] = [argument(call, 0), argument(call, 1)];
+    const fixed = literalText(key);
+    if (fixed !== undefined && !lowering.shapeOf(map)?.nullable) return select(lowering.lower(map), fixed);
+    return apply('index', orEmpty(lowering, map, 'dict'), lowering.lower(key));
+  }),
+  first: giving('varies', (lowering, call) => apply('first', orEmpty(lowering, argument(call, 0), 'list'))),
+  keys: giving('array', (lowering, call) =>
+    apply('sortAlpha', apply('keys', orEmpty(lowering, argument(call, 0), 'dict'))),
+  ),
+  entries: giving('array', (lowering, call) => {
+    const result = lowering.declare(apply('list'));
+    eachEntry(lowering, argument(call, 0), (key, value) =>
+      lowering.out.assign(result, apply('append', result, dict({ key, value }))),
+    );
+    return result;
+  }),
+  sort: giving('array', (lowering, call) => apply('sortAlpha', orEmpty(lowering, argument(call, 0), 'list'))),
+};

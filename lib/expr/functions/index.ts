@@ -1,0 +1,14 @@
+import type { Fn } from '../node';
+import { COLLECTION_FUNCTIONS } from './collections';
+import type { FunctionDescription } from './description';
+import { LOGIC_FUNCTIONS } from './logic';
+import { NUMBER_FUNCTIONS } from './numbers';
+import { TEXT_FUNCTIONS } from './text';
+
+/** Every function of the expression language. One that lacks a line, or a part of one, does not compile. */
+export const FUNCTIONS: Readonly<Record<Fn, FunctionDescription>> = {
+  ...TEXT_FUNCTIONS,
+  ...NUMBER_FUNCTIONS,
+  ...LOGIC_FUNCTIONS,
+  ...COLLECTION_FUNCTIONS,
+};
