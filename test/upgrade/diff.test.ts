@@ -69,6 +69,7 @@ test('a release that gave a Job another revision fails', async () => {
   ]);
 });
 
+// The edits are to 0.1.0's templates, whose text never changes.
 test('a release with another key, another name and one more field fails', async () => {
   const release = scratchFolder();
   cpSync(join(fixtures, '0.1.0/dist'), release, { recursive: true });
@@ -77,7 +78,7 @@ test('a release with another key, another name and one more field fails', async 
     writeFileSync(path, readFileSync(path, 'utf8').replace(from, to));
   };
   const composition = '4-compositions/composition.dataservice-local.yaml';
-  edit(composition, /(?<="key" ")server/g, 'postgres');
+  edit(composition, /(?<=\$observed "|resource-name: )server/g, 'postgres');
   edit(composition, '%v-prober', '%v-checker');
   edit(
     '3-definitions/compositeresourcedefinition.dataservices.platform.example.org.yaml',
