@@ -3,6 +3,9 @@ import ts from 'typescript';
 
 export const ROOT = join(__dirname, '..');
 
+/** Parsed files, which the programs of one process share as an editor's do. Parsing is half of a program's cost. */
+const parsed = new Map<string, ts.SourceFile | undefined>();
+
 /**
  * A program with this repository's settings.
  *
@@ -23,6 +26,12 @@ export function createProgram(
   host.readFile = (path) => virtual.get(path) ?? ts.sys.readFile(path);
   host.fileExists = (path) => virtual.has(path) || ts.sys.fileExists(path);
   host.directoryExists = (path) => ts.sys.directoryExists(path) || folders.some((one) => one.startsWith(`${path}/`));
+  const parse = host.getSourceFile.bind(host);
+  host.getSourceFile = (path, format) => {
+    const key = JSON.stringify([path, format, settings.module, settings.moduleDetection]);
+    if (!parsed.has(key) || parsed.get(key)?.text !== host.readFile(path)) parsed.set(key, parse(path, format));
+    return parsed.get(key);
+  };
   return ts.createProgram(roots, settings, host);
 }
 

@@ -11,7 +11,7 @@ function synth(properties) {
   const plugin = { package: './plugin.js', version: '0.1.0', class: 'CrossplaneValidation', properties };
   const cwd = folderOf({
     'cdk8s.yaml': [{ language: 'typescript', app: 'node main.js', validations: [plugin] }],
-    'plugin.js': `require(${path('tsx/cjs')}); module.exports = require(${path('../../lib/checks')});`,
+    'plugin.js': `require(${path('../runner/typescript.js')}); module.exports = require(${path('../../lib/checks')});`,
     'main.js': `const { ApiObject, App, Chart } = require(${path('cdk8s')});
       const app = new App();
       const chart = new Chart(app, 'platform');
