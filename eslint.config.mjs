@@ -1,40 +1,36 @@
+import { fileURLToPath } from 'node:url';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
+import { oneWayImports } from './eslint-imports.js';
 
-// Imports point one way. Each folder of lib/ lists the folders that it may import from.
-const authoring = ['schema', 'expr', 'readiness', 'crossplane', 'composition', 'remote'];
+// Imports point one way. Each folder of lib/ lists what it may import from.
+const plainData = ['kubernetes', 'manifests', 'schema'];
+const simulation = [...plainData, 'go-template', 'simulator', 'testing'];
+const authoring = [...plainData, 'go-template', 'expr', 'readiness', 'crossplane', 'composition', 'remote'];
 const layers = {
-  schema: [],
-  expr: [],
-  manifests: [],
-  readiness: ['expr'],
-  crossplane: ['schema', 'expr', 'readiness'],
-  composition: ['schema', 'expr', 'readiness', 'crossplane'],
+  kubernetes: [],
+  manifests: ['kubernetes'],
+  schema: ['kubernetes'],
+  'go-template': ['kubernetes', 'schema'],
+  simulator: [...plainData, 'go-template'],
+  testing: [...plainData, 'go-template', 'simulator'],
+  checks: [...simulation, 'composition/stored'],
+  expr: ['kubernetes', 'go-template'],
+  readiness: ['kubernetes', 'expr'],
+  crossplane: [...plainData, 'readiness', 'checks/at-synth'],
+  composition: [...plainData, 'go-template', 'expr', 'readiness', 'crossplane'],
   remote: authoring,
-  gitops: [...authoring, 'manifests'],
-  testing: ['schema', 'manifests'],
-  checks: ['schema', 'manifests', 'testing', 'crossplane'],
+  gitops: authoring,
   // platform/ reaches the rest only through the public lib/core.ts, so whatever it does, a user's construct can.
-  platform: [],
+  platform: ['core'],
+  cli: [...simulation, 'checks', 'crossplane'],
 };
-const folders = [...Object.keys(layers), 'cli'];
 
-const layering = Object.entries(layers).map(([folder, allowed]) => {
-  const forbidden = folders.filter((other) => other !== folder && !allowed.includes(other));
-  const patterns = [
-    {
-      regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`,
-      message: `lib/${folder} may import only from: ${allowed.join(', ') || 'itself'}.`,
-    },
-  ];
-  if (!['testing', 'checks'].includes(folder)) {
-    patterns.push({ regex: '^@bufbuild/', allowTypeImports: true, message: 'Load CEL and RE2 on first use.' });
-  }
-  return {
-    files: [`lib/${folder}/**/*.ts`],
-    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
-  };
+const oneWay = oneWayImports({
+  root: fileURLToPath(new URL('lib', import.meta.url)),
+  layers,
+  circlesAllowedIn: ['expr'], // EXEMPTION: expr/go-template's printer still has circles. Remove this line with them.
 });
 
 export default defineConfig(
@@ -56,5 +52,19 @@ export default defineConfig(
   },
   { files: ['test/**/*.ts'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
-  layering,
+  {
+    files: ['lib/**/*.ts'],
+    plugins: { local: { rules: { 'one-way-imports': oneWay } } },
+    rules: { 'local/one-way-imports': 'error' },
+  },
+  {
+    files: ['lib/**/*.ts'],
+    ignores: ['lib/{simulator,testing,checks,cli}/**'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '^@bufbuild/', allowTypeImports: true, message: 'Load CEL and RE2 on first use.' }] },
+      ],
+    },
+  },
 );

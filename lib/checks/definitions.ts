@@ -45,5 +45,5 @@ export function unknownFields(kind: DefinitionKind, manifest: Manifest): FieldFa
 export function unusableXrd(manifest: Manifest): FieldFault[] {
   const fault = xrdFault(manifest as KubeObject);
   if (fault === undefined) return invalidFields('CompositeResourceDefinition', manifest);
-  return [{ path: segments(/spec\.\S+/.exec(fault)?.[0] ?? 'spec'), message: `${fault}.` }];
+  return [{ path: segments(fault.path), message: `${fault.message}.` }];
 }

@@ -26,7 +26,9 @@ export function syncsOf(inventory: Inventory): Sync[] {
   );
   const argo = inventory.ofKind('Application.argoproj.io').flatMap((source) =>
     [at(source.manifest, 'spec.source'), ...listAt(source.manifest, 'spec.sources')].map((one): Sync => ({
-      ...{ tool: 'Argo CD', source, folder: folder(textAt(one, 'path') ?? '') },
+      tool: 'Argo CD',
+      source,
+      folder: folder(textAt(one, 'path') ?? ''),
       recursive: at(one, 'directory.recurse') === true,
     })),
   );

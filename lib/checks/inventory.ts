@@ -193,8 +193,14 @@ function packageOf(source: LoadedManifest, configs: ReadonlyMap<string, LoadedMa
   );
   const env = listAt(container, 'env').filter(isMapping);
   return {
-    ...{ source, kind: source.manifest.kind, name: nameOf(source), reference, repository },
-    ...{ shortName: repository.slice(repository.lastIndexOf('/') + 1), runtimeConfigName, runtimeConfig },
+    source,
+    kind: source.manifest.kind,
+    name: nameOf(source),
+    reference,
+    repository,
+    shortName: repository.slice(repository.lastIndexOf('/') + 1),
+    runtimeConfigName,
+    runtimeConfig,
     args: textsAt(container, 'args'),
     env: Object.fromEntries(env.map((one) => [String(one.name), textAt(one, 'value')])),
   };

@@ -1,7 +1,8 @@
 import type { TypeName } from '../kubernetes/manifest';
 import { at, listAt, mapAt, textAt } from './fields';
 import type { CompositionEntry, Inventory } from './inventory';
-import type { Scope, Site } from './rule';
+import type { Scope } from './rule';
+import type { Site } from './site';
 import { siteOfText } from './template-sites';
 
 /** An entry of function-extra-resources or function-environment-configs. */

@@ -4,8 +4,9 @@ import { evaluateCel } from '../schema/cel';
 import { withBuiltInDefaults } from '../simulator/built-in-kinds';
 import type { healthyStatuses } from '../simulator/workload-statuses';
 import { at, mapAt, textAt } from './fields';
-import { isPatched, type Resource, wrappedBy } from './resources';
+import { isPatched, wrappedBy } from './resources';
 import type { Scope } from './rule';
+import type { Resource } from './runs';
 
 /** The Objects whose readiness is a CEL query that nothing has checked yet. */
 export function queriesOf(scope: Scope): { resource: Resource; query: string }[] {

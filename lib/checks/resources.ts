@@ -5,27 +5,9 @@ import { isMapping } from '../kubernetes/values';
 import type { LoadedManifest } from '../manifests/origin';
 import { at, listAt, textAt } from './fields';
 import type { CompositionEntry, Inventory } from './inventory';
-import type { Site } from './rule';
-import type { Run } from './trials/run';
+import type { Resource } from './runs';
 
 export const WRAPPED = ['spec', 'forProvider', 'manifest'] as const;
-
-/** Something that ends up on a cluster. */
-export interface Resource {
-  readonly manifest: Manifest;
-  /** How a message names it. */
-  readonly label: string;
-  /** The Object that takes it to a target. */
-  readonly carrier?: Resource;
-  readonly composition?: CompositionEntry;
-  readonly key?: string;
-  readonly run?: Run;
-  /** Whether its composition decides its readiness, and does not go by its Ready condition. */
-  readonly readyByComposition?: boolean;
-  /** For the base of a patch-and-transform resource, the fields that patches write. Their values are not known. */
-  readonly patched?: readonly string[];
-  site(field?: FieldPath): Site;
-}
 
 export function isManifest(value: unknown): value is Manifest {
   return isMapping(value) && typeof value.apiVersion === 'string' && typeof value.kind === 'string';
@@ -66,7 +48,9 @@ export function withWrapped(resource: Resource): Resource[] {
   if (!manifest) return [resource];
   const prefix = `${WRAPPED.join('.')}.`;
   const inner: Resource = {
-    ...{ ...resource, manifest, carrier: resource },
+    ...resource,
+    manifest,
+    carrier: resource,
     label: `${manifest.kind} in ${resource.label}`,
     patched: resource.patched?.flatMap((path) =>
       path.startsWith(prefix) ? [path.slice(prefix.length)] : prefix.startsWith(path) ? [''] : [],

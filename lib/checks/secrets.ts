@@ -2,6 +2,7 @@ import { changedFields, type FieldChange, segments } from '../kubernetes/field-p
 import { fromBase64, isMapping, mapValues, toBase64 } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
 import { sha256 } from '../simulator/identity';
+import { UnsettledError } from '../testing/flapping';
 import type { Simulator } from '../testing/simulator';
 import { masked } from '../testing/snapshot';
 
@@ -21,10 +22,8 @@ const isScalar = (value: unknown) => typeof value === 'string' || typeof value =
 /** Why the simulator gave up, or else it throws the error on. What never settles is most often a password, so no value is quoted. */
 export function reasonOf(error: unknown): string {
   if (!(error instanceof InputError)) throw error;
-  return error.message.replace(
-    / The last one changed:.*/s,
-    ' Does it make a random value, or read the clock, in each pass?',
-  );
+  if (!(error instanceof UnsettledError)) return error.message;
+  return `${error.summary} Does it make a random value, or read the clock, in each pass?`;
 }
 
 /** Learns the secrets of some manifests, and keeps them out of a report. */

@@ -1,7 +1,8 @@
 import type { Manifest } from '../kubernetes/manifest';
 import { textAt } from './fields';
 import { type Finding, LEVELS, originOf } from './finding';
-import type { Problem, Rule, Site } from './rule';
+import type { Problem, Rule } from './rule';
+import type { Site } from './site';
 
 /** With a rule's id after it, the annotation whose value is the reason for suppressing that rule. */
 export const SUPPRESS = 'suppress.cdk8s-crossplane/';

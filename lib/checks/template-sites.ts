@@ -2,7 +2,7 @@ import { isSigned, resourceHeadings } from '../composition/stored/headings';
 import type { FieldPath } from '../kubernetes/field-path';
 import { textAt, textsAt } from './fields';
 import type { CompositionEntry, StepEntry } from './inventory';
-import type { Site } from './rule';
+import type { Site } from './site';
 
 const KEY_LINE = /composition-resource-name["']?:|setResourceNameAnnotation/;
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { IConstruct } from 'constructs';
 import { Plane } from '../crossplane/plane';
 import { dnsLabel } from '../kubernetes/names';
-import { SOURCE_KINDS } from './tools/flux';
+import { SOURCE_KINDS } from './tools/flux-sources';
 
 interface CommonGitOpsProps {
   /**

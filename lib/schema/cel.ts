@@ -28,7 +28,7 @@ export interface CelOptions {
 export type CelResult =
   | { readonly kind: 'value'; readonly value: unknown }
   /** The real evaluator fails too. */
-  | { readonly kind: 'error'; readonly message: string }
+  | { readonly kind: 'error'; readonly message: string; readonly whileCompiling?: true }
   /** The real evaluator has something that we lack, so the answer is not known. */
   | { readonly kind: 'unsupported'; readonly message: string };
 
@@ -100,7 +100,7 @@ export function compileCel(source: string, { kubernetes = false }: CelOptions): 
 }
 
 function compile(source: string, env: CelEnv, kubernetes: boolean): Program {
-  const failing = (message: string) => (): CelResult => ({ kind: 'error', message });
+  const failing = (message: string) => (): CelResult => ({ kind: 'error', message, whileCompiling: true });
   const lacking = (what: string) => (): CelResult => ({ kind: 'unsupported', message: `cannot evaluate ${what}` });
 
   const parsed = parseCel(source);

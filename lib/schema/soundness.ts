@@ -3,6 +3,19 @@ import { checkValue, prune } from './admission';
 import { childPath, type OpenApiSchema, valuesOf } from './openapi';
 import { ruleFault, type RuleSite } from './rule-faults';
 
+/** A schema that the API server would refuse. */
+export class UnsoundSchema extends Error {
+  constructor(
+    where: string,
+    /** The field at fault. It is empty for the whole schema. */
+    readonly path: string,
+    /** What is wrong with it, and then advice for a zod schema. */
+    readonly fault: string,
+  ) {
+    super(`${where}: ${path || 'the schema'} ${fault}`);
+  }
+}
+
 /**
  * Throws for a schema that the API server would refuse. Crossplane accepts an XRD with such a schema, and then no CRD
  * appears.
@@ -10,7 +23,7 @@ import { ruleFault, type RuleSite } from './rule-faults';
 export function checkSchema(root: OpenApiSchema, where: string, rootPath: string): void {
   function visit(schema: OpenApiSchema, path: string, site: Omit<RuleSite, 'schema'>): void {
     const refuse = (fault: string | undefined) => {
-      if (fault !== undefined) throw new Error(`${where}: ${path || 'the schema'} ${fault}`);
+      if (fault !== undefined) throw new UnsoundSchema(where, path, fault);
     };
     for (const [key, field] of Object.entries(schema.properties ?? {})) visit(field, childPath(path, key), site);
     const inner = schema.items ?? valuesOf(schema);

@@ -155,7 +155,8 @@ export class ApiServer {
     const { uid, creationTimestamp, deletionTimestamp, generation } = stored.metadata;
     const metadata = {
       ...content.metadata,
-      ...{ uid, creationTimestamp },
+      uid,
+      creationTimestamp,
       ...(deletionTimestamp && { deletionTimestamp }),
       ...(generation && { generation: generation + (equal(counted(content), counted(entry.content)) ? 0 : 1) }),
     };

@@ -123,7 +123,9 @@ export function renderComposed(
     name: name || generatedName(generateName, xr.metadata.uid ?? '', key),
     ...(generateName && { generateName }),
     ...(namespace && { namespace }),
-    ...{ labels, annotations, ownerReferences: [...owners, asController(xr)] },
+    labels,
+    annotations,
+    ownerReferences: [...owners, asController(xr)],
   };
   const object = { ...desired, metadata };
   if (isValidName(object)) return object;

@@ -12,7 +12,7 @@ import type { Definition } from './xrd';
 export const coreManager = 'crossplane';
 
 /** What was last rendered for each observed resource, and from what. */
-const renderings = new WeakMap<KubeObject, { desired: Struct; labels: unknown; object: KubeObject }>();
+export type Renderings = WeakMap<KubeObject, { desired: Struct; labels: unknown; object: KubeObject }>;
 
 /** The part of one pass that reads and writes an XR's composed resources. */
 export class Composer {
@@ -28,6 +28,7 @@ export class Composer {
     private readonly xr: KubeObject,
     private readonly xrd: Definition,
     private readonly warn: Warn,
+    private readonly renderings: Renderings,
   ) {
     this.observed = observeComposed(server, xr, xrd);
   }
@@ -58,13 +59,13 @@ export class Composer {
   /** Most passes return what the last one did. Reusing its object lets the API server see that at a glance. */
   private render(key: string, desired: Struct): KubeObject {
     const observed = this.observed.get(key);
-    const known = observed && renderings.get(observed);
+    const known = observed && this.renderings.get(observed);
     if (known && known.labels === this.xr.metadata.labels && equal(known.desired, desired)) return known.object;
     const warnings: Parameters<Warn>[] = [];
     const object = renderComposed(this.server, this.xr, key, { desired, observed }, (...one) => warnings.push(one));
     for (const warning of warnings) this.warn(...warning);
     if (observed && warnings.length === 0)
-      renderings.set(observed, { desired, labels: this.xr.metadata.labels, object });
+      this.renderings.set(observed, { desired, labels: this.xr.metadata.labels, object });
     return object;
   }
 

@@ -14,13 +14,13 @@ import { equal, type Fields, isMapping } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
 import { describeOrigin } from '../manifests/load';
 import { admitStatus } from './admission';
-import { Composer } from './composer';
+import { Composer, type Renderings } from './composer';
 import type { Revision } from './compositions';
 import { publishConnectionDetails } from './connection-secrets';
-import type { ControlPlane } from './control-plane';
 import type { FunctionCondition, FunctionState } from './functions/protocol';
 import { randomStream } from './identity';
 import { FatalResult, Pipeline, type PipelineReport } from './pipeline';
+import type { PlaneState } from './plane-state';
 import { attempt, ReconcileError, wrapped, wrapping } from './reconcile-error';
 import { Selection } from './selection';
 import { locateFatalResult } from './template-errors';
@@ -51,12 +51,13 @@ class StatusRefused extends ReconcileError {}
 /** Crossplane's controller, for one XR. */
 export class CompositeReconciler {
   last: PassRecord | undefined;
+  private readonly renderings: Renderings = new WeakMap();
   private readonly random: () => number;
   /** The status that the pipeline last returned, and what was stored for it. */
   private applied: { given: Fields; xrd: Definition; status: Fields | undefined } | undefined;
 
   constructor(
-    private readonly plane: ControlPlane,
+    private readonly plane: PlaneState,
     private xr: KubeObject,
     /** 1 for an XR that no other composed. */
     readonly depth: number,
@@ -112,7 +113,14 @@ export class CompositeReconciler {
     const pipeline = new Pipeline(server, (step, request) => functions.of(step, revision)(request, context), record);
     let state: FunctionState, composer: Composer;
     try {
-      composer = new Composer(server, journal, this.xr, xrd, (reason, message) => this.warn(reason, message));
+      composer = new Composer(
+        server,
+        journal,
+        this.xr,
+        xrd,
+        (reason, message) => this.warn(reason, message),
+        this.renderings,
+      );
       state = await pipeline.run(steps, composer.observedState());
       this.xr = composer.compose(state);
     } catch (error) {
@@ -186,7 +194,9 @@ export class CompositeReconciler {
 function customConditions(conditions: readonly FunctionCondition[]): Condition[] {
   const statuses: Record<string, string> = { STATUS_CONDITION_TRUE: 'True', STATUS_CONDITION_FALSE: 'False' };
   const converted = conditions.map(({ type = '', status = '', reason = '', message }) => ({
-    ...{ type, status: statuses[status] ?? 'Unknown', reason },
+    type,
+    status: statuses[status] ?? 'Unknown',
+    reason,
     ...(message && { message }),
   }));
   const latest = new Map(converted.map((condition) => [condition.type, condition]));

@@ -29,7 +29,9 @@ export function publishConnectionDetails(server: ApiServer, owner: KubeObject, d
   }
   const data = { ...connectionDetailsOf(server, owner), ...details };
   server.apply('connection-publisher', {
-    ...{ apiVersion, kind, type: 'connection.crossplane.io/v1alpha1' },
+    apiVersion,
+    kind,
+    type: 'connection.crossplane.io/v1alpha1',
     metadata: { ...names, ownerReferences: [asController(owner)] },
     ...(Object.keys(data).length > 0 && { data }),
   });

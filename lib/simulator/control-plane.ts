@@ -4,7 +4,6 @@ import { leavesExternalResource } from '../kubernetes/management-policies';
 import { controllerOf, describe, groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
 import { InputError } from '../manifests/input-error';
 import type { LoadedManifest } from '../manifests/load';
-import type { SimulatorOptions } from '../testing/options';
 import { ApiServer } from './api-server';
 import { CompositeReconciler } from './composite-reconciler';
 import { Compositions } from './compositions';
@@ -12,6 +11,8 @@ import type { FunctionContext } from './functions/protocol';
 import { FunctionRegistry } from './functions/registry';
 import { applyGiven, isDefinition } from './given-manifests';
 import { Journal } from './journal';
+import type { SimulatorOptions } from './options';
+import type { PlaneState } from './plane-state';
 import { Provider } from './provider';
 import { States } from './states';
 import { Targets } from './targets';
@@ -22,16 +23,14 @@ export const startOfTime = '2024-01-01T00:00:00Z';
 const maxNesting = 12;
 
 /** A management cluster with Crossplane and provider-kubernetes on it, and the clusters that the provider reaches. */
-export class ControlPlane {
+export class ControlPlane implements PlaneState {
   readonly journal = new Journal();
-  readonly server = new ApiServer(this);
+  readonly server: ApiServer = new ApiServer(this);
   readonly compositions = new Compositions();
-  readonly targets = new Targets(this);
-  readonly states = new States(this);
+  readonly targets: Targets = new Targets(this);
+  readonly states: States = new States(this);
   readonly functions: FunctionRegistry;
-  /** The random strings that functions have made. */
   readonly generated = new Set<string>();
-  /** The targets whose namespaces a test has listed. */
   readonly describedNamespaces = new Set<ApiServer>();
   now = startOfTime;
 

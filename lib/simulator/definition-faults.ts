@@ -2,9 +2,17 @@ import { valueAt } from '../kubernetes/field-path';
 import type { KubeObject } from '../kubernetes/manifest';
 import { isMapping } from '../kubernetes/values';
 
-function missingText(object: unknown, ...paths: string[]): string | undefined {
+export interface DefinitionFault {
+  /** The field at fault. */
+  readonly path: string;
+  readonly message: string;
+}
+
+const missing = (path: string): DefinitionFault => ({ path, message: `${path} is missing` });
+
+function missingText(object: unknown, ...paths: string[]): DefinitionFault | undefined {
   const path = paths.find((one) => typeof valueAt(object, one) !== 'string');
-  return path && `${path} is missing`;
+  return path === undefined ? undefined : missing(path);
 }
 
 function listAt(object: unknown, path: string): unknown[] {
@@ -12,36 +20,41 @@ function listAt(object: unknown, path: string): unknown[] {
   return Array.isArray(list) ? list : [];
 }
 
-function eachHas(object: KubeObject, list: string, ...fields: string[]): string | undefined {
+function eachHas(object: KubeObject, list: string, ...fields: string[]): DefinitionFault | undefined {
   const items = listAt(object, list);
-  if (items.length === 0) return `${list} must be a list of at least one entry`;
+  if (items.length === 0) return { path: list, message: `${list} must be a list of at least one entry` };
   return missingText(object, ...items.flatMap((_, index) => fields.map((field) => `${list}[${index}].${field}`)));
 }
 
 /** Why the simulator cannot use a CRD, if it cannot. */
-export function crdFault(crd: KubeObject): string | undefined {
+export function crdFault(crd: KubeObject): DefinitionFault | undefined {
   return missingText(crd, 'spec.group', 'spec.names.kind') ?? eachHas(crd, 'spec.versions', 'name');
 }
 
 /** Why Crossplane would serve no XRs for an XRD, if it would not. */
-export function xrdFault(xrd: KubeObject): string | undefined {
+export function xrdFault(xrd: KubeObject): DefinitionFault | undefined {
   const fault = crdFault(xrd);
   if (fault) return fault;
   const versions = listAt(xrd, 'spec.versions');
   const referenceable = versions.filter((version) => valueAt(version, 'referenceable') === true);
   if (referenceable.length !== 1 || valueAt(referenceable[0], 'served') !== true) {
-    return 'exactly one of spec.versions must be referenceable, and it must be served';
+    return {
+      path: 'spec.versions',
+      message: 'exactly one of spec.versions must be referenceable, and it must be served',
+    };
   }
   const bare = versions.findIndex((version) => !isMapping(valueAt(version, 'schema.openAPIV3Schema')));
-  return bare < 0 ? undefined : `spec.versions[${bare}].schema.openAPIV3Schema is missing`;
+  return bare < 0 ? undefined : missing(`spec.versions[${bare}].schema.openAPIV3Schema`);
 }
 
 /** Why the API server would refuse a Composition, if it would. One with no pipeline is refused only when it is used. */
-export function compositionFault(composition: KubeObject): string | undefined {
+export function compositionFault(composition: KubeObject): DefinitionFault | undefined {
   const fault = missingText(composition, 'spec.compositeTypeRef.apiVersion', 'spec.compositeTypeRef.kind');
   if (fault !== undefined || composition.spec?.pipeline === undefined) return fault;
   const names = listAt(composition, 'spec.pipeline').map((step) => valueAt(step, 'step'));
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
-  if (typeof repeated === 'string') return `spec.pipeline has two steps named ${repeated}`;
+  if (typeof repeated === 'string') {
+    return { path: 'spec.pipeline', message: `spec.pipeline has two steps named ${repeated}` };
+  }
   return eachHas(composition, 'spec.pipeline', 'step', 'functionRef.name');
 }

@@ -8,9 +8,9 @@ import { describeOrigin, type LoadedManifest } from '../manifests/load';
 import { applyDefaults, prune } from '../schema/admission';
 import { Refusal, toReferenceable } from './admission';
 import type { ApiServer } from './api-server';
-import type { ControlPlane } from './control-plane';
 import { compositionFault, crdFault, xrdFault } from './definition-faults';
 import { generatedName } from './identity';
+import type { PlaneState } from './plane-state';
 import { ReconcileError } from './reconcile-error';
 import { Definition } from './xrd';
 
@@ -27,6 +27,17 @@ export function isDefinition({ manifest }: LoadedManifest): boolean {
   return [xrdKind, crdKind].includes(groupKind(manifest));
 }
 
+/** A manifest that was given to the simulator, and that its API server refused. */
+export class RefusedManifest extends InputError {
+  constructor(
+    message: string,
+    /** Such as `Deployment.apps`. */
+    readonly kind: string,
+  ) {
+    super(message);
+  }
+}
+
 /** Runs what a test asked of an API server, and turns a refusal into an error that says where the object is from. */
 export function refusing<T>(what: string, action: () => T, source?: LoadedManifest): T {
   try {
@@ -36,7 +47,8 @@ export function refusing<T>(what: string, action: () => T, source?: LoadedManife
     const faults = error instanceof Refusal ? error.faults : [error.message];
     const located = source && (source.origin.file ?? source.origin.constructPath) !== undefined;
     const place = located ? `${describeOrigin(source, segments(faults[0]?.split(': ')[0] ?? ''))}: ` : '';
-    throw new InputError(`${place}${what} is refused:${faults.length > 1 ? '\n  ' : ' '}${faults.join('\n  ')}`);
+    const message = `${place}${what} is refused:${faults.length > 1 ? '\n  ' : ' '}${faults.join('\n  ')}`;
+    throw source ? new RefusedManifest(message, groupKind(source.manifest)) : new InputError(message);
   }
 }
 
@@ -53,7 +65,7 @@ function define(server: ApiServer, xrd: Definition): void {
 }
 
 /** Applies a manifest as kubectl would, except that a status in it is kept, so that a fixture can have one. */
-export function applyGiven(plane: ControlPlane, server: ApiServer, source: LoadedManifest): KubeObject {
+export function applyGiven(plane: PlaneState, server: ApiServer, source: LoadedManifest): KubeObject {
   const given = copy(source.manifest) as KubeObject;
   const { name, namespace, generateName, uid, generation } = (source.manifest.metadata ?? {}) as Partial<Metadata>;
   const ownName = name ?? (generateName && generatedName(generateName, '', String(server.index.objects.size)));
@@ -64,7 +76,7 @@ export function applyGiven(plane: ControlPlane, server: ApiServer, source: Loade
 
   const apply = (): KubeObject => {
     const fault = faultFinders[kind]?.(fields);
-    if (fault) throw new ReconcileError(`${fault}.`);
+    if (fault) throw new ReconcileError(`${fault.message}.`);
     const { object, lost } = toReferenceable(server.kinds, fields);
     if (lost.length > 0) {
       plane.journal.warn(object, 'Simulator', `${object.apiVersion} has no ${lost.join(', ')}, so the value is lost.`);

@@ -16,7 +16,12 @@ const party = { ...type, resourceRef: place, resourceSelector: { matchLabels: la
 
 const schema: Record<string, Shape> = { type: 'string', pattern: 'string', enum: ['any'], required: ['string'] };
 Object.assign(schema, {
-  ...{ properties: { '*': schema }, items: schema, not: schema, allOf: [schema], anyOf: [schema], oneOf: [schema] },
+  properties: { '*': schema },
+  items: schema,
+  not: schema,
+  allOf: [schema],
+  anyOf: [schema],
+  oneOf: [schema],
   'x-kubernetes-validations': [{ 'rule!': 'string' }],
   'x-kubernetes-list-map-keys': ['string'],
 });

@@ -21,7 +21,7 @@ function ask(query: string, object: KubeObject): Condition {
   inspections.set(query, inspection);
   const result = evaluateCel(query, { object });
   if (result.kind === 'unsupported') throw new InputError(`The simulator ${result.message}, in the query: ${query}`);
-  const compiles = result.kind === 'value' || !/^(syntax error|undeclared reference)/.test(result.message);
+  const compiles = result.kind === 'value' || !result.whileCompiling;
   // The provider wants a query whose static type is bool, and says nothing of one that is not.
   if (compiles && !inspection.isBoolean) return unavailable;
   if (result.kind === 'value') return verdict(result.value === true);

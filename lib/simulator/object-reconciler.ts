@@ -14,9 +14,9 @@ import { groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest'
 import { equal, type Fields } from '../kubernetes/values';
 import { type ApiServer, missingNamespace } from './api-server';
 import { publishConnectionDetails } from './connection-secrets';
-import type { ControlPlane } from './control-plane';
 import { derivedReadiness, type ReadinessPolicy } from './object-readiness';
 import { detailsOf, referredBy, withPatches } from './object-references';
+import type { PlaneState } from './plane-state';
 import { attempt, ReconcileError, wrapped, wrapping } from './reconcile-error';
 import { wrappedManifest } from './targets';
 
@@ -34,7 +34,7 @@ export class ObjectReconciler {
   private status: Fields;
 
   constructor(
-    private readonly plane: ControlPlane,
+    private readonly plane: PlaneState,
     private object: KubeObject,
     private readonly flags: ProviderFlags,
   ) {

@@ -2,9 +2,10 @@ import { findCondition, isTrue } from '../kubernetes/conditions';
 import { type KubeObject, type Reference, referenceTo } from '../kubernetes/manifest';
 import { canonicalJson } from '../schema/identity';
 import type { ApiServer } from './api-server';
-import type { ControlPlane } from './control-plane';
 import { ObjectReconciler, type ProviderFlags } from './object-reconciler';
+import type { PlaneState } from './plane-state';
 import { attempt } from './reconcile-error';
+import type { States } from './states';
 import { wrappedManifest } from './targets';
 
 /** All that a reconcile which changed nothing had read. */
@@ -20,7 +21,7 @@ export class Provider {
   private readonly resting = new WeakMap<KubeObject, Rest>();
   private known: { configs: readonly KubeObject[]; flags: ProviderFlags } | undefined;
 
-  constructor(private readonly plane: ControlPlane) {}
+  constructor(private readonly plane: PlaneState & { readonly states: States }) {}
 
   /** Without `poll`, it sees only what would wake it. */
   run(poll: boolean): void {

@@ -3,14 +3,14 @@ import type { KubeObject } from '../kubernetes/manifest';
 import { equal } from '../kubernetes/values';
 import { coreManager } from './composer';
 import type { Revision } from './compositions';
-import type { ControlPlane } from './control-plane';
+import type { PlaneState } from './plane-state';
 import { ReconcileError, wrapping } from './reconcile-error';
 import type { Definition, Machinery } from './xrd';
 
 /** The part of one pass that chooses an XR's composition and revision, and notes them on the XR. */
 export class Selection {
   constructor(
-    private readonly plane: ControlPlane,
+    private readonly plane: PlaneState,
     public xr: KubeObject,
     private readonly xrd: Definition,
   ) {}

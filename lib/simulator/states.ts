@@ -13,9 +13,10 @@ import { describe, groupKind, type KubeObject, referenceTo } from '../kubernetes
 import { copy, equal, type Fields, isMapping, mapValues, mergePatch, toBase64 } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
 import type { ApiServer } from './api-server';
+import type { CompositeReconciler } from './composite-reconciler';
 import { connectionDetailsOf, publishConnectionDetails } from './connection-secrets';
-import type { ControlPlane } from './control-plane';
 import { externalNameOf, inventAtProvider, inventConnectionDetails, inventPassword } from './invented-values';
+import type { PlaneState } from './plane-state';
 import { attempt } from './reconcile-error';
 import { wrappedManifest } from './targets';
 import { failedStatuses, healthyStatuses, stuckStatuses } from './workload-statuses';
@@ -60,7 +61,7 @@ export class States {
   /** Each resource as it was when its status was last set, by uid. */
   private readonly attended = new Map<string | undefined, KubeObject>();
 
-  constructor(private readonly plane: ControlPlane) {}
+  constructor(private readonly plane: PlaneState & { reconcilerOf(xr: KubeObject): CompositeReconciler | undefined }) {}
 
   /** Whether a resource's status has been set since its spec last changed. No controller then touches it. */
   isHeld(object: KubeObject): boolean {

@@ -10,8 +10,7 @@ import {
 } from '../kubernetes/manifest';
 import { isMapping } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
-import { ApiServer, notFound } from './api-server';
-import type { ControlPlane } from './control-plane';
+import { ApiServer, notFound, type Surroundings } from './api-server';
 import { ReconcileError, wrapped } from './reconcile-error';
 
 const configKinds = [
@@ -45,7 +44,7 @@ export function wrappedManifest(object: KubeObject): KubeObject {
 export class Targets {
   readonly servers = new Map<string, ApiServer>();
 
-  constructor(private readonly plane: ControlPlane) {}
+  constructor(private readonly plane: Surroundings & { readonly server: ApiServer }) {}
 
   /** A config with InjectedIdentity reaches the control plane itself. */
   named(name: string, namespace?: string): ApiServer {

@@ -3,7 +3,7 @@ import { compositeLabel } from '../kubernetes/crossplane-kinds';
 import { controllerOf, type KubeObject, type Reference, referenceTo, type TypeName } from '../kubernetes/manifest';
 import { sortBy } from '../kubernetes/values';
 import { type ApiServer, notFound } from './api-server';
-import type { ControlPlane } from './control-plane';
+import type { PlaneState } from './plane-state';
 import { attempt, ReconcileError, wrapped } from './reconcile-error';
 
 const finalizer = 'usage.apiextensions.crossplane.io';
@@ -52,7 +52,7 @@ export class Usages {
   /** The Usages of each used resource, all by id. */
   private readonly users = new Map<string, Set<string>>();
 
-  constructor(private readonly plane: ControlPlane) {
+  constructor(private readonly plane: PlaneState) {
     this.server = plane.server;
   }
 

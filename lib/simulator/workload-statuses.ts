@@ -18,7 +18,9 @@ const nodes = 3;
 function conditions({ now }: Situation, ...list: [type: string, status: boolean, reason?: string, message?: string][]) {
   return {
     conditions: list.map(([type, status, reason, message]) => ({
-      ...{ type, status: status ? 'True' : 'False', lastTransitionTime: now },
+      type,
+      status: status ? 'True' : 'False',
+      lastTransitionTime: now,
       ...(reason && { reason }),
       ...(message && { message }),
     })),
@@ -43,7 +45,9 @@ function statefulSet(at: Situation, updatedReplicas: number, readyReplicas: numb
   const done = updatedReplicas === replicas && readyReplicas === replicas;
   return {
     ...counts(at, { readyReplicas, updatedReplicas, currentReplicas: done ? replicas : replicas - updatedReplicas }),
-    ...{ replicas, availableReplicas: readyReplicas, collisionCount: 0 },
+    replicas,
+    availableReplicas: readyReplicas,
+    collisionCount: 0,
     currentRevision: `${name}-${done ? generation : generation - 1}`,
     updateRevision: `${name}-${generation}`,
   };
@@ -52,7 +56,10 @@ function statefulSet(at: Situation, updatedReplicas: number, readyReplicas: numb
 function daemonSet(at: Situation, updatedNumberScheduled: number, numberReady: number): Fields {
   return {
     ...counts(at, { updatedNumberScheduled, numberAvailable: numberReady, numberUnavailable: nodes - numberReady }),
-    ...{ desiredNumberScheduled: nodes, currentNumberScheduled: nodes, numberMisscheduled: 0, numberReady },
+    desiredNumberScheduled: nodes,
+    currentNumberScheduled: nodes,
+    numberMisscheduled: 0,
+    numberReady,
   };
 }
 
@@ -75,7 +82,10 @@ export const healthyStatuses: Readonly<Record<string, StatusMaker>> = {
     replicas: wanted(at),
   }),
   'Job.batch': (at) => ({
-    ...{ startTime: at.now, completionTime: at.now, succeeded: wanted(at, 'completions'), ready: 0 },
+    startTime: at.now,
+    completionTime: at.now,
+    succeeded: wanted(at, 'completions'),
+    ready: 0,
     ...conditions(at, ['SuccessCriteriaMet', true, 'CompletionsReached'], ['Complete', true, 'CompletionsReached']),
   }),
   'CronJob.batch': ({ now }) => ({ lastScheduleTime: now, lastSuccessfulTime: now }),
@@ -136,7 +146,9 @@ export const failedStatuses: Readonly<Record<string, StatusMaker>> = {
   'StatefulSet.apps': (at) => statefulSet(at, wanted(at), 0),
   'DaemonSet.apps': (at) => daemonSet(at, nodes, 0),
   'Job.batch': (at) => ({
-    ...{ startTime: at.now, failed: wanted(at, 'backoffLimit') + 1, ready: 0 },
+    startTime: at.now,
+    failed: wanted(at, 'backoffLimit') + 1,
+    ready: 0,
     ...conditions(at, ['Failed', true, 'BackoffLimitExceeded', at.message]),
   }),
   Pod: (at) => ({ ...counts(at, {}), phase: 'Failed', ...conditions(at, ['Ready', false, 'PodFailed', at.message]) }),

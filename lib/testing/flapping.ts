@@ -17,14 +17,26 @@ function linesOf({ before, after, target }: Write): string[] {
   return fields.map((field) => `${name}: ${describeField(field)}`);
 }
 
+/** A simulation that is still changing after its last pass. */
+export class UnsettledError extends InputError {
+  constructor(
+    /** The first sentence of the message. It quotes no value, where the rest may quote a secret. */
+    readonly summary: string,
+    details: string,
+  ) {
+    super(`${summary} ${details}`);
+  }
+}
+
 /** The error for a simulation that is still changing, from the writes of its last pass. */
 export function neverSettles(writes: readonly Write[], passes: number): InputError {
   // A status that only mirrors a flapping spec is not the cause.
   const causes = writes.some(({ quiet }) => !quiet) ? writes.filter(({ quiet }) => !quiet) : writes;
   const lines = sortBy(causes, ({ target }) => (target ? 1 : 0)).flatMap(linesOf);
   const more = lines.length > maxLines ? [`and ${lines.length - maxLines} more`] : [];
-  return new InputError(
-    `The simulation has not settled after ${passes} passes. The last one changed:\n` +
+  return new UnsettledError(
+    `The simulation has not settled after ${passes} passes.`,
+    'The last one changed:\n' +
       [...lines.slice(0, maxLines), ...more].map((line) => `  ${line}\n`).join('') +
       'Crossplane would rewrite this without end. Read a random value back from the observed resource, leave out the ' +
       'clock, and give each object one owner. If it is only slow, raise maxPasses.',

@@ -1,8 +1,16 @@
 import { findCondition } from '../kubernetes/conditions';
+import type { KubeObject } from '../kubernetes/manifest';
 import type { SimulatedResource } from './resource';
-import type { SimulatedXr } from './xr';
 
-export function isXr(resource: SimulatedResource): resource is SimulatedXr {
+/** What a trace and a snapshot read of an XR. */
+interface ComposingResource extends SimulatedResource {
+  readonly keys: string[];
+  readonly error: string | undefined;
+  readonly _composed: Map<string, KubeObject>;
+  resource(key: string): SimulatedResource;
+}
+
+export function isXr(resource: SimulatedResource): resource is ComposingResource {
   return 'keys' in resource;
 }
 

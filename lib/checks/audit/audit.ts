@@ -2,7 +2,7 @@ import { groupKind } from '../../kubernetes/manifest';
 import { sortBy } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
 import type { ManifestInput } from '../../manifests/load';
-import type { SimulatorOptions } from '../../testing/options';
+import type { SimulatorOptions } from '../../simulator/options';
 import { groupBy, mapAt } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { loadInventories } from '../load-inventories';

@@ -4,7 +4,7 @@ import { equal } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
 import { describeOrigin, type ManifestInput } from '../../manifests/load';
 import { compositionFault } from '../../simulator/definition-faults';
-import type { SimulatorOptions } from '../../testing/options';
+import type { SimulatorOptions } from '../../simulator/options';
 import { unusableXrd } from '../definitions';
 import { type CompositionEntry, Inventory } from '../inventory';
 import { placedAsWritten } from '../trials/placed';
@@ -71,7 +71,7 @@ function requireDefinitions(inventory: Inventory): void {
   }
   for (const { source } of inventory.compositions) {
     const fault = compositionFault(source.manifest as KubeObject);
-    if (fault) throw new InputError(`${describeOrigin(source)}: ${fault}.`);
+    if (fault) throw new InputError(`${describeOrigin(source)}: ${fault.message}.`);
   }
 }
 

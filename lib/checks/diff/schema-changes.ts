@@ -112,7 +112,9 @@ function* fields(old: OpenApiSchema, now: OpenApiSchema, path: string): Generato
   for (const name of [...new Set(names)].sort()) {
     const [before, after] = [own(old.properties, name), own(now.properties, name)];
     const at = (type: string, impact: Impact, message: string) => ({
-      ...{ type, impact, message },
+      type,
+      impact,
+      message,
       path: path ? `${path}.${name}` : name,
     });
     if (before && !after && !isOpen(now) && !valuesOf(now)) {

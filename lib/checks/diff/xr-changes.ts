@@ -3,7 +3,7 @@ import { describe, groupKind, type KubeObject, type Manifest, referenceTo } from
 import { equal, merge } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
 import type { LoadedManifest } from '../../manifests/load';
-import type { SimulatorOptions } from '../../testing/options';
+import type { SimulatorOptions } from '../../simulator/options';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { reasonOf } from '../secrets';
 import { describePlaced, type Placed, placedUnder } from '../trials/placed';

@@ -3,8 +3,9 @@ import { groupKind } from '../../kubernetes/manifest';
 import { failedStatuses } from '../../simulator/workload-statuses';
 import type { SimulatedResource } from '../../testing/resource';
 import type { Rule } from '../rule';
+import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';
-import { fullestRuns, type Run, unlessRefused } from '../trials/run';
+import { fullestRuns, unlessRefused } from '../trials/run';
 
 /** It keeps the values that it has published, as a real resource does. */
 function makeUnready(resource: SimulatedResource): void {
@@ -26,7 +27,8 @@ export const droppedWhenUnready: Rule = {
   id: 'dropped-when-unready',
   level: 'warning',
   finds: 'A resource that is left out of the output when something that it waited for goes unready.',
-  because: 'Crossplane deletes whatever a pass omits, so one wobble of a database deletes all that was gated on it.',
+  because:
+    'Crossplane deletes whatever a pass omits, so a database that is briefly unready deletes all that was gated on it.',
   fix: 'Keep rendering a resource once it is among the observed ones, whatever its input says.',
 
   async *check({ runs }) {

@@ -1,9 +1,9 @@
-import { equal } from '../../kubernetes/values';
 import { NAME_ANNOTATION } from '../../go-template/engine/functions/crossplane';
+import { equal } from '../../kubernetes/values';
 import { at, groupBy, leavesOf, listAt, textAt } from '../fields';
 import type { Rule } from '../rule';
+import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';
-import type { Run } from '../trials/run';
 
 const hasList = ({ xr }: Run) => leavesOf(xr.spec).some(([path]) => path.includes(1));
 

@@ -1,8 +1,8 @@
 import { groupKind } from '../../kubernetes/manifest';
 import { stuckStatuses } from '../../simulator/workload-statuses';
 import { at } from '../fields';
-import type { Resource } from '../resources';
 import type { Rule } from '../rule';
+import type { Resource } from '../runs';
 import { fullestRuns, unlessRefused } from '../trials/run';
 
 const STATES = [

@@ -3,8 +3,9 @@ import { equal } from '../../kubernetes/values';
 import { reversedLists } from '../../testing/scenarios/list-order';
 import { leavesOf } from '../fields';
 import type { Rule } from '../rule';
+import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';
-import { fullestRuns, type Run } from '../trials/run';
+import { fullestRuns } from '../trials/run';
 
 export const indexBasedKey: Rule = {
   id: 'index-based-key',

@@ -1,8 +1,8 @@
 import type { FieldPath } from '../../kubernetes/field-path';
 import { leavesOf, printPath, textAt } from '../fields';
 import { listed, type Rule } from '../rule';
+import type { Run } from '../runs';
 import { FAILURES } from '../trials/failures';
-import type { Run } from '../trials/run';
 
 function printedAtOnce({ first }: Run, key: string, path: FieldPath): boolean {
   return FAILURES.missingValue.test(textAt(first, ['resources', key, 'resource', ...path]) ?? '');

@@ -1,7 +1,8 @@
 import { groupKind } from '../../kubernetes/manifest';
 import { groupBy, textAt } from '../fields';
-import { may, type Resource, targetOf, wrappedBy } from '../resources';
+import { may, targetOf, wrappedBy } from '../resources';
 import type { Rule } from '../rule';
+import type { Resource } from '../runs';
 
 /** A Service's name is the address that users ask for. Where Crossplane refuses its second claimant, that is right. */
 function isAddress(one: Resource, other: Resource): boolean {

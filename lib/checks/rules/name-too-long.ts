@@ -1,7 +1,7 @@
 import { groupKind } from '../../kubernetes/manifest';
 import { mapAt } from '../fields';
-import type { Resource } from '../resources';
 import type { Rule } from '../rule';
+import type { Resource } from '../runs';
 import { fullestRuns, refusalsOf } from '../trials/run';
 
 function lengthensName({ manifest }: Resource): boolean {
@@ -28,7 +28,7 @@ export const nameTooLong: Rule = {
       const schema = inventory.kinds.get(run.xrd.type)?.schemas.get(run.xrd.type.apiVersion);
       const length = schema?.properties?.metadata?.properties?.name?.maxLength ?? 63;
       const trial = await run.again({ ...run.xr, metadata: { ...run.xr.metadata, name: 'x'.repeat(length) } });
-      const [key] = [...(trial ? refusalsOf(trial) : [])].find(([, why]) => why.includes('63')) ?? [];
+      const [key] = [...(trial ? refusalsOf(trial) : [])].find(([, why]) => why.includes('no more than 63')) ?? [];
       const resource = run.resources.findLast((one) => one.key === key);
       if (!resource) continue;
       yield {

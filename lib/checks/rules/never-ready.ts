@@ -1,8 +1,8 @@
 import { isBuiltIn } from '../../kubernetes/kinds';
 import type { Manifest } from '../../kubernetes/manifest';
 import { READY_ANNOTATION } from '../../simulator/functions/go-templating';
-import type { Resource } from '../resources';
 import { listed, type Rule } from '../rule';
+import type { Resource } from '../runs';
 
 /** Other kinds depend on their controller, and may only be unready in the simulator. */
 function hasNoCondition(manifest: Manifest): boolean {

@@ -1,6 +1,5 @@
-import { nameOf } from '../inventory';
 import type { Rule } from '../rule';
-import type { Run } from '../trials/run';
+import type { Run } from '../runs';
 import { fixForWaiting } from '../trials/waiting';
 
 /** A sample names things that do not exist. Its wait hides nothing if a real XR, or a fuller sample, gets further. */
@@ -18,10 +17,9 @@ export const notRendered: Rule = {
   fix: 'Test it in the simulator with what it needs, or add that to the paths that are checked.',
 
   *check({ runs }) {
-    for (const { outcome, error = '', composition, label, source, final } of runs) {
+    for (const { outcome, error = '', composition, label, source, isRefused } of runs) {
       // An XR that is refused has a finding of its own.
-      const refused = source && !final && error.includes(`${nameOf(source)} is refused`);
-      if (outcome !== 'not simulated' || refused) continue;
+      if (outcome !== 'not simulated' || (source && isRefused)) continue;
       yield {
         at: { source: composition.source, rendered: true },
         message: `It was not rendered for ${label}: ${error}`,

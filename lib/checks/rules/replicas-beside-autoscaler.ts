@@ -1,7 +1,8 @@
 import { groupKind } from '../../kubernetes/manifest';
 import { at } from '../fields';
-import { may, type Resource, targetOf } from '../resources';
+import { may, targetOf } from '../resources';
 import type { StaticRule } from '../rule';
+import type { Resource } from '../runs';
 
 export const replicasBesideAutoscaler: StaticRule = {
   id: 'replicas-beside-autoscaler',

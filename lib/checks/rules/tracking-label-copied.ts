@@ -2,8 +2,9 @@ import { isProviderObject } from '../../kubernetes/crossplane-kinds';
 import { at } from '../fields';
 import { WRAPPED } from '../resources';
 import type { Rule } from '../rule';
+import type { Run } from '../runs';
 import { isCompiled, siteOfKey } from '../template-sites';
-import { fullestRuns, type Run } from '../trials/run';
+import { fullestRuns } from '../trials/run';
 
 const [LABEL, ANNOTATION, MARK] = [
   'app.kubernetes.io/instance',

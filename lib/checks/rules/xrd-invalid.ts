@@ -1,5 +1,5 @@
 import { xrdKind } from '../../kubernetes/crossplane-kinds';
-import { checkSchema } from '../../schema/soundness';
+import { checkSchema, UnsoundSchema } from '../../schema/soundness';
 import { type FieldFault, unknownFields, unusableXrd } from '../definitions';
 import { at, textAt } from '../fields';
 import type { XrdEntry } from '../inventory';
@@ -58,9 +58,11 @@ function* schemaFaults(xrd: XrdEntry): Generator<FieldFault> {
     try {
       checkSchema(definition.schemaOf(definition.spec.versions[index] ?? { name }) ?? {}, `In ${name}`, '');
     } catch (error) {
+      if (!(error instanceof UnsoundSchema)) throw error;
       // The advice that follows the first sentence is for zod.
-      const [message = ''] = (error as Error).message.replace(': ', ', ').split(/(?<=\.) (?=[A-Z])/);
-      yield { path: nodes.findLast(({ field }) => message.includes(` ${field} `))?.path ?? root.path, message };
+      const [fault = ''] = error.fault.split(/(?<=\.) (?=[A-Z])/);
+      const path = nodes.find(({ field }) => field === error.path)?.path ?? root.path;
+      yield { path, message: `In ${name}, ${error.path || 'the schema'} ${fault}` };
     }
   }
 }

@@ -2,7 +2,8 @@ import { type FieldPath, withValueAt } from '../../kubernetes/field-path';
 import { admit } from '../../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
 import { at, leavesOf, printPath } from '../fields';
-import { type Run, unlessRefused } from './run';
+import type { Run } from '../runs';
+import { unlessRefused } from './run';
 import type { Trial } from './trial';
 
 /** One field of a settled XR was given another value that its XRD admits. */

@@ -1,7 +1,7 @@
 import { changedFields, segments } from '../../kubernetes/field-path';
 import { at } from '../fields';
 import { wrappedBy } from '../resources';
-import type { Run } from './run';
+import type { Run } from '../runs';
 
 /** The name of a field that holds a secret, and not the name of a Secret. */
 export const SECRET_FIELD = /(password|passwd|token|secret|api[-_]?key|access[-_]?key)$/i;
@@ -21,7 +21,8 @@ export function changingFields(run: Run) {
       const before = at(run.desired[0], ['resources', resource.key ?? '', 'resource']);
       const inSecret = (wrappedBy(resource) ?? resource.manifest).kind === 'Secret';
       return changedFields(before, resource.manifest).map(({ path, after }) => ({
-        ...{ resource, path: segments(path) },
+        resource,
+        path: segments(path),
         isSecret: (inSecret || SECRET_FIELD.test(path)) && generatedIn(run, after).length > 0,
       }));
     });

@@ -3,8 +3,7 @@ import { describe, groupKind, type KubeObject, referenceTo } from '../../kuberne
 import { withBuiltInDefaults } from '../../simulator/built-in-kinds';
 import { attempt } from '../../simulator/reconcile-error';
 import { wrappedManifest } from '../../simulator/targets';
-import { isXr } from '../../testing/trace';
-import type { SimulatedXr } from '../../testing/xr';
+import { SimulatedXr } from '../../testing/xr';
 import { textAt } from '../fields';
 
 /** A resource where it ends up. An Object and what it sends to a target are one of these. */
@@ -56,7 +55,7 @@ export function placedUnder(xr: SimulatedXr, key = '', wantedXr?: KubeObject): P
     const path = key ? `${key}/${own}` : own;
     const wanted = withBuiltInDefaults(xr._lastPass?.desired?.get(own) ?? object);
     const resource = xr.resource(own);
-    if (isXr(resource)) return placedUnder(resource, path, wanted);
+    if (resource instanceof SimulatedXr) return placedUnder(resource, path, wanted);
     const manifest = carried(object);
     if (!manifest) return [{ key: path, object, wanted }];
     const server = xr._plane.targets.of(object);

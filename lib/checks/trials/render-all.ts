@@ -1,13 +1,14 @@
 import { isMapping } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
-import type { SimulatorOptions } from '../../testing/options';
+import type { SimulatorOptions } from '../../simulator/options';
 import { helmChartOf } from '../delivery';
 import { groupBy } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { isRecord } from '../resources';
 import { type Problem, uncheckedProblem } from '../rule';
+import type { Run } from '../runs';
 import { foreignStep } from './platform-for';
-import { type Run, runOf } from './run';
+import { runOf } from './run';
 import { givenSubjects, sampleSubjects, type Subject } from './subjects';
 
 /** How many of the input's XRs are rendered for one composition. */

@@ -1,55 +1,23 @@
 import { parseTemplate, TemplateRefusal } from '../../go-template/engine';
 import { findCondition } from '../../kubernetes/conditions';
 import { isProviderObject } from '../../kubernetes/crossplane-kinds';
-import type { KubeObject, Manifest } from '../../kubernetes/manifest';
+import { groupKind, type Manifest } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
 import { decodeDocuments, type RenderedDocument } from '../../simulator/functions/go-templating-documents';
 import { delimiters, missingKeyOption, readInput, templateSource } from '../../simulator/functions/go-templating-input';
-import type { FunctionState } from '../../simulator/functions/protocol';
+import { RefusedManifest } from '../../simulator/given-manifests';
 import { randomStream } from '../../simulator/identity';
-import type { SimulatorOptions } from '../../testing/options';
+import type { SimulatorOptions } from '../../simulator/options';
+import { UnsettledError } from '../../testing/flapping';
 import { at, textAt } from '../fields';
 import type { Inventory } from '../inventory';
-import { isManifest, type Resource, withWrapped } from '../resources';
+import { isManifest, withWrapped } from '../resources';
+import type { Resource, Run } from '../runs';
 import { siteOfKey } from '../template-sites';
 import { foreignStep } from './platform-for';
 import type { Subject } from './subjects';
 import { type Call, Trial } from './trial';
-
-/** What came of rendering one XR until it settled. It keeps no simulator, so many fit in memory. */
-export interface Run extends Subject {
-  /** How a message names the XR. */
-  readonly label: string;
-  readonly outcome: 'settled' | 'never settles' | 'not simulated';
-  /** Why its last pass failed, or why the simulator stopped. */
-  readonly error?: string;
-  /** What was refused, on the control plane or on a target, by key. */
-  readonly refusals: ReadonlyMap<string, string>;
-  /** The XR as it ended, with its defaults and its status. */
-  readonly final?: KubeObject;
-  readonly ready: boolean;
-  /** What it still waits for, if that holds back a part of the composition. */
-  readonly waiting?: string;
-  /** The keys that no step called ready. */
-  readonly unready: readonly string[];
-  /** Whether any resource exists, and so whether the pass has read statuses that the simulator made up. */
-  readonly observes: boolean;
-  readonly standIns: readonly Manifest[];
-  /** What its last pass wanted, and what Objects among that wrap. */
-  readonly resources: readonly Resource[];
-  /** The documents that each template printed in the last pass. */
-  readonly documents: readonly (readonly RenderedDocument[])[];
-  /** What the first pass wanted, before anything was observed. */
-  readonly first: FunctionState;
-  /** What the last two passes wanted. */
-  readonly desired: readonly [before: FunctionState, last: FunctionState];
-  /** The random strings that templates and providers made. */
-  readonly generated: readonly string[];
-
-  /** Settles the XR again, or another in its place, in a simulator of its own. Absent if it is refused or never settles. */
-  again(xr?: Manifest): Promise<Trial | undefined>;
-}
 
 const isRefusal = (error: unknown) => error instanceof InputError || error instanceof TemplateRefusal;
 
@@ -98,13 +66,13 @@ function documentsOf({ request }: Call): RenderedDocument[] {
 
 export async function runOf(inventory: Inventory, subject: Subject, options: SimulatorOptions): Promise<Run> {
   const { composition, source, xr } = subject;
-  let trial: Trial | undefined, stopped: string | undefined;
+  let trial: Trial | undefined, stopped: Error | undefined;
   try {
     trial = new Trial(inventory, subject, options);
     await trial.settle();
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    stopped = error.message;
+    stopped = error;
   }
   const calls = trial ? finalCalls(trial) : [];
   const templated = (trial?.calls ?? []).filter(
@@ -116,9 +84,9 @@ export async function runOf(inventory: Inventory, subject: Subject, options: Sim
   const run: Run = {
     ...subject,
     label: source ? `${xr.kind} ${xr.metadata?.name ?? ''}` : `a sample ${xr.kind}`,
-    outcome:
-      stopped === undefined ? 'settled' : stopped.includes('has not settled') ? 'never settles' : 'not simulated',
-    error: stopped ?? trial?.xr.error,
+    outcome: stopped === undefined ? 'settled' : stopped instanceof UnsettledError ? 'never settles' : 'not simulated',
+    isRefused: stopped instanceof RefusedManifest && stopped.kind === groupKind(xr),
+    error: stopped?.message ?? trial?.xr.error,
     refusals: trial ? refusalsOf(trial) : new Map(),
     final: trial?.xr._object,
     ready: trial?.xr.ready ?? false,
@@ -127,7 +95,9 @@ export async function runOf(inventory: Inventory, subject: Subject, options: Sim
     observes: (trial?.xr.keys.length ?? 0) > 0,
     standIns: trial?.standIns ?? [],
     generated: [...(trial?.sim._plane.generated ?? [])],
-    ...{ resources, documents, desired: [before, last] },
+    resources,
+    documents,
+    desired: [before, last],
     first: calls[0]?.response.desired ?? {},
     again: trialsOf(inventory, subject, options),
   };
@@ -154,7 +124,11 @@ function trialsOf(inventory: Inventory, subject: Subject, options: SimulatorOpti
 function composedResource(run: Run, key: string, manifest: Manifest): Resource {
   const { composition } = run;
   return {
-    ...{ manifest, composition, key, run, label: `${manifest.kind} "${key}"` },
+    manifest,
+    composition,
+    key,
+    run,
+    label: `${manifest.kind} "${key}"`,
     readyByComposition: at(run.desired[1], ['resources', key, 'ready']) !== undefined,
     site: (field) => ({ ...siteOfKey(composition, key, manifest.kind, field), inner: manifest }),
   };

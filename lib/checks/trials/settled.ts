@@ -1,6 +1,6 @@
 import type { Manifest } from '../../kubernetes/manifest';
 import { merge } from '../../kubernetes/values';
-import type { SimulatorOptions } from '../../testing/options';
+import type { SimulatorOptions } from '../../simulator/options';
 import type { Inventory } from '../inventory';
 import type { Secrets } from '../secrets';
 import type { Subject } from './subjects';

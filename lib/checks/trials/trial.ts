@@ -10,10 +10,10 @@ import type {
   RunFunctionRequest,
   RunFunctionResponse,
 } from '../../simulator/functions/protocol';
+import type { SimulatorOptions } from '../../simulator/options';
 import type { StateDetails } from '../../simulator/states';
 import { choosing } from '../../testing/choosing';
 import { keepingOrigins } from '../../testing/input';
-import type { SimulatorOptions } from '../../testing/options';
 import { sampleXr } from '../../testing/scenarios/sample-xr';
 import { Simulator } from '../../testing/simulator';
 import type { SimulatedXr } from '../../testing/xr';

@@ -3,7 +3,7 @@ import type { FieldPath } from '../../kubernetes/field-path';
 import { isMapping, type Json } from '../../kubernetes/values';
 
 /** A CEL rule of a schema. */
-export interface Rule {
+export interface CelRule {
   readonly rule: string;
   readonly message?: string;
   readonly [option: string]: Json | undefined;
@@ -22,7 +22,7 @@ export interface OpenApi {
   readonly nullable?: boolean;
   readonly format?: string;
   readonly pattern?: string;
-  readonly 'x-kubernetes-validations'?: readonly Rule[];
+  readonly 'x-kubernetes-validations'?: readonly CelRule[];
   readonly [keyword: string]: unknown;
 }
 

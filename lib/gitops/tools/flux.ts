@@ -4,7 +4,6 @@ import {
   Kustomization,
   KustomizationSpecDeletionPolicy,
   type KustomizationSpecHealthCheckExprs,
-  KustomizationSpecSourceRefKind,
 } from '../../../imports/kustomization-kustomize.toolkit.fluxcd.io';
 import { emptyKustomization, kustomization } from '../../crossplane/plane-files';
 import type { Files } from '../../crossplane/plane-output';
@@ -16,12 +15,7 @@ import type { FluxGitOpsProps } from '../gitops-props';
 import { healthCel } from '../health';
 import { digestOf, fileName, stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged } from '../stages';
-
-export const SOURCE_KINDS = {
-  GitRepository: KustomizationSpecSourceRefKind.GIT_REPOSITORY,
-  OCIRepository: KustomizationSpecSourceRefKind.OCI_REPOSITORY,
-  Bucket: KustomizationSpecSourceRefKind.BUCKET,
-};
+import { SOURCE_KINDS } from './flux-sources';
 
 /** A folder and a Kustomization for each stage. Flux dry-runs a whole Kustomization, so one could not hold them all. */
 export function fluxFiles(all: readonly Stage[], options: FluxGitOpsProps, planeFolder: string): Files {

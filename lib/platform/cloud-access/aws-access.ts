@@ -53,7 +53,8 @@ export class AwsAccess extends CloudAccess {
     this.bucketName = name;
 
     const onBucket = () => ({
-      ...{ Effect: 'Allow', Action: BUCKET_ACTIONS },
+      Effect: 'Allow',
+      Action: BUCKET_ACTIONS,
       Resource: [text`arn:${partition}:s3:::${name}`, text`arn:${partition}:s3:::${name}/*`],
     });
     const own = [NOTHING, ...(bucket === false ? [] : [bucket === true ? onBucket() : when(bucket, onBucket())])];

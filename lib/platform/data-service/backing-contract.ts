@@ -3,7 +3,7 @@ import type { Composition, Dependable, Expr, Input, k8s, Xr } from '../../core';
 import type { Composed } from '../composed';
 import type { Destination } from '../destination';
 import type { BackingCredentials, BackingCredentialsOptions } from './credentials';
-import type { DataServiceXrd } from './data-service-xrd';
+import type { DataServiceApi } from './data-service-api';
 import type { RefusedEdits } from './edits';
 import type { DataServiceEngine, NoFields, Spec, SpecSchema, StatusSchema } from './engine';
 
@@ -22,8 +22,8 @@ export interface BackingProps<
   TFields extends z.ZodRawShape = NoFields,
   TResources = unknown,
 > {
-  /** The API that this implements. */
-  readonly xrd: DataServiceXrd<TEngine, TFields>;
+  /** The `DataServiceXrd` that this implements. */
+  readonly xrd: DataServiceApi<TEngine, TFields>;
 
   /**
    * The compositions are `<prefix>-<name>-local` and `<prefix>-<name>-remote`, with the API's `compositionPrefix`.

@@ -110,7 +110,9 @@ export abstract class Backing<
     const { username, secretName, secret } = result.credentials;
 
     const prober = composeProber(base, destination, servers, {
-      ...{ name, secretName, script: engine.logIn },
+      name,
+      secretName,
+      script: engine.logIn,
       image: this.props.proberImage ?? result.proberImage ?? engine.clientImage,
       env: engine.clientEnv({ host, port, database, username, tls }),
     });

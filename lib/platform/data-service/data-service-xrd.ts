@@ -1,18 +1,10 @@
 import type { Construct } from 'constructs';
 import { z } from 'zod';
-import { type ProviderConfigTarget, Xrd } from '../../core';
-import { type Placement, placements, type PlatformApiProps, targetField, withFields } from '../platform-api';
-import {
-  type DataServiceEngine,
-  ENGINES,
-  type Fields,
-  type NoFields,
-  type SpecSchema,
-  type StatusSchema,
-} from './engine';
+import { type PlatformApiProps, targetField, withFields } from '../platform-api';
+import { DataServiceApi, IN_CLUSTER } from './data-service-api';
+import { type DataServiceEngine, ENGINES, type Fields, type NoFields } from './engine';
 import { InClusterPostgres, type InClusterPostgresOptions } from './in-cluster/postgres';
 import { InClusterRedis, type InClusterRedisOptions } from './in-cluster/redis';
-import { IN_CLUSTER } from './in-cluster/server';
 import { dataServiceStatus } from './schema';
 
 export interface DataServiceXrdProps<
@@ -45,17 +37,7 @@ export interface DataServiceXrdProps<
 export class DataServiceXrd<
   TEngine extends DataServiceEngine = 'postgres',
   TFields extends z.ZodRawShape = NoFields,
-> extends Xrd<SpecSchema<TEngine, TFields>, StatusSchema> {
-  readonly engine: TEngine;
-  readonly targets: readonly ProviderConfigTarget[];
-
-  /** @internal */
-  readonly _placements: readonly Placement[];
-
-  private readonly prefix: string;
-  /** The composition that each backing would have as the default. */
-  private readonly backings = new Map<string, string>();
-
+> extends DataServiceApi<TEngine, TFields> {
   constructor(scope: Construct, id: string, props: DataServiceXrdProps<TEngine, TFields>) {
     const where = `${scope.node.path}/${id}`;
     const { kind = 'DataService', engine = 'postgres' as TEngine, inCluster = {} } = props;
@@ -64,6 +46,7 @@ export class DataServiceXrd<
 
     super(scope, id, {
       ...props,
+      engine,
       kind,
       spec: withFields(ours, props.fields, where),
       status: z.object(dataServiceStatus),
@@ -76,28 +59,9 @@ export class DataServiceXrd<
         ...(props.printerColumns ?? []),
       ],
     });
-    this.engine = engine;
-    this.targets = props.targets ?? [];
-    this._placements = placements(props, where);
-    this.prefix = props.compositionPrefix ?? kind.toLowerCase();
 
     if (inCluster === false) return;
     const InCluster = engine === 'redis' ? InClusterRedis : InClusterPostgres;
     new InCluster(this, IN_CLUSTER, { ...inCluster, xrd: this } as never);
-  }
-
-  /** @internal */
-  _backingName(platform: string): string {
-    return platform === IN_CLUSTER ? this.prefix : `${this.prefix}-${platform}`;
-  }
-
-  /** @internal */
-  _addBacking(platform: string, composition: string): void {
-    this.backings.set(platform, composition);
-  }
-
-  protected override fallbackComposition(): string | undefined {
-    const [only, ...others] = this.backings.values();
-    return this.backings.get(IN_CLUSTER) ?? (others.length === 0 ? only : undefined);
   }
 }

@@ -43,7 +43,10 @@ export const ENGINES: Readonly<Record<DataServiceEngine, Engine>> = {
     logIn: `PGPASSWORD=$password PGCONNECT_TIMEOUT=5 psql --no-psqlrc --no-password --quiet --output=/dev/null --command='SELECT 1'
 `,
     clientEnv: ({ host, port, username, database, tls }) => ({
-      ...{ PGHOST: host, PGPORT: text(port), PGUSER: username, PGDATABASE: database },
+      PGHOST: host,
+      PGPORT: text(port),
+      PGUSER: username,
+      PGDATABASE: database,
       PGSSLMODE: tls ? 'require' : undefined,
     }),
   },

@@ -43,7 +43,7 @@ export function sampleXr(input: ManifestInput, options: SampleXrOptions = {}): M
   if (!source) throw new InputError(`There is no XRD${kind ? ` of kind ${kind}` : ''} to make a sample XR from.`);
   if (sources.length > 1) throw new InputError(`There are ${sources.length} XRDs. Give one, or choose it by \`kind\`.`);
   const fault = xrdFault(source.manifest as KubeObject);
-  if (fault) throw new InputError(`${describeOrigin(source)}: ${fault}.`);
+  if (fault) throw new InputError(`${describeOrigin(source)}: ${fault.message}.`);
 
   const xrd = new Definition(source.manifest);
   const { group, names, versions } = xrd.spec;

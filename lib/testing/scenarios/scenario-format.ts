@@ -26,17 +26,17 @@ export interface WrittenScenario {
 }
 
 export type Refuse = (path: FieldPath, fault: string) => never;
-type Rule = readonly [expected: string, accepts: (value: unknown) => boolean];
+type FieldType = readonly [expected: string, accepts: (value: unknown) => boolean];
 
 const isText = (value: unknown): boolean => typeof value === 'string' && value.trim() !== '';
 const isManifests = (value: unknown): boolean =>
   isText(value) || isMapping(value) || (Array.isArray(value) && value.every(isManifests));
 
-const text: Rule = ['text', isText];
-const mapping: Rule = ['a mapping', isMapping];
-const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
-const manifests: Rule = ['a manifest, a path, or a list of those', isManifests];
-const options: Rule = ['a mapping of options', (value) => value === null || isMapping(value)];
+const text: FieldType = ['text', isText];
+const mapping: FieldType = ['a mapping', isMapping];
+const flag: FieldType = ['true or false', (value) => typeof value === 'boolean'];
+const manifests: FieldType = ['a manifest, a path, or a list of those', isManifests];
+const options: FieldType = ['a mapping of options', (value) => value === null || isMapping(value)];
 
 const scenarioRules = { xr: manifests, resources: manifests, steps: ['a list', Array.isArray], error: text } as const;
 const stepRules = { healthy: flag, poll: flag, providers: flag };
@@ -44,10 +44,10 @@ const passRules = {
   step: stepRules,
   settle: { ...stepRules, maxPasses: ['a whole number', Number.isInteger] },
 } as const;
-const resource: Rule = ['a key, or a list of keys', (value) => [value].flat().every(isText)];
+const resource: FieldType = ['a key, or a list of keys', (value) => [value].flat().every(isText)];
 
 // Each verb, with what may stand beside it.
-const verbs: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
+const verbs: Readonly<Record<string, Readonly<Record<string, FieldType>>>> = {
   step: { step: options },
   settle: { settle: options },
   apply: { apply: manifests },
@@ -56,12 +56,15 @@ const verbs: Readonly<Record<string, Readonly<Record<string, Rule>>>> = {
   setStatus: { setStatus: mapping, resource },
   become: {
     become: [`one of ${resourceStates.join(', ')}`, (value) => resourceStates.includes(value as ResourceState)],
-    ...{ resource, atProvider: mapping, status: mapping, message: text },
+    resource,
+    atProvider: mapping,
+    status: mapping,
+    message: text,
     connectionDetails: ['a mapping of texts', (value) => isMapping(value) && Object.values(value).every(isText)],
   },
 };
 
-function checkFields(value: Fields, rules: Readonly<Record<string, Rule>>, path: FieldPath, refuse: Refuse): void {
+function checkFields(value: Fields, rules: Readonly<Record<string, FieldType>>, path: FieldPath, refuse: Refuse): void {
   for (const [key, item] of Object.entries(value)) {
     const rule = own(rules, key);
     if (!rule) refuse([...path, key], `"${key}" is not a field here. The fields are ${Object.keys(rules).join(', ')}`);

@@ -1,7 +1,6 @@
 import { InputError } from '../../manifests/input-error';
 import { type Changes, describeChange } from '../../simulator/journal';
-import { isXr } from '../trace';
-import type { SimulatedXr } from '../xr';
+import { SimulatedXr } from '../xr';
 
 /** One test case. With jest: `test.each(scenarios)('$name', async (s) => expect(await s.run()).toMatchSnapshot())`. */
 export interface Scenario {
@@ -14,7 +13,7 @@ export interface Scenario {
 /** The error of an XR, or of the first XR inside it that has one. */
 export function errorWithin(xr: SimulatedXr): string | undefined {
   if (!xr.exists) return undefined;
-  const nested = xr.keys.map((key) => xr.resource(key)).filter(isXr);
+  const nested = xr.keys.map((key) => xr.resource(key)).filter((resource) => resource instanceof SimulatedXr);
   return xr.error ?? nested.map(errorWithin).find((error) => error !== undefined);
 }
 

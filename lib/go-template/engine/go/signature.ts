@@ -1,7 +1,7 @@
-import type { Time } from './time';
 import { ANY_MAP, type Dict, type GoFunction, type Value } from './values';
 
-interface Parameters {
+/** What an argument of each Go type arrives as. time.ts adds `time.Time`, whose methods are made with this file. */
+export interface Parameters {
   string: string;
   int: bigint;
   bool: boolean;
@@ -12,7 +12,6 @@ interface Parameters {
   float64: Value;
   '*semver.Version': Value;
   'time.Duration': Value;
-  'time.Time': Time;
   [ANY_MAP]: Dict;
 }
 type Type = keyof Parameters;

@@ -14,6 +14,12 @@ import {
 } from './time-layout';
 import { int64, Scalar, Struct, type Value } from './values';
 
+declare module './signature' {
+  interface Parameters {
+    'time.Time': Time;
+  }
+}
+
 export const RFC3339 = '2006-01-02T15:04:05Z07:00';
 export const ZERO_TIME = -62_135_596_800n * SECOND;
 

@@ -23,7 +23,9 @@ export interface AwsPostgresResources {
 }
 
 const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresSize, AwsPostgresResources> = {
-  ...{ engine: 'postgres', name: 'aws', settings: awsPostgresSettings },
+  engine: 'postgres',
+  name: 'aws',
+  settings: awsPostgresSettings,
   sizes: {
     small: { instanceClass: 'db.t4g.small', storageGb: 32, highAvailability: false },
     medium: { instanceClass: 'db.m7g.large', storageGb: 64, highAvailability: true },
@@ -44,11 +46,18 @@ const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresS
           // An instance is known by an id of AWS's. Its name counts only at creation, so an adopted one keeps its own.
           initProvider: { identifier: context.cloudName(63) },
           forProvider: {
-            ...{ region: values.region, tags: values.tags },
-            ...{ engine: 'postgres', engineVersion: spec.version, dbName: spec.database },
-            ...{ instanceClass: values.instanceClass, multiAz: values.highAvailability },
-            ...{ allocatedStorage: values.storageGb, storageType: 'gp3', storageEncrypted: true },
-            ...{ username, passwordSecretRef: password.secretRef },
+            region: values.region,
+            tags: values.tags,
+            engine: 'postgres',
+            engineVersion: spec.version,
+            dbName: spec.database,
+            instanceClass: values.instanceClass,
+            multiAz: values.highAvailability,
+            allocatedStorage: values.storageGb,
+            storageType: 'gp3',
+            storageEncrypted: true,
+            username,
+            passwordSecretRef: password.secretRef,
             dbSubnetGroupName: values.subnetGroupName,
             vpcSecurityGroupIds: values.securityGroupIds,
             publiclyAccessible: false,
@@ -71,7 +80,9 @@ const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresS
     assertNotLower(composition, 'storageGb', atProvider.allocatedStorage, values.storageGb);
 
     return {
-      ...{ host: atProvider.address, port: atProvider.port, tls: true },
+      host: atProvider.address,
+      port: atProvider.port,
+      tls: true,
       credentials: context.credentials({ username, password: password.value }),
       servers: [server],
       resources: { server },

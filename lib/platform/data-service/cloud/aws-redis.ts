@@ -26,7 +26,9 @@ export interface AwsRedisResources {
 const PORT = 6379;
 
 const service: CloudService<'redis', typeof awsRedisSettings, AwsRedisSize, AwsRedisResources> = {
-  ...{ engine: 'redis', name: 'aws', settings: awsRedisSettings },
+  engine: 'redis',
+  name: 'aws',
+  settings: awsRedisSettings,
   sizes: {
     small: { nodeType: 'cache.t4g.micro', nodes: 1 },
     medium: { nodeType: 'cache.t4g.small', nodes: 2 },
@@ -46,14 +48,23 @@ const service: CloudService<'redis', typeof awsRedisSettings, AwsRedisSize, AwsR
         spec: {
           providerConfigRef,
           forProvider: {
-            ...{ region: values.region, tags: values.tags, description: str`${namespace}/${name}` },
-            ...{ engine: 'redis', engineVersion: '7.1', port: PORT },
-            ...{ nodeType: values.nodeType, numCacheClusters: values.nodes },
-            ...{ automaticFailoverEnabled: hasReplica, multiAzEnabled: hasReplica },
-            ...{ subnetGroupName: values.subnetGroupName, securityGroupIds: values.securityGroupIds },
+            region: values.region,
+            tags: values.tags,
+            description: str`${namespace}/${name}`,
+            engine: 'redis',
+            engineVersion: '7.1',
+            port: PORT,
+            nodeType: values.nodeType,
+            numCacheClusters: values.nodes,
+            automaticFailoverEnabled: hasReplica,
+            multiAzEnabled: hasReplica,
+            subnetGroupName: values.subnetGroupName,
+            securityGroupIds: values.securityGroupIds,
             // The provider types one as a string and the other as a boolean.
-            ...{ atRestEncryptionEnabled: 'true', transitEncryptionEnabled: true },
-            ...{ authTokenSecretRef: password.secretRef, authTokenUpdateStrategy: 'ROTATE' },
+            atRestEncryptionEnabled: 'true',
+            transitEncryptionEnabled: true,
+            authTokenSecretRef: password.secretRef,
+            authTokenUpdateStrategy: 'ROTATE',
             snapshotRetentionLimit: orElse(values.backupRetentionDays, 1),
             applyImmediately: true,
           },
@@ -63,7 +74,9 @@ const service: CloudService<'redis', typeof awsRedisSettings, AwsRedisSize, AwsR
     );
 
     return {
-      ...{ host: server.observed.status.atProvider.primaryEndpointAddress, port: PORT, tls: true },
+      host: server.observed.status.atProvider.primaryEndpointAddress,
+      port: PORT,
+      tls: true,
       credentials: context.credentials({ username: 'default', password: password.value }),
       servers: [server],
       resources: { server },

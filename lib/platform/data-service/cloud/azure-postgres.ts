@@ -65,7 +65,10 @@ function checkSize({ skuName, storageMb, highAvailability }: AzurePostgresSize):
 }
 
 const service: CloudService<'postgres', typeof azurePostgresSettings, AzurePostgresSize, AzurePostgresResources> = {
-  ...{ engine: 'postgres', name: 'azure', settings: azurePostgresSettings, checkSize },
+  engine: 'postgres',
+  name: 'azure',
+  settings: azurePostgresSettings,
+  checkSize,
   sizes: {
     small: { skuName: 'B_Standard_B1ms', storageMb: 32768, highAvailability: false },
     medium: { skuName: 'GP_Standard_D2ds_v5', storageMb: 65536, highAvailability: true },
@@ -86,8 +89,12 @@ const service: CloudService<'postgres', typeof azurePostgresSettings, AzurePostg
         spec: {
           providerConfigRef,
           forProvider: {
-            ...{ location: values.location, resourceGroupName, tags: values.tags },
-            ...{ version: spec.version, skuName: values.skuName, storageMb: values.storageMb },
+            location: values.location,
+            resourceGroupName,
+            tags: values.tags,
+            version: spec.version,
+            skuName: values.skuName,
+            storageMb: values.storageMb,
             highAvailability: when(values.highAvailability, { mode: 'ZoneRedundant' }),
             backupRetentionDays: backupDays,
             administratorLogin: username,
@@ -119,7 +126,9 @@ const service: CloudService<'postgres', typeof azurePostgresSettings, AzurePostg
     });
 
     return {
-      ...{ host: atProvider.fqdn, port: 5432, tls: true },
+      host: atProvider.fqdn,
+      port: 5432,
+      tls: true,
       credentials: context.credentials({ username, password: password.value }),
       servers: [server, database, rules],
       resources: { resourceGroup, server, database },

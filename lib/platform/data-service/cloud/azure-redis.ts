@@ -25,7 +25,9 @@ export interface AzureRedisResources extends AzureResources {
 }
 
 const service: CloudService<'redis', typeof azureRedisSettings, AzureRedisSize, AzureRedisResources> = {
-  ...{ engine: 'redis', name: 'azure', settings: azureRedisSettings },
+  engine: 'redis',
+  name: 'azure',
+  settings: azureRedisSettings,
   sizes: {
     small: { skuName: 'Balanced_B0', highAvailability: false },
     medium: { skuName: 'Balanced_B1', highAvailability: true },
@@ -48,8 +50,11 @@ const service: CloudService<'redis', typeof azureRedisSettings, AzureRedisSize, 
           providerConfigRef,
           writeConnectionSecretToRef: cloudMadePassword(context, 'Azure'),
           forProvider: {
-            ...{ location: values.location, resourceGroupName, tags: values.tags },
-            ...{ skuName: values.skuName, highAvailabilityEnabled: values.highAvailability },
+            location: values.location,
+            resourceGroupName,
+            tags: values.tags,
+            skuName: values.skuName,
+            highAvailabilityEnabled: values.highAvailability,
             publicNetworkAccess: when(orElse(values.publicAccess, false), 'Enabled', 'Disabled'),
             defaultDatabase: {
               accessKeysAuthenticationEnabled: true,
@@ -67,7 +72,9 @@ const service: CloudService<'redis', typeof azureRedisSettings, AzureRedisSize, 
 
     const password = server.connectionDetail('attribute.default_database.0.primary_access_key');
     return {
-      ...{ host: atProvider.hostname, port: atProvider.defaultDatabase.port, tls: true },
+      host: atProvider.hostname,
+      port: atProvider.defaultDatabase.port,
+      tls: true,
       credentials: context.credentials({ username: 'default', password }),
       servers: [server],
       resources: { resourceGroup, server },

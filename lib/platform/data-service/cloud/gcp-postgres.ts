@@ -28,7 +28,9 @@ export interface GcpPostgresResources {
 }
 
 const service: CloudService<'postgres', typeof gcpPostgresSettings, GcpPostgresSize, GcpPostgresResources> = {
-  ...{ engine: 'postgres', name: 'gcp', settings: gcpPostgresSettings },
+  engine: 'postgres',
+  name: 'gcp',
+  settings: gcpPostgresSettings,
   sizes: {
     small: { tier: 'db-custom-1-3840', storageGb: 32, highAvailability: false },
     medium: { tier: 'db-custom-2-7680', storageGb: 64, highAvailability: true },
@@ -57,7 +59,8 @@ const service: CloudService<'postgres', typeof gcpPostgresSettings, GcpPostgresS
               tier: values.tier,
               availabilityType: when(values.highAvailability, 'REGIONAL', 'ZONAL'),
               // A disk that had grown by itself would be asked to shrink.
-              ...{ diskSize: values.storageGb, diskAutoresize: false },
+              diskSize: values.storageGb,
+              diskAutoresize: false,
               ipConfiguration: { ipv4Enabled: false, privateNetwork: values.network, sslMode: 'ENCRYPTED_ONLY' },
               backupConfiguration: {
                 enabled: true,
@@ -92,7 +95,9 @@ const service: CloudService<'postgres', typeof gcpPostgresSettings, GcpPostgresS
     );
 
     return {
-      ...{ host: atProvider.privateIpAddress, port: 5432, tls: true },
+      host: atProvider.privateIpAddress,
+      port: 5432,
+      tls: true,
       credentials: context.credentials({ username, password: password.value }),
       servers: [server, database, user],
       resources: { server, database, user },

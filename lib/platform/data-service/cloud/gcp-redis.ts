@@ -22,7 +22,9 @@ export interface GcpRedisResources {
 }
 
 const service: CloudService<'redis', typeof gcpRedisSettings, GcpRedisSize, GcpRedisResources> = {
-  ...{ engine: 'redis', name: 'gcp', settings: gcpRedisSettings },
+  engine: 'redis',
+  name: 'gcp',
+  settings: gcpRedisSettings,
   sizes: {
     small: { memoryGb: 1, highAvailability: false },
     medium: { memoryGb: 2, highAvailability: true },
@@ -45,10 +47,15 @@ const service: CloudService<'redis', typeof gcpRedisSettings, GcpRedisSize, GcpR
           providerConfigRef,
           writeConnectionSecretToRef: cloudMadePassword(context, 'Memorystore'),
           forProvider: {
-            ...{ region: values.region, labels: values.tags },
-            ...{ redisVersion: 'REDIS_7_2', tier, memorySizeGb: values.memoryGb },
-            ...{ authorizedNetwork: values.network, connectMode: 'DIRECT_PEERING' },
-            ...{ authEnabled: true, transitEncryptionMode: 'SERVER_AUTHENTICATION' },
+            region: values.region,
+            labels: values.tags,
+            redisVersion: 'REDIS_7_2',
+            tier,
+            memorySizeGb: values.memoryGb,
+            authorizedNetwork: values.network,
+            connectMode: 'DIRECT_PEERING',
+            authEnabled: true,
+            transitEncryptionMode: 'SERVER_AUTHENTICATION',
             deletionProtection: retain,
           },
         },
@@ -59,7 +66,9 @@ const service: CloudService<'redis', typeof gcpRedisSettings, GcpRedisSize, GcpR
     assertUnchanged<string>(composition, 'tier', atProvider.tier, tier);
 
     return {
-      ...{ host: atProvider.host, port: atProvider.port, tls: true },
+      host: atProvider.host,
+      port: atProvider.port,
+      tls: true,
       // There are two while one is being replaced.
       caCertificate: join(
         map(optional(atProvider.serverCaCerts), (one) => one.cert),

@@ -4,10 +4,11 @@ import { eq, match, str, when } from '../../../core';
 import { RESTRICTED_CONTAINER } from '../../pods';
 import { Backing } from '../backing';
 import type { BackingContext, BackingProps } from '../backing-contract';
+import { IN_CLUSTER } from '../data-service-api';
 import type { NoFields } from '../engine';
 import { type SizeChanges, sizeTable, type SizeTable } from '../sizes';
 import { IS_SERVING, SET_PASSWORD } from './postgres-scripts';
-import { composeServer, fixedVolume, IN_CLUSTER, type InClusterResources } from './server';
+import { composeServer, fixedVolume, type InClusterResources } from './server';
 
 export interface InClusterPostgresSize {
   readonly cpu: string;
@@ -90,7 +91,10 @@ function compose(
   };
 
   const server = composeServer(context, {
-    ...{ port: { name: 'postgres', number: 5432 }, credentials, storage: size.storage, storageClassName },
+    port: { name: 'postgres', number: 5432 },
+    credentials,
+    storage: size.storage,
+    storageClassName,
     pod: {
       initContainers: [{ name: 'set-password', ...container, command: ['sh', '-c', SET_PASSWORD] }],
       containers: [

@@ -4,10 +4,11 @@ import { match } from '../../../core';
 import { RESTRICTED_CONTAINER } from '../../pods';
 import { Backing } from '../backing';
 import type { BackingContext, BackingProps } from '../backing-contract';
+import { IN_CLUSTER } from '../data-service-api';
 import { ENGINES, type NoFields } from '../engine';
 import { type SizeChanges, sizeTable, type SizeTable } from '../sizes';
 import { IS_SERVING, START_REDIS } from './redis-scripts';
-import { composeServer, fixedVolume, IN_CLUSTER, type InClusterResources } from './server';
+import { composeServer, fixedVolume, type InClusterResources } from './server';
 
 export interface InClusterRedisSize {
   readonly cpu: string;
@@ -66,7 +67,10 @@ function compose(
   const password = { secretKeyRef: { name: credentials.secretName, key: 'password' } };
 
   const server = composeServer(context, {
-    ...{ port: { name: 'redis', number: PORT }, credentials, storage: size.storage, storageClassName },
+    port: { name: 'redis', number: PORT },
+    credentials,
+    storage: size.storage,
+    storageClassName,
     pod: {
       containers: [
         {

@@ -8,8 +8,6 @@ import type { RefusedEdits } from '../edits';
 import type { DataServiceEngine } from '../engine';
 import type { SizeTable } from '../sizes';
 
-export const IN_CLUSTER = 'in-cluster';
-
 export interface InClusterResources {
   readonly service: Composed<typeof k8s.Service>;
   readonly server: Composed<typeof k8s.StatefulSet>;
@@ -66,7 +64,9 @@ export function composeServer(
             terminationGracePeriodSeconds: 60,
             securityContext: {
               ...RESTRICTED_POD,
-              ...{ runAsUser: UID, runAsGroup: UID, fsGroup: UID },
+              runAsUser: UID,
+              runAsGroup: UID,
+              fsGroup: UID,
               fsGroupChangePolicy: 'OnRootMismatch',
             },
             ...pod,

@@ -1,0 +1,33 @@
+import type { TemplateCoverage } from '../go-template/engine/coverage';
+import type { CompositionFunction } from './functions/protocol';
+
+export interface SimulatorOptions {
+  /**
+   * What runs a pipeline step: the address of a function started with `--insecure`, or a function of your own. The key
+   * is the name of a step, of a Function, or of its package's repository, such as `function-kcl`.
+   *
+   * @default - only the built-in go-templating, auto-ready, environment-configs and extra-resources
+   */
+  readonly functions?: Readonly<Record<string, CompositionFunction | string>>;
+
+  /**
+   * Decides every random value.
+   *
+   * @default 0
+   */
+  readonly seed?: number;
+
+  /**
+   * Gathers the template branches that run. Share one between the simulators of a test file.
+   *
+   * @default - none is gathered
+   */
+  readonly coverage?: TemplateCoverage;
+
+  /**
+   * Whether provider-kubernetes runs with `--sanitize-secrets` and `--enable-watches`.
+   *
+   * @default - as a DeploymentRuntimeConfig in the manifests says, or else without them
+   */
+  readonly provider?: { readonly sanitizeSecrets?: boolean; readonly watches?: boolean };
+}
