@@ -118,6 +118,7 @@ export function admitObject(kinds: Kinds, written: KubeObject, old: KubeObject |
   return { object, unchecked };
 }
 
+// Validation keeps its plans by a schema's identity, so each derived schema is made once.
 const statusSchemas = new WeakMap<OpenApiSchema, OpenApiSchema>();
 
 /** What an API server stores for the status of an XR, and the checks not made. It throws a Refusal. */

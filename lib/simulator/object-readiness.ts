@@ -11,8 +11,7 @@ export interface ReadinessPolicy {
 
 const verdict = (ready: boolean): Condition => (ready ? available : unavailable);
 
-// A stored object never changes, so what a query said of it stands.
-const answers = new WeakMap<KubeObject, { query: string; condition: Condition }>();
+// Parsing a query costs more than running it.
 const inspections = new Map<string, CelInspection>();
 
 function ask(query: string, object: KubeObject): Condition {
@@ -39,12 +38,8 @@ export function derivedReadiness({ policy, celQuery: query = '' }: ReadinessPoli
       const conditions = conditionsOf(live.status);
       return verdict(conditions.length > 0 && conditions.every(({ status }) => status === 'True'));
     }
-    case 'DeriveFromCelQuery': {
-      const known = answers.get(live);
-      const answer = known?.query === query ? known : { query, condition: ask(query, live) };
-      answers.set(live, answer);
-      return answer.condition;
-    }
+    case 'DeriveFromCelQuery':
+      return ask(query, live);
     default:
       throw new ReconcileError(`unknown readiness policy ${JSON.stringify(policy)}`);
   }

@@ -18,15 +18,15 @@ test.each([
 ])('%s', (source, value) => expect(plain(source)).toEqual({ kind: 'value', value }));
 
 test.each([
-  ['object.missing', 'no such key: missing'],
-  ['has(object.missing.field)', 'no such key: missing'],
-  ['has(other.field)', "undeclared reference to 'other'"],
-  ["true || 'A'.lowerAscii() == 'a'", "undeclared reference to 'lowerAscii'"],
-  ['object.?count.hasValue()', 'undeclared reference'],
-  ['1 +', 'syntax error'],
-  ["'a'.matches('(?=a)')", 'error parsing regexp'],
-])('%s is an error', (source, text) => {
-  expect(plain(source)).toEqual({ kind: 'error', message: expect.stringContaining(text) });
+  ['object.missing', 'no such key: missing', undefined],
+  ['has(object.missing.field)', 'no such key: missing', undefined],
+  ['has(other.field)', "undeclared reference to 'other'", true],
+  ["true || 'A'.lowerAscii() == 'a'", "undeclared reference to 'lowerAscii'", true],
+  ['object.?count.hasValue()', 'undeclared reference', true],
+  ['1 +', 'syntax error', true],
+  ["'a'.matches('(?=a)')", 'error parsing regexp', undefined],
+])('%s is an error', (source, text, whileCompiling) => {
+  expect(plain(source)).toEqual({ kind: 'error', message: expect.stringContaining(text), whileCompiling });
 });
 
 describe("with Kubernetes' extensions", () => {

@@ -4,14 +4,10 @@ import type { CompositionEntry, Inventory, StepEntry, XrdEntry } from '../invent
 
 const SIMULATED = /^function-(go-templating|auto-ready|environment-configs|extra-resources)$/;
 
-const words = new WeakMap<CompositionEntry, ReadonlySet<string>>();
-
 /** The capitalised words of a composition, among which is every kind that it names. */
 function kindsNamedIn(composition: CompositionEntry): ReadonlySet<string> {
-  const text = () => JSON.stringify(composition.steps.map(({ input }) => input)).replaceAll('\\n', ' ');
-  const found = words.get(composition) ?? new Set(text().match(/\b[A-Z]\w*/g));
-  words.set(composition, found);
-  return found;
+  const text = JSON.stringify(composition.steps.map(({ input }) => input)).replaceAll('\\n', ' ');
+  return new Set(text.match(/\b[A-Z]\w*/g));
 }
 
 /** The first step of a composition that the simulator has no model of. */
