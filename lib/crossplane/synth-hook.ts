@@ -26,7 +26,7 @@ export function hookSynth(app: App, planeOf: PlaneOf): void {
 
 /** cdk8s writes whatever `app.charts` lists, so the charts that we write ourselves are hidden while it runs. */
 function withCharts(app: App, isListed: (chart: Chart) => boolean, action: () => void): void {
-  const get = () => (Reflect.get(Object.getPrototypeOf(app) as App, 'charts', app) as Chart[]).filter(isListed);
+  const get = () => Reflect.get(Object.getPrototypeOf(app) as App, 'charts', app).filter(isListed);
   Object.defineProperty(app, 'charts', { get, configurable: true });
   try {
     action();

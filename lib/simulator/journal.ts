@@ -63,7 +63,7 @@ function changeOf(object: KubeObject, target: string | undefined, fields: FieldC
   const owner = key === undefined ? undefined : controllerOf(object);
   const namespace = object.metadata.namespace;
   const xr = owner && describe({ ...owner, namespace });
-  return copy({ ...referenceTo(object), target, key, xr, manifest: object as Manifest, fields });
+  return copy({ ...referenceTo(object), target, key, xr, manifest: object, fields });
 }
 
 export function describeChange({ key, target, ...reference }: Reference & Pick<Change, 'key' | 'target'>): string {

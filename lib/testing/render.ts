@@ -76,7 +76,7 @@ function pin({ server }: ControlPlane, xr: KubeObject, xrd: Definition, name: st
   } as Fields;
   const references = observed.length > 0 && { resourceRefs: toResourceRefs(xr, observed) };
   const unpinned = server.patch(xr, coreManager, xrd.place({ ...choice, ...references }));
-  const chosen = choosing(unpinned as Manifest, xrd, server.get({ ...COMPOSITION, name }) as Manifest);
+  const chosen = choosing(unpinned, xrd, server.get({ ...COMPOSITION, name }) as Manifest);
   const { compositionRevisionSelector } = xrd.machineryOf(chosen as KubeObject);
   if (compositionRevisionSelector) server.patch(unpinned, coreManager, xrd.place({ compositionRevisionSelector }));
 }

@@ -2,7 +2,6 @@ import {
   controllerOf,
   groupKind,
   type KubeObject,
-  type Manifest,
   type Metadata,
   referenceTo,
   type TypeName,
@@ -115,7 +114,7 @@ export class Simulator extends SimulatedCluster {
   private async pass({ healthy = false, poll = true, providers = true, during }: StepOptions): Promise<void> {
     await this._plane.reconcileXrs(during);
     if (providers) this._plane.runControllers(poll);
-    if (healthy) this._plane.states.healAll((object) => (healthy === true ? {} : healthy(copy(object) as Manifest)));
+    if (healthy) this._plane.states.healAll((object) => (healthy === true ? {} : healthy(copy(object))));
     this._plane.tick();
   }
 

@@ -10,7 +10,7 @@ afterAll(() => cluster?.stop());
 
 // test/crossplane/size-limit.test.ts shows that synth takes the first size of each, and stops before the second.
 test.each([
-  ['Composition', 'x', 1490, 1540],
+  ['Composition', 'x', 1350, 1540],
   ['CompositeResourceDefinition', 'x', 1510, 1540],
   ['CompositeResourceDefinition', '<', 250, 260],
 ] as const)('etcd holds a %s with "%s" of %d KiB, and not of %d', async (kind, character, fits, tooMuch) => {

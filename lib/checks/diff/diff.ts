@@ -111,7 +111,7 @@ async function comparePlane(plan: Plan, before: Inventory, after: Inventory, opt
   for (const change of staticChanges(sides, rest, plan.secrets)) plan.add(change);
   for (const { manifest } of rest(after)) {
     const placed = placedAsWritten('', manifest as KubeObject);
-    if (isManagedResource(manifest as KubeObject)) plan.needs.push(needOf(placed));
+    if (isManagedResource(manifest)) plan.needs.push(needOf(placed));
     if (after.xrdOf(manifest) && !equal(sides.olds.get(identityOf(after, manifest))?.manifest, manifest)) {
       plan.skip({ name: pathOf(manifest) }, 'No composition among the inputs fits it.', true, 'XR');
     }
@@ -119,8 +119,7 @@ async function comparePlane(plan: Plan, before: Inventory, after: Inventory, opt
 
   for (const { manifest } of rest(before).filter((one) => !sides.news.has(identityOf(before, one.manifest)))) {
     const placed = placedAsWritten('', manifest as KubeObject);
-    if (isManagedResource(manifest as KubeObject) && removalOf(placed).type === 'deleted')
-      plan.needs.push(needOf(placed, true));
+    if (isManagedResource(manifest) && removalOf(placed).type === 'deleted') plan.needs.push(needOf(placed, true));
   }
 
   const isWhole = isSynthesised(before) && isSynthesised(after);

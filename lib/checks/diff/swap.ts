@@ -79,17 +79,17 @@ function swapSurroundings(trial: Trial, fresh: Trial | undefined, { before, afte
   const { sim } = trial;
   const handle = (object: KubeObject) => sim.get(object, object.metadata.name, object.metadata.namespace);
   for (const object of surroundingsOf(trial)) {
-    const id = identityOf(before, object as Manifest);
+    const id = identityOf(before, object);
     const now = news.get(id)?.manifest;
     // A refusal is reported where that manifest is compared.
     if (now) refusalOf(() => sim.apply(merge(now, { metadata: { namespace: object.metadata.namespace } }) as Manifest));
     else if (olds.has(id)) refusalOf(() => handle(object).delete());
   }
   for (const object of fresh ? surroundingsOf(fresh) : []) {
-    const id = identityOf(after, object as Manifest);
+    const id = identityOf(after, object);
     if (handle(object).exists || (olds.has(id) && !news.has(id))) continue;
     const runs = sim._server.kinds.get(object)?.xrd !== undefined || isProviderObject(object);
-    refusalOf(() => sim.apply({ ...contentOf(object), ...(!runs && { status: object.status }) } as Manifest));
+    refusalOf(() => sim.apply({ ...contentOf(object), ...(!runs && { status: object.status }) }));
   }
 }
 
@@ -114,8 +114,7 @@ export async function swap(
   for (const [xr, pruned] of stored) attempt(() => server.patch(xr, STORAGE, patchFrom(pruned, xr)));
   sim.apply(keepingOrigins(platformFor(sides.after, next.composition, functions).sources));
   for (const composition of server.index.ofKind(compositionKind)) {
-    if (!sides.news.has(identityOf(sides.before, composition as Manifest)))
-      plane.compositions.remove(composition.metadata.name);
+    if (!sides.news.has(identityOf(sides.before, composition))) plane.compositions.remove(composition.metadata.name);
   }
   for (const [xr, pruned] of stored) {
     const apiVersion = sides.after.xrdOf(xr)?.type.apiVersion ?? xr.apiVersion;

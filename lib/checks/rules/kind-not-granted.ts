@@ -14,7 +14,7 @@ function isHeld(inventory: Inventory, manifest: Manifest): boolean {
   const { apiVersion, kind } = manifest;
   const ofProvider =
     /\.(crossplane|upbound)\.io$/.test(groupOf(manifest.apiVersion)) || kind.endsWith('ProviderConfig');
-  if (ofProvider || isManagedResource(manifest as KubeObject)) return true;
+  if (ofProvider || isManagedResource(manifest)) return true;
   return pluralsOf(inventory, manifest).some((plural) => crossplaneHolds({ apiVersion, plural }));
 }
 

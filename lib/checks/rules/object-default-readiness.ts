@@ -1,5 +1,5 @@
 import { isManagedResource } from '../../kubernetes/crossplane-kinds';
-import { groupKind, type KubeObject } from '../../kubernetes/manifest';
+import { groupKind } from '../../kubernetes/manifest';
 import { at } from '../fields';
 import { isPatched, may, wrappedBy } from '../resources';
 import type { StaticRule } from '../rule';
@@ -29,8 +29,7 @@ export const objectDefaultReadiness: StaticRule = {
       // RemoteObject labels its Objects, and has this policy only where its author chose it.
       if (manifest.metadata?.labels?.['cdk8s-crossplane/readiness'] !== undefined || !may(manifest, 'Create')) continue;
       if ((at(manifest, 'spec.readiness.policy') ?? 'SuccessfulCreate') !== 'SuccessfulCreate') continue;
-      const canFail =
-        CAN_FAIL.has(groupKind(inner)) || isManagedResource(inner as KubeObject) || inventory.xrdOf(inner);
+      const canFail = CAN_FAIL.has(groupKind(inner)) || isManagedResource(inner) || inventory.xrdOf(inner);
       if (!canFail) continue;
       const message = `${resource.label} is ready as soon as its ${inner.kind} is applied, whether or not that works.`;
       yield { at: resource.site(['spec', 'readiness']), message };

@@ -1,5 +1,6 @@
 import type { Construct } from 'constructs';
 import { z } from 'zod';
+import type { ProviderConfigTarget } from '../../core';
 import { type PlatformApiProps, targetField, withFields } from '../platform-api';
 import { DataServiceApi, IN_CLUSTER } from './data-service-api';
 import { type DataServiceEngine, ENGINES, type Fields, type NoFields } from './engine';
@@ -38,6 +39,10 @@ export class DataServiceXrd<
   TEngine extends DataServiceEngine = 'postgres',
   TFields extends z.ZodRawShape = NoFields,
 > extends DataServiceApi<TEngine, TFields> {
+  // Declared again for the API reference, which lists only what is exported.
+  declare readonly engine: TEngine;
+  declare readonly targets: readonly ProviderConfigTarget[];
+
   constructor(scope: Construct, id: string, props: DataServiceXrdProps<TEngine, TFields>) {
     const where = `${scope.node.path}/${id}`;
     const { kind = 'DataService', engine = 'postgres' as TEngine, inCluster = {} } = props;
