@@ -16,9 +16,8 @@ function importsIn(file, text) {
 /**
  * @param root - The folder whose imports are checked.
  * @param layers - For each folder in it, the other folders, parts of folders and files that it may import.
- * @param circlesAllowedIn - Folders within which a circle is not reported.
  */
-function importChecker({ root, layers, circlesAllowedIn = [] }) {
+function importChecker({ root, layers }) {
   const nameOf = (file) => relative(root, file).replaceAll(sep, '/').replace(/\.ts$/, '');
   const isIn = (file, places) => places.some((place) => `${nameOf(file)}/`.startsWith(`${place}/`));
   const isChecked = (file) => file.startsWith(root + sep);
@@ -54,7 +53,7 @@ function importChecker({ root, layers, circlesAllowedIn = [] }) {
       return `${folder} may import only from: ${layers[folder].join(', ') || 'itself'}.`;
     }
     const circle = chain(target, file, cleared);
-    if (!circle || circle.every((one) => isIn(one, circlesAllowedIn))) return undefined;
+    if (!circle) return undefined;
     return `This import closes a circle: ${[file, ...circle].map(nameOf).join(' -> ')}. Move what they share to a new file.`;
   }
 

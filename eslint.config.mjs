@@ -30,7 +30,6 @@ const layers = {
 const oneWay = oneWayImports({
   root: fileURLToPath(new URL('lib', import.meta.url)),
   layers,
-  circlesAllowedIn: ['expr'], // EXEMPTION: expr/go-template's printer still has circles. Remove this line with them.
 });
 
 export default defineConfig(

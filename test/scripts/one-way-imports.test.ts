@@ -6,14 +6,14 @@ import { importChecker } from '../../eslint-imports';
 const layers = { low: [], middle: ['low', 'high/formats'], high: ['low', 'middle'] };
 
 /** What the rule says of the first of some files. */
-function faults(files: Record<string, string>, options = {}) {
+function faults(files: Record<string, string>) {
   const root = mkdtempSync(join(tmpdir(), 'imports-'));
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
   }
   const [[path, text]] = Object.entries(files);
-  const found = importChecker({ root, layers, ...options })(join(root, path), text);
+  const found = importChecker({ root, layers })(join(root, path), text);
   rmSync(root, { recursive: true });
   return found.map(({ message }) => message);
 }
@@ -27,7 +27,6 @@ test.each([
 ])('a circle is found when it ends in %s', (text) => {
   const files = { 'low/a.ts': "import './b';", 'low/b/index.ts': "import '../c';", 'low/c.ts': text };
   expect(faults(files)).toEqual([expect.stringContaining('low/a -> low/b/index -> low/c -> low/a')]);
-  expect(faults(files, { circlesAllowedIn: ['low'] })).toEqual([]);
 });
 
 test('two ways to one file are no circle', () => {

@@ -1,6 +1,6 @@
 import { crossplaneHolds, isManagedResource } from '../../kubernetes/crossplane-kinds';
 import { isBuiltIn } from '../../kubernetes/kinds';
-import { groupKind, groupOf, type KubeObject, type Manifest } from '../../kubernetes/manifest';
+import { groupKind, groupOf, type Manifest } from '../../kubernetes/manifest';
 import { groupBy } from '../fields';
 import type { Inventory } from '../inventory';
 import { grantsOn, missingVerbs, pluralsOf } from '../rights';
