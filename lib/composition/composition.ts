@@ -16,7 +16,7 @@ import type { Expr, Input, Literal, Operand } from '../expr/types';
 import { isValidName, SUBDOMAIN_NAME } from '../kubernetes/names';
 import { WORKING } from '../readiness/kinds/composite';
 import { compile } from './compile/compile';
-import { conforming } from './environment';
+import { conforming, hasItemFields } from './environment';
 import { lookUpByName } from './look-up';
 import { leakingKeys, strayObjects, unusedExpressions } from './mistakes';
 import type { Entry, Model } from './model';
@@ -190,7 +190,7 @@ export class Composition<
       this.environments.get(config) ??
       lookUpByName(this, `environment.${config.name}`, ENVIRONMENT_CONFIG, {
         name: config.name,
-        readiness: config._isExternal ? conforming(config._schema) : undefined,
+        readiness: config._isExternal || hasItemFields(config._schema) ? conforming(config._schema) : undefined,
       }).root;
     this.environments.set(config, root);
     return expr(ref(root, ['data'], 'waits', config._schema));

@@ -27,13 +27,21 @@ export function conforming(schema: Shape): Readiness {
   return Readiness._from(checks);
 }
 
-/** An absent value conforms: whatever needs it waits for it. */
-function conforms(value: Node, shape: Shape): Node {
+/** Whether a schema has lists or maps of objects. What reads a field of such an item cannot wait for it. */
+export function hasItemFields(shape: Shape, isItem = false): boolean {
+  const inner = shape.items ?? valuesOf(shape);
+  if (shape.properties) return isItem || Object.values(shape.properties).some((child) => hasItemFields(child));
+  return inner !== undefined && hasItemFields(inner, true);
+}
+
+/** An absent value conforms, since whatever needs it waits for it. A required field of an item has to be there. */
+function conforms(value: Node, shape: Shape, isInItem = false): Node {
   const kinds = GO_KINDS[shape.type ?? ''];
   if (!kinds) return literal(true);
   const present = narrow(value);
   const isOneOf = (subject: Node, options: readonly (string | number | boolean)[]) =>
     call('or', ...options.map((option) => call('eq', subject, literal(option))));
+  const fieldOf = (key: string) => asOptional(field(present, key));
   const inner = shape.items ?? valuesOf(shape);
   const item: Root = { kind: 'item', label: 'item', list: present };
   const each: Ref = ref(item, shape.items ? [] : ['value'], 'optional');
@@ -44,7 +52,8 @@ function conforms(value: Node, shape: Shape): Node {
           shape.enum.map((one) => JSON.stringify(one)),
         )
       : isOneOf(call('kindOf', present), kinds),
-    ...Object.entries(shape.properties ?? {}).map(([key, child]) => conforms(asOptional(field(present, key)), child)),
+    ...Object.entries(shape.properties ?? {}).map(([key, child]) => conforms(fieldOf(key), child, isInItem)),
+    ...(isInItem ? (shape.required ?? []) : []).map((key) => call('isPresent', fieldOf(key))),
     ...(inner
       ? [
           {
@@ -52,7 +61,7 @@ function conforms(value: Node, shape: Shape): Node {
             op: 'every',
             list: shape.items ? present : call('entries', present),
             item,
-            body: conforms(each, inner),
+            body: conforms(each, inner, true),
           } as const,
         ]
       : []),

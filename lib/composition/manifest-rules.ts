@@ -5,7 +5,7 @@ import { shapeOf } from '../expr/shape';
 import { literalText, type Node, type ObjectNode } from '../expr/node';
 import { groupKind } from '../kubernetes/manifest';
 import { isLabelValue, isQualifiedName } from '../kubernetes/names';
-import { isSecretKind, refuseSecret, refuseSecretKeys } from './secrets';
+import { isSecretKind, refuseSecret, checkSecretData } from './secrets';
 
 /** Refuses what the API server would, or what would never settle. Crossplane reports either almost invisibly. */
 export function checkBody(kind: KindName, body: ObjectNode, where: string): void {
@@ -14,7 +14,7 @@ export function checkBody(kind: KindName, body: ObjectNode, where: string): void
 
   for (const [key, value] of body.fields) {
     const holdsSecrets = isSecretKind(kind) && (key === 'data' || key === 'stringData');
-    if (holdsSecrets) refuseSecretKeys(value, where);
+    if (holdsSecrets) checkSecretData(value, where);
     else refuseSecret(value, where, `in a ${kind.kind}'s ${key}`);
     if (key === 'status' && value.kind !== 'absent') throw refuse('status is written by a controller. Remove it.');
   }

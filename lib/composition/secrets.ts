@@ -4,6 +4,7 @@ import { field, mapPresent } from '../expr/field';
 import { children, describe, secretIn } from '../expr/inspect';
 import { ABSENT, argument, call, invalid, type Node, object, type ObjectNode, ref, type Root } from '../expr/node';
 import { replaceRefs } from '../expr/replace';
+import { shapeOf } from '../expr/shape';
 import type { Expr, SecretText } from '../expr/types';
 import { type GeneratedSecret, originOf, type ResourceEntry, rootFor } from './model';
 
@@ -53,8 +54,33 @@ export function refuseSecret(node: Node, where: string, place: string): void {
   );
 }
 
-/** A Secret's keys are not secret: the API server quotes them in errors, and lists them in managedFields. */
-export function refuseSecretKeys(data: Node, where: string): void {
+/** Refuses a secret in a Secret's data that the API server would quote: in a key, or in a value that is not text. */
+export function checkSecretData(data: Node, where: string): void {
+  refuseSecretKeys(data, where);
+  for (const value of valuesIn(data).flatMap(armsOf)) {
+    const isWholeMap = value.kind === 'ref' && value.path.length < 2 && originOf(value.root)?.part === 'found';
+    if (isWholeMap || ['array', 'object'].includes(shapeOf(value)?.type ?? '')) {
+      refuseSecret(value, where, "in a list or a map that is one value of a Secret's data");
+    }
+  }
+}
+
+function armsOf(node: Node): Node[] {
+  if (node.kind === 'when' || node.kind === 'match') return children(node).slice(1).flatMap(armsOf);
+  return node.kind === 'call' && node.fn === 'orElse' ? node.args.flatMap(armsOf) : [node];
+}
+
+/** The values of a map. Anything else in the map's place counts as a value that is not text. */
+function valuesIn(map: Node): Node[] {
+  return armsOf(map).flatMap((arm) => {
+    if (arm.kind === 'object') return [...arm.fields.values()];
+    if (arm.kind === 'call' && arm.fn === 'merge') return arm.args.flatMap(valuesIn);
+    if (arm.kind === 'each' && arm.op === 'toMap') return [field(arm.body, 'value')];
+    return (shapeOf(arm)?.type ?? 'object') === 'object' ? [] : [{ kind: 'list', items: [arm] } as const];
+  });
+}
+
+function refuseSecretKeys(data: Node, where: string): void {
   if (data.kind === 'call' && data.fn === 'json') return;
   if (data.kind === 'each' && data.op === 'toMap') {
     const isOfKeys = data.list.kind === 'call' && ['keys', 'entries'].includes(data.list.fn);

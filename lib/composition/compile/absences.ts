@@ -1,9 +1,9 @@
 // Absence never deletes. Whatever decides that a resource exists counts the observed fields that it finds absent, and
 // the resource records the counts. One that would be deleted is kept if a count has risen since.
 import { absenceOf, freeRefs } from '../../expr/inspect';
-import { ABSENT, call, type Node, type Ref, type Root } from '../../expr/node';
+import { ABSENT, argument, type Call, call, type Node, type Ref, type Root } from '../../expr/node';
 import type { ExpressionLowering } from '../../expr/template/lowering';
-import { apply, type Code, code, identity, isNil, select } from '../../go-template/tree';
+import { apply, type Code, code, identity, isNil, isNotNil, select } from '../../go-template/tree';
 import { allEntries, type Entry, originOf, treesOf } from '../model';
 import { branchesOf } from '../stored/needs';
 import { valueName } from '../stored/value-names';
@@ -77,7 +77,9 @@ export class Absences {
       for (const [child, tests] of branchesOf(node)) {
         if (hasComputedReads(child)) out.if(lowering.lower(call('and', ...tests)), () => countWithin(child));
       }
-      if (isComputedField(node)) countIf(node, isNil(lowering.lower(node)));
+      if (!isComputedField(node)) return;
+      // Where find() or first() gives nothing, the list has changed and no field has vanished.
+      countIf(node, apply('and', isNotNil(lowering.lower(argument(node, 0))), isNil(lowering.lower(node))));
     };
     countFields(trees.flatMap((tree) => freeRefs(tree)));
     trees.forEach(countWithin);
@@ -135,8 +137,8 @@ function mayVanish(ref: Ref): boolean {
   return absenceOf(ref) !== 'never' && isObserved(ref.root) && !isIdentity;
 }
 
-function isComputedField(node: Node): boolean {
-  return node.kind === 'call' && node.fn === 'get' && restsOnObserved(node.args[0] ?? ABSENT);
+function isComputedField(node: Node): node is Call {
+  return node.kind === 'call' && node.fn === 'get' && restsOnObserved(argument(node, 0));
 }
 
 /** Whether a tree reads a field that may vanish from a value that has to be worked out first. */

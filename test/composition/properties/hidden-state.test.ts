@@ -149,6 +149,12 @@ describe('a program written for one case', () => {
       set('found', 'items'),
       'thing',
     ],
+    [
+      'any change to a list that a replaceable resource reads whole',
+      (c) => c.resource('thing', Thing, { spec: { id: x.first(facts(c).items).id } }, { replaceOnChange: true }),
+      (state) => delete state.found.facts.items[0].on,
+      expect.stringMatching(/^thing\//),
+    ],
   ])('a real removal deletes: %s', async (name, build, edit, key) => {
     const world = await newXrIn(observingPlatform(build), wholeState());
     expect(lostIn(await world.show(edited([name, edit])))).toEqual([key]);
@@ -156,11 +162,6 @@ describe('a program written for one case', () => {
   });
 
   test.each([
-    [
-      'a field that a Job does not read, in a list that it does',
-      (c) => c.resource('thing', Thing, { spec: { id: x.first(facts(c).items).id } }, { replaceOnChange: true }),
-      (state) => delete state.found.facts.items[0].on,
-    ],
     [
       'a required field of an item in the environment',
       (c, { chart }) => {
