@@ -41,7 +41,8 @@ export class StaticResource<TBody = unknown> extends Construct {
     this.prerequisite = prerequisite;
     new (kind.scope === 'Cluster' ? ClusterObject : ManifestObject)(this, 'Resource', {
       ...manifest,
-      ...{ apiVersion: kind.apiVersion, kind: kind.kind },
+      apiVersion: kind.apiVersion,
+      kind: kind.kind,
       metadata: { name, namespace, ...rest },
     });
     Needs.of(this).use(this, kind);

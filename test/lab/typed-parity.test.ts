@@ -1,5 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { generatedComposition, renderedSpecs } from '../expr/generated';
+import * as library from 'cdk8s-crossplane';
+import { edited, hidings, wholeState, World } from '../composition/properties/observed-state';
+import { observingProgram } from '../composition/properties/observing-programs';
+import { generatedComposition, picker, renderedSpecs } from '../expr/generated';
 import { startFunction } from './real-function';
 
 const COMPOSITIONS = 2000;
@@ -30,3 +33,34 @@ test(`${COMPOSITIONS} generated typed compositions give the right values on the 
   }
   expect(disagreements.slice(0, 3)).toEqual([]);
 }, 1_800_000);
+
+test('generated programs hold and recover alike on the real function and in the simulator', async () => {
+  const real = await startFunction('go-templating');
+  let held = 0;
+  try {
+    for (let seed = 0; seed < 80; seed++) {
+      const pick = picker(seed);
+      const program = observingProgram(library, pick, seed);
+      const worlds = [
+        new World(program),
+        new World(program, { functions: { 'function-go-templating': real.address } }),
+      ];
+      const ways = hidings(program.reads);
+      const hidden = ways.length === 0 ? [] : [edited(pick(ways)), edited(pick(ways), pick(ways))];
+      for (const state of [wholeState(), ...hidden, wholeState()]) {
+        for (const world of worlds) await world.show(state);
+        const [simulated, onReal] = worlds.map(({ xr }) => ({
+          seed,
+          keys: xr.keys,
+          said: xr.condition('Working'),
+          error: xr.error,
+        }));
+        expect(onReal).toEqual(simulated);
+        if (onReal.said?.message?.includes('has vanished')) held++;
+      }
+    }
+  } finally {
+    await real.stop();
+  }
+  expect(held).toBeGreaterThan(5);
+});

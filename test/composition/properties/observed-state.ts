@@ -55,8 +55,8 @@ export class World {
   readonly xr;
   private state: State = {};
 
-  constructor({ manifests, xrd }) {
-    this.sim = new Simulator(manifests);
+  constructor({ manifests, xrd }, options = {}) {
+    this.sim = new Simulator(manifests, options);
     this.xr = this.sim.applyXr(xrd, { metadata: { name: 'shop' }, spec: FACTS });
   }
 
@@ -101,4 +101,31 @@ export class World {
       status: { atProvider: facts, conditions },
     });
   }
+}
+
+/** A change to the whole state, by its name. */
+export type Edit = [name: string, edit: (state: State) => void];
+
+export const edited = (...edits: Edit[]) => {
+  const state = wholeState();
+  for (const [, edit] of edits) edit(state);
+  return state;
+};
+
+/** The ways to hide what a program reads. Only a map's entries are left out, since programs read maps whole. */
+export function hidings(reads: string[]): Edit[] {
+  const objects = [...new Set(reads.map((read) => read.split('.')[0]))].filter((name) => name !== 'xr');
+  const fields = reads.filter((read) => read.includes('.') && !read.startsWith('xr.'));
+  const withoutField = (read): Edit => {
+    const [name, ...path] = read.split('.');
+    const parentIn = (state) => path.slice(0, -1).reduce((parent, key) => parent?.[key], state[name].facts);
+    return [`${read} is absent`, (state) => delete parentIn(state)?.[path.at(-1)]];
+  };
+  const ofObject = (name): Edit[] => [
+    [`${name} reports nothing`, (state) => delete state[name].facts],
+    [`${name} is not ready`, (state) => (state[name].unready = true)],
+    // An object that leaves a search is a real removal.
+    ...(name.startsWith('peer') ? [] : [[`${name} is missing`, (state) => (state[name].missing = true)] as Edit]),
+  ];
+  return [...fields.map(withoutField), ...objects.flatMap(ofObject)];
 }
