@@ -6,6 +6,7 @@ import { ClusterObject } from '../crossplane/manifest-object';
 import type { EnvironmentConfig } from '../crossplane/environment-config';
 import type { Kind } from '../crossplane/kind';
 import { Plane } from '../crossplane/plane';
+import { addValidation } from '../crossplane/validation';
 import type { Xrd } from '../crossplane/xrd';
 import { expr, toNode } from '../expr/facade';
 import { typed } from '../expr/field';
@@ -166,14 +167,12 @@ export class Composition<
       spec: Lazy.any({ produce }) as unknown,
     });
 
-    this.node.addValidation({
-      validate: () => [
-        ...pipeline.missingStatus(this.model.status, xrd._statusSchema),
-        ...unusedExpressions(this.model).errors,
-        ...strayObjects(this, object),
-        ...leakingKeys(xrd, this.model),
-      ],
-    });
+    addValidation(this, () => [
+      ...pipeline.missingStatus(this.model.status, xrd._statusSchema),
+      ...unusedExpressions(this.model).errors,
+      ...strayObjects(this, object),
+      ...leakingKeys(xrd, this.model),
+    ]);
     plane.checks.add(this, () =>
       unusedExpressions(this.model).warnings.map((message) => ({ level: 'warning', path: where, message })),
     );

@@ -6,6 +6,7 @@ import type { ObjectManifest } from '../kubernetes/manifest';
 import { DefinitionObject } from './manifest-object';
 import { planeFiles } from './plane-files';
 import type { PlaneOutput, SynthFinding, Synthesised } from './plane-output';
+import { whileValidated } from './validation';
 
 type PlaneOf = (construct: IConstruct) => PlaneOutput;
 
@@ -16,7 +17,7 @@ export function hookSynth(app: App, planeOf: PlaneOf): void {
     const planes = synthesise(app, planeOf);
     const files = [...planes].flatMap(([plane, objects]) => Object.entries(planeFiles(app, plane, objects)));
     const root = planeOf(app);
-    withCharts(app, (chart) => !root.layouts.first && planeOf(chart) === root, synth);
+    whileValidated(app, () => withCharts(app, (chart) => !root.layouts.first && planeOf(chart) === root, synth));
     for (const [path, text] of files) {
       mkdirSync(dirname(join(app.outdir, path)), { recursive: true });
       writeFileSync(join(app.outdir, path), text);

@@ -8,6 +8,7 @@ import type { KindName } from './kind';
 import type { XrdCompositions } from './xrd-compositions';
 import type { CompositionChoice, XrInstanceProps } from './xrd-props';
 import type { XrdSchema } from './xrd-schema';
+import { addValidation } from './validation';
 
 interface Definition {
   readonly kind: KindName;
@@ -45,7 +46,7 @@ export function createXr(scope: Construct, id: string, props: XrInstanceProps, d
     metadata,
     spec,
   });
-  xr.node.addValidation({ validate: () => refusals(xr.toJson() as XrManifest, definition) });
+  addValidation(xr, () => refusals(xr.toJson() as XrManifest, definition));
   return xr;
 }
 

@@ -2,13 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../scripts/typescript-program';
 
-const markdownIn = (folder: string) =>
-  readdirSync(join(ROOT, folder))
+const markdownIn = (folder: string, recursive = false) =>
+  readdirSync(join(ROOT, folder), { recursive, encoding: 'utf8' })
     .filter((name) => name.endsWith('.md'))
     .map((name) => join(folder, name));
 
 /** By their paths from the repository's root. */
-export const PAGES = [...markdownIn('.'), ...markdownIn('docs')];
+export const PAGES = [...markdownIn('.'), ...markdownIn('docs', true)];
 
 export const readPage = (page: string) => readFileSync(join(ROOT, page), 'utf8');
 
