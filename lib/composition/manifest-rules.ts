@@ -27,7 +27,9 @@ export function checkBody(kind: KindName, body: ObjectNode, where: string): void
           `"${key}" is not a valid key in metadata.${part}. Use [prefix/]name, with a name of up to 63 letters, digits, "-", "_" and ".".`,
         );
       }
-      if (/^(cdk8s-crossplane\/(revision|inputs)$|gotemplating\.fn\.crossplane\.io\/)/.test(key)) {
+      if (
+        /^(cdk8s-crossplane\/(revision|inputs|absences|round|adopted)$|gotemplating\.fn\.crossplane\.io\/)/.test(key)
+      ) {
         throw refuse(
           `the library writes "${key}" itself. Remove it; the key and the readiness option say those things.`,
         );

@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import type { KindName } from '../crossplane/kind';
 import { mayWait } from '../expr/inspect';
-import { type Node, type ObjectNode, ref, type Root } from '../expr/node';
+import { type Node, type ObjectNode, type Ref, ref, type Root } from '../expr/node';
 import type { ReadinessRule } from '../readiness/readiness';
 
 /**
@@ -32,6 +32,14 @@ export interface ResourceEntry extends Placed {
   body: ObjectNode;
   readonly when: Node | undefined;
   readonly dependsOn: Dependency[];
+  readonly updateAfter: Dependency[];
+  readonly finishFirst: boolean;
+  /** The oldest first. A fixed one is followed by its round, as `key` is, and a computed one is whole. */
+  readonly previousKeys: readonly Node[];
+  /** The name as the first key gave it. A revision covers this, so that a new key runs no Job again. */
+  readonly firstName: Node;
+  /** The external name of something to take over. */
+  readonly adopt: Node | undefined;
   readonly rule: ReadinessRule;
   readonly replaceOnChange: boolean;
   readonly carrier: Carrier | undefined;
@@ -137,7 +145,7 @@ export function originOf(root: Root): Origin | undefined {
 }
 
 /** A field of the variable of the resource that is being printed. */
-export function own(name: string): Node {
+export function own(name: string): Ref {
   return ref(rootFor({ part: 'own' }, { kind: 'state', label: 'this' }), [name], 'never', { type: 'string' });
 }
 
@@ -145,6 +153,9 @@ export function own(name: string): Node {
 export function isNamedAhead({ name, replaceOnChange }: ResourceEntry): boolean {
   return !replaceOnChange && !mayWait(name);
 }
+
+export const dependenciesOf = (entry: Entry) =>
+  entry.type === 'resource' ? [...entry.dependsOn, ...entry.updateAfter] : [];
 
 /** Every entry at any depth. */
 export function allEntries(entries: readonly Entry[]): Entry[] {
@@ -163,7 +174,14 @@ export function treesOf(entry: Entry): Node[] {
   switch (entry.type) {
     case 'resource': {
       const carried = entry.carrier ? [entry.carrier.wrap(entry.body, entry.name), entry.carrier.target] : [entry.body];
-      return [...(entry.when ? [entry.when] : []), entry.name, entry.namespace, ...carried];
+      return [
+        ...(entry.when ? [entry.when] : []),
+        entry.name,
+        entry.namespace,
+        ...carried,
+        ...entry.previousKeys,
+        ...(entry.adopt ? [entry.adopt] : []),
+      ];
     }
     case 'lookUp':
       return [

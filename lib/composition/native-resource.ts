@@ -31,6 +31,22 @@ export interface LifecycleOptions<TBody = unknown, TStatus = unknown> extends De
   readonly dependsOn?: readonly Dependable[];
 
   /**
+   * What must be working, at the XR's current spec, before the resource is created or changed. Until then it stays as
+   * it was last applied, so a Deployment keeps its old image while a migration runs or has failed.
+   *
+   * @default - changes are applied at once
+   */
+  readonly updateAfter?: readonly Dependable[];
+
+  /**
+   * The keys that the resource had before, the oldest first. An XR that has it under one keeps that key and its name.
+   * In a loop, a fixed key is followed by the item's key, as always. An expression gives a whole key of any form.
+   *
+   * @default - none
+   */
+  readonly previousKeys?: readonly Operand<string>[];
+
+  /**
    * What it means for the resource to be working.
    *
    * @default - the kind's rule; a kind that has none must be given one
@@ -50,6 +66,13 @@ export interface LifecycleOptions<TBody = unknown, TStatus = unknown> extends De
    * @default - true for Jobs and Pods, which cannot be updated
    */
   readonly replaceOnChange?: boolean;
+
+  /**
+   * Lets a running Job finish or fail before its successor starts. The Job needs `spec.activeDeadlineSeconds`.
+   *
+   * @default - a running Job is deleted as soon as its manifest changes
+   */
+  readonly finishFirst?: boolean;
 }
 
 export interface ResourceOptions<TBody = unknown, TStatus = unknown> extends LifecycleOptions<TBody, TStatus> {
@@ -59,6 +82,14 @@ export interface ResourceOptions<TBody = unknown, TStatus = unknown> extends Lif
    * @default - the provider decides
    */
   readonly externalName?: Input<string | undefined>;
+
+  /**
+   * The external name of something that exists, for a managed resource to take over. An XR can give it at any time.
+   * If nothing has that name, nothing is created and the XR is not Ready.
+   *
+   * @default - the resource creates its own
+   */
+  readonly adopt?: Input<string | undefined>;
 }
 
 /** The management policies that stand for `retain`. */
@@ -72,7 +103,10 @@ export class NativeResource<TBody, TStatus> extends ComposedResource<TBody, TSta
   constructor(scope: Construct, key: string, kind: Kind, body: unknown, options: ResourceOptions<TBody, TStatus>) {
     super(scope, key);
     const { retain = false, externalName } = options;
-    if (kind.category !== 'managed' && (retain !== false || externalName !== undefined)) {
+    if (
+      kind.category !== 'managed' &&
+      (retain !== false || externalName !== undefined || options.adopt !== undefined)
+    ) {
       throw new Error(
         retain === false
           ? `${this.node.path}: only a managed resource has an external name. Set metadata.name instead.`
@@ -92,6 +126,6 @@ export class NativeResource<TBody, TStatus> extends ComposedResource<TBody, TSta
       entry.body = withField(entry.body, ['metadata', 'annotations', EXTERNAL_NAME], toNode(externalName));
     }
     checkBody(kind, entry.body, this.node.path);
-    this._record(entry, options.dependsOn, options);
+    this._record(entry, options);
   }
 }

@@ -2,21 +2,22 @@ import type { IConstruct } from 'constructs';
 import type { Kind, KindName } from '../crossplane/kind';
 import { Needs } from '../crossplane/needs';
 import { isPlainObject, toNode } from '../expr/facade';
-import { field, required } from '../expr/field';
-import { assertValid, describe, freeRefs } from '../expr/inspect';
+import { field, required, typed } from '../expr/field';
+import { assertValid, describe, freeRefs, mayWait } from '../expr/inspect';
 import { condition } from '../expr/logic';
-import { ABSENT, type Node, type ObjectNode } from '../expr/node';
-import type { Operand } from '../expr/types';
+import { ABSENT, literalText, type Node, type ObjectNode } from '../expr/node';
+import type { Input, Operand } from '../expr/types';
 import { nameRule } from '../kubernetes/kinds';
 import { groupKind } from '../kubernetes/manifest';
 import { type Readiness, type ReadinessRule, ruleFor } from '../readiness/readiness';
 import { checkBody } from './manifest-rules';
 import { type Carrier, own, type ResourceEntry } from './model';
-import { defaultName, givenName } from './stored/names';
+import { defaultName, firstStem, givenName } from './stored/names';
 import { withField } from './patch';
 import type { Placement } from './placement';
 import { claimGenerated, refuseSecret } from './secrets';
 import { REVISION_SUFFIX } from './stored/revision';
+import { storedKey } from './stored/value-names';
 
 export interface ResourceDraft {
   readonly key: string;
@@ -27,6 +28,9 @@ export interface ResourceDraft {
   readonly when?: Operand<boolean>;
   readonly readiness?: Readiness<never>;
   readonly replaceOnChange?: boolean;
+  readonly finishFirst?: boolean;
+  readonly previousKeys?: readonly Operand<string>[];
+  readonly adopt?: Input<string | undefined>;
   readonly carrier?: (namespace: Node, rule: ReadinessRule) => Carrier;
 }
 
@@ -41,10 +45,13 @@ export function addResource(scope: IConstruct, placement: Placement, draft: Reso
   const limits = nameRule(kind);
   const maxLength = limits.maxLength - (replaceOnChange ? REVISION_SUFFIX + 1 : 0);
   const given = field(metadata, 'name');
-  const name =
+  const nameFrom = (stem: string) =>
     given.kind === 'absent'
-      ? defaultName(placement.xr, placement.xrd, draft.stem, placement.loop ? own('id') : toNode(draft.stem), maxLength)
+      ? defaultName(placement.xr, placement.xrd, stem, placement.loop ? own('id') : toNode(stem), maxLength)
       : givenName(given, { ...limits, maxLength });
+  const name = nameFrom(draft.stem);
+  const previousKeys = (draft.previousKeys ?? []).map((one) => previousKey(one, replaceOnChange, where));
+  const firstName = nameFrom(firstStem(draft.stem, key, storedKey({ key, previousKeys })));
   const namespace = namespaceOf(field(metadata, 'namespace'), kind, draft.carrier !== undefined, placement, where);
   const rule = ruleFor(kind, draft.readiness, where)._rule;
   const carrier = draft.carrier?.(namespace, rule);
@@ -57,8 +64,13 @@ export function addResource(scope: IConstruct, placement: Placement, draft: Reso
     );
   }
 
+  const adopt = draft.adopt === undefined ? undefined : toNode(draft.adopt);
+  if (draft.finishFirst) checkFinishes(kind, body, replaceOnChange, where);
+  if (adopt && replaceOnChange)
+    throw new Error(`${where}: what is replaced on change cannot adopt. Remove one of the two.`);
+
   const identity = [name, namespace, carrier?.target ?? ABSENT];
-  for (const part of [...identity, when ?? ABSENT]) {
+  for (const part of [...identity, ...previousKeys, adopt ?? ABSENT, when ?? ABSENT]) {
     assertValid(part, where);
     refuseSecret(part, where, 'part of a name or a condition');
   }
@@ -79,6 +91,11 @@ export function addResource(scope: IConstruct, placement: Placement, draft: Reso
     body,
     when,
     dependsOn: [],
+    updateAfter: [],
+    finishFirst: draft.finishFirst ?? false,
+    previousKeys,
+    firstName,
+    adopt,
     rule,
     replaceOnChange,
     carrier,
@@ -87,6 +104,35 @@ export function addResource(scope: IConstruct, placement: Placement, draft: Reso
   claimGenerated(entry);
   Needs.of(scope).compose(scope, carrier?.kind ?? kind);
   return entry;
+}
+
+function previousKey(given: Operand<string>, replaceOnChange: boolean, where: string): Node {
+  const key = typed(toNode(given), 'a previous key', 'string');
+  if (literalText(key) === '') throw new Error(`${where}: one of previousKeys is empty. Give the key that it had.`);
+  if (key.kind === 'literal' || key.kind === 'invalid') return key;
+  if (mayWait(key)) {
+    throw new Error(
+      `${where}: the previous key ${describe(key)} reads something that can be late. Make it from the XR and the loop's item.`,
+    );
+  }
+  if (replaceOnChange) {
+    throw new Error(
+      `${where}: what is replaced on change has no one object to take over. Remove the computed previous key.`,
+    );
+  }
+  return key;
+}
+
+function checkFinishes(kind: Kind, body: ObjectNode, replaceOnChange: boolean, where: string): void {
+  if (groupKind(kind) !== 'Job.batch' || !replaceOnChange) {
+    throw new Error(`${where}: finishFirst is for a Job that is replaced on change. Remove it.`);
+  }
+  if (field(field(body, 'spec'), 'activeDeadlineSeconds').kind === 'absent') {
+    throw new Error(
+      `${where}: a Job whose image cannot be pulled never finishes, and with finishFirst it would block its own fix. ` +
+        'Set spec.activeDeadlineSeconds.',
+    );
+  }
 }
 
 function bodyNode(body: unknown, where: string): ObjectNode {

@@ -25,10 +25,14 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   private recorded?: ResourceEntry;
 
   /** @internal */
-  protected _record(entry: ResourceEntry, dependsOn: readonly Dependable[] = [], options?: DependOptions): void {
+  protected _record(
+    entry: ResourceEntry,
+    options: DependOptions & Partial<Record<'dependsOn' | 'updateAfter', readonly Dependable[]>>,
+  ): void {
     this.recorded = entry;
     register(this, entry);
-    for (const dependency of dependsOn) this.addDependency(dependency, options);
+    for (const dependency of options.dependsOn ?? []) this.addDependency(dependency, options);
+    for (const dependency of options.updateAfter ?? []) this.addUpdateDependency(dependency);
   }
 
   /** The object as it was last seen. Whatever reads a field of it waits until the field is there. */
@@ -86,6 +90,12 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
     this.entry.dependsOn.push(other);
     this.placement.touch();
     if (orderDeletion) addUsage(this, this.placement, this.entry, other);
+  }
+
+  /** Neither creates nor changes this resource until another thing is working. This is `updateAfter`, afterwards. */
+  addUpdateDependency(dependency: Dependable): void {
+    this.entry.updateAfter.push(entryOf(dependency, this.node.path));
+    this.placement.touch();
   }
 
   /**

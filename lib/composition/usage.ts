@@ -6,6 +6,7 @@ import { type Dependency, type ResourceEntry, rootFor } from './model';
 import type { Placement } from './placement';
 import { addResource } from './resource-entry';
 import { usageKey } from './stored/names';
+import { storedKey } from './stored/value-names';
 
 const apiVersion = 'protection.crossplane.io/v1beta1';
 const USAGE: Kind = { apiVersion, kind: 'Usage', plural: 'usages', scope: 'Namespaced' };
@@ -25,7 +26,7 @@ export function addUsage(scope: Construct, placement: Placement, user: ResourceE
     );
   }
 
-  const key = usageKey(user.key, used.key);
+  const key = usageKey(storedKey(user), storedKey(used));
   const spansNamespaces = placement.xrd.scope === 'Cluster' && by.kind.scope === 'Namespaced';
   const conditions = [user.when, used.when].filter((when) => when !== undefined);
   const reference = ({ kind: { apiVersion, kind }, read }: typeof by, namespaced: boolean) => ({

@@ -57,14 +57,23 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
       replaceOnChange: props.observeOnly ? false : props.replaceOnChange,
       carrier: (namespace, rule) => objectCarrier(this, placement, this.delivery(kind, rule, props), namespace),
     });
-    this._record(entry, props.dependsOn, props);
+    this._record(entry, props);
   }
 
   private writeToChart(id: string, manifest: Written | undefined, props: RemoteObjectProps<Kind>): void {
     const { target, source, readiness } = props;
-    const misplaced = (['when', 'dependsOn', 'orderDeletion', 'replaceOnChange', 'key'] as const).find(
-      (prop) => props[prop] !== undefined,
-    );
+    const misplaced = (
+      [
+        'when',
+        'dependsOn',
+        'updateAfter',
+        'previousKeys',
+        'finishFirst',
+        'orderDeletion',
+        'replaceOnChange',
+        'key',
+      ] as const
+    ).find((prop) => props[prop] !== undefined);
     if (misplaced)
       this.refuse(`${misplaced} works only in a Composition. Remove it, or pass a Composition as the scope.`);
     if (!(target instanceof ProviderConfigTarget)) this.refuse('in a Chart, target is one ProviderConfigTarget.');

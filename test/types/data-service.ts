@@ -74,3 +74,5 @@ export class Incomplete extends Backing<'redis'> {
     });
   }
 }
+
+export const givenXrd = ({ xrd }: BackingProps<'postgres'>): DataServiceXrd => xrd;

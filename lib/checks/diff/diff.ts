@@ -11,6 +11,7 @@ import { placedAsWritten } from '../trials/placed';
 import { givenSubjects, sampleSubjects } from '../trials/subjects';
 import { allowListChanges } from './allow-lists';
 import { Plan } from './plan';
+import { droppedPreviousKeys } from './previous-keys';
 import { removalOf } from './removal';
 import type { DiffResult } from './result';
 import { type Need, needOf, withdrawnRights } from './rights';
@@ -107,6 +108,7 @@ async function comparePlane(plan: Plan, before: Inventory, after: Inventory, opt
     await new XrComparison(plan, sides, subject, options).create();
   }
 
+  for (const change of droppedPreviousKeys(before, after)) plan.add(change);
   const rest = (side: Inventory) => side.manifests.filter(({ manifest }) => !rendered.has(identityOf(side, manifest)));
   for (const change of staticChanges(sides, rest, plan.secrets)) plan.add(change);
   for (const { manifest } of rest(after)) {

@@ -12,7 +12,9 @@ import { writeLookUp } from './look-up';
 import { writeCollect, writeLoop } from './loop';
 import { checkChains, checkOrder, checkReads, inOrder } from './order';
 import { checkOwners } from './ownership';
+import { checkPreviousKeys } from './previous-keys';
 import { ResourceWriter } from './resource';
+import { PREVIOUS_KEY } from './templates/previous-keys';
 import { CLAIM } from './templates/resource';
 import { writeVerdict } from './verdict';
 import { whenArrived } from './waiting';
@@ -27,6 +29,7 @@ export function compile(written: Model): [resources: string, definitions: string
   checkChains(model);
   const context = new Context(model);
   checkOwners(context);
+  checkPreviousKeys(context.entries);
 
   const { out } = context;
   const body = out.capture(() => {
@@ -50,6 +53,7 @@ function writeStart({ out, entries, definitions }: Context): void {
     observed: apply('default', dict(), request('observed', 'resources')),
     fetched: hasLookUps ? apply('default', dict(), request('requiredResources')) : undefined,
     owners: definitions.has(CLAIM.name) ? dict() : undefined,
+    renamed: definitions.has(PREVIOUS_KEY.name) ? dict() : undefined,
     waiting: apply('list'),
     unready: apply('list'),
   };

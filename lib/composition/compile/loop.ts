@@ -1,9 +1,18 @@
 import { describe, freeRefs, mayWait } from '../../expr/inspect';
 import { apply, code, dict, isNotNil, negated, select } from '../../go-template/tree';
-import { allEntries, type CollectEntry, labelOf, type LoopEntry, originOf, publishedTrees, treesOf } from '../model';
+import {
+  type CollectEntry,
+  dependenciesOf,
+  labelOf,
+  type LoopEntry,
+  originOf,
+  publishedTrees,
+  treesOf,
+} from '../model';
 import type { Absences } from './absences';
 import { type Context, PASS } from './context';
-import { KEEP_ROUNDS, ROUND } from './templates/loops';
+import { hasPortedMembers, memberKeys, writeKeepPorted } from './previous-keys';
+import { keepRounds, ROUND } from './templates/loops';
 import { REPORT } from './templates/waiting';
 import { isWaiting, whenArrived, writeNeeds } from './waiting';
 
@@ -46,8 +55,11 @@ export function writeLoop(context: Context, absences: Absences, entry: LoopEntry
   };
   out.if(mayBeUnknown ? negated(isWaiting(state)) : code(true), writeItems, () => context.call(REPORT, state));
 
-  const members = allEntries(entry.entries).flatMap((member) => (member.type === 'resource' ? [member.key] : []));
-  if (members.length > 0 && (mayBeUnknown || absences.counts(entry))) context.call(KEEP_ROUNDS, state, ...members);
+  const members = memberKeys(entry);
+  if (members.length > 0 && (mayBeUnknown || absences.counts(entry))) {
+    context.call(keepRounds(hasPortedMembers(entry)), state, ...members);
+    writeKeepPorted(context, entry);
+  }
   // A loop that has lost all of its rounds runs no collect, and what reads the list must still know why.
   const gathered = collects.find((one) => absences.counts(one));
   if (gathered && absences.counts(entry)) out.effect(apply('merge', absences.of(gathered), absences.of(entry)));
@@ -59,7 +71,7 @@ function isReadinessRead({ entries, model }: Context, loop: LoopEntry): boolean 
   const reads = publishedTrees(model).flatMap((tree) => freeRefs(tree));
   return (
     reads.some(({ root }) => originOf(root)?.entry === loop) ||
-    entries.some((entry) => entry.type === 'resource' && entry.dependsOn.includes(loop))
+    entries.some((entry) => dependenciesOf(entry).includes(loop))
   );
 }
 

@@ -2,6 +2,7 @@ import { describe, freeRefs } from '../../expr/inspect';
 import type { Node, Ref } from '../../expr/node';
 import {
   allEntries,
+  dependenciesOf,
   type Entry,
   labelOf,
   type LoopEntry,
@@ -29,15 +30,13 @@ export function checkReads(model: Model): void {
 
   for (const entry of entries) {
     check(entry.where, entry.loop, treesOf(entry), entry);
-    const removed = entry.type === 'resource' && entry.dependsOn.find((other) => isRemoved(model, other));
+    const removed = dependenciesOf(entry).find((other) => isRemoved(model, other));
     if (removed) {
       throw new Error(
         `${entry.where}: it depends on ${removed.where}, which has been removed. Keep that, or remove this too.`,
       );
     }
-    const outside =
-      entry.type === 'resource' &&
-      entry.dependsOn.find((other) => !members.has(other) || !encloses(other.loop, entry.loop));
+    const outside = dependenciesOf(entry).find((other) => !members.has(other) || !encloses(other.loop, entry.loop));
     if (outside) {
       throw new Error(
         `${entry.where}: it cannot depend on ${outside.where}, which is in another loop or Composition. Depend on the whole loop.`,
@@ -90,7 +89,7 @@ function sourcesOf(entry: Entry): Entry[] {
       return origin?.entry && origin.part !== 'item' ? [origin.entry] : [];
     }),
   );
-  return [...read.filter((source) => source !== entry), ...(entry.type === 'resource' ? entry.dependsOn : [])];
+  return [...read.filter((source) => source !== entry), ...dependenciesOf(entry)];
 }
 
 /** The entries of one scope as they were written, except that each follows what it reads. */

@@ -3,7 +3,7 @@ import { ABSENT, call, literal, type Node, object, type ObjectNode, type Ref } f
 import { writeDocument } from '../../expr/template/yaml';
 import { apply, type Argument, type Code, code, dict, negated, select, type Variable } from '../../go-template/tree';
 import { field } from '../../expr/field';
-import { allEntries, isNamedAhead, labelOf, originOf, own, type ResourceEntry } from '../model';
+import { allEntries, dependenciesOf, isNamedAhead, originOf, own, type ResourceEntry } from '../model';
 import { withField } from '../patch';
 import { homeOf, isSecretKind, sentSecret } from '../secrets';
 import { REVISION } from '../stored/annotations';
@@ -12,12 +12,15 @@ import { inputNames, isRemembered } from '../stored/input-names';
 import { revisionParts } from '../stored/revision';
 import type { Absences } from './absences';
 import { type Context, PASS } from './context';
+import { hasUpdateGates, withAdoption, writeCreationGates, writeUpdateGates } from './gates';
 import { contestedIdentity } from './ownership';
+import { previousKeyNames, roundMark, writePreviousKey } from './previous-keys';
 import { judging, observing } from './resource-state';
 import { defineRule } from './rule';
 import { HOLD } from './templates/absences';
-import { ABSENCE_MARK, CLAIM, MARKS, OBSERVE_REPLACEABLE, REPLACE } from './templates/resource';
-import { AWAIT, KEEP, REPORT } from './templates/waiting';
+import { CLAIM, MARKS, MORE_MARKS, OBSERVE_REPLACEABLE, REPLACE } from './templates/resource';
+import { ADOPT } from './templates/updates';
+import { KEEP, REPORT } from './templates/waiting';
 import { isWaiting, type Unit, writeNeeds } from './waiting';
 
 /** Writes one resource: what it waits for, whether it is ready, and its document. */
@@ -37,7 +40,11 @@ export class ResourceWriter {
     const { carrier, when = ABSENT } = entry;
     this.state = context.state(entry);
     this.manifest = manifestOf(entry);
-    this.trees = [entry.name, carrier ? carrier.wrap(this.manifest, own('name')) : this.manifest];
+    this.trees = [
+      entry.name,
+      carrier ? carrier.wrap(this.manifest, own('name')) : this.manifest,
+      entry.adopt ?? ABSENT,
+    ];
     this.remembers = [when, ...this.trees].some((tree) => freeRefs(tree).some(isRemembered));
     this.unit = {
       state: this.state,
@@ -50,7 +57,8 @@ export class ResourceWriter {
     const { context, entry, state } = this;
     const { out } = context;
     const after = awaitedKeys(entry, [entry.when ?? ABSENT, ...this.trees]);
-    out.add({ kind: 'heading', text: resourceHeading({ key: entry.key, kind: entry.kind.kind, after }) });
+    const heading = { key: entry.key, kind: entry.kind.kind, after, was: previousKeyNames(entry) };
+    out.add({ kind: 'heading', text: resourceHeading(heading) });
     this.writeState();
     const { when } = entry;
     const switchOff = () => out.set(apply('set', state, 'off', true), 'observed', dict());
@@ -81,11 +89,13 @@ export class ResourceWriter {
       // Others may read the name of a resource that waits or is switched off.
       name: isNamedAhead(entry) && !this.isNamedByKey ? this.lower(entry.name, 'name') : undefined,
       target: carrier && this.hasPlainTarget ? this.lower(carrier.target, 'target') : undefined,
+      round: roundMark(context, entry),
       neverUpdated: carrier?.updates === false || undefined,
       inputs: this.remembers ? dict() : undefined,
       absences: this.absences.counts(entry) ? dict() : undefined,
     };
     context.out.declare(state, dict(fields));
+    writePreviousKey(context, entry, this.unit.lowering);
     context.call(entry.replaceOnChange ? OBSERVE_REPLACEABLE : observing(context, carrier), state);
     if (isNamedAhead(entry) && this.isNamedByKey) this.writeName();
     this.absences.inherit(entry);
@@ -112,14 +122,13 @@ export class ResourceWriter {
     const { out } = context;
     const observed = select(state, 'observed');
     writeNeeds(context, this.unit, ...this.trees);
-    for (const dependency of entry.dependsOn) {
-      const other = context.state(dependency);
-      const canBeOff = dependency.type === 'lookUp' || (dependency.type === 'resource' && dependency.when);
-      const isMet = apply('or', observed, select(other, 'ready'), ...(canBeOff ? [select(other, 'off')] : []));
-      context.call(AWAIT, state, `${labelOf(dependency)} to be ready`, isMet);
-    }
+    writeCreationGates(context, entry);
+    const { adopt } = entry;
+    if (adopt) this.unlessWaiting(() => context.call(ADOPT, state, this.lower(adopt, 'adopt')));
+    if (hasUpdateGates(entry)) this.unlessWaiting(() => writeUpdateGates(context, entry, this.revision()));
 
-    const mayBeHeld = mayWait(entry.when ?? ABSENT, ...this.trees) || this.absences.counts(entry);
+    const isGated = adopt !== undefined || hasUpdateGates(entry);
+    const mayBeHeld = isGated || mayWait(entry.when ?? ABSENT, ...this.trees) || this.absences.counts(entry);
     const isRendered = mayBeHeld || entry.dependsOn.length > 0 ? negated(isWaiting(state)) : code(true);
     if (entry.replaceOnChange) out.if(isRendered, () => this.writeReplacement());
     const keep = () => {
@@ -140,6 +149,10 @@ export class ResourceWriter {
     this.writeName();
     this.absences.count(this.entry, this.unit.lowering.within('input'), this.trees);
     this.context.call(REPLACE, this.state, ...this.revision());
+    if (this.entry.previousKeys.length === 0) return;
+    // Its name may be from a previous key.
+    const name = select(this.state, 'observed', ...(this.entry.carrier?.writtenAt ?? []), 'metadata', 'name');
+    this.context.out.if(name, () => this.context.out.set(this.state, 'name', name));
   }
 
   private writeRendered(): void {
@@ -173,11 +186,13 @@ export class ResourceWriter {
 
   private revision(): Argument[] {
     const { digest, values } = revisionParts(this.entry, this.manifest);
-    return [digest, ...values.map((one) => this.read(one)), ...(this.remembers ? [select(this.state, 'inputs')] : [])];
+    const more = [...(this.remembers ? ['inputs'] : []), ...(this.entry.adopt ? ['adopted', 'adopting'] : [])];
+    return [digest, ...values.map((one) => this.read(one)), ...more.map((name) => select(this.state, name))];
   }
 
   private writeDocument(): void {
-    const { context, entry, manifest } = this;
+    const { context, entry } = this;
+    const manifest = entry.adopt ? withAdoption(this.manifest) : this.manifest;
     const { carrier } = entry;
     const stamped = withField(manifest, ['metadata', 'annotations', REVISION], own('revision'));
     const outer = carrier ? carrier.wrap(carrier.updates ? stamped : manifest, own('name')) : manifest;
@@ -194,7 +209,7 @@ export class ResourceWriter {
   }
 
   private get marks() {
-    return this.absences.counts(this.entry) ? ABSENCE_MARK : MARKS;
+    return this.absences.counts(this.entry) || roundMark(this.context, this.entry) ? MORE_MARKS : MARKS;
   }
 
   private unlessWaiting(body: () => void): void {
@@ -226,6 +241,6 @@ function manifestOf(entry: ResourceEntry): ObjectNode {
 
 function awaitedKeys(entry: ResourceEntry, trees: readonly Node[]): string[] {
   const inputs = trees.flatMap((tree) => freeRefs(tree)).filter(({ root }) => root.kind === 'input');
-  const sources = allEntries([...entry.dependsOn, ...inputs.flatMap(({ root }) => originOf(root)?.entry ?? [])]);
+  const sources = allEntries([...dependenciesOf(entry), ...inputs.flatMap(({ root }) => originOf(root)?.entry ?? [])]);
   return [...new Set(sources.flatMap((one) => (one.type === 'resource' && one !== entry ? [one.key] : [])))].sort();
 }

@@ -4,3 +4,9 @@ export const REMEMBERED = 'cdk8s-crossplane/inputs';
 
 /** The fields that were absent when the resource was last rendered, and how often, if its existence rests on them. */
 export const ABSENCES = 'cdk8s-crossplane/absences';
+
+/** The key and the round that have taken an object whose own key is from a loop that was written by hand. */
+export const ROUND_KEY = 'cdk8s-crossplane/round';
+
+/** The external name that a resource has adopted. It keeps that name when the XR stops giving it. */
+export const ADOPTED = 'cdk8s-crossplane/adopted';

@@ -9,12 +9,21 @@ export interface ResourceHeading {
   readonly kind: string;
   /** The keys of the resources that it waits for. */
   readonly after: readonly string[];
+  /** The keys under which older XRs have it. A computed part stands in braces. */
+  readonly was: readonly string[];
 }
 
-export function resourceHeading({ key, kind, after }: ResourceHeading): string {
-  const rows = after.map((one, index) => (index > 0 && index % 4 === 0 ? `\n    ${one}` : ` ${one}`));
-  return `resource: ${key}, kind: ${kind}${after.length > 0 ? `, after:${rows.join('')}` : ''}`;
+export function resourceHeading({ key, kind, after, was }: ResourceHeading): string {
+  return `resource: ${key}, kind: ${kind}${listed('after', after)}${listed('was', was)}`;
 }
+
+function listed(name: string, keys: readonly string[]): string {
+  const escaped = keys.map((key) => key.replace(/[\s,%*]/g, (one) => (one === '*' ? '%2A' : encodeURIComponent(one))));
+  const rows = escaped.map((one, index) => (index > 0 && index % 4 === 0 ? `\n    ${one}` : ` ${one}`));
+  return keys.length > 0 ? `, ${name}:${rows.join('')}` : '';
+}
+
+const unlisted = (text: string | undefined) => text?.split(/\s+/).map(decodeURIComponent) ?? [];
 
 /** Whether this library's compiler wrote a template. */
 export function isSigned(template: string): boolean {
@@ -26,11 +35,15 @@ type Found = ResourceHeading & { readonly index: number };
 /** The resources of a compiled template, each with the index at which its part starts. */
 export function resourceHeadings(template: string): Found[] {
   if (isUnsigned(template)) return unsignedHeadings(template);
-  const found = template.matchAll(/^\{\{- \/\* resource: (\S+), kind: ([^\s,]+)(?:, after: ([^*]*))? \*\/\}\}$/gm);
-  return [...found].map(({ 1: key = '', 2: kind = '', 3: after, index }) => ({
+  if (!isSigned(template)) return [];
+  const found = template.matchAll(
+    /^\{\{- \/\* resource: (\S+), kind: ([^\s,]+)(?:, after: ([^*,]*))?(?:, was: ([^*,]*))? \*\/\}\}$/gm,
+  );
+  return [...found].map(({ 1: key = '', 2: kind = '', 3: after, 4: was, index }) => ({
     key,
     kind,
-    after: after?.split(/\s+/) ?? [],
+    after: unlisted(after),
+    was: unlisted(was),
     index,
   }));
 }
@@ -48,6 +61,6 @@ function unsignedHeadings(template: string): Found[] {
   return parts.map(({ 0: text, 1: key = '', 2: kind = '', index }) => {
     const read = new Set(text.match(/\$\w+(?=\.(observed|ready)\b)/g));
     const after = parts.flatMap(([, other = '', , name = '']) => (other !== key && read.has(name) ? [other] : []));
-    return { key, kind, after, index };
+    return { key, kind, after, was: [], index };
   });
 }

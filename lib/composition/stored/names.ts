@@ -10,6 +10,12 @@ import { isValidName, type NameRule } from '../../kubernetes/names';
 /** It differs from the key of the same resource composed natively, or a switch between the two would leak one. */
 export const remoteKey = (id: string) => `remote-${id}`;
 
+/** What stood in a resource's default name under its first key. */
+export function firstStem(stem: string, key: string, firstKey: string): string {
+  if (key === stem) return firstKey;
+  return key === remoteKey(stem) && firstKey.startsWith(remoteKey('')) ? firstKey.slice(remoteKey('').length) : stem;
+}
+
 export const usageKey = (user: string, used: string) => `${user}-uses-${used}`;
 
 /** A name that the author gave. A fixed one must be valid, and a computed one is made valid if it is not. */

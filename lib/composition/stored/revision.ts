@@ -38,7 +38,7 @@ export function revisionParts(entry: ResourceEntry, manifest: ObjectNode): Revis
   };
 }
 
-function coveredTrees({ name, carrier, replaceOnChange }: ResourceEntry, manifest: ObjectNode): Node[] {
+function coveredTrees({ firstName: name, carrier, replaceOnChange }: ResourceEntry, manifest: ObjectNode): Node[] {
   if (!carrier) return [name, manifest];
   // A new setting of the carrier is no reason to run a Job again, and a new target is.
   if (replaceOnChange) return [name, manifest, call('format', literal(' on '), carrier.target)];

@@ -1,6 +1,6 @@
 // Format 1 of a value's name. It is hashed into revisions and names remembered inputs, so it is never reworded.
-import type { Each, Fn, Node, Ref, Root } from '../../expr/node';
-import { labelOf, originOf } from '../model';
+import { type Each, type Fn, literalText, type Node, type Ref, type Root } from '../../expr/node';
+import { labelOf, originOf, type ResourceEntry } from '../model';
 import { readsOf } from './reads';
 
 /** What each function is called in a digest. A new one adds a line, and no line ever changes. */
@@ -95,6 +95,11 @@ function applied(name: string, node: Node): string {
   return `${name}(${first ? `${valueName(first)}, ...` : '...'})`;
 }
 
+/** A resource goes by the first key that it had, so that a new key changes no digest and no input's name. */
+export function storedKey({ key, previousKeys }: Pick<ResourceEntry, 'key' | 'previousKeys'>): string {
+  return previousKeys.map(literalText).find((one) => one !== undefined) ?? key;
+}
+
 export function rootName(root: Root): string {
   if (root.kind === 'xr') return '';
   if (root.kind === 'item') return `${typeof root.list === 'string' ? root.list : valueName(root.list)}[]`;
@@ -103,15 +108,16 @@ export function rootName(root: Root): string {
   switch (origin.part) {
     case 'observed':
     case 'written':
+      return storedKey(origin.entry);
     case 'found':
     case 'collected':
       return origin.entry.key;
     case 'carrier':
-      return origin.entry.carrier ? `${origin.entry.key}.object` : origin.entry.key;
+      return origin.entry.carrier ? `${storedKey(origin.entry)}.object` : storedKey(origin.entry);
     case 'details':
-      return `${origin.entry.key}.connectionDetails`;
+      return `${storedKey(origin.entry)}.connectionDetails`;
     case 'name':
-      return `${origin.entry.key}.name`;
+      return `${storedKey(origin.entry)}.name`;
     case 'ready':
       return `${labelOf(origin.entry)}.ready`;
     case 'generated':
@@ -125,5 +131,5 @@ export function rootName(root: Root): string {
 export function exactName({ root, path }: Ref): string {
   const origin = originOf(root);
   const isCarrier = origin?.part === 'carrier' && origin.entry.carrier !== undefined;
-  return JSON.stringify([isCarrier ? [origin.entry.key, 'object'] : rootName(root), ...path]);
+  return JSON.stringify([isCarrier ? [storedKey(origin.entry), 'object'] : rootName(root), ...path]);
 }

@@ -1,4 +1,5 @@
 import type { NamedTemplate } from '../../../expr/functions/description';
+import { ROUND_KEY } from '../../stored/annotations';
 import { HOLD } from './absences';
 import { KEEP, REPORT } from './waiting';
 
@@ -17,18 +18,19 @@ export const ROUND: NamedTemplate = {
 };
 
 /** What a loop has made stays while its list is unknown, or lacks an item because a field has vanished. */
-export const KEEP_ROUNDS: NamedTemplate = {
+export const keepRounds = (readsMarks: boolean): NamedTemplate => ({
   name: 'keepRounds',
   uses: [HOLD, KEEP, REPORT],
   text: `{{- $loop := first . }}
 {{- range $member := rest . }}
   {{- $prefix := print $member "/" $loop.outer }}
   {{- range $key, $seen := $loop.pass.observed }}
-    {{- if and (hasPrefix $prefix $key) (not (hasKey $loop.items (trimPrefix $prefix $key | splitList "/" | first | print $loop.outer))) }}
+    {{- $id := ${readsMarks ? `dig "metadata" "annotations" "${ROUND_KEY}" $key $seen.resource` : '$key'} }}
+    {{- if and (hasPrefix $prefix $id) (not (hasKey $loop.items (trimPrefix $prefix $id | splitList "/" | first | print $loop.outer))) }}
       {{- $it := dict "pass" $loop.pass "key" $key "observed" $seen.resource "absences" $loop.absences }}
       {{- if not $loop.missing }}{{ template "hold" $it }}{{ template "report" $it }}{{ end }}
       {{- if or $loop.missing $it.missing }}{{ template "keep" $it }}{{ $_ := unset $loop "collected" }}{{ end }}
     {{- end }}
   {{- end }}
 {{- end }}`,
-};
+});

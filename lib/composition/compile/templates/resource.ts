@@ -1,6 +1,6 @@
 import type { NamedTemplate } from '../../../expr/functions/description';
 import { READY, RESOURCE_KEY } from '../../annotations';
-import { ABSENCES, REMEMBERED, REVISION } from '../../stored/annotations';
+import { ABSENCES, REMEMBERED, REVISION, ROUND_KEY } from '../../stored/annotations';
 import { REVISION_CODE, REVISION_SUFFIX } from '../../stored/revision';
 import { HOLD } from './absences';
 
@@ -14,12 +14,15 @@ export const MARKS: NamedTemplate = {
     {{- end }}`,
 };
 
-export const ABSENCE_MARK: NamedTemplate = {
-  name: 'marksWithAbsences',
+export const MORE_MARKS: NamedTemplate = {
+  name: 'moreMarks',
   uses: [MARKS],
   text: `    {{- template "marks" . }}
     {{- with .absences }}
     ${ABSENCES}: {{ toJson . | toJson }}
+    {{- end }}
+    {{- with .round }}
+    ${ROUND_KEY}: {{ toJson . }}
     {{- end }}`,
 };
 
