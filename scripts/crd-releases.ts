@@ -105,12 +105,9 @@ export const releases = {
   },
   'provider-helm': {
     repo: 'crossplane-contrib/provider-helm',
-    tag: 'v1.4.0',
+    tag: 'v1.3.0',
     folder: 'package/crds',
     files: [
-      'helm.crossplane.io_providerconfigs.yaml',
-      'helm.crossplane.io_providerconfigusages.yaml',
-      'helm.crossplane.io_releases.yaml',
       'helm.m.crossplane.io_clusterproviderconfigs.yaml',
       'helm.m.crossplane.io_providerconfigs.yaml',
       'helm.m.crossplane.io_providerconfigusages.yaml',
@@ -131,6 +128,22 @@ export const releases = {
       'kubernetes.m.crossplane.io_observedobjectcollections.yaml',
       'kubernetes.m.crossplane.io_providerconfigs.yaml',
       'kubernetes.m.crossplane.io_providerconfigusages.yaml',
+    ],
+  },
+  'provider-sql': {
+    repo: 'crossplane-contrib/provider-sql',
+    tag: 'v0.16.0',
+    folder: 'package/crds',
+    files: [
+      'postgresql.sql.m.crossplane.io_clusterproviderconfigs.yaml',
+      'postgresql.sql.m.crossplane.io_databases.yaml',
+      'postgresql.sql.m.crossplane.io_defaultprivileges.yaml',
+      'postgresql.sql.m.crossplane.io_extensions.yaml',
+      'postgresql.sql.m.crossplane.io_grants.yaml',
+      'postgresql.sql.m.crossplane.io_providerconfigs.yaml',
+      'postgresql.sql.m.crossplane.io_providerconfigusages.yaml',
+      'postgresql.sql.m.crossplane.io_roles.yaml',
+      'postgresql.sql.m.crossplane.io_schemas.yaml',
     ],
   },
   'provider-upjet-aws': {

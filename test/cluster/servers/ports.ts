@@ -18,9 +18,9 @@ export async function freePort(): Promise<number> {
   throw new Error('Found no free loopback port between 15000 and 32000.');
 }
 
-export function isListening(port: number): Promise<boolean> {
+export function isListening(port: number, host = '127.0.0.1'): Promise<boolean> {
   return new Promise((resolve) => {
-    const socket = connect(port, '127.0.0.1').once('error', () => resolve(false));
+    const socket = connect(port, host).once('error', () => resolve(false));
     socket.once('connect', () => {
       socket.destroy();
       resolve(true);

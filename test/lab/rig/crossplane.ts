@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { type ReleaseName, releases } from '../../../scripts/crd-sources';
 import { type Client, freePort, installCrds, isListening, type Program, type Sandbox } from '../../cluster/servers';
 import { makeCertificate } from '../../cluster/servers/certificate';
 import { type Package, registerFunction } from './packages';
@@ -10,26 +12,29 @@ export interface Install {
   readonly pathOf: (program: string) => string;
 }
 
-/** Starts core, the provider and the functions against a control plane. Gives them by their programs' names. */
+/** Starts core, the providers and the functions against a control plane. Gives them by their programs' names. */
 export async function startCrossplane(sandbox: Sandbox, admin: Client, install: Install) {
   const { packages, coreArgs, pathOf } = install;
-  const provider = packages.find(({ kind }) => kind === 'Provider');
+  const providers = packages.filter(({ kind }) => kind === 'Provider');
   const [tls, providerCrds] = await Promise.all([
     makeCertificate(sandbox),
-    provider ? installCrds(admin, 'provider-kubernetes', /^kubernetes\.m\./) : [],
+    Promise.all(providers.map(({ program }) => installCrds(admin, releaseOf(program), /\.m\./))),
     installCrds(admin, 'crossplane'),
     admin.namespace(SYSTEM_NAMESPACE),
   ]);
 
   const programs = new Map<string, Program>();
-  const start = async (name: string, args: string[], env: Record<string, string>, ports: number[]) => {
-    const ready = async () => (await Promise.all(ports.map(isListening))).every(Boolean);
+  /** Given the first three parts of an address, the program gets a network namespace of its own there. */
+  const start = async (name: string, flags: string[], env: Record<string, string>, ports: number[], net?: string) => {
+    const ready = async () =>
+      (await Promise.all(ports.map((port) => isListening(port, net && `${net}.2`)))).every(Boolean);
     const environment = { ...env, HOME: sandbox.folder, TLS_SERVER_CERTS_DIR: tls.folder };
-    programs.set(name, await sandbox.start({ name, command: pathOf(name), args, env: environment, ready }));
+    const [command, ...args] = [...(net ? ['sh', join(__dirname, 'own-ports.sh'), net] : []), pathOf(name), ...flags];
+    programs.set(name, await sandbox.start({ name, command, args, env: environment, ready }));
   };
 
   const startCore = async () => {
-    const account = await coreAccount(admin, providerCrds);
+    const account = await coreAccount(admin, providerCrds.flat());
     await awaitAggregation(admin);
     const [webhook, metrics, health] = await Promise.all([freePort(), freePort(), freePort()]);
     await admin.apply(usageWebhook(webhook, tls.pem));
@@ -44,11 +49,12 @@ export async function startCrossplane(sandbox: Sandbox, admin: Client, install: 
   };
 
   const startPackages = async () => {
-    // The provider goes first: a function takes its port if it can, and does without if it cannot.
-    if (provider) {
-      const account = await providerAccount(admin, provider.serviceAccount, providerCrds);
-      const env = { ...provider.env, KUBECONFIG: sandbox.write('provider.kubeconfig', account.kubeconfig()) };
-      await start(provider.program, provider.args, env, [PROVIDER_METRICS_PORT]);
+    // Providers go first: a function takes their port if it can, and does without if it cannot.
+    for (const [index, { program, args, env, serviceAccount }] of providers.entries()) {
+      const account = await providerAccount(admin, serviceAccount, providerCrds[index]);
+      const KUBECONFIG = sandbox.write(`${program}.kubeconfig`, account.kubeconfig());
+      const net = index === 0 ? undefined : `10.255.${index}`;
+      await start(program, args, { ...env, KUBECONFIG }, [PROVIDER_METRICS_PORT], net);
     }
     for (const each of packages.filter(({ kind }) => kind === 'Function')) {
       const port = await freePort();
@@ -59,6 +65,11 @@ export async function startCrossplane(sandbox: Sandbox, admin: Client, install: 
 
   await startPackages();
   return { programs, coreMetricsPort: await startCore() };
+}
+
+function releaseOf(program: string): ReleaseName {
+  if (Object.hasOwn(releases, program)) return program as ReleaseName;
+  throw new Error(`The lab has no CRDs for ${program}. Add them to scripts/crd-releases.ts, or leave the provider out.`);
 }
 
 /** Sends the deletion of anything that a Usage has marked to core, which refuses it. */

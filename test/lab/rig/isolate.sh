@@ -1,10 +1,10 @@
 #!/bin/sh
 # Runs a command in a network namespace of its own, with only loopback.
-# Crossplane's programs listen on all interfaces, and the provider on fixed ports.
+# Crossplane's programs listen on all interfaces, and providers on fixed ports.
 set -eu
-for program in unshare ip; do
+for program in unshare nsenter ip; do
   command -v "$program" >/dev/null || {
-    echo "The lab needs Linux, with unshare (util-linux) and ip (iproute2) on PATH; $program is missing." >&2
+    echo "The lab needs Linux, with unshare and nsenter (util-linux) and ip (iproute2) on PATH; $program is missing." >&2
     exit 1
   }
 done

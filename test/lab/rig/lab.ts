@@ -35,7 +35,7 @@ export interface Lab {
   readonly controlPlane: LabCluster;
   /** Stop and start it with `target.apiServer`. */
   readonly target: LabCluster;
-  /** `crossplane-core`, `provider-kubernetes` or `function-<name>`. Start no function while the provider is stopped. */
+  /** `crossplane-core`, `provider-<name>` or `function-<name>`. Start no function while a provider is stopped. */
   program(name: string): Program;
   /** Applies more manifests to the control plane, as at the start. Packages cannot be added. */
   install(manifests: readonly Resource[]): Promise<void>;
@@ -51,8 +51,6 @@ export interface Lab {
 /** Starts a control plane with Crossplane, and a target with nothing, and installs a platform. */
 export async function startLab({ platform, targetAccess, coreArgs = [] }: LabOptions): Promise<Lab> {
   const packages = packagesOf(platform);
-  const foreign = packages.find(({ kind, program }) => kind === 'Provider' && program !== 'provider-kubernetes');
-  if (foreign) throw new Error(`The lab runs no provider but provider-kubernetes. Leave out ${foreign.name}.`);
   const pathOf = requireCrossplanePrograms(['crossplane-core', ...packages.map(({ program }) => program)]);
   requirePrograms('openssl', 'etcd', 'kube-apiserver', 'kube-controller-manager', 'initdb', 'postgres', 'psql');
   await requirePrivateNetwork();
@@ -82,7 +80,11 @@ export async function startLab({ platform, targetAccess, coreArgs = [] }: LabOpt
       return found;
     };
     return {
-      ...{ controlPlane, target, program, install, stop },
+      controlPlane,
+      target,
+      program,
+      install,
+      stop,
       rotateKubeconfig: () => credential.rotate(),
       usage: () =>
         Object.fromEntries([...programs].flatMap(([name, each]) => (each.pid ? [[name, each.usage()]] : []))),

@@ -29,7 +29,11 @@ export function packagesOf(manifests: readonly Resource[]): Package[] {
     const { args = [], env = [] } = pod?.containers?.find((each: any) => each.name === 'package-runtime') ?? {};
     const literals = env.filter((each: any) => each.value !== undefined).map((each: any) => [each.name, each.value]);
     return {
-      ...{ kind, name, args, image: spec.package, env: Object.fromEntries(literals) },
+      kind,
+      name,
+      args,
+      image: spec.package,
+      env: Object.fromEntries(literals),
       program: spec.package
         .split('/')
         .at(-1)

@@ -3,7 +3,7 @@ import { networkInterfaces } from 'node:os';
 import { resolve } from 'node:path';
 import { isListening } from '../../cluster/servers';
 
-/** provider-kubernetes has no flag for this port, and exits when it is taken. */
+/** A provider has no flag for this port, and exits when it is taken. */
 export const PROVIDER_METRICS_PORT = 8080;
 
 /** Fails unless all the programs are in $CROSSPLANE_BIN_DIR. Gives a function from name to path. */
