@@ -22,6 +22,21 @@ export function entryOf(handle: Dependable, where: string): Dependency {
   throw new Error(`${where}: only a resource, a look-up or a loop of the same Composition can be depended on.`);
 }
 
+/** The property under which a handle holds the other handles that it is ready with. */
+const PARTS = Symbol('parts');
+
+/** From now on, whatever waits for a handle also waits for its parts. */
+export function addParts(handle: Dependable, parts: readonly Dependable[]): void {
+  Object.defineProperty(handle, PARTS, { value: parts });
+}
+
+/** All that must be ready for a handle to be: its own entry, and then those of its parts. */
+export function entriesOf(handle: Dependable, where: string): Dependency[] {
+  const own = entryOf(handle, where);
+  const parts = (handle as { [PARTS]?: readonly Dependable[] })[PARTS] ?? [];
+  return [own, ...parts.map((part) => entryOf(part, where))];
+}
+
 export function readyOf(entry: Dependency, model: Model): Expr<boolean> {
   const root = rootFor(
     { part: 'ready', entry },

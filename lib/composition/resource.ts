@@ -2,7 +2,7 @@ import { Construct } from 'constructs';
 import { expr } from '../expr/facade';
 import { call, type Ledger, type Node, type ObjectNode, ref } from '../expr/node';
 import type { Expr, SecretText } from '../expr/types';
-import { type Dependable, entryOf, readyOf, register } from './dependable';
+import { type Dependable, entriesOf, entryOf, readyOf, register } from './dependable';
 import { checkBody } from './manifest-rules';
 import type { ManifestMetadata, Observed, ManifestPatch } from './manifest-types';
 import { isNamedAhead, type ResourceEntry, rootFor } from './model';
@@ -87,14 +87,14 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   /** Does not create this resource until another thing is ready. Once created, it stays whatever that thing does. */
   addDependency(dependency: Dependable, { orderDeletion = false }: DependOptions = {}): void {
     const other = entryOf(dependency, this.node.path);
-    this.entry.dependsOn.push(other);
+    this.entry.dependsOn.push(...entriesOf(dependency, this.node.path));
     this.placement.touch();
     if (orderDeletion) addUsage(this, this.placement, this.entry, other);
   }
 
   /** Neither creates nor changes this resource until another thing is working. This is `updateAfter`, afterwards. */
   addUpdateDependency(dependency: Dependable): void {
-    this.entry.updateAfter.push(entryOf(dependency, this.node.path));
+    this.entry.updateAfter.push(...entriesOf(dependency, this.node.path));
     this.placement.touch();
   }
 

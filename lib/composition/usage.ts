@@ -1,9 +1,10 @@
 import { Construct } from 'constructs';
-import type { Kind } from '../crossplane/kind';
+import type { Kind, KindName } from '../crossplane/kind';
 import { expr } from '../expr/facade';
-import { call, ref } from '../expr/node';
-import { type Dependency, type ResourceEntry, rootFor } from './model';
+import { ABSENT, call, literal, type Node, ref } from '../expr/node';
+import { allEntries, type Dependency, type ResourceEntry, rootFor } from './model';
 import type { Placement } from './placement';
+import { isRemovedFrom } from './removed';
 import { addResource } from './resource-entry';
 import { usageKey } from './stored/names';
 import { storedKey } from './stored/value-names';
@@ -12,6 +13,15 @@ const apiVersion = 'protection.crossplane.io/v1beta1';
 const USAGE: Kind = { apiVersion, kind: 'Usage', plural: 'usages', scope: 'Namespaced' };
 const CLUSTER_USAGE: Kind = { apiVersion, kind: 'ClusterUsage', plural: 'clusterusages', scope: 'Cluster' };
 
+/** One side of a Usage: an object in the control plane. */
+export interface Party {
+  readonly key: string;
+  readonly kind: KindName;
+  readonly name: Node;
+  readonly namespace: Node;
+  readonly when?: Node;
+}
+
 /** Composes the Usage that keeps `used` until `user` is gone. */
 export function addUsage(scope: Construct, placement: Placement, user: ResourceEntry, used: Dependency): void {
   if (used.type !== 'resource') {
@@ -19,40 +29,55 @@ export function addUsage(scope: Construct, placement: Placement, user: ResourceE
       `${user.where}: orderDeletion works between two resources. Give look-ups and loops to addDependency() without it.`,
     );
   }
-  const [by, of] = [side(user), side(used)];
-  if (by.kind.scope !== of.kind.scope) {
-    throw new Error(
-      `${user.where}: a Usage cannot join a namespaced and a cluster-scoped resource. Remove orderDeletion.`,
-    );
-  }
+  addUsageOf(scope, placement, user, partyOf(used));
+}
 
-  const key = usageKey(storedKey(user), storedKey(used));
-  const spansNamespaces = placement.xrd.scope === 'Cluster' && by.kind.scope === 'Namespaced';
-  const conditions = [user.when, used.when].filter((when) => when !== undefined);
-  const reference = ({ kind: { apiVersion, kind }, read }: typeof by, namespaced: boolean) => ({
-    apiVersion,
-    kind,
-    resourceRef: { name: read('name'), namespace: namespaced ? read('namespace') : undefined },
-  });
-  addResource(new Construct(scope, `uses-${used.key}`), placement, {
+/** The same for any object, whether or not this XR composes it. A pair has one Usage, however often it is asked for. */
+export function addUsageOf(scope: Construct, placement: Placement, user: ResourceEntry, of: Party): void {
+  const by = partyOf(user);
+  const key = usageKey(by.key, of.key);
+  const kind = [by, of].every((party) => party.kind.scope === 'Cluster') ? CLUSTER_USAGE : USAGE;
+  const isComposed = allEntries(placement.model.entries).some(
+    (one) =>
+      one.type === 'resource' &&
+      one.key === key &&
+      one.kind === kind &&
+      !isRemovedFrom(placement.composition, one.owner),
+  );
+  if (isComposed) return;
+
+  const spansNamespaces = placement.xrd.scope === 'Cluster' && kind === USAGE;
+  const home = by.kind.scope === 'Namespaced' ? by.namespace : of.namespace;
+  // Crossplane files a Usage under its own namespace unless told otherwise, and would then protect nothing.
+  const noNamespace = kind === USAGE ? literal('') : ABSENT;
+  const ofNamespace = of.kind.scope === 'Cluster' ? noNamespace : spansNamespaces ? of.namespace : ABSENT;
+  const conditions = [by.when, of.when].filter((when) => when !== undefined);
+  addResource(new Construct(scope, key), placement, {
     key,
     stem: key,
-    kind: by.kind.scope === 'Cluster' ? CLUSTER_USAGE : USAGE,
+    kind,
     when: conditions.length === 0 || expr<boolean>(call('and', ...conditions)),
     body: {
-      metadata: { namespace: spansNamespaces ? by.read('namespace') : undefined },
-      spec: { of: reference(of, spansNamespaces), by: reference(by, false), replayDeletion: true },
+      metadata: { namespace: spansNamespaces ? expr(home) : undefined },
+      spec: { of: reference(of, ofNamespace), by: reference(by, ABSENT), replayDeletion: true },
     },
   });
 }
 
-function side(entry: ResourceEntry) {
+function reference({ kind: { apiVersion, kind }, name }: Party, namespace: Node) {
+  return { apiVersion, kind, resourceRef: { name: expr(name), namespace: expr(namespace) } };
+}
+
+function partyOf(entry: ResourceEntry): Party {
   const root = rootFor(
     { part: 'carrier', entry },
     { kind: 'input', label: entry.carrier ? `${entry.key}.object` : entry.key },
   );
   return {
+    key: storedKey(entry),
     kind: entry.carrier?.kind ?? entry.kind,
-    read: (name: string) => expr(ref(root, ['metadata', name], 'waits')),
+    name: ref(root, ['metadata', 'name'], 'waits'),
+    namespace: ref(root, ['metadata', 'namespace'], 'waits'),
+    when: entry.when,
   };
 }

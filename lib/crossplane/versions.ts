@@ -12,6 +12,7 @@ export const PACKAGE_VERSIONS = {
   'provider-family-aws': 'v2.6.0',
   'provider-family-azure': 'v2.7.0',
   'provider-family-gcp': 'v3.0.0',
+  'provider-helm': 'v1.3.0',
   'provider-kubernetes': 'v1.2.1',
 };
 

@@ -3,9 +3,11 @@ import { EXTERNAL_NAME } from '../composition/annotations';
 import { type Carrier, own } from '../composition/model';
 import type { Placement } from '../composition/placement';
 import { defaultName, objectName } from '../composition/stored/names';
-import { ABSENT, literal, type Node, object } from '../expr/node';
+import { toNode } from '../expr/facade';
+import { literal, type Node, object } from '../expr/node';
+import { accountAnnotation } from '../kubernetes/crossplane-kinds';
 import { currentCondition } from '../readiness/conditions';
-import { type Delivery, homeOf, isOwning, objectBuilder } from './object';
+import { composedHome, type Delivery, isOwning, objectBuilder } from './object';
 import { OBJECT } from './object-kind';
 
 /** The provider-kubernetes Object that takes a composed manifest to its target. */
@@ -13,10 +15,8 @@ export function objectCarrier(scope: IConstruct, placement: Placement, delivery:
   const { kind, target } = delivery;
   const { id, path } = scope.node;
   const { xr, xrd, loop } = placement;
-  if (xrd.scope === 'Namespaced' && delivery.objectNamespace !== undefined) {
-    throw new Error(`${path}: a namespaced XR's Objects are in its own namespace. Remove objectNamespace.`);
-  }
-  const home = xrd.scope === 'Namespaced' ? ABSENT : literal(homeOf(delivery, 'default', path));
+  const home = composedHome(placement, delivery, path);
+  const account = toNode(target.account);
   const updates = isOwning(delivery.access);
   const build = objectBuilder(scope, delivery);
   return {
@@ -36,7 +36,7 @@ export function objectCarrier(scope: IConstruct, placement: Placement, delivery:
           : defaultName(xr, xrd, id, loop ? own('id') : literal(id), 63),
         namespace: home,
         // Left out, the provider would add it in a write that counts against the XR's circuit breaker.
-        annotations: object({ [EXTERNAL_NAME]: name }),
+        annotations: object({ [EXTERNAL_NAME]: name, [accountAnnotation]: account }),
       }),
   };
 }

@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
 import { retainPolicies } from '../composition/native-resource';
+import type { Placement } from '../composition/placement';
 import type { KindName } from '../crossplane/kind';
 import { printCel } from '../expr/cel';
 import { assertValid } from '../expr/inspect';
@@ -20,6 +21,7 @@ const POLICIES: Readonly<Record<Access, readonly string[] | undefined>> = {
   manage: undefined,
   keep: ['Observe', 'Create', 'Update'],
   create: ['Observe', 'Create'],
+  update: ['Observe', 'Update'],
   observe: ['Observe'],
 };
 
@@ -34,7 +36,8 @@ export interface Delivery {
   readonly objectNamespace: string | undefined;
 }
 
-export const isOwning = (access: Access) => access === 'manage' || access === 'keep';
+/** Whether the Object keeps its object as written, so that a second one would fight it. */
+export const isOwning = (access: Access) => ['manage', 'keep', 'update'].includes(access);
 
 type ObjectMetadata = Readonly<Record<'name' | 'namespace', Node>> & { readonly annotations?: Node };
 
@@ -48,7 +51,7 @@ export function objectBuilder(scope: IConstruct, { kind, rule, target, access, r
   const spec = {
     providerConfigRef: object({ kind: target.configKind, name: target.configName }),
     managementPolicies: access === 'manage' ? retainPolicies(retain, POLICIES.keep ?? []) : toNode(POLICIES[access]),
-    watch: target.send(scope, kind, access, watch),
+    watch: target.each((rights) => rights.send(scope, kind, access, watch)),
     readiness: toNode(readiness),
   };
   return (manifest: Node, { name, namespace, annotations = ABSENT }: ObjectMetadata): ObjectNode =>
@@ -60,8 +63,17 @@ export function objectBuilder(scope: IConstruct, { kind, rule, target, access, r
     });
 }
 
-/** The namespace of an Object that no XR gives one. */
-export function homeOf({ target, objectNamespace }: Delivery, otherwise: string, where: string): string {
+type Route = Pick<Delivery, 'target' | 'objectNamespace'>;
+
+/** The namespace of a composed Object or Release, which is absent where it is the XR's. */
+export function composedHome({ xrd }: Placement, route: Route, where: string): Node {
+  if (xrd.scope === 'Cluster') return literal(homeOf(route, 'default', where));
+  if (route.objectNamespace === undefined) return ABSENT;
+  throw new Error(`${where}: a namespaced XR's Objects are in its own namespace. Remove objectNamespace.`);
+}
+
+/** The namespace of an Object or a Release that no XR gives one. */
+export function homeOf({ target, objectNamespace }: Route, otherwise: string, where: string): string {
   const wanted = new Set([objectNamespace, ...target.configNamespaces].filter((name) => name !== undefined));
   const [only = otherwise, ...others] = wanted;
   if (others.length === 0) return only;

@@ -4,6 +4,7 @@ import type { ManifestBody } from '../composition/manifest-types';
 import type { LifecycleOptions } from '../composition/native-resource';
 import type { Kind } from '../crossplane/kind';
 import type { Operand } from '../expr/types';
+import type { FleetTarget } from './fleet';
 import type { ProviderConfigTarget } from './provider-config-target';
 
 /** The name of a built-in kind, or any typed kind. */
@@ -29,7 +30,7 @@ export interface TargetChoice {
 
 export interface RemoteObjectProps<K extends RemoteKind = RemoteKind> extends LifecycleOptions<BodyOf<K>, StatusOf<K>> {
   /** The cluster that the object is on. Only a Composition can choose among several. */
-  readonly target: ProviderConfigTarget | TargetChoice;
+  readonly target: ProviderConfigTarget | TargetChoice | FleetTarget;
 
   /**
    * What to send. Give this or `source`.
@@ -66,6 +67,14 @@ export interface RemoteObjectProps<K extends RemoteKind = RemoteKind> extends Li
    * @default false
    */
   readonly createOnly?: boolean;
+
+  /**
+   * Sets the manifest's fields on an object that something else creates. It waits for the object, and never creates or
+   * deletes it.
+   *
+   * @default false
+   */
+  readonly updateOnly?: boolean;
 
   /**
    * Whether changes on the target are seen at once, rather than at the next poll.

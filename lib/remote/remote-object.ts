@@ -5,15 +5,16 @@ import { ComposedResource } from '../composition/resource';
 import { addResource } from '../composition/resource-entry';
 import { remoteKey } from '../composition/stored/names';
 import type { Kind } from '../crossplane/kind';
+import type { Expr } from '../expr/types';
 import type { ObjectManifest } from '../kubernetes/manifest';
-import { type ReadinessRule, ruleFor } from '../readiness/readiness';
+import { Readiness, type ReadinessRule, ruleFor } from '../readiness/readiness';
 import { resolveKind } from './built-in';
 import { objectCarrier } from './carrier';
 import type { Delivery } from './object';
-import { objectTarget } from './object-target';
-import { ProviderConfigTarget } from './provider-config-target';
+import { type ObjectTarget, objectTarget } from './object-target';
+import type { ProviderConfigTarget } from './provider-config-target';
 import type { BodyOf, RemoteKind, RemoteObjectProps, StatusOf } from './remote-object-props';
-import { addStaticObject, type StaticManifest, takeObjects } from './static-object';
+import { addStaticObject, refuseInChart, type StaticManifest, takeObjects } from './static-object';
 import type { Access } from './target-access';
 
 type Written = Partial<Omit<ObjectManifest, 'kind'>> & {
@@ -21,6 +22,8 @@ type Written = Partial<Omit<ObjectManifest, 'kind'>> & {
   readonly kind: RemoteKind;
   readonly metadata?: Partial<ObjectManifest['metadata']>;
 };
+
+const MODES = ['observeOnly', 'createOnly', 'updateOnly'] as const;
 
 /**
  * An object on another cluster, carried there by a provider-kubernetes Object. It works in a Chart and in a
@@ -32,9 +35,11 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
     const given = props as unknown as RemoteObjectProps<Kind>;
     const manifest = props.manifest as Written | undefined;
     if ((manifest === undefined) === (props.source === undefined)) this.refuse('give either manifest or source.');
-    if (props.observeOnly && props.createOnly) this.refuse('observeOnly and createOnly exclude each other. Keep one.');
-    if (props.observeOnly && manifest && manifest.metadata?.name === undefined) {
-      this.refuse('observeOnly needs the name of the object to read. Set manifest.metadata.name.');
+    const [only, second] = MODES.filter((mode) => props[mode]);
+    if (only && second) this.refuse(`${only} and ${second} exclude each other. Keep one.`);
+    if (only && only !== 'createOnly' && manifest && manifest.metadata?.name === undefined) {
+      const verb = only === 'observeOnly' ? 'read' : 'update';
+      this.refuse(`${only} needs the name of the object to ${verb}. Set manifest.metadata.name.`);
     }
 
     const placement = findPlacement(this);
@@ -48,37 +53,53 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
 
   private compose(id: string, placement: Placement, manifest: Written, props: RemoteObjectProps<Kind>): void {
     const kind = this.kindOf(manifest, props);
+    const key = props.key ?? remoteKey(id);
+    const target = objectTarget(props.target, this, 'provider-kubernetes');
+    const uid = props.updateOnly ? this.uidOf(key, { ...manifest, kind }, props) : undefined;
     const entry = addResource(this, placement, {
       ...props,
-      key: props.key ?? remoteKey(id),
+      key,
       stem: id,
       kind,
-      body: manifest,
-      replaceOnChange: props.observeOnly ? false : props.replaceOnChange,
-      carrier: (namespace, rule) => objectCarrier(this, placement, this.delivery(kind, rule, props), namespace),
+      body: uid === undefined ? manifest : { ...manifest, metadata: { ...manifest.metadata, uid } },
+      replaceOnChange: props.observeOnly || props.updateOnly ? false : props.replaceOnChange,
+      carrier: (namespace, rule) => objectCarrier(this, placement, deliveryOf(kind, rule, target, props), namespace),
     });
     this._record(entry, props);
+    target.order(this, accessOf(props) === 'manage');
+  }
+
+  /**
+   * provider-kubernetes updates by server-side apply, which creates a missing object whatever the management policies
+   * say. The API server refuses to create from a manifest that has a uid, so a second Object reads the object's.
+   */
+  private uidOf(
+    key: string,
+    { kind, metadata }: Written & { kind: Kind },
+    props: RemoteObjectProps<Kind>,
+  ): Expr<string> {
+    const { target, when, watch, objectNamespace } = props;
+    const reader = new RemoteObject(this, `${this.node.id}-uid`, {
+      key: `${key}-uid`,
+      target,
+      when,
+      watch,
+      objectNamespace,
+      observeOnly: true,
+      readiness: Readiness.successfulCreate(),
+      manifest: { kind, metadata: { name: metadata?.name, namespace: metadata?.namespace } },
+    });
+    return reader.observed.metadata.uid;
   }
 
   private writeToChart(id: string, manifest: Written | undefined, props: RemoteObjectProps<Kind>): void {
-    const { target, source, readiness } = props;
-    const misplaced = (
-      [
-        'when',
-        'dependsOn',
-        'updateAfter',
-        'previousKeys',
-        'finishFirst',
-        'orderDeletion',
-        'replaceOnChange',
-        'key',
-      ] as const
-    ).find((prop) => props[prop] !== undefined);
-    if (misplaced)
-      this.refuse(`${misplaced} works only in a Composition. Remove it, or pass a Composition as the scope.`);
-    if (!(target instanceof ProviderConfigTarget)) this.refuse('in a Chart, target is one ProviderConfigTarget.');
-    const send = (kind: Kind, given: StaticManifest) =>
-      addStaticObject(this, given, target, this.delivery(kind, ruleFor(kind, readiness, this.node.path)._rule, props));
+    const { source, readiness } = props;
+    refuseInChart(this, props);
+    const target = objectTarget(props.target, this, 'provider-kubernetes');
+    const send = (kind: Kind, given: StaticManifest) => {
+      const delivery = deliveryOf(kind, ruleFor(kind, readiness, this.node.path)._rule, target, props);
+      addStaticObject(this, given, props.target as ProviderConfigTarget, delivery);
+    };
 
     if (manifest) {
       const kind = this.kindOf(manifest, props);
@@ -106,12 +127,6 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
     }
   }
 
-  private delivery(kind: Kind, rule: ReadinessRule, props: RemoteObjectProps<Kind>): Delivery {
-    const { retain = false, watch = true, objectNamespace } = props;
-    const target = objectTarget(props.target, this.node.path);
-    return { kind, rule, target, access: accessOf(props), retain, watch, objectNamespace };
-  }
-
   private kindOf({ kind, apiVersion }: Written, { kinds = [] }: RemoteObjectProps<Kind>): Kind {
     return typeof kind === 'string' ? resolveKind(kind, apiVersion, kinds, this.node.path) : kind;
   }
@@ -121,8 +136,14 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
   }
 }
 
-function accessOf({ observeOnly, createOnly, retain }: RemoteObjectProps<Kind>): Access {
+function deliveryOf(kind: Kind, rule: ReadinessRule, target: ObjectTarget, props: RemoteObjectProps<Kind>): Delivery {
+  const { retain = false, watch = true, objectNamespace } = props;
+  return { kind, rule, target, access: accessOf(props), retain, watch, objectNamespace };
+}
+
+function accessOf({ observeOnly, createOnly, updateOnly, retain }: RemoteObjectProps<Kind>): Access {
   if (observeOnly) return 'observe';
   if (createOnly) return 'create';
+  if (updateOnly) return 'update';
   return retain === true ? 'keep' : 'manage';
 }

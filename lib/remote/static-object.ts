@@ -11,23 +11,65 @@ import { ABSENT, literal, type ObjectNode } from '../expr/node';
 import { nameRule } from '../kubernetes/kinds';
 import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
 import { isValidName } from '../kubernetes/names';
+import { Readiness } from '../readiness/readiness';
 import { type Delivery, homeOf, isOwning, objectBuilder } from './object';
-import type { ProviderConfigTarget } from './provider-config-target';
+import { OBJECT } from './object-kind';
+import { ProviderConfigTarget } from './provider-config-target';
 
 export interface StaticManifest {
   readonly name: string;
   readonly namespace: string | undefined;
   /** Called at synth, since a construct can still be changed until then. */
   readonly produce: () => Partial<ObjectManifest>;
+  /** Tells its Object from another that reads the same object. */
+  readonly purpose?: string;
 }
 
-/** Writes the Object that takes one fixed manifest to a target. */
+const COMPOSITION_PROPS = [
+  'when',
+  'dependsOn',
+  'updateAfter',
+  'previousKeys',
+  'finishFirst',
+  'orderDeletion',
+  'replaceOnChange',
+  'key',
+];
+
+/** Refuses the props that need a running composition. */
+export function refuseInChart(
+  scope: IConstruct,
+  props: { readonly target: unknown },
+  more: readonly string[] = [],
+): void {
+  const where = scope.node.path;
+  const misplaced = [...COMPOSITION_PROPS, ...more].find(
+    (prop) => (props as Record<string, unknown>)[prop] !== undefined,
+  );
+  if (misplaced) {
+    throw new Error(
+      `${where}: ${misplaced} works only in a Composition. Remove it, or pass a Composition as the scope.`,
+    );
+  }
+  if (!(props.target instanceof ProviderConfigTarget)) {
+    throw new Error(`${where}: in a Chart, target is one ProviderConfigTarget.`);
+  }
+}
+
+export function checkNamespace(scope: IConstruct, { namespaces }: ProviderConfigTarget, namespace: string): void {
+  if (!namespaces || namespaces.includes(namespace)) return;
+  throw new Error(
+    `${scope.node.path}: the target's account has no rights in "${namespace}". Use one of ${namespaces.join(', ')}, or add it to account.namespaces.`,
+  );
+}
+
+/** Writes the Object that takes one fixed manifest to a target, and returns its name. */
 export function addStaticObject(
   scope: Construct,
   given: StaticManifest,
   target: ProviderConfigTarget,
   delivery: Delivery,
-): void {
+): string {
   const { name } = given;
   const { kind, access } = delivery;
   const where = scope.node.path;
@@ -37,17 +79,13 @@ export function addStaticObject(
   const refuse = (text: string) => new Error(`${where}: ${text}`);
   if (!isValidName(name, nameRule(kind)))
     throw refuse(`"${name}" is not a valid name for a ${kind.kind}. Set metadata.name.`);
-  if (namespace !== undefined && target.namespaces && !target.namespaces.includes(namespace)) {
-    throw refuse(
-      `the target's account has no rights in "${namespace}". Use one of ${target.namespaces.join(', ')}, or add it to account.namespaces.`,
-    );
-  }
+  if (namespace !== undefined) checkNamespace(scope, target, namespace);
 
   const identity = [target.name, groupKind(kind), namespace ?? '', name];
   const owns = isOwning(access);
   if (owns)
     Plane.of(scope).claim(`an Object for ${identity.join('/')}`, scope, 'The two would fight on the target. Keep one.');
-  const objectName = staticObjectName(`${kind.kind}-${name}`, owns ? identity : [...identity, access]);
+  const objectName = staticObjectName(`${kind.kind}-${name}`, owns ? identity : [...identity, given.purpose ?? access]);
   if (!owns) Plane.of(scope).claim(`the Object ${home}/${objectName}`, scope, 'Keep one.');
 
   const produce = () => {
@@ -64,7 +102,24 @@ export function addStaticObject(
   const tree = objectBuilder(scope, delivery)(ABSENT, { name: literal(objectName), namespace: literal(home) });
   const object = plainValue(tree) as ObjectManifest & { spec: object };
   const forProvider = { manifest: Lazy.any({ produce }) as unknown };
-  new ManifestObject(scope, objectName, { ...object, spec: { ...object.spec, forProvider } });
+  const references = access === 'update' ? [uidReference(scope, given, target, delivery, home)] : undefined;
+  new ManifestObject(scope, objectName, { ...object, spec: { ...object.spec, references, forProvider } });
+  return objectName;
+}
+
+/** Has the provider copy the uid into the manifest, from a second Object that only reads. See `RemoteObject.uidOf`. */
+function uidReference(
+  scope: Construct,
+  given: StaticManifest,
+  target: ProviderConfigTarget,
+  delivery: Delivery,
+  namespace: string,
+) {
+  const reading = { ...delivery, access: 'observe', rule: Readiness.successfulCreate()._rule } as const;
+  const name = addStaticObject(scope, { ...given, produce: () => ({}), purpose: 'uid' }, target, reading);
+  const { apiVersion, kind } = OBJECT;
+  const patchesFrom = { apiVersion, kind, name, namespace, fieldPath: 'status.atProvider.manifest.metadata.uid' };
+  return { patchesFrom, toFieldPath: 'metadata.uid' };
 }
 
 /** provider-kubernetes never gets a Secret with `stringData` in sync. */

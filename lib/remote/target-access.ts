@@ -6,8 +6,8 @@ import { ARGO_CD_SKIP, emptyKustomization, kustomization } from '../crossplane/p
 import type { Files } from '../crossplane/plane-output';
 import type { ObjectManifest } from '../kubernetes/manifest';
 
-/** How far the control plane may go with a kind: `keep` is `manage` without deletion, and `create` never updates. */
-export type Access = 'manage' | 'keep' | 'create' | 'observe';
+/** How far the control plane may go with a kind. `keep` is `manage` without deletion, and the rest do one thing each. */
+export type Access = 'manage' | 'keep' | 'create' | 'update' | 'observe';
 
 /**
  * provider-kubernetes writes by server-side apply, which is a `patch` that also needs `create` for a new object, and
@@ -17,8 +17,12 @@ export const VERBS: Readonly<Record<Access, readonly Verb[]>> = {
   manage: ['get', 'create', 'patch', 'delete'],
   keep: ['get', 'create', 'patch'],
   create: ['get', 'create', 'patch'],
+  update: ['get', 'patch'],
   observe: ['get', 'patch'],
 };
+
+/** Helm lists and updates its own records, and watches the hooks that it runs. */
+export const HELM_VERBS: readonly Verb[] = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
 
 /** Holds our ServiceAccount on a target. */
 const NAMESPACE = 'crossplane-access';

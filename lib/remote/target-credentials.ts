@@ -19,17 +19,21 @@ interface Connection {
 
 /** The spec of a target's provider config. */
 export function configSpec(scope: IConstruct, { kubeconfig, inCluster = false, identity }: Connection): object {
-  const problem = (text: string) => new Error(`${scope.node.path}: ${text}`);
   if (inCluster === (kubeconfig !== undefined) || (inCluster && identity)) {
-    throw problem(
-      "give either kubeconfig: { secretName: '...' }, with an identity if it needs one, or inCluster: true.",
+    throw new Error(
+      `${scope.node.path}: give either kubeconfig: { secretName: '...' }, with an identity if it needs one, or inCluster: true.`,
     );
   }
   if (kubeconfig === undefined) return { credentials: { source: 'InjectedIdentity' } };
 
   const credentials = secretSource(scope, 'kubeconfig', kubeconfig, 'kubeconfig');
-  if (!identity) return { credentials };
+  return { credentials, identity: identitySpec(scope, identity) };
+}
 
+/** The `identity` of a provider config. */
+export function identitySpec(scope: IConstruct, identity: Connection['identity']): object | undefined {
+  if (!identity) return undefined;
+  const problem = (text: string) => new Error(`${scope.node.path}: ${text}`);
   const { type, credentials: secret } = identity;
   if (!Object.hasOwn(SECRET, type)) {
     throw problem(`identity.type is "${type}". Choose from ${Object.keys(SECRET).join(', ')}.`);
@@ -38,6 +42,5 @@ export function configSpec(scope: IConstruct, { kubeconfig, inCluster = false, i
     throw problem(`${type} needs identity.credentials: { secretName: '...' }.`);
   if (SECRET[type] === 'never' && secret)
     throw problem(`${type} is always the pod's own. Remove identity.credentials.`);
-  const source = secret ? secretSource(scope, 'identity.credentials', secret) : { source: 'InjectedIdentity' };
-  return { credentials, identity: { type, ...source } };
+  return { type, ...(secret ? secretSource(scope, 'identity.credentials', secret) : { source: 'InjectedIdentity' }) };
 }

@@ -1,4 +1,6 @@
+import type { Dependable } from '../composition/dependable';
 import type { SecretKeyRef } from '../crossplane/secret-key-ref';
+import type { Operand } from '../expr/types';
 
 /** A cloud identity that signs in to the cluster which the kubeconfig names. Without a Secret, it is the pod's own. */
 export type TargetIdentity =
@@ -63,6 +65,14 @@ interface CommonTargetProps {
    * @default - a ServiceAccount with cluster-wide rights to just the kinds that are sent
    */
   readonly account?: TargetAccount | false;
+
+  /**
+   * Gives the target a config for provider-helm even when no `HelmRelease` here is sent to it: for releases that reach
+   * it through a `Fleet`, and while its last release is being uninstalled.
+   *
+   * @default - only while a `HelmRelease` names this target
+   */
+  readonly helm?: boolean;
 }
 
 interface RemoteTargetProps extends CommonTargetProps {
@@ -80,3 +90,49 @@ interface InClusterTargetProps extends CommonTargetProps {
 }
 
 export type ProviderConfigTargetProps = RemoteTargetProps | InClusterTargetProps;
+
+/** The props of a `ProviderConfigTarget` in a Composition. */
+export interface ComposedTargetProps extends Pick<CommonTargetProps, 'watch' | 'helm'> {
+  /** The Secret that reaches the cluster, such as the cluster's connection Secret. */
+  readonly kubeconfig: {
+    readonly secretName: Operand<string>;
+
+    /**
+     * Only for a cluster-scoped XR.
+     *
+     * @default - the XR's namespace, or else that of the resource which writes the Secret
+     */
+    readonly namespace?: Operand<string>;
+
+    /** @default 'kubeconfig' */
+    readonly key?: string;
+  };
+
+  /**
+   * The name of the provider config.
+   *
+   * @default - made from the XR's name, the id and a hash
+   */
+  readonly name?: Operand<string>;
+
+  /**
+   * What else must be ready before anything is sent, such as the cluster's nodes. Its resources are deleted after all
+   * that was sent.
+   *
+   * @default - only the Secret, and the resource that writes it
+   */
+  readonly dependsOn?: readonly Dependable[];
+
+  /** @default - the kubeconfig's own user */
+  readonly identity?: TargetIdentity;
+
+  /**
+   * Whose rights are listed under `targets/`, for a kubeconfig that is not an administrator's.
+   *
+   * @default - a ServiceAccount that may be sent roles, or with an identity, none
+   */
+  readonly account?: TargetAccount | false;
+
+  readonly inCluster?: never;
+  readonly configNamespace?: never;
+}

@@ -11,6 +11,10 @@ import { ObjectIndex } from './object-index';
 import { ReconcileError } from './reconcile-error';
 
 const maxObjects = 200_000;
+const foregroundFinalizer = 'foregroundDeletion';
+
+/** Whether an object goes at once and what it owns follows, or it waits for what it owns. */
+export type Cascade = 'background' | 'foreground';
 
 interface Entry {
   readonly ownership: Ownership;
@@ -31,14 +35,17 @@ export class ApiServer {
   readonly index = new ObjectIndex();
   reachable = true;
   /** Stands in for admission webhooks on deletion. */
-  beforeDelete?: (object: KubeObject) => void;
+  beforeDelete?: (object: KubeObject, cascade: Cascade) => void;
 
   private readonly entries = new Map<string, Entry>();
   private readonly incarnations = new Map<string, number>();
   /** The finalizers of the controllers that are modelled. Any other is taken to be done at once. */
   private readonly holds = new Map<string, Set<string>>();
+  /** The uids of the objects that no longer keep what they own: those gone, and those deleted in the foreground. */
   private readonly goneOwners = new Set<string | undefined>();
-  private garbage = new Set<string>();
+  /** The objects that wait for what they own to go. */
+  private readonly waiting = new Set<string>();
+  private garbage = new Map<string, Cascade>();
   private version = 0;
 
   constructor(
@@ -54,6 +61,16 @@ export class ApiServer {
 
   get(reference: Reference): KubeObject | undefined {
     return this.index.objects.get(this.idOf(reference));
+  }
+
+  /** Whether there was such an object, and is none now. */
+  isGone(reference: Reference): boolean {
+    return this.incarnations.has(this.idOf(reference)) && !this.get(reference);
+  }
+
+  /** Whether the garbage collector still keeps what an object owns. */
+  keepsDependents({ metadata }: KubeObject): boolean {
+    return !this.goneOwners.has(metadata.uid);
   }
 
   /** The fields that a manager last wrote, less those that another has taken since. */
@@ -111,11 +128,17 @@ export class ApiServer {
     else this.patch(object, finalizer, { metadata: { finalizers: [] } });
   }
 
-  delete(reference: Reference): void {
+  delete(reference: Reference, cascade: Cascade = 'background'): void {
     const id = this.idOf(reference);
-    const object = this.index.objects.get(id);
-    if (!object || object.metadata.deletionTimestamp) return;
-    this.beforeDelete?.(object);
+    const found = this.index.objects.get(id);
+    if (!found || found.metadata.deletionTimestamp) return;
+    this.beforeDelete?.(found, cascade);
+    if (cascade === 'foreground') {
+      this.addFinalizer(found, foregroundFinalizer);
+      this.waiting.add(id);
+      this.abandonDependents(found, cascade);
+    }
+    const object = this.index.objects.get(id) ?? found;
     if (!this.holds.get(id)?.size) {
       this.remove(id, object);
       return;
@@ -127,18 +150,25 @@ export class ApiServer {
 
   /** Deletes what has lost all its owners, or its namespace. What a webhook protects is tried again the next time. */
   collectGarbage(onRefused: (object: KubeObject, error: ReconcileError) => void): void {
-    const refused = new Set<string>();
-    for (const id of this.garbage) {
+    const refused = new Map<string, Cascade>();
+    for (const [id, cascade] of this.garbage) {
       const object = this.index.objects.get(id);
       try {
-        if (object) this.delete(referenceTo(object));
+        if (object) this.delete(referenceTo(object), cascade);
       } catch (error) {
         if (!(error instanceof ReconcileError) || !object) throw error;
-        refused.add(id);
+        refused.set(id, cascade);
         onRefused(object, error);
       }
     }
     this.garbage = refused;
+
+    for (const id of [...this.waiting].reverse()) {
+      const owner = this.index.objects.get(id);
+      if (owner && this.abandonedBy(owner).some((dependent) => blocks(dependent, owner))) continue;
+      this.waiting.delete(id);
+      if (owner) this.removeFinalizer(owner, foregroundFinalizer);
+    }
   }
 
   private write(id: string, ownership: Ownership, quiet: boolean, seed?: { uid?: string; generation?: number }) {
@@ -197,13 +227,26 @@ export class ApiServer {
     this.entries.delete(id);
     this.holds.delete(id);
     this.garbage.delete(id);
-    this.goneOwners.add(object.metadata.uid);
-    const ownerless = this.index
-      .ownedBy(object.metadata.uid)
-      .filter(({ metadata }) => metadata.ownerReferences?.every(({ uid }) => this.goneOwners.has(uid)));
+    this.abandonDependents(object, 'background');
     const contents = groupKind(object) === 'Namespace' ? this.index.inNamespace(object.metadata.name) : [];
-    for (const dependent of [...ownerless, ...contents]) this.garbage.add(this.idOf(referenceTo(dependent)));
+    for (const content of contents) this.garbage.set(this.idOf(referenceTo(content)), 'background');
   }
+
+  private abandonDependents(owner: KubeObject, cascade: Cascade): void {
+    this.goneOwners.add(owner.metadata.uid);
+    for (const dependent of this.abandonedBy(owner)) this.garbage.set(this.idOf(referenceTo(dependent)), cascade);
+  }
+
+  /** What an object owns and no other owner keeps. */
+  private abandonedBy(owner: KubeObject): KubeObject[] {
+    return this.index
+      .ownedBy(owner.metadata.uid)
+      .filter(({ metadata }) => metadata.ownerReferences?.every(({ uid }) => this.goneOwners.has(uid)));
+  }
+}
+
+function blocks({ metadata }: KubeObject, owner: KubeObject): boolean {
+  return metadata.ownerReferences?.some((one) => one.uid === owner.metadata.uid && one.blockOwnerDeletion) ?? false;
 }
 
 /** The part of an object whose change makes a new generation. A Deployment counts its annotations too. */

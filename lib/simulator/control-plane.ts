@@ -14,6 +14,8 @@ import { Journal } from './journal';
 import type { SimulatorOptions } from './options';
 import type { PlaneState } from './plane-state';
 import { Provider } from './provider';
+import { ProviderConfigs } from './provider-configs';
+import { Releases } from './releases';
 import { States } from './states';
 import { Targets } from './targets';
 import { Usages } from './usages';
@@ -22,7 +24,7 @@ import { Usages } from './usages';
 export const startOfTime = '2024-01-01T00:00:00Z';
 const maxNesting = 12;
 
-/** A management cluster with Crossplane and provider-kubernetes on it, and the clusters that the provider reaches. */
+/** A management cluster with Crossplane, provider-kubernetes and provider-helm on it, and the clusters that they reach. */
 export class ControlPlane implements PlaneState {
   readonly journal = new Journal();
   readonly server: ApiServer = new ApiServer(this);
@@ -35,13 +37,17 @@ export class ControlPlane implements PlaneState {
   now = startOfTime;
 
   private readonly provider = new Provider(this);
+  private readonly releases = new Releases(this);
+  private readonly configs = new ProviderConfigs(this);
   private readonly usages = new Usages(this);
   private readonly reconcilers = new Map<string | undefined, CompositeReconciler>();
 
   constructor(readonly options: SimulatorOptions) {
     this.functions = new FunctionRegistry(this.server, options.functions);
-    this.server.beforeDelete = (object) => {
-      this.usages.guard(object);
+    this.server.beforeDelete = (object, cascade) => {
+      this.usages.guard(object, cascade);
+      this.configs.hold(object);
+      this.releases.hold(object);
       if (leavesExternalResource(object)) this.journal.orphan(object);
     };
   }
@@ -98,6 +104,8 @@ export class ControlPlane implements PlaneState {
       const usage = this.server.get(referenceTo(listed));
       if (usage) this.usages.reconcile(usage);
     }
+    this.configs.run();
+    this.releases.run();
     this.provider.run(poll);
   }
 

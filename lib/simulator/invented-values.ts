@@ -1,5 +1,6 @@
 import { externalNameAnnotation } from '../kubernetes/crossplane-kinds';
-import { groupOf, type KubeObject } from '../kubernetes/manifest';
+import { valueAt } from '../kubernetes/field-path';
+import { groupKind, groupOf, type KubeObject } from '../kubernetes/manifest';
 import { type Fields, isMapping, mapValues, merge, toBase64 } from '../kubernetes/values';
 import type { OpenApiSchema } from '../schema/openapi';
 import type { ConnectionDetails } from './connection-secrets';
@@ -48,6 +49,19 @@ export function inventAtProvider(object: KubeObject, crd: OpenApiSchema | undefi
   return merge({ ...invented, ...known }, Object.fromEntries(echoed));
 }
 
+/** What provider-helm reports of a release that Helm has deployed, or that has failed. */
+export function inventRelease(release: KubeObject, failure: string | undefined): Fields {
+  return {
+    state: failure === undefined ? 'deployed' : 'failed',
+    releaseDescription: failure ?? 'Install complete',
+    revision: release.metadata.generation ?? 1,
+    version: valueAt(release, 'spec.forProvider.chart.version') ?? '1.0.0',
+  };
+}
+
+/** The kinds of EKS, GKE and AKS whose connection details have a kubeconfig. */
+const CLUSTER_CREDENTIALS = /^(ClusterAuth\.eks|Cluster\.container|KubernetesCluster\.containerservice)\./;
+
 export function inventPassword(object: KubeObject): string {
   return sha256(object.metadata.uid ?? '').slice(0, 24);
 }
@@ -55,5 +69,6 @@ export function inventPassword(object: KubeObject): string {
 export function inventConnectionDetails(object: KubeObject): ConnectionDetails {
   const host = inventText(object, 'host');
   const details = { host, address: host, endpoint: host, port: '5432', username: 'admin' };
-  return mapValues({ ...details, password: inventPassword(object) }, toBase64);
+  const kubeconfig = CLUSTER_CREDENTIALS.test(groupKind(object)) && { kubeconfig: 'apiVersion: v1\nkind: Config\n' };
+  return mapValues({ ...details, ...kubeconfig, password: inventPassword(object) }, toBase64);
 }

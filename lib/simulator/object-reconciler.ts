@@ -9,6 +9,7 @@ import {
   withConditions,
 } from '../kubernetes/conditions';
 import { externalNameAnnotation } from '../kubernetes/crossplane-kinds';
+import { valueAt } from '../kubernetes/field-path';
 import { type Policies, policiesOf } from '../kubernetes/management-policies';
 import { groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
 import { equal, type Fields } from '../kubernetes/values';
@@ -72,7 +73,7 @@ export class ObjectReconciler {
       });
     }
     const target = targets.connect(this.object);
-    const { manifest, live } = wrapping('observe failed', () => this.observe(target));
+    const { manifest, live, uid } = wrapping('observe failed', () => this.observe(target));
     if (deletionTimestamp) {
       this.delete(target, live);
       return;
@@ -91,7 +92,7 @@ export class ObjectReconciler {
     for (const referred of referredBy(this.plane.server, this.object))
       server.addFinalizer(referred, this.referenceFinalizer);
 
-    const apply = () => this.see(wrapping('cannot create object', () => this.apply(target, manifest)));
+    const apply = () => this.see(wrapping('cannot create object', () => this.apply(target, manifest, uid)));
     if (!live && policies.create) {
       try {
         wrapping('create failed: cannot create object', apply);
@@ -104,7 +105,7 @@ export class ObjectReconciler {
     this.mark(synced);
   }
 
-  private observe(target: ApiServer): { manifest: KubeObject; live: KubeObject | undefined } {
+  private observe(target: ApiServer): { manifest: KubeObject; live: KubeObject | undefined; uid: unknown } {
     const deleted = this.object.metadata.deletionTimestamp !== undefined;
     const patched = deleted
       ? this.object
@@ -121,11 +122,16 @@ export class ObjectReconciler {
       const cause = `unable to convert managed fields for ${this.manager} to unstructured, expected map, got <nil>`;
       throw new ReconcileError(`cannot get observed state: failed calling ExtractInto for unstructured: ${cause}`);
     }
-    return { manifest, live };
+    return { manifest, live, uid: valueAt(patched, 'spec.forProvider.manifest.metadata.uid') };
   }
 
   /** A target has every namespace until a test gives it one. */
-  private apply(target: ApiServer, manifest: KubeObject): KubeObject {
+  private apply(target: ApiServer, manifest: KubeObject, uid: unknown): KubeObject {
+    const found = target.get(referenceTo(manifest))?.metadata.uid;
+    if (typeof uid === 'string' && uid !== found) {
+      const other = found === undefined ? 'no existing object was found' : `the existing object has UID ${found}`;
+      throw new ReconcileError(`uid mismatch: the provided object specified UID ${uid}, and ${other}`);
+    }
     const { namespace: name } = manifest.metadata;
     const described = this.plane.describedNamespaces.has(target) && target.kinds.isNamespaced(manifest) !== false;
     if (described && name && !target.get({ apiVersion: 'v1', kind: 'Namespace', name })) {

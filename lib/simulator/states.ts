@@ -8,6 +8,7 @@ import {
   withConditions,
 } from '../kubernetes/conditions';
 import { externalNameAnnotation, isManagedResource, isProviderObject } from '../kubernetes/crossplane-kinds';
+import { isHelmRelease } from '../kubernetes/helm';
 import { isBuiltIn } from '../kubernetes/kinds';
 import { describe, groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
 import { copy, equal, type Fields, isMapping, mapValues, mergePatch, toBase64 } from '../kubernetes/values';
@@ -15,7 +16,13 @@ import { InputError } from '../manifests/input-error';
 import type { ApiServer } from './api-server';
 import type { CompositeReconciler } from './composite-reconciler';
 import { connectionDetailsOf, publishConnectionDetails } from './connection-secrets';
-import { externalNameOf, inventAtProvider, inventConnectionDetails, inventPassword } from './invented-values';
+import {
+  externalNameOf,
+  inventAtProvider,
+  inventConnectionDetails,
+  inventPassword,
+  inventRelease,
+} from './invented-values';
 import type { PlaneState } from './plane-state';
 import { attempt } from './reconcile-error';
 import { wrappedManifest } from './targets';
@@ -33,7 +40,7 @@ export interface StateDetails {
   /**
    * What a managed resource writes to the Secret of its `writeConnectionSecretToRef`, as plain text.
    *
-   * @default - an invented host, address, endpoint, port, username and password
+   * @default - an invented host, address, endpoint, port, username and password, and for a cluster a kubeconfig
    */
   readonly connectionDetails?: Readonly<Record<string, string>>;
 
@@ -133,8 +140,13 @@ export class States {
       return withConditions({ ...object.status, ...(counts && { observedGeneration }) }, now, conditions);
     }
     // A provider that fails to update a resource leaves its Ready condition as it was.
-    if (state === 'failed') return withConditions(object.status, now, [current(unsynced(message))]);
-    const known = isMapping(object.status?.atProvider) ? object.status.atProvider : {};
+    const reported = isMapping(object.status?.atProvider) ? object.status.atProvider : {};
+    const failure = state === 'failed' ? message : undefined;
+    const known = isHelmRelease(object) ? { ...reported, ...inventRelease(object, failure) } : reported;
+    if (state === 'failed') {
+      const status = isHelmRelease(object) ? { ...object.status, atProvider: known } : object.status;
+      return withConditions(status, now, [current(unsynced(message))]);
+    }
     const atProvider = mergePatch(inventAtProvider(object, schema, known), details.atProvider ?? {});
     const conditions = conditionsOf(object.status).filter(({ type }) => type === 'Ready' || type === 'Synced');
     return withConditions({ ...object.status, atProvider, conditions }, now, [current(synced), available]);

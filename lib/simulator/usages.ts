@@ -2,7 +2,7 @@ import { available, withConditions } from '../kubernetes/conditions';
 import { compositeLabel } from '../kubernetes/crossplane-kinds';
 import { controllerOf, type KubeObject, type Reference, referenceTo, type TypeName } from '../kubernetes/manifest';
 import { sortBy } from '../kubernetes/values';
-import { type ApiServer, notFound } from './api-server';
+import { type ApiServer, type Cascade, notFound } from './api-server';
 import type { PlaneState } from './plane-state';
 import { attempt, ReconcileError, wrapped } from './reconcile-error';
 
@@ -56,11 +56,12 @@ export class Usages {
     this.server = plane.server;
   }
 
-  guard(object: KubeObject): void {
-    const usages = this.usagesOf(referenceTo(object));
+  guard(object: KubeObject, cascade: Cascade): void {
+    const usages = this.usagesOf(object);
     const [first] = usages;
     if (!first || object.metadata.labels?.[inUseLabel] !== 'true') return;
-    this.server.patch(object, manager, { metadata: { annotations: { [attemptAnnotation]: 'Background' } } });
+    const policy = cascade === 'foreground' ? 'Foreground' : 'Background';
+    this.server.patch(object, manager, { metadata: { annotations: { [attemptAnnotation]: policy } } });
     const { name, namespace } = first.metadata;
     const by = partyOf(first, 'by');
     const which = `*v1beta1.${first.kind} "${name}"${namespace ? ` (in namespace "${namespace}")` : ''}`;
@@ -76,12 +77,14 @@ export class Usages {
     if (error) this.plane.journal.warn(usage, 'ReconcileUsage', error.message);
   }
 
-  private usagesOf(used: Reference): KubeObject[] {
-    const id = this.server.idOf(used);
+  /** A Usage that puts a cluster-scoped resource in a namespace, as it does by default, is not found. */
+  private usagesOf(used: KubeObject): KubeObject[] {
+    const id = this.server.idOf(referenceTo(used));
     return [...(this.users.get(id) ?? [])].flatMap((usageId) => {
       const usage = this.server.index.objects.get(usageId);
       const of = usage && partyOf(usage, 'of');
-      return of && this.server.idOf(of) === id ? [usage] : [];
+      const isSamePlace = (of?.namespace ?? '') === (used.metadata.namespace ?? '');
+      return of && isSamePlace && this.server.idOf(of) === id ? [usage] : [];
     });
   }
 
@@ -135,8 +138,10 @@ export class Usages {
     if (by && usage.metadata.labels?.[compositeLabel] && this.server.get(by)) return;
     this.server.removeFinalizer(usage, finalizer);
     const used = of && this.server.get(of);
-    if (!used || this.usagesOf(of).length > 0) return;
+    if (!used || this.usagesOf(used).length > 0) return;
     this.server.patch(used, manager, { metadata: { labels: { [inUseLabel]: null } } });
-    if (specOf(usage).replayDeletion && used.metadata.annotations?.[attemptAnnotation]) this.server.delete(of);
+    const attempted = used.metadata.annotations?.[attemptAnnotation];
+    if (!specOf(usage).replayDeletion || !attempted) return;
+    this.server.delete(of, attempted === 'Foreground' ? 'foreground' : 'background');
   }
 }

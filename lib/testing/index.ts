@@ -13,7 +13,7 @@ export type { Change, Changes, Warning } from '../simulator/journal';
 export type { StateDetails } from '../simulator/states';
 export type { SettleOptions, StepOptions } from './options';
 export type { SimulatorOptions } from '../simulator/options';
-export type { KindOf, MergePatch, ResourceState, SimulatedResource, SimulatedStatus } from './resource';
+export type { DeleteOptions, KindOf, MergePatch, ResourceState, SimulatedResource, SimulatedStatus } from './resource';
 export { Simulator, type XrBody } from './simulator';
 export { type TemplateBranch, TemplateCoverage } from '../go-template/engine/coverage';
 export type { SimulatedXr } from './xr';

@@ -1,6 +1,7 @@
 import { type Condition, findCondition } from '../kubernetes/conditions';
 import { compositionKind, isProviderObject } from '../kubernetes/crossplane-kinds';
 import { valueAt } from '../kubernetes/field-path';
+import { isHelmRelease } from '../kubernetes/helm';
 import {
   describe,
   groupKind,
@@ -46,11 +47,20 @@ export type SimulatedStatus<TStatus> = (unknown extends TStatus ? Record<string,
  * - `stuckRollout`: the first new pod of a workload never gets ready, while the old ones serve.
  * - `failed`: a workload is down, a Job has failed, a managed resource is not Synced, or another kind is not Ready.
  * - `deletedOnTarget`: someone has deleted an Object's resource.
- * - `targetUnreachable`: the cluster of an Object does not answer, until any Object on it becomes `healthy`.
+ * - `targetUnreachable`: the cluster of an Object or a Release does not answer, until any of them on it becomes `healthy`.
  */
 export type ResourceState = (typeof resourceStates)[number];
 
 export const resourceStates = ['healthy', 'stuckRollout', 'failed', 'deletedOnTarget', 'targetUnreachable'] as const;
+
+export interface DeleteOptions {
+  /**
+   * As kubectl's `--cascade`. In the foreground, which Argo CD uses, a resource stays until what it owns is gone.
+   *
+   * @default 'background'
+   */
+  readonly cascade?: 'background' | 'foreground';
+}
 
 /** A resource in a simulated cluster. It always shows the present, so keep it across passes. */
 export class SimulatedResource<TBody = unknown, TStatus = unknown> {
@@ -144,9 +154,10 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
       throw new InputError(`There is no state "${state}". The states are ${resourceStates.join(', ')}.`);
     }
     const wraps = isProviderObject(this._reference);
-    const target = wraps ? targets.of(this._object) : this._server;
+    const isRelease = isHelmRelease(this._reference) && this._server === this._plane.server;
+    const target = wraps || isRelease ? targets.of(this._object) : this._server;
     if (state === 'deletedOnTarget' || state === 'targetUnreachable') {
-      if (!wraps && target === this._plane.server) {
+      if (!wraps && (target === this._plane.server || (isRelease && state === 'deletedOnTarget'))) {
         throw new InputError(`${this.toString()} is not on a target, so it cannot become ${state}.`);
       }
       if (state === 'deletedOnTarget') this.remote.delete();
@@ -159,15 +170,16 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
     } else if (state === 'healthy' && states.hasController(this._server, this._object)) {
       states.release(this._object);
     } else {
+      if (isRelease && state === 'healthy') target.reachable = true;
       states.enter(this._server, this._object, state, details);
     }
     return this;
   }
 
   /** Asks for its deletion. Finalizers and what it owns follow in later passes. */
-  delete(): void {
+  delete({ cascade }: DeleteOptions = {}): void {
     const object = this._object;
-    refusing(`The deletion of ${this.toString()}`, () => this._server.delete(this._reference));
+    refusing(`The deletion of ${this.toString()}`, () => this._server.delete(this._reference, cascade));
     if (groupKind(object) === compositionKind) this._plane.compositions.remove(this.name);
   }
 

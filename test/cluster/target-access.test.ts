@@ -17,7 +17,7 @@ const forbidden = { code: 403 };
 async function signIn(name: string, account: object, sent: [ReturnType<typeof kind>, string][]): Promise<Client> {
   const chart = Testing.chart();
   const target = new ProviderConfigTarget(chart, name, { kubeconfig: { secretName: name }, account });
-  for (const [one, verbs] of sent) target._send(chart, one, { verbs: verbs as never, watch: true });
+  for (const [one, verbs] of sent) target._rights.send(chart, one, verbs as never, true);
   const manifests = target.accessManifests() as Resource[];
   for (const manifest of manifests) await cluster.client.apply(manifest);
   const { data } = await cluster.client.waitFor(

@@ -12,10 +12,12 @@ function withSettings(props: CrossplaneSettingsProps) {
   const chart = new Chart(app, 'test');
   const fn = Needs.of(chart).function(chart, 'go-templating');
   Needs.of(chart).compose(chart, StatefulSet);
-  new ProviderConfigTarget(chart, 'edge', { kubeconfig: { secretName: 'edge' } })._send(chart, StatefulSet, {
-    verbs: 'manage',
-    watch: true,
-  });
+  new ProviderConfigTarget(chart, 'edge', { kubeconfig: { secretName: 'edge' } })._rights.send(
+    chart,
+    StatefulSet,
+    'manage',
+    true,
+  );
   new CrossplaneSettings(app, 'settings', props);
   return { app, chart, fn, report: join(app.outdir, 'requirements.md') };
 }

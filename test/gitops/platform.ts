@@ -70,7 +70,7 @@ export function platform(props: GitOpsProps, app = Testing.app()) {
   xrd(chart, 'Store', ['secretName', 'target']);
 
   const target = new ProviderConfigTarget(chart, 'edge', { kubeconfig: { secretName: 'edge-cluster' } });
-  target._send(chart, StatefulSet, { verbs: 'manage', watch: true });
+  target._rights.send(chart, StatefulSet, 'manage', true);
   needs.compose(chart, StatefulSet);
   needs.function(chart, 'go-templating');
   needs

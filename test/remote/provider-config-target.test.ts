@@ -5,7 +5,6 @@ import { kind, StatefulSet, warnings } from '../gitops/platform';
 
 const warned = warnings();
 const kubeconfig = { secretName: 'edge-cluster' };
-const manage = { verbs: 'manage', watch: true } as const;
 const RoleBinding = kind('rbac.authorization.k8s.io/v1', 'RoleBinding');
 const Namespace = kind('v1', 'Namespace', { scope: 'Cluster' });
 
@@ -33,11 +32,11 @@ test('a target brings the provider, with watches on, secrets sanitised and a sho
 
 test('its account gets just what is sent, and is not in the chart', () => {
   const { chart, target, rights } = setUp();
-  expect(target._send(chart, StatefulSet, manage)).toBe(true);
-  expect(target._send(chart, kind('v1', 'Secret'), manage)).toBe(false);
-  expect(target._send(chart, Namespace, { verbs: 'create', watch: true })).toBe(false);
-  target._send(chart, kind('v1', 'PersistentVolumeClaim'), { verbs: 'keep', watch: true });
-  target._send(chart, kind('v1', 'Service'), { verbs: 'observe', watch: false });
+  expect(target._rights.send(chart, StatefulSet, 'manage', true)).toBe(true);
+  expect(target._rights.send(chart, kind('v1', 'Secret'), 'manage', true)).toBe(false);
+  expect(target._rights.send(chart, Namespace, 'create', true)).toBe(false);
+  target._rights.send(chart, kind('v1', 'PersistentVolumeClaim'), 'keep', true);
+  target._rights.send(chart, kind('v1', 'Service'), 'observe', false);
   expect(rights()).toEqual({
     statefulsets: 'get list watch create patch delete',
     secrets: 'get create patch delete',
@@ -52,11 +51,11 @@ test('its account gets just what is sent, and is not in the chart', () => {
 
 test('an account limited to namespaces is polled, and the team is told', () => {
   const { app, chart, target, of, rights } = setUp({ account: { namespaces: ['shop', 'blog'] } });
-  expect([target.watch, target._send(chart, StatefulSet, manage)]).toEqual([false, false]);
+  expect([target.watch, target._rights.send(chart, StatefulSet, 'manage', true)]).toEqual([false, false]);
   expect(rights()).toEqual({ statefulsets: 'get create patch delete' });
   expect(of('RoleBinding').map(({ metadata }) => metadata.namespace)).toEqual(['blog', 'shop']);
   expect(of('ClusterRoleBinding')).toEqual([]);
-  expect(() => target._send(chart, Namespace, manage)).toThrow('a Namespace is cluster-scoped');
+  expect(() => target._rights.send(chart, Namespace, 'manage', true)).toThrow('a Namespace is cluster-scoped');
   app.synth();
   setUp({ account: { namespaces: ['shop'] }, watch: false }).app.synth();
   expect(warned()).toEqual([expect.stringContaining('[test/edge] Watches need cluster-wide rights')]);
@@ -64,9 +63,11 @@ test('an account limited to namespaces is polled, and the team is told', () => {
 
 test('roles and bindings are sent only on request', () => {
   const plain = setUp();
-  expect(() => plain.target._send(plain.chart, RoleBinding, manage)).toThrow('account: { manageRbac: true }');
+  expect(() => plain.target._rights.send(plain.chart, RoleBinding, 'manage', true)).toThrow(
+    'account: { manageRbac: true }',
+  );
   const { chart, target, rights } = setUp({ account: { manageRbac: true } });
-  target._send(chart, RoleBinding, manage);
+  target._rights.send(chart, RoleBinding, 'manage', true);
   expect(rights()).toMatchObject({ roles: 'bind', clusterroles: 'bind' });
 });
 
@@ -83,7 +84,7 @@ test('a namespaced config keeps its Secret in the namespace of Crossplane', () =
 
 test("an in-cluster target grants the provider's own account, in the chart", () => {
   const { chart, target, of, rights } = setUp({ inCluster: true, kubeconfig: undefined });
-  target._send(chart, StatefulSet, manage);
+  target._rights.send(chart, StatefulSet, 'manage', true);
   expect(target.accessManifests()).toEqual([]);
   expect(Object.keys(rights())).toEqual(['statefulsets']);
   expect(of('ClusterRoleBinding')[0].subjects).toEqual([
@@ -125,5 +126,5 @@ test('a target has one name, and one control plane', () => {
     'already has a target named "edge"',
   );
   const far = new Chart(new ControlPlane(app, 'far'), 'chart');
-  expect(() => target._send(far, StatefulSet, manage)).toThrow('belongs to another control plane');
+  expect(() => target._use(far, 'provider-kubernetes')).toThrow('belongs to another control plane');
 });

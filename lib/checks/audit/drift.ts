@@ -1,4 +1,5 @@
-import { isManagedResource } from '../../kubernetes/crossplane-kinds';
+import { accountAnnotation, isManagedResource } from '../../kubernetes/crossplane-kinds';
+import { isHelmRelease } from '../../kubernetes/helm';
 import { policiesOf } from '../../kubernetes/management-policies';
 import { groupOf, type KubeObject } from '../../kubernetes/manifest';
 import { coreInstallOf } from '../core-install';
@@ -65,7 +66,7 @@ export function driftOf(inventory: Inventory, placed: Placed): AuditAnswers['dri
     const fix = 'Give provider-kubernetes --enable-watches. Without it, watch: true does nothing.';
     return { ...polled, fix };
   }
-  const { grants } = grantsOn(inventory, placed.target);
+  const { grants } = grantsOn(inventory, managed.metadata.annotations?.[accountAnnotation] ?? placed.target);
   const isKnown = grants.length > 0;
   if (isKnown && missingVerbs(inventory, grants, placed.object, ['list', 'watch']).length > 0) {
     return { ...polled, fix: 'Let the account on the target list and watch this kind in all namespaces.' };
@@ -87,6 +88,10 @@ export function outsideChangeOf(placed: Placed, green: AuditAnswers['green']): A
   }[green.verdict];
   if ((managed && policiesOf(managed).paused) || (!create && !update)) {
     return { verdict: 'left', text: `An edit or a deletion stays.${status}` };
+  }
+  if (isHelmRelease(placed.object) && create) {
+    const text = "It is installed again if it is uninstalled. An edit or a deletion of the chart's objects stays.";
+    return { verdict: 'recreated', text };
   }
   if (!update) return { verdict: 'recreated', text: `It is recreated if deleted. An edit stays.${status}` };
   if (!create) return { verdict: 'reverted', text: `Fields that are set are put back. A deletion stays.${status}` };

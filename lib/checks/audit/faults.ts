@@ -1,3 +1,5 @@
+import { usageKinds } from '../../kubernetes/crossplane-kinds';
+import { isHelmRelease, isPartOf } from '../../kubernetes/helm';
 import { isBuiltIn } from '../../kubernetes/kinds';
 import { groupKind } from '../../kubernetes/manifest';
 import { InputError } from '../../manifests/input-error';
@@ -5,7 +7,7 @@ import { stuckStatuses, failedStatuses } from '../../simulator/workload-statuses
 import type { SimulatedResource } from '../../testing/resource';
 import { at, listAt } from '../fields';
 import type { Inventory } from '../inventory';
-import type { Placed } from '../trials/placed';
+import { type Placed, placedUnder } from '../trials/placed';
 import type { Trial } from '../trials/trial';
 import { managerOf, pollOf } from './drift';
 import type { AuditAnswers } from './result';
@@ -28,6 +30,8 @@ function breakageOf({ object }: Placed): [Fault, string] | undefined {
   if (kind === 'Ingress.networking.k8s.io' || (kind === 'Service' && object.spec?.type === 'LoadBalancer')) {
     return [({ remote }) => remote.setStatus({ loadBalancer: { ingress: null } }), 'it has no address'];
   }
+  // A Usage's Ready never turns False.
+  if (usageKinds.includes(kind)) return undefined;
   const isReady = listAt(object, 'status.conditions').some((condition) => at(condition, 'type') === 'Ready');
   return isReady && !isBuiltIn(object) ? [unavailable, 'its own Ready is False'] : undefined;
 }
@@ -51,6 +55,14 @@ export async function greenOf(trial: Trial, placed: Placed): Promise<AuditAnswer
   const { key, object, carrier } = placed;
   const [fault, broken] = breakageOf(placed) ?? [];
   if (!fault) return { verdict: 'exists', text: 'Applied. No fault is tried for this kind.' };
+  const all = placedUnder(trial.xr);
+  if (isHelmRelease(object) && !all.some((other) => other.carrier && isPartOf(object, other.wanted))) {
+    return {
+      verdict: 'applied',
+      text: 'Only deployed: it names no workloads, and provider-helm stays Ready whatever happens to its pods.',
+      fix: "Name what must be working in the HelmRelease's workloads.",
+    };
+  }
   const where = carrier ? 'the Object a readiness query' : 'it a readiness rule';
   if (!(await turnsRed(trial, key, fault))) {
     const fix = `Give ${where} that reads its status, and make the XR's Ready follow it.`;
@@ -63,9 +75,11 @@ export async function greenOf(trial: Trial, placed: Placed): Promise<AuditAnswer
     return { verdict: 'available', text: 'Only available: the XR stays green over a stuck rollout.', fix };
   }
   const probed = listAt(object, 'spec.template.spec.containers').some((one) => at(one, 'readinessProbe'));
-  const depth = probed
-    ? 'as far as its readiness probe tells'
+  const isOfChart = all.some((other) => isHelmRelease(other.object) && isPartOf(other.object, placed.wanted));
+  const unprobed = isOfChart
+    ? "as far as its chart's probes tell"
     : 'but with no readiness probe a pod counts once it runs';
+  const depth = probed ? 'as far as its readiness probe tells' : unprobed;
   return { verdict: 'working', text: `Working, ${depth}: the XR is red when it is down or its rollout is stuck.` };
 }
 

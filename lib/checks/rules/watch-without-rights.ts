@@ -1,3 +1,4 @@
+import { accountAnnotation } from '../../kubernetes/crossplane-kinds';
 import { at } from '../fields';
 import { targetOf } from '../resources';
 import { boundRights, missingVerbs } from '../rights';
@@ -17,7 +18,10 @@ export const watchWithoutRights: StaticRule = {
     for (const resource of resources) {
       const { carrier, manifest } = resource;
       if (!carrier || at(carrier.manifest, 'spec.watch') !== true) continue;
-      const [target, site] = [targetOf(resource), carrier.site(['spec', 'watch'])];
+      const [target, site] = [
+        carrier.manifest.metadata?.annotations?.[accountAnnotation] ?? targetOf(resource),
+        carrier.site(['spec', 'watch']),
+      ];
       const account = inventory.targetAccounts.get(target);
       const { grants, complete } = boundRights(account ?? [], /./);
       const missing = missingVerbs(inventory, grants, manifest, ['list', 'watch']);

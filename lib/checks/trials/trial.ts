@@ -65,6 +65,7 @@ export class Trial {
     this.xrds = xrds;
     this.reported = fieldsReadFromProviders(composition);
     this.sim = new Simulator(keepingOrigins(sources), { ...options, functions });
+    this.sim._plane.targets.assumesConfigs = true;
     this.xr = this.sim.applyXr(choosing(subject.xr, subject.xrd.definition, subject.composition.source.manifest));
     for (const step of listAt(composition.source.manifest, 'spec.pipeline')) {
       for (const wanted of listAt(step, 'requirements.requiredResources')) {
@@ -84,10 +85,10 @@ export class Trial {
    */
   async settle(): Promise<void> {
     await this.sim.step();
-    this.supply();
+    this.supply(false);
     let rounds = 1;
     do await this.runOn();
-    while (++rounds < MAX_PASSES && this.supply());
+    while (++rounds < MAX_PASSES && (this.supply(false) || this.supply(true)));
   }
 
   /** Runs until nothing changes, and makes healthy whatever is new or has changed. */
@@ -111,10 +112,11 @@ export class Trial {
     if (!this.asked.has(key)) this.asked.set(key, { selector, supplied: false });
   }
 
-  private supply(): boolean {
+  /** A Secret gets a stand-in only as a last resort, since it may be a connection Secret that is yet to be written. */
+  private supply(isLastResort: boolean): boolean {
     let added = false;
     for (const entry of this.asked.values()) {
-      if (entry.supplied) continue;
+      if (entry.supplied || (!isLastResort && this.isUnknownSecret(entry.selector))) continue;
       entry.supplied = true;
       try {
         added = this.bringIn(entry.selector) || added;
@@ -124,6 +126,11 @@ export class Trial {
       }
     }
     return added;
+  }
+
+  private isUnknownSecret({ apiVersion = '', kind, matchName }: ResourceSelector): boolean {
+    if (kind !== 'Secret' || !matchName) return false;
+    return !this.inventory.xrsOf({ apiVersion, kind }).some(({ manifest }) => manifest.metadata?.name === matchName);
   }
 
   private bringIn({ apiVersion = '', kind = '', matchName, matchLabels, namespace }: ResourceSelector): boolean {

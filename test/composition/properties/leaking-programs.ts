@@ -1,5 +1,14 @@
 // Generated programs that try to put a secret where it must not go. They are untyped, as a cast to `any` makes them.
-import { generateSecret, k8s, Readiness, RemoteObject } from 'cdk8s-crossplane';
+import {
+  Fleet,
+  FleetTarget,
+  generateSecret,
+  HelmRelease,
+  k8s,
+  ProviderConfigTarget,
+  Readiness,
+  RemoteObject,
+} from 'cdk8s-crossplane';
 import { Bucket, Thing } from '../platform';
 import { FUNCTIONS, textUsing } from './generator';
 
@@ -8,6 +17,8 @@ const body = () => ({ stringData: { password: generateSecret() } });
 const composed = (c) => c.resource('home', k8s.Secret, body());
 const remote = (c, tools, manifest, props = {}, id = 'place') =>
   new RemoteObject(c, id, { target: tools.target, manifest, ...props });
+const chart = { repository: 'https://charts.example.org', name: 'web', version: '1.0.0' };
+const release = (c, { target }, props) => new HelmRelease(c, 'place', { target, chart, ...props });
 const remoteHome = (c, tools) => remote(c, tools, { kind: k8s.Secret, ...body() }, {}, 'home');
 
 /** Ways to get a secret out of a live Secret. Some give text and some an object. */
@@ -153,6 +164,7 @@ export const HOMES: Record<string, (c, tools, text) => void> = {
   "a Secret's stringData": (c, _, text) => c.resource('place', k8s.Secret, secretOf(text)),
   "a Secret's data": (c, { x }, text) => c.resource('place', k8s.Secret, { data: { value: x.base64(text) } }),
   'a remote Secret': (c, tools, text) => remote(c, tools, { kind: k8s.Secret, ...secretOf(text) }),
+  "a release's secret values": (c, tools, text) => release(c, tools, { secretValues: { auth: { text } } }),
   'a patched Secret': (c, _, text) => c.resource('place', k8s.Secret, {}).patch(secretOf(text)),
   'a Secret that is replaced on change': (c, _, text) =>
     c.resource('place', k8s.Secret, secretOf(text), { replaceOnChange: true }),
@@ -186,6 +198,14 @@ export const OTHER_PLACES: Record<string, (c, tools, text) => void> = {
   'a remote namespace': (c, tools, namespace) => remote(c, tools, { kind: k8s.Secret, metadata: { namespace } }),
   'a choice of target': (c, tools, name) =>
     remote(c, tools, { kind: k8s.ConfigMap }, { target: { among: [tools.target], name } }),
+  "a release's values": (c, tools, text) => release(c, tools, { values: { text } }),
+  "a release's name": (c, tools, name) => release(c, tools, { name }),
+  "a workload's name": (c, tools, name) => release(c, tools, { workloads: { web: { kind: 'Deployment', name } } }),
+  "a kubeconfig's name": (c, _, secretName) => new ProviderConfigTarget(c, 'place', { kubeconfig: { secretName } }),
+  'a name in a fleet': (c, tools, name) => {
+    const target = new FleetTarget(c, 'target', { fleet: new Fleet(tools.chart, 'fleet'), name });
+    remote(c, { target }, { kind: k8s.ConfigMap });
+  },
   retain: (c, { x }, text) => c.resource('place', Bucket, { spec: { forProvider: {} } }, { retain: x.ne(text, '') }),
   'an external name': (c, _, externalName) =>
     c.resource('place', Bucket, { spec: { forProvider: {} } }, { externalName }),

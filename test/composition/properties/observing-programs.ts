@@ -1,6 +1,15 @@
 // Generated programs in which what exists rests on observed state, by every way that the library has.
 import { Testing } from 'cdk8s';
-import { EnvironmentConfig, k8s, Readiness, RemoteObject } from 'cdk8s-crossplane';
+import {
+  EnvironmentConfig,
+  Fleet,
+  FleetTarget,
+  HelmRelease,
+  k8s,
+  ProviderConfigTarget,
+  Readiness,
+  RemoteObject,
+} from 'cdk8s-crossplane';
 import { z } from 'zod';
 import { Bucket, platform, Thing } from '../platform';
 import { expressionsOver, FUNCTIONS, inTurn, type Leaves, textUsing } from './generator';
@@ -92,6 +101,25 @@ const STEPS: Record<string, (p: Program, scope) => void> = {
     scope.forEachEntry(p.make('labels'), (each, _, value) => each.resource(p.key('entry'), Thing, thing(value)));
   },
   'remote Job': (p, scope) => p.remote(scope, 'job', { kind: k8s.Job, ...job(p, p.make('text')) }),
+  HelmRelease: (p, scope) =>
+    eitherWay(p, (when) => {
+      const chart = { repository: 'https://charts.example.org', name: 'web', version: '1.0.0' };
+      const workloads = { web: { kind: 'Deployment' } } as const;
+      const values = { value: p.make('text') };
+      new HelmRelease(scope, p.key('release'), { target: p.tools.target, chart, values, workloads, when });
+    }),
+  'composed target': (p, scope) => {
+    const secret = scope.resource(p.key('access'), k8s.Secret, {
+      stringData: { kubeconfig: p.x.json([p.make('text')]) },
+    });
+    const target = new ProviderConfigTarget(scope, p.key('target'), { kubeconfig: { secretName: secret.name } });
+    eitherWay(p, (when) => p.remote(scope, 'sent', { kind: k8s.ConfigMap }, { target, when }));
+  },
+  FleetTarget: (p, scope) => {
+    const fleet = new Fleet(p.tools.chart, 'fleet', { configKind: 'ClusterProviderConfig' });
+    const target = new FleetTarget(scope, p.key('target'), { fleet, name: p.tools.target.name });
+    eitherWay(p, (when) => p.remote(scope, 'sent', { kind: k8s.ConfigMap }, { target, when }));
+  },
   'nested loop': (p, scope) => {
     scope.forEach(p.make('texts', 0), { key: (text) => text }, (each) => p.step(p.pick(IN_LOOPS), each));
   },

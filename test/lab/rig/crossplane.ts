@@ -51,7 +51,7 @@ export async function startCrossplane(sandbox: Sandbox, admin: Client, install: 
   const startPackages = async () => {
     // Providers go first: a function takes their port if it can, and does without if it cannot.
     for (const [index, { program, args, env, serviceAccount }] of providers.entries()) {
-      const account = await providerAccount(admin, serviceAccount, providerCrds[index]);
+      const account = await providerAccount(admin, serviceAccount, providerCrds[index] ?? []);
       const KUBECONFIG = sandbox.write(`${program}.kubeconfig`, account.kubeconfig());
       const net = index === 0 ? undefined : `10.255.${index}`;
       await start(program, args, { ...env, KUBECONFIG }, [PROVIDER_METRICS_PORT], net);
@@ -69,7 +69,9 @@ export async function startCrossplane(sandbox: Sandbox, admin: Client, install: 
 
 function releaseOf(program: string): ReleaseName {
   if (Object.hasOwn(releases, program)) return program as ReleaseName;
-  throw new Error(`The lab has no CRDs for ${program}. Add them to scripts/crd-releases.ts, or leave the provider out.`);
+  throw new Error(
+    `The lab has no CRDs for ${program}. Add them to scripts/crd-releases.ts, or leave the provider out.`,
+  );
 }
 
 /** Sends the deletion of anything that a Usage has marked to core, which refuses it. */
