@@ -63,6 +63,13 @@ export interface XrdProps<TSpec extends z.ZodObject = z.ZodObject, TStatus exten
   readonly printerColumns?: readonly PrinterColumn[];
 
   /**
+   * Serves the scale subresource, so that `kubectl scale` and autoscalers work on an XR.
+   *
+   * @default - none
+   */
+  readonly scale?: NoInfer<ScaleSubresource<z.output<TSpec>, z.output<TStatus>>>;
+
+  /**
    * Rules on the whole spec, as `withRules` adds them. They can read `self.crossplane`.
    *
    * @default - none
@@ -127,6 +134,37 @@ export interface ServedVersion {
    * @default - not deprecated
    */
   readonly deprecationWarning?: string;
+}
+
+/** The paths, such as `.a.b`, of the fields that have a type. Below the third level, only synth checks them. */
+type PathTo<TField, T, TDepth extends unknown[] = []> = unknown extends T
+  ? '' | `.${string}`
+  : T extends TField
+    ? ''
+    : T extends string | number | boolean | null | undefined | readonly unknown[]
+      ? never
+      : TDepth['length'] extends 3
+        ? `.${string}`
+        : { [Key in keyof T & string]: `.${Key}${PathTo<TField, T[Key], [...TDepth, Key]>}` }[keyof T & string];
+
+/** Code that serves any API passes its props on to an Xrd of a generic schema, and only `any` fits such a path. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+type Path<TRoot extends string, TField, T> = string extends keyof T ? any : `${TRoot}${PathTo<TField, T>}`;
+
+/** The fields that an XR's scale subresource reads and writes. */
+export interface ScaleSubresource<TSpec = unknown, TStatus = unknown> {
+  /** The whole number that scaling sets, such as `.spec.replicas`. */
+  readonly specReplicasPath: Path<'.spec', number, TSpec>;
+
+  /** The whole number that says how many there are, such as `.status.replicas`. */
+  readonly statusReplicasPath: Path<'.status', number, TStatus>;
+
+  /**
+   * Text that selects the pods, such as `app=web`. A HorizontalPodAutoscaler needs it.
+   *
+   * @default - none
+   */
+  readonly labelSelectorPath?: Path<'.status', string, TStatus> | Path<'.spec', string, TSpec>;
 }
 
 export interface PrinterColumn {

@@ -8,14 +8,24 @@ import { DefinitionObject } from './manifest-object';
 import { Plane } from './plane';
 import { neverPruned } from './pruning';
 import { Requests } from './requests';
+import { addValidation } from './validation';
 import { typedColumns } from './xrd-columns';
 import { XrdCompositions } from './xrd-compositions';
 import { createXr } from './xrd-instance';
 import { xrdNames } from './xrd-names';
 import type { XrdProps, XrInstanceProps, XrSpec } from './xrd-props';
+import { scaleProblem } from './xrd-scale';
 import { XrdSchema } from './xrd-schema';
 
-export type { CompositionChoice, PrinterColumn, ServedVersion, XrdProps, XrInstanceProps, XrSpec } from './xrd-props';
+export type {
+  CompositionChoice,
+  PrinterColumn,
+  ScaleSubresource,
+  ServedVersion,
+  XrdProps,
+  XrInstanceProps,
+  XrSpec,
+} from './xrd-props';
 
 /**
  * An API of your platform: a CompositeResourceDefinition made from zod schemas. It is also a kind, so a composition can
@@ -79,6 +89,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
         referenceable: one.name === version,
         deprecated: 'deprecationWarning' in one && one.deprecationWarning !== undefined ? true : undefined,
         additionalPrinterColumns: columns,
+        subresources: props.scale && { scale: props.scale },
         schema: { openAPIV3Schema: this.schema.declared },
       })),
     });
@@ -90,6 +101,11 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
       spec: Lazy.any({ produce }) as unknown,
     });
     this.node.addValidation({ validate: () => this.compositions.validate() });
+    // A composition can still make a field immutable.
+    addValidation(this, () => {
+      const problem = props.scale && scaleProblem(props.scale, this.schema.served);
+      return problem ? [`${problem}.`] : [];
+    });
   }
 
   /** Writes an XR. Synth fails if the API server would refuse it. */

@@ -1,7 +1,7 @@
 import { Testing } from 'cdk8s';
 import { z } from 'zod';
 import type { Kind } from '../../lib/crossplane/kind';
-import { Xrd } from '../../lib/crossplane/xrd';
+import { Xrd, type XrdProps } from '../../lib/crossplane/xrd';
 import { immutable, keyedList, quantity, uniqueList, withRules } from '../../lib/schema';
 
 const chart = Testing.chart();
@@ -49,3 +49,23 @@ bare.instance(chart, 'h', { spec: { size: 1 } });
 statusOf(bare).arn satisfies string;
 
 export const all: Xrd[] = [store, bare];
+
+const scalable = {
+  group,
+  kind: 'Scalable',
+  spec: z.object({ name: z.string(), size: z.object({ replicas: z.int().default(1) }).optional() }),
+  status: z.object({ replicas: z.int().optional(), selector: z.string() }),
+};
+const paths = { specReplicasPath: '.spec.size.replicas', statusReplicasPath: '.status.replicas' } as const;
+new Xrd(chart, 'scaled', { ...scalable, scale: { ...paths, labelSelectorPath: '.status.selector' } });
+// @ts-expect-error a misspelt path
+new Xrd(chart, 'misspelt', { ...scalable, scale: { ...paths, specReplicasPath: '.spec.size.replica' } });
+// @ts-expect-error a path to text
+new Xrd(chart, 'text', { ...scalable, scale: { ...paths, specReplicasPath: '.spec.name' } });
+
+// Props that were written for any API fit an Xrd of a generic schema.
+export function generic<TSpec extends z.ZodObject>(props: Omit<XrdProps, 'spec' | 'status'>, spec: TSpec): Xrd {
+  const all: XrdProps<TSpec> = { ...props, spec };
+  const widened: XrdProps = all;
+  return new Xrd(chart, 'generic', widened);
+}

@@ -99,6 +99,17 @@ export function* xrdChanges(
 
   function* versionChanges(from: Version, to: Version, index: number): Generator<Draft> {
     const label = from.name === to.name ? to.name : `${from.name}-${to.name}`;
+    const [oldScale, newScale] = [valueAt(from, 'subresources.scale'), valueAt(to, 'subresources.scale')];
+    if (!equal(oldScale, newScale)) {
+      yield {
+        type: 'setting-changed',
+        impact: oldScale === undefined ? 'safe' : 'breaking',
+        at: [name, label, 'subresources.scale'],
+        message: `kubectl scale and autoscalers ${newScale === undefined ? 'no longer work' : 'now use these fields'}.`,
+        fields: changedFields(oldScale, newScale, 'subresources.scale'),
+        ...about('versions', index),
+      };
+    }
     for (const { path, detail, values, ...change } of schemaChanges(schemaOf(old, from), schemaOf(now, to))) {
       const steps = (path.match(/[^.[\]]+|\[\]/g) ?? []).flatMap((one) =>
         one === '[]' ? 'items' : ['properties', one],

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { scaleProblem } from '../../crossplane/xrd-scale';
 import { isMapping, type Json } from '../../kubernetes/values';
 import { MAX_COMPOSITE_NAME } from '../../schema/composite';
+import type { OpenApiSchema } from '../../schema/openapi';
 import type { Definition, ServedVersion } from './definition';
 import type { OpenApi } from './open-api';
 import { indent, literal } from './source-text';
@@ -12,7 +14,7 @@ type Fields = Readonly<Record<string, unknown>>;
 const CARRIED = {
   spec: ['group', 'names', 'scope', 'versions', 'defaultCompositionRef', 'defaultCompositionUpdatePolicy'],
   names: ['kind', 'plural', 'shortNames', 'categories'],
-  version: ['name', 'served', 'referenceable', 'schema', 'additionalPrinterColumns'],
+  version: ['name', 'served', 'referenceable', 'schema', 'additionalPrinterColumns', 'subresources'],
   root: ['type', 'description', 'required', 'properties', 'x-kubernetes-validations'],
   parts: ['apiVersion', 'kind', 'metadata', 'spec', 'status'],
 };
@@ -40,6 +42,8 @@ export function printXrdModule(xrd: Definition, version: ServedVersion): { text:
 }
 
 function printProp(name: string, value: Json): string[] {
+  // An Xrd checks these paths by their literal types.
+  if (name === 'scale') return [`scale: ${literal(value)} as const,`];
   if (!Array.isArray(value) || !value.some(isMapping)) return [`${name}: ${literal(value)},`];
   return [`${name}: [`, ...indent(value.map((item) => `${literal(item)},`)), '],'];
 }
@@ -100,6 +104,9 @@ function propsOf(xrd: Definition, version: ServedVersion, losses: string[]): Fie
     if (!isDeepStrictEqual(other.fields.additionalPrinterColumns, fields.additionalPrinterColumns)) {
       losses.push(`${other.name} now has the printer columns of ${version.name}`);
     }
+    if (!isDeepStrictEqual(other.fields.subresources, fields.subresources)) {
+      losses.push(`${other.name} now has the subresources of ${version.name}`);
+    }
     return other.deprecation === undefined ? other.name : { name: other.name, deprecationWarning: other.deprecation };
   });
   for (const { name, served } of spec.versions as Fields[]) {
@@ -119,6 +126,7 @@ function propsOf(xrd: Definition, version: ServedVersion, losses: string[]): Fie
     shortNames: spec.names.shortNames ?? undefined,
     categories: spec.names.categories ?? undefined,
     printerColumns: fields.additionalPrinterColumns ?? undefined,
+    scale: scaleOf(version, losses),
     maxNameLength: nameLimit(schema),
     nameRules: schema['x-kubernetes-validations'],
     defaultComposition: composition,
@@ -127,6 +135,14 @@ function propsOf(xrd: Definition, version: ServedVersion, losses: string[]): Fie
     labels: metadata?.labels ?? undefined,
     annotations: Object.keys(annotations).length > 0 ? annotations : undefined,
   };
+}
+
+function scaleOf({ fields: { subresources }, schema }: ServedVersion, losses: string[]): Fields | undefined {
+  const scale = isMapping(subresources) ? subresources.scale : undefined;
+  if (!isMapping(scale)) return undefined;
+  const problem = scaleProblem(scale, schema as OpenApiSchema);
+  if (problem) losses.push(`the scale subresource is left out, since ${problem}`);
+  return problem ? undefined : scale;
 }
 
 function nameLimit(schema: OpenApi): number | undefined {
