@@ -21,6 +21,7 @@ const layers = {
   crossplane: [...plainData, 'readiness', 'checks/at-synth'],
   composition: [...plainData, 'go-template', 'expr', 'readiness', 'crossplane'],
   remote: authoring,
+  'composed-chart': authoring,
   gitops: authoring,
   // platform/ reaches the rest only through the public lib/core.ts, so whatever it does, a user's construct can.
   platform: ['core'],

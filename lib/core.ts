@@ -1,4 +1,5 @@
 // The public API below the ready-made constructs. platform/ sees the rest of the library only through this file.
+export * from './composed-chart';
 export * from './composition';
 export * from './crossplane';
 export { EnvironmentConfig, type EnvironmentConfigProps } from './crossplane/environment-config';

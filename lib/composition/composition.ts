@@ -17,17 +17,26 @@ import type { Expr, Input, Literal, Operand } from '../expr/types';
 import { isValidName, SUBDOMAIN_NAME } from '../kubernetes/names';
 import { WORKING } from '../readiness/kinds/composite';
 import { compile } from './compile/compile';
+import {
+  connectionSecretBody,
+  type ConnectionSecretOptions,
+  type ConnectionValues,
+  type SecretBody,
+} from './connection-secret';
 import { conforming, hasItemFields } from './environment';
+import { Secret } from './k8s';
 import { lookUpByName } from './look-up';
 import { leakingKeys, strayObjects, unusedExpressions } from './mistakes';
 import type { Entry, Model } from './model';
 import { findPlacement, place, placementOf } from './placement';
 import { dropRemoved, isRemovedFrom } from './removed';
+import type { ComposedResource } from './resource';
 import { CompositionScope, duplicateKey } from './scope';
 import { refuseSecret } from './secrets';
 import { fieldFaults } from './status';
 import { channelLabels } from './steps/channel';
 import { Pipeline } from './steps/pipeline';
+import { CONNECTION_SECRET_KEY } from './stored/names';
 import { type Xr, xrShape } from './xr';
 
 /** Every schema fits this, so a plain `Composition` is the type for code that serves any API. */
@@ -206,6 +215,13 @@ export class Composition<
     const [fault] = [...twice, ...fieldFaults(nodes, this.xrd._statusSchema, 'status')];
     if (fault) throw new Error(`${this.node.path}: ${fault}`);
     for (const [key, value] of nodes) this.model.status.set(key, value);
+  }
+
+  /** Composes the Secret that tells the XR's users how to connect. It is written once all of its values have arrived. */
+  connectionSecret(values: ConnectionValues, options: ConnectionSecretOptions = {}): ComposedResource<SecretBody> {
+    const { when, dependsOn } = options;
+    const body = connectionSecretBody(placementOf(this), values, options);
+    return this.resource(CONNECTION_SECRET_KEY, Secret, body, { when, dependsOn });
   }
 
   /** Writes a condition of the XR. It informs, and has no effect on Ready. */

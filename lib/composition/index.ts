@@ -1,4 +1,5 @@
 export { Composition, type CompositionProps, type ConditionOptions } from './composition';
+export type { ConnectionSecretOptions, ConnectionValues } from './connection-secret';
 export type { Dependable } from './dependable';
 export * as k8s from './k8s';
 export type { LookUp, LookUpAllOptions, LookUpOptions } from './look-up';

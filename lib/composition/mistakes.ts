@@ -15,7 +15,8 @@ export function strayObjects(composition: IConstruct, own: IConstruct): string[]
     .filter((child) => child !== own && child instanceof ApiObject)
     .map(
       (child) =>
-        `${child.node.path} is a static cdk8s object, which cannot be composed for each XR. Use resource(), or move it to a Chart.`,
+        `${child.node.path} is a static cdk8s object, which cannot be composed for each XR. ` +
+        'Create it in the build function of a ComposedChart, or move it to a Chart.',
     );
 }
 

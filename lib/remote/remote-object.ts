@@ -47,7 +47,7 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
     else if (manifest) this.compose(id, placement, manifest, given);
     else
       this.refuse(
-        "a construct's names and selectors would be the same for every XR. In a Composition, give a manifest.",
+        "a construct's names and selectors would be the same for every XR. In a Composition, give a manifest, or use a ComposedChart.",
       );
   }
 

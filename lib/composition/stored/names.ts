@@ -58,6 +58,13 @@ export function defaultName(xr: Node, xrd: KindName, key: string, fullKey: Node,
   return hashedName(prefix, [literal(groupKind(xrd)), ...namespace, name, fullKey], Math.min(maxLength, 63));
 }
 
+export const CONNECTION_SECRET_KEY = 'connection-secret';
+
+/** It has no hash, since people write it in their own manifests. The kind keeps two APIs' XRs of one name apart. */
+export function connectionSecretName(xr: Node, xrd: KindName): Node {
+  return call('format', field(field(xr, 'metadata'), 'name'), literal(`-${xrd.kind.toLowerCase()}-connection`));
+}
+
 /** The provider checks no ownership. With an Object named after what it owns, Crossplane refuses a second claimant. */
 export function objectName(target: Node, kind: KindName, namespace: Node, name: Node): Node {
   const owned = [target, literal(groupKind(kind)), namespace.kind === 'absent' ? literal('') : namespace, name];

@@ -1,5 +1,7 @@
 // Generated programs that try to put a secret where it must not go. They are untyped, as a cast to `any` makes them.
+import { ApiObject } from 'cdk8s';
 import {
+  ComposedChart,
   Fleet,
   FleetTarget,
   generateSecret,
@@ -19,6 +21,11 @@ const remote = (c, tools, manifest, props = {}, id = 'place') =>
   new RemoteObject(c, id, { target: tools.target, manifest, ...props });
 const chart = { repository: 'https://charts.example.org', name: 'web', version: '1.0.0' };
 const release = (c, { target }, props) => new HelmRelease(c, 'place', { target, chart, ...props });
+const inChart = (c, kind, field, value) =>
+  new ComposedChart(c, 'place', {
+    build: (scope, { text }) =>
+      new ApiObject(scope, 'one', { apiVersion: 'v1', kind, [field]: { value: `is ${text(value)}` } }),
+  });
 const remoteHome = (c, tools) => remote(c, tools, { kind: k8s.Secret, ...body() }, {}, 'home');
 
 /** Ways to get a secret out of a live Secret. Some give text and some an object. */
@@ -174,6 +181,8 @@ export const HOMES: Record<string, (c, tools, text) => void> = {
         inner.resource('place', k8s.Secret, secretOf(x.str`${key}${text}`)),
       ),
     ),
+  'a connection Secret': (c, _, value) => c.connectionSecret({ value }),
+  "a ComposedChart's Secret": (c, _, text) => inChart(c, 'Secret', 'stringData', text),
   'a Secret with dependants': (c, { x }, text) => {
     const place = c.resource('place', k8s.Secret, { stringData: x.merge({ value: text }, { other: 'a' }) });
     c.resource('user', Thing, { spec: { name: place.name } }, { dependsOn: [place], orderDeletion: true });
@@ -191,6 +200,7 @@ export const OTHER_PLACES: Record<string, (c, tools, text) => void> = {
   "a Secret's annotation": (c, _, text) =>
     c.resource('place', k8s.Secret, {}).patch({ metadata: { annotations: { text } } }),
   'a ConfigMap': (c, _, text) => c.resource('place', k8s.ConfigMap, { data: { text } }),
+  "a ComposedChart's ConfigMap": (c, _, text) => inChart(c, 'ConfigMap', 'data', text),
   "a map's key": (c, { x }, text) => c.resource('place', Thing, { spec: keyed(x, text) }),
   'a patch': (c, _, text) => c.resource('place', Thing, {}).patch({ spec: { text } }),
   'a Job': (c, _, text) => c.resource('place', k8s.Job, job(text)),

@@ -1,6 +1,7 @@
 // Generated programs in which what exists rests on observed state, by every way that the library has.
-import { Testing } from 'cdk8s';
+import { ApiObject, Testing } from 'cdk8s';
 import {
+  ComposedChart,
   EnvironmentConfig,
   Fleet,
   FleetTarget,
@@ -146,6 +147,13 @@ const STEPS: Record<string, (p: Program, scope) => void> = {
     const judged = scope.resource(p.key('judged'), Thing, thing(p.make('text')), { readiness });
     scope.resource(p.key('after'), Thing, thing(), { dependsOn: [judged], when: p.make('flag') });
   },
+  ComposedChart: (p, scope) => {
+    const value = p.make('text');
+    const build = (chart, { text }) =>
+      new ApiObject(chart, 'map', { apiVersion: 'v1', kind: 'ConfigMap', data: { value: text(value) } });
+    eitherWay(p, (when) => new ComposedChart(scope, p.key('chart'), { build, when }));
+  },
+  connectionSecret: (p) => p.once('connection', () => p.c.connectionSecret({ value: p.make('maybeText') })),
   assert: (p, scope) => scope.assert(p.x.gte(p.x.length(p.make('texts')), 0), p.make('text')),
   status: (p) => p.once('status', () => p.c.status({ note: p.make('maybeText') })),
   condition: (p) =>

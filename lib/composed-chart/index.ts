@@ -1,0 +1,2 @@
+export { ComposedChart } from './composed-chart';
+export type { ChartMarkers, ChartObjectOptions, ComposedChartProps } from './props';
