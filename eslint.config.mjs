@@ -16,7 +16,7 @@ const layers = {
   simulator: [...plainData, 'go-template'],
   testing: [...plainData, 'go-template', 'simulator'],
   checks: [...simulation, 'composition/stored'],
-  expr: ['kubernetes', 'go-template'],
+  expr: ['kubernetes', 'schema', 'go-template'],
   readiness: ['kubernetes', 'expr'],
   crossplane: [...plainData, 'readiness', 'checks/at-synth'],
   composition: [...plainData, 'go-template', 'expr', 'readiness', 'crossplane'],

@@ -124,7 +124,7 @@ export type Origin =
   | { readonly part: 'observed' | 'written' | 'carrier' | 'details' | 'name'; readonly entry: ResourceEntry }
   | { readonly part: 'found'; readonly entry: LookUpEntry }
   | { readonly part: 'collected'; readonly entry: CollectEntry }
-  | { readonly part: 'item'; readonly entry: LoopEntry }
+  | { readonly part: 'item' | 'index'; readonly entry: LoopEntry }
   | { readonly part: 'ready'; readonly entry: Dependency }
   | { readonly part: 'generated'; readonly entry?: undefined; readonly secret: GeneratedSecret }
   /** A field of the variable of whichever resource is being printed. */

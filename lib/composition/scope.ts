@@ -1,9 +1,18 @@
 import { Construct, type IConstruct } from 'constructs';
 import type { Kind } from '../crossplane/kind';
-import { type Dictionary, entries, itemOf, type ItemOf, type List, type ValueOf } from '../expr/collections';
+import {
+  type Dictionary,
+  entries,
+  INDEX,
+  indexFor,
+  itemOf,
+  type ItemOf,
+  type List,
+  type ValueOf,
+} from '../expr/collections';
 import { expr, toNode } from '../expr/facade';
 import { typed } from '../expr/field';
-import { assertValid } from '../expr/inspect';
+import { assertValid, describe } from '../expr/inspect';
 import { condition } from '../expr/logic';
 import { ref } from '../expr/node';
 import type { Expr, Operand, Resolved } from '../expr/types';
@@ -63,11 +72,26 @@ export class CompositionScope extends Construct {
     return expr(lookUpByLabels(this, key, kind, options));
   }
 
-  /** Composes resources for each item of a list. The order of the items does not matter. */
+  /**
+   * Composes resources for each item of a list. Keys come from the items, so their order changes only the index. Equal
+   * items count once, and have the index of the first.
+   */
   forEach<const L extends List, TRound>(
     list: L,
     options: ForEachOptions<ItemOf<L>>,
+    body: (each: CompositionScope, item: Expr<ItemOf<L>>, index: Expr<number>) => TRound,
+  ): Loop<TRound>;
+  /** The same, for a function whose third parameter has a default and is no index. */
+  forEach<const L extends List, TRound>(
+    list: L,
+    options: ForEachOptions<ItemOf<L>>,
+    // eslint-disable-next-line @typescript-eslint/unified-signatures -- the first signature refuses such a function
     body: (each: CompositionScope, item: Expr<ItemOf<L>>) => TRound,
+  ): Loop<TRound>;
+  forEach<const L extends List, TRound>(
+    list: L,
+    options: ForEachOptions<ItemOf<L>>,
+    body: (each: CompositionScope, item: Expr<ItemOf<L>>, index: Expr<number>) => TRound,
   ): Loop<TRound> {
     const outer = placementOf(this);
     const each = new CompositionScope(this, loopId(this));
@@ -89,7 +113,8 @@ export class CompositionScope extends Construct {
     add(this, loop, "a loop's list or key");
     place(each, { ...outer, loop });
 
-    const round = body(each, expr(item));
+    const index = rootFor({ part: 'index', entry: loop }, { kind: 'state', label: `the index in ${describe(source)}` });
+    const round = body(each, expr(item), indexFor(body, 2, ref(index, [], 'never', INDEX)));
     const handle: Loop<TRound> = {
       get ready() {
         return readyOf(loop, outer.model);

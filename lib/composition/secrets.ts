@@ -1,8 +1,20 @@
 import type { KindName } from '../crossplane/kind';
 import { expr } from '../expr/facade';
 import { field, mapPresent } from '../expr/field';
-import { children, describe, secretIn } from '../expr/inspect';
-import { ABSENT, argument, call, invalid, type Node, object, type ObjectNode, ref, type Root } from '../expr/node';
+import { children, describe, findNode, isParsed, secretIn } from '../expr/inspect';
+import {
+  ABSENT,
+  argument,
+  call,
+  invalid,
+  isCallOf,
+  type Node,
+  object,
+  type ObjectNode,
+  ref,
+  type Root,
+  type Shape,
+} from '../expr/node';
 import { replaceRefs } from '../expr/replace';
 import { shapeOf } from '../expr/shape';
 import type { Expr, SecretText } from '../expr/types';
@@ -57,12 +69,33 @@ export function refuseSecret(node: Node, where: string, place: string): void {
 /** Refuses a secret in a Secret's data that the API server would quote: in a key, or in a value that is not text. */
 export function checkSecretData(data: Node, where: string): void {
   refuseSecretKeys(data, where);
-  for (const value of valuesIn(data).flatMap(armsOf)) {
+  for (const value of mapsIn(data).flatMap(valuesIn).flatMap(armsOf)) {
     const isWholeMap = value.kind === 'ref' && value.path.length < 2 && originOf(value.root)?.part === 'found';
-    if (isWholeMap || ['array', 'object'].includes(shapeOf(value)?.type ?? '')) {
+    const type = shapeOf(value)?.type;
+    if (isWholeMap || type === 'array' || type === 'object') {
       refuseSecret(value, where, "in a list or a map that is one value of a Secret's data");
     }
+    if (type !== undefined && type !== 'string' && secretIn(value)) {
+      throw new Error(
+        `${where}: ${describe(value)} is of type ${type}, and a Secret holds text. Wrap it in str\`...\`.`,
+      );
+    }
   }
+  for (const map of mapsIn(data)) {
+    const isSpeltOut = map.kind === 'object' || map.kind === 'each' || hasOnlyTextFields(shapeOf(map));
+    const parsed = isSpeltOut ? undefined : parsedSecretIn(map);
+    if (parsed) refuseSecret(parsed, where, "a Secret's whole data, unless its schema is an object of strings");
+  }
+}
+
+/** The keys of a parsed secret are a part of it, unlike those of a Secret. */
+function parsedSecretIn(node: Node): Node | undefined {
+  return findNode(node, (one) => isParsed(one) && secretIn(one) !== undefined);
+}
+
+function hasOnlyTextFields(shape: Shape | undefined): boolean {
+  if (!shape?.properties || shape['x-kubernetes-preserve-unknown-fields']) return false;
+  return Object.values(shape.properties).every(({ type }) => type === 'string');
 }
 
 function armsOf(node: Node): Node[] {
@@ -70,20 +103,22 @@ function armsOf(node: Node): Node[] {
   return node.kind === 'call' && node.fn === 'orElse' ? node.args.flatMap(armsOf) : [node];
 }
 
+/** The maps whose entries may be in a map. */
+function mapsIn(map: Node): Node[] {
+  return armsOf(map).flatMap((arm) => (isCallOf(arm, 'merge', 'deepMerge') ? arm.args.flatMap(mapsIn) : [arm]));
+}
+
 /** The values of a map. Anything else in the map's place counts as a value that is not text. */
 function valuesIn(map: Node): Node[] {
-  return armsOf(map).flatMap((arm) => {
-    if (arm.kind === 'object') return [...arm.fields.values()];
-    if (arm.kind === 'call' && arm.fn === 'merge') return arm.args.flatMap(valuesIn);
-    if (arm.kind === 'each' && arm.op === 'toMap') return [field(arm.body, 'value')];
-    return (shapeOf(arm)?.type ?? 'object') === 'object' ? [] : [{ kind: 'list', items: [arm] } as const];
-  });
+  if (map.kind === 'object') return [...map.fields.values()];
+  if (map.kind === 'each' && map.op === 'toMap') return [field(map.body, 'value')];
+  return (shapeOf(map)?.type ?? 'object') === 'object' ? [] : [{ kind: 'list', items: [map] }];
 }
 
 function refuseSecretKeys(data: Node, where: string): void {
-  if (data.kind === 'call' && data.fn === 'json') return;
+  if (isCallOf(data, 'json', 'yaml')) return;
   if (data.kind === 'each' && data.op === 'toMap') {
-    const isOfKeys = data.list.kind === 'call' && ['keys', 'entries'].includes(data.list.fn);
+    const isOfKeys = isCallOf(data.list, 'keys', 'entries') && !parsedSecretIn(data.list);
     const key = replaceRefs(field(data.body, 'key'), (one) =>
       one.root === data.item && (!isOfKeys || one.path[0] === 'value') ? data.list : one,
     );

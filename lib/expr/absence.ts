@@ -1,7 +1,8 @@
 import { built, expr, toNode } from './facade';
 import { narrow, asOptional } from './field';
-import { absenceOf, describe } from './inspect';
+import { absenceOf, describe, freeRefs } from './inspect';
 import { call, invalid, type Node } from './node';
+import { shapeOf } from './shape';
 import type { Built, Expr, Resolved, Value } from './types';
 
 export function fallback(value: Node, otherwise: Node): Node {
@@ -44,12 +45,39 @@ export function optional<T>(value: Value<T>): Expr<T | undefined> {
   return expr(asOptional(toNode(value)));
 }
 
-/** Makes whatever uses an optional field wait until it is there. */
+/** Makes whatever uses an optional value wait until it is there. A resource that exists stays as it is meanwhile. */
 export function waitFor<T>(value: Value<T>): Expr<NonNullable<T>> {
   const node = toNode(value);
-  if (node.kind === 'invalid' || absenceOf(node) === 'never') return expr(node);
-  if (node.kind === 'ref' && ['xr', 'input'].includes(node.root.kind)) return expr({ ...node, absence: 'waits' });
+  if (absenceOf(node) === 'never' || !readsGivenObject(node)) return expr(awaited(node));
   return expr(
-    invalid(`waitFor() takes a field of the XR, a resource or a look-up, but got ${describe(node)}. Use orElse().`),
+    invalid(
+      `waitFor() cannot take ${describe(node)}, since nothing can wait inside a readiness rule or a search's select. ` +
+        "Use orElse(), or give waitFor() a part of the search's result.",
+    ),
+  );
+}
+
+/**
+ * An optional value where it is known to be there: in a resource whose `when` has `isPresent(value)`, or in a branch
+ * that this test leads to. Anywhere else it is an error at synth.
+ */
+export function present<T>(value: Value<T>): Expr<NonNullable<T>> {
+  const given = toNode(value);
+  if (absenceOf(given) === 'never') return expr(given);
+  // It never has to wait. But what may wait is not worked out ahead of the condition, as a name otherwise is.
+  const node = readsGivenObject(given) ? call('require', asOptional(given)) : awaited(given);
+  return expr(node.kind === 'ref' || node.kind === 'call' ? { ...node, presumes: given } : node);
+}
+
+function awaited(node: Node): Node {
+  if (absenceOf(node) === 'never') return node;
+  if (node.kind === 'ref' && ['xr', 'input'].includes(node.root.kind)) return { ...node, absence: 'waits' };
+  return { ...call('waitFor', asOptional(node)), shape: shapeOf(node) };
+}
+
+/** Whether a tree reads the parameter of a readiness rule or of a search's `select`. */
+function readsGivenObject(node: Node): boolean {
+  return freeRefs(node).some(
+    ({ root }) => root.kind === 'item' && (typeof root.list === 'string' || readsGivenObject(root.list)),
   );
 }

@@ -1,10 +1,11 @@
 import { built, expr, toNode } from './facade';
 import { field, asOptional, typed, valuesOf } from './field';
-import { describe } from './inspect';
+import { absenceOf, describe, reads } from './inspect';
 import { shapeOf } from './shape';
 import { condition } from './logic';
-import { call, type Each, literalText, type Node, object, type Ref, ref } from './node';
-import type { Built, Expr, Input, Operand, Resolved, Value } from './types';
+import { call, type Each, literalText, type Node, object, type Ref, ref, type Root } from './node';
+import { replaceRefs } from './replace';
+import type { Built, Expr, Input, Operand, Resolved, SecretText, Value } from './types';
 
 /** A list expression, or a plain list. An absent list counts as empty. */
 export type List = Value<readonly unknown[] | undefined> | readonly unknown[];
@@ -28,12 +29,42 @@ function each<I, R>(op: Each['op'], list: List, body: (item: Expr<I>) => Node): 
 
 type Test<L> = (item: Expr<ItemOf<L>>) => Operand<boolean>;
 
-/** A list with one result for each item. Absent results are left out. */
+/** A list with one result for each item. Absent results are left out. The index counts from 0. */
 export function map<const L extends List, const R>(
   list: L,
+  change: (item: Expr<ItemOf<L>>, index: Expr<number>) => R,
+): NoInfer<Built<NonNullable<Resolved<R>>[]>>;
+/** The same, for a function such as `dnsLabel`, whose second parameter has a default and is no index. */
+export function map<const L extends List, const R>(
+  list: L,
+  // eslint-disable-next-line @typescript-eslint/unified-signatures -- the first signature refuses such a function
   change: (item: Expr<ItemOf<L>>) => R,
-): NoInfer<Built<NonNullable<Resolved<R>>[]>> {
-  return each('map', list, (item: Expr<ItemOf<L>>) => toNode(change(item)));
+): NoInfer<Built<NonNullable<Resolved<R>>[]>>;
+export function map(list: List, change: (item: Expr<never>, index: Expr<number>) => unknown): unknown {
+  const source = toNode(list);
+  const item = itemOf(source);
+  const index = ref({ kind: 'item', label: `the index in ${describe(source)}`, list: source }, [], 'never', INDEX);
+  const body = toNode(change(expr(item), indexFor(change, 1, index)));
+  const node: Each = { kind: 'each', op: 'map', list: source, item: item.root, body };
+  return built(reads(body, index.root) ? overPairs(node, index.root) : node);
+}
+
+export const INDEX = { type: 'integer' };
+
+/** The index, for a callback that declares it. One with a default or a rest parameter there would take it for that. */
+export function indexFor(callback: { readonly length: number }, position: number, index: Ref): Expr<number> {
+  return (callback.length > position ? expr(index) : undefined) as Expr<number>;
+}
+
+/** The same operation over pairs of an index and an item, so that nothing else needs to know of indexes. */
+function overPairs(node: Each, index: Root): Each {
+  const list = call('indexed', node.list);
+  const { root } = itemOf(list);
+  const toPair = (read: Ref): Ref => {
+    const moved = read.root === index ? ['index'] : read.root === node.item ? ['value', ...read.path] : undefined;
+    return moved ? { ...read, root, path: moved } : read;
+  };
+  return { ...node, list, item: root, body: replaceRefs(node.body, toPair) };
 }
 
 /** The items that pass a test. */
@@ -117,13 +148,58 @@ type Merged<M extends readonly unknown[]> = M extends readonly [...infer Earlier
     ? object
     : Record<string, ValueOf<M[number]>>;
 
+/** Several maps as one, at every depth. Where two values are not both maps, the later wins, so a list replaces a list. */
+export function deepMerge<const M extends readonly Dictionary[]>(...maps: M): Expr<DeepMerged<M>> {
+  return expr(call('deepMerge', ...maps.map(toNode)));
+}
+
+type IsMap<T> = [T] extends [never]
+  ? false
+  : [T] extends [readonly unknown[] | SecretText]
+    ? false
+    : [T] extends [object]
+      ? true
+      : false;
+
+/** What is under one key, where `Top` may be absent. */
+type DeepValue<Base, Top> = [IsMap<NonNullable<Base>>, IsMap<NonNullable<Top>>] extends [true, true]
+  ? DeepOverlay<Layer<Base>, Layer<Top>> | (undefined extends Top ? Extract<Base, undefined> : never)
+  : NonNullable<Top> | (undefined extends Top ? Base : never);
+
+type DeepOverlay<Base, Top> = string extends keyof Base | keyof Top
+  ? Record<string, ValuesIn<Base> | ValuesIn<Top>>
+  : {
+      [Key in keyof Base | keyof Top]: Key extends keyof Top
+        ? Key extends keyof Base
+          ? DeepValue<Base[Key], Top[Key]>
+          : Top[Key]
+        : Base[Key & keyof Base];
+    };
+
+type DeepMerged<M extends readonly unknown[]> = M extends readonly [...infer Earlier, infer Last]
+  ? DeepOverlay<DeepMerged<Earlier>, Layer<Resolved<Last>>>
+  : Merged<M>;
+
 /** One entry of a map, if it is there. */
 export function get<const M extends Dictionary>(dictionary: M, key: Operand<string>): Expr<ValueOf<M> | undefined> {
   const source = toNode(dictionary);
   const name = typed(toNode(key), "a map's key", 'string');
   const text = literalText(name);
-  if (text !== undefined) return expr(asOptional(field(source, text)));
+  if (text !== undefined) return expr(optionalEntry(field(source, text)));
   return expr({ ...call('get', source, name), absence: 'optional', shape: valuesOf(shapeOf(source)) });
+}
+
+/**
+ * An entry that nothing waits for, in whichever arm of a choice it is. A choice that has the entry in every arm stays as
+ * it is: to make it optional would change the trees that are built on it, whose digests clusters hold.
+ */
+function optionalEntry(entry: Node): Node {
+  const inArms = (node: Node): Node => {
+    if (node.kind === 'when') return { ...node, then: inArms(node.then), otherwise: inArms(node.otherwise) };
+    if (node.kind !== 'match') return node.kind === 'ref' && node.absence === 'waits' ? asOptional(node) : node;
+    return { ...node, arms: new Map([...node.arms].map(([name, arm]) => [name, inArms(arm)])) };
+  };
+  return asOptional(absenceOf(entry) === 'never' ? entry : inArms(entry));
 }
 
 /** A map's keys, sorted. */

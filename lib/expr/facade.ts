@@ -7,7 +7,7 @@ import type { Built, Expr } from './types';
 /** The property under which an expression gives up its tree. */
 const NODE = Symbol('node');
 
-const INDEXED = 'cannot be read by position. Use first() or find() on a list, and get() on a map.';
+const INDEXED = 'cannot be read by position. Use at() or find() on a list, and get() on a map.';
 
 /** Where the shape is unknown, a template would look for the key "0" in a list, and fail. */
 function isIndex(node: Node, key: string): boolean {

@@ -1,6 +1,6 @@
 import { absenceOf, describe } from './inspect';
 import { shapeOf } from './shape';
-import { ABSENT, type Absence, argument, call, invalid, literal, type Node, type Shape } from './node';
+import { ABSENT, type Absence, argument, call, invalid, isCallOf, literal, type Node, type Shape } from './node';
 
 /** Reads one field of a value. */
 export function field(parent: Node, key: string): Node {
@@ -43,6 +43,10 @@ export function field(parent: Node, key: string): Node {
   if (parent.kind === 'ref' && !shape?.nullable) {
     return { ...parent, path: [...parent.path, key], absence: inherit(parent.absence, own), shape: found };
   }
+  // As with a field of observed state, what waits for a value also waits for a field that no schema describes.
+  if (isCallOf(parent, 'waitFor') && own === 'unchecked') {
+    return { ...parent, args: [asOptional(field(argument(parent, 0), key))], shape: found };
+  }
   return { ...call('get', parent, literal(key)), absence: inherit(absenceOf(parent), own), shape: found };
 }
 
@@ -64,7 +68,7 @@ function inherit(parent: Absence, own: Absence): Absence {
 
 /** The same value, for an author who has said what happens without it: nothing waits for it, and nothing fails. */
 export function asOptional(node: Node): Node {
-  if (node.kind === 'call' && node.fn === 'require') return asOptional(argument(node, 0));
+  if (isCallOf(node, 'require', 'waitFor')) return asOptional(argument(node, 0));
   const strict = (node.kind === 'ref' || node.kind === 'call') && ['waits', 'unchecked'].includes(node.absence ?? '');
   return strict ? { ...node, absence: 'optional' } : node;
 }
@@ -86,7 +90,7 @@ export function required(node: Node, role: string): Node {
     case 'optional':
       return invalid(
         `${describe(node)} is optional, so it cannot be ${role}. ` +
-          'Give it a fallback with orElse(), or a default in the schema.',
+          'Give it a fallback with orElse(), or a default in the schema. Under when: isPresent(), use present().',
       );
   }
 }

@@ -1,6 +1,7 @@
-export { ifPresent, isPresent, optional, orElse, waitFor } from './absence';
+export { ifPresent, isPresent, optional, orElse, present, waitFor } from './absence';
 export {
   concat,
+  deepMerge,
   entries,
   every,
   filter,
@@ -17,8 +18,12 @@ export {
   sort,
   toMap,
 } from './collections';
+export { json, parseJson, parseYaml, yaml } from './documents';
 export { and, eq, match, ne, not, or, when } from './logic';
+export { cidrHost, cidrSubnet } from './networks';
 export { add, divide, gt, gte, lt, lte, max, min, modulo, multiply, subtract } from './numbers';
+export { regexFind, regexReplace, regexTest } from './patterns';
+export { at, range, slice } from './positions';
 export {
   base64,
   contains,
@@ -26,10 +31,12 @@ export {
   endsWith,
   fromBase64,
   join,
-  json,
   lower,
+  padEnd,
+  padStart,
   replace,
   sha256,
+  sliceText,
   split,
   startsWith,
   str,

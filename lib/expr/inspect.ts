@@ -1,4 +1,4 @@
-import { type Absence, argument, type Node, type Ref, type Root } from './node';
+import { type Absence, argument, isCallOf, literalText, type Node, type Ref, type Root } from './node';
 
 export function children(node: Node): readonly Node[] {
   switch (node.kind) {
@@ -44,8 +44,16 @@ export const canBeLate = (ref: Ref) => ref.root.kind === 'input' || ref.absence 
 
 /** Whether any of the trees reads something that may not have arrived. */
 export function mayWait(...trees: Node[]): boolean {
-  return trees.some((tree) => freeRefs(tree).some(canBeLate));
+  const isLate = (node: Node) => (node.kind === 'ref' ? canBeLate(node) : isCallOf(node, 'waitFor'));
+  return trees.some((tree) => findNode(tree, isLate) !== undefined);
 }
+
+/** Whether a tree reads any of some roots. */
+export function reads(node: Node, ...roots: readonly Root[]): boolean {
+  return freeRefs(node).some(({ root }) => roots.includes(root));
+}
+
+export const isParsed = (node: Node) => isCallOf(node, 'parseJson', 'parseYaml');
 
 export function isSecretRef(node: Ref): boolean {
   return node.root.isSecret?.(node.path) ?? false;
@@ -103,6 +111,8 @@ export function describe(node: Node): string {
     case 'when':
     case 'match':
     case 'invalid': {
+      const key = isCallOf(node, 'get') ? literalText(node.args[1]) : undefined;
+      if (node.kind === 'call' && key !== undefined) return `${describe(argument(node, 0))}.${key}`;
       const name = node.kind === 'call' ? node.fn : node.kind === 'each' ? node.op : node.kind;
       const [first] = freeRefs(node);
       return `${name === 'format' ? 'str' : name}(${first ? `${describe(first)}, ...` : '...'})`;

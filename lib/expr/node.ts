@@ -62,10 +62,12 @@ export type TextFn =
   | 'trimPrefix'
   | 'trimSuffix'
   | 'truncate'
+  | 'sliceText'
+  | 'padStart'
+  | 'padEnd'
   | 'sha256'
   | 'base64'
   | 'fromBase64'
-  | 'json'
   | 'startsWith'
   | 'endsWith'
   | 'contains'
@@ -74,9 +76,14 @@ export type TextFn =
   | 'toInt';
 export type NumberFn =
   'add' | 'subtract' | 'multiply' | 'divide' | 'modulo' | 'min' | 'max' | 'lt' | 'lte' | 'gt' | 'gte' | 'notBefore';
-export type LogicFn = 'eq' | 'and' | 'or' | 'not' | 'isPresent' | 'kindOf' | 'orElse' | 'require';
-export type CollectionFn = 'merge' | 'concat' | 'flatten' | 'length' | 'get' | 'first' | 'keys' | 'entries' | 'sort';
-export type Fn = TextFn | NumberFn | LogicFn | CollectionFn;
+export type LogicFn = 'eq' | 'and' | 'or' | 'not' | 'isPresent' | 'kindOf' | 'orElse' | 'require' | 'waitFor';
+export type CollectionFn =
+  'merge' | 'deepMerge' | 'concat' | 'flatten' | 'length' | 'get' | 'first' | 'keys' | 'entries' | 'sort';
+export type PositionFn = 'at' | 'slice' | 'range' | 'indexed';
+export type PatternFn = 'regexTest' | 'regexFind' | 'regexReplace';
+export type NetworkFn = 'cidrSubnet' | 'cidrHost';
+export type DocumentFn = 'json' | 'yaml' | 'parseJson' | 'parseYaml';
+export type Fn = TextFn | NumberFn | LogicFn | CollectionFn | PositionFn | PatternFn | NetworkFn | DocumentFn;
 
 export interface Ref {
   readonly kind: 'ref';
@@ -84,6 +91,8 @@ export interface Ref {
   readonly path: readonly string[];
   readonly absence: Absence;
   readonly shape?: Shape;
+  /** The value that `present()` was given, which a condition on the way here must test. */
+  readonly presumes?: Node;
 }
 
 export interface Call {
@@ -92,6 +101,8 @@ export interface Call {
   readonly args: readonly Node[];
   readonly absence?: Absence;
   readonly shape?: Shape;
+  /** As for a `Ref`. */
+  readonly presumes?: Node;
 }
 
 export interface Each {
@@ -145,6 +156,15 @@ export function ref(root: Root, path: readonly string[], absence: Absence, shape
 
 export function negate(node: Node): Node {
   return node.kind === 'call' && node.fn === 'not' && node.args[0] ? node.args[0] : call('not', node);
+}
+
+export function isCallOf<F extends Fn>(node: Node, ...fns: F[]): node is Call & { readonly fn: F } {
+  return node.kind === 'call' && (fns as Fn[]).includes(node.fn);
+}
+
+/** The value of a number literal; undefined for anything else. */
+export function literalNumber(node: Node | undefined): number | undefined {
+  return node?.kind === 'literal' && typeof node.value === 'number' ? node.value : undefined;
 }
 
 /** The text of a string literal; undefined for anything else. */

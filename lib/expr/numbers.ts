@@ -1,9 +1,17 @@
 import { expr, toNode } from './facade';
 import { typed } from './field';
-import { call, type Fn, invalid } from './node';
+import { call, type Fn, invalid, literalNumber, type Node } from './node';
 import type { Expr, Operand } from './types';
 
 type Int = Operand<number>;
+
+/** A whole number that has limits. One that is not fixed is checked when Crossplane runs. */
+export function wholeNumber(value: Int, role: string, least = -Infinity, most = Infinity): Node {
+  const node = typed(toNode(value), role, 'integer');
+  const fixed = literalNumber(node);
+  if (fixed === undefined || (fixed >= least && fixed <= most)) return node;
+  return invalid(`${role} is ${fixed}. Give a whole number from ${least} to ${most}.`);
+}
 
 function arithmetic(fn: Fn, operands: readonly Int[]): Expr<number> {
   if ((fn === 'divide' || fn === 'modulo') && operands[1] === 0) {

@@ -12,7 +12,7 @@ export function replaceRefs(node: Node, replace: (ref: Ref) => Node): Node {
     case 'object':
       return { ...node, fields: visitAll(node.fields) };
     case 'call':
-      return { ...node, args: node.args.map(visit) };
+      return { ...node, args: node.args.map(visit), presumes: node.presumes && visit(node.presumes) };
     case 'when':
       return { ...node, test: visit(node.test), then: visit(node.then), otherwise: visit(node.otherwise) };
     case 'match':

@@ -1,11 +1,14 @@
 import { SERVICE_NAME } from '../kubernetes/names';
 import { expr, toNode } from './facade';
-import { required, typed } from './field';
+import { typed } from './field';
+import { LONGEST_PADDING } from './functions/text';
 import { call, type Fn, invalid, literal, type Node } from './node';
+import { wholeNumber } from './numbers';
 import { fitName } from './object-name';
+import { bounds } from './positions';
 import type { Expr, Input, Operand, SecretText, TextFrom } from './types';
 
-type Text = Operand<string | SecretText>;
+export type Text = Operand<string | SecretText>;
 
 function onText<T>(fn: Fn, ...args: unknown[]): Expr<T> {
   return expr(call(fn, ...args.map((arg) => typed(toNode(arg), `given to ${fn}()`, 'string'))));
@@ -78,6 +81,38 @@ export function truncate(text: Operand<string>, length: number): Expr<string> {
   return expr(call('truncate', typed(toNode(text), 'truncated', 'string'), limit));
 }
 
+/** The characters from `start` up to `end`, as `slice` takes a list's items. It never cuts a character in two. */
+export function sliceText<T extends Text>(text: T, start: Operand<number>, end?: Operand<number>): Expr<TextFrom<T>> {
+  return expr(call('sliceText', typed(toNode(text), 'sliced as text', 'string'), ...bounds('sliceText', start, end)));
+}
+
+function pad<T>(fn: 'padStart' | 'padEnd', text: unknown, length: Operand<number>, fill: string): Expr<T> {
+  const filler =
+    typeof fill === 'string' && /^.$/su.test(fill)
+      ? toNode(fill)
+      : invalid(`${fn}() fills with one fixed character. Give one such as '0'.`);
+  const padded = call('format', typed(toNode(text), 'padded', 'string', 'integer'));
+  return expr(call(fn, padded, wholeNumber(length, `the length of ${fn}()`, 0, LONGEST_PADDING), filler));
+}
+
+/** Text or a whole number, with `fill` before it until it has `length` characters. The length is at most 1,000. */
+export function padStart<T extends Text | Operand<number>>(
+  text: T,
+  length: Operand<number>,
+  fill = ' ',
+): Expr<TextFrom<T>> {
+  return pad('padStart', text, length, fill);
+}
+
+/** Text or a whole number, with `fill` after it until it has `length` characters. The length is at most 1,000. */
+export function padEnd<T extends Text | Operand<number>>(
+  text: T,
+  length: Operand<number>,
+  fill = ' ',
+): Expr<TextFrom<T>> {
+  return pad('padEnd', text, length, fill);
+}
+
 /** The SHA-256 hash, as 64 hexadecimal digits. The hash of a secret is still secret. */
 export function sha256<T extends Text>(text: T): Expr<TextFrom<T>> {
   return onText('sha256', text);
@@ -91,11 +126,6 @@ export function base64<T extends Text>(text: T): Expr<TextFrom<T>> {
 /** Decodes base64. Anything else fails the pass. */
 export function fromBase64<T extends Text>(text: T): Expr<TextFrom<T>> {
   return onText('fromBase64', text);
-}
-
-/** A value as compact JSON, with sorted keys. */
-export function json<const T>(value: T): Expr<TextFrom<T>> {
-  return expr(call('json', required(toNode(value), 'written as JSON')));
 }
 
 /** Whether the text starts with a prefix. */

@@ -99,3 +99,14 @@ type SecretsIn<T> = T extends string | number | boolean
 
 /** Text made from a secret is secret. */
 export type TextFrom<T> = [SecretsIn<T>] extends [never] ? string : SecretText;
+
+type AllSecret<T> = unknown extends T
+  ? SecretText
+  : T extends undefined | null
+    ? T
+    : T extends object
+      ? { [Key in keyof T]: AllSecret<T[Key]> }
+      : SecretText;
+
+/** What is parsed from a secret is secret, down to its numbers. */
+export type ParsedFrom<TText, T> = [SecretsIn<TText>] extends [never] ? NonNullable<T> : AllSecret<NonNullable<T>>;

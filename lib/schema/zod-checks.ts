@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { OpenApiSchema } from './openapi';
-import { compilePattern } from './re2';
+import { compilePattern, re2Source } from './re2';
 import { Inexpressible } from './schema-error';
 
 /** zod's string formats that the API server has too. The others become patterns. */
@@ -108,13 +108,7 @@ function addFormat(check: z.core.$ZodCheckStringFormatDef, target: OpenApiSchema
 }
 
 function toRe2(expression: RegExp): string {
-  const flags = expression.flags.replace(/[dgu]/g, '');
-  const source = expression.source.replace(/\\(?:u\{([\da-f]+)\}|u([\da-f]{4})|(\/)|[^])/gi, (...found: string[]) => {
-    const [escape, braced, plain, slash] = found as (string | undefined)[];
-    const code = braced ?? plain;
-    return code === undefined ? (slash ?? escape ?? '') : `\\x{${code}}`;
-  });
-  const pattern = flags === '' ? source : `(?${flags})${source}`;
+  const pattern = re2Source(expression);
   const compiled = compilePattern(pattern);
   if (compiled instanceof Error) {
     throw new Inexpressible(

@@ -36,7 +36,7 @@ test.each([
     withSpec((spec) => spec.list.length),
     'spec.list is of type array, so it has no field "length"',
   ],
-  ['an index', withSpec((spec) => spec.list[0]), 'spec.list[0] cannot be read by position. Use first() or find()'],
+  ['an index', withSpec((spec) => spec.list[0]), 'spec.list[0] cannot be read by position. Use at() or find()'],
   [
     'an index into a status',
     withSpec((_, c) => c.resource('other', Thing, { spec: { value: 1 } }).observed.status.addresses[0].ip),

@@ -3,6 +3,7 @@ import * as x from 'cdk8s-crossplane';
 import fc from 'fast-check';
 import { z } from 'zod';
 import { configMap, running, Thing } from '../composition/platform';
+import { byBytes, deepMerged, hostOf, padded, subnetOf, yamlOf } from './oracles';
 
 export const AWKWARD = [
   ...[
@@ -94,17 +95,25 @@ const fields = {
   nested: z.object({ 'odd-key': z.string().optional(), inner: z.object({ count: z.int() }).optional() }).optional(),
 };
 
-const byBytes = (a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b));
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 const present = (items) => items.filter((item) => item !== undefined);
 const defined = (object) => Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined));
+
+const DOCUMENT = z.object({
+  text: z.string(),
+  maybe: z.string().optional(),
+  count: z.int().default(4),
+  texts: z.array(z.string()).default([]),
+  labels: z.record(z.string(), z.string()).default({}),
+});
 
 /**
  * Builds random expressions. Each comes as [the expression, the value that it must have], worked out in JavaScript.
  *
  * @param x - The library's expression functions.
+ * @param canWait - Whether the expressions go where `waitFor` is allowed.
  */
-export function builders(x, pick, spec, values, looked) {
+export function builders(x, pick, spec, values, looked, canWait = false) {
   const field = (name) => () => [spec[name], values[name]];
   const fixed = (options) => () => ((value) => [value, value])(pick(options));
   const op =
@@ -123,6 +132,26 @@ export function builders(x, pick, spec, values, looked) {
       kind,
     ),
   ];
+  // Numbers from -4 to 4 and from 0 to 4, and a range whose prefix has 14 to 18 bits.
+  const near = (n) => x.modulo(n, 5);
+  const few = (n) => x.modulo(x.add(near(n), 5), 5);
+  const fewOf = (n) => ((n % 5) + 5) % 5;
+  const network = (n) => x.str`172.${x.add(near(n), 200)}.77.9/${x.add(few(n), 14)}`;
+  const networkOf = (n) => `172.${(n % 5) + 200}.77.9/${fewOf(n) + 14}`;
+  const parsed = (name, kind) =>
+    [(value) => x.parseJson(x.json(value), DOCUMENT), (value) => x.parseYaml(x.yaml(value), DOCUMENT)].map((parse) =>
+      op(
+        (a) => parse({ text: '', dropped: 1, [name]: a })[name],
+        (a) => a,
+        kind,
+      ),
+    );
+  const awaited = op(
+    (list, a) => x.waitFor(x.at(x.concat([a], list), -1)),
+    (list, a) => list.at(-1) ?? a,
+    'texts',
+    'text',
+  );
   const kinds = {
     text: [
       [field('text'), field('other'), fixed(AWKWARD), () => [looked.data.text, values.other]],
@@ -167,6 +196,66 @@ export function builders(x, pick, spec, values, looked) {
           (a) => [...a].slice(0, 3).join(''),
           'text',
         ),
+        op(
+          (a, n, m) => x.sliceText(a, near(n), near(m)),
+          (a, n, m) => [...a].slice(n % 5, m % 5).join(''),
+          'text',
+          'count',
+          'count',
+        ),
+        op(
+          (a) => x.sliceText(a, -2),
+          (a) => [...a].slice(-2).join(''),
+          'text',
+        ),
+        op(
+          (a, n) => x.padStart(a, x.multiply(few(n), 3), '😀'),
+          (a, n) => padded(a, fewOf(n) * 3, '😀') + a,
+          'text',
+          'count',
+        ),
+        op(
+          (n) => x.padEnd(n, 4),
+          (n) => `${n}`.padEnd(4),
+          'count',
+        ),
+        op(
+          (a) => x.regexReplace(a, /([a-z])([a-z,]*)/, '$2$1x$$$&'),
+          (a) => a.replace(/([a-z])([a-z,]*)/g, '$2$1x$$$&'),
+          'text',
+        ),
+        op(
+          (a, b) => x.regexReplace(a, '[,a]', x.str`$1${b}`),
+          (a, b) => a.replace(/[,a]/g, () => `$1${b}`),
+          'text',
+          'text',
+        ),
+        op(
+          (n, m) => x.cidrSubnet(network(n), x.add(few(m), 3), few(n)),
+          (n, m) => subnetOf(networkOf(n), fewOf(m) + 3, fewOf(n)),
+          'count',
+          'count',
+        ),
+        op(
+          (n, m) => x.cidrHost(network(n), x.multiply(near(m), 300)),
+          (n, m) => hostOf(networkOf(n), (m % 5) * 300),
+          'count',
+          'count',
+        ),
+        op(
+          (map, list) => x.yaml({ map, lists: [list, { map }] }),
+          (map, list) => yamlOf({ map, lists: [list, { map }] }),
+          'labels',
+          'texts',
+        ),
+        op(
+          (a, b) => x.when(x.isPresent(a), x.str`${x.present(a)}!`, b),
+          (a, b) => (a === undefined ? b : `${a}!`),
+          'maybeText',
+          'text',
+        ),
+        ...parsed('text', 'text'),
+        ...(canWait ? [awaited] : []),
         op(x.sha256, sha256, 'text'),
         op(x.base64, (a) => Buffer.from(a).toString('base64'), 'text'),
         op(
@@ -195,6 +284,28 @@ export function builders(x, pick, spec, values, looked) {
           'maybeText',
         ),
         op(x.first, (list) => list[0], 'texts'),
+        op(
+          (list, n) => x.at(list, near(n)),
+          (list, n) => list.at(n % 5),
+          'texts',
+          'count',
+        ),
+        op(
+          (list) => x.at(list, -1),
+          (list) => list.at(-1),
+          'texts',
+        ),
+        op(
+          (a) => x.regexFind(a, /[a-z]*[0-9,]/i),
+          (a) => /[a-z]*[0-9,]/i.exec(a)?.[0],
+          'text',
+        ),
+        op(
+          (a) => x.regexFind(a, /\b[a-z](?<rest>[a-z]*)/, 'rest'),
+          (a) => /\b[a-z]([a-z]*)/.exec(a)?.[1],
+          'text',
+        ),
+        ...parsed('maybe', 'maybeText'),
         op(
           (list, a) => x.find(list, (one) => x.ne(one, a)),
           (list, a) => list.find((one) => one !== a),
@@ -230,6 +341,13 @@ export function builders(x, pick, spec, values, looked) {
           (a) => (a % 7) + 0,
           'count',
         ),
+        ...parsed('count', 'count'),
+        op(
+          (test, n) => x.parseJson(x.json({ text: '', count: x.when(test, n) }), DOCUMENT).count,
+          (test, n) => (test ? n : 4),
+          'flag',
+          'count',
+        ),
         op(x.min, Math.min, 'count', 'count'),
         op(x.max, Math.max, 'count', 'count'),
         op(x.length, (list) => list.length, 'texts'),
@@ -262,6 +380,11 @@ export function builders(x, pick, spec, values, looked) {
           (map, a) => x.some(x.entries(map), (one) => x.eq(one.value, a)),
           (map, a) => Object.values(map).includes(a),
           'labels',
+          'text',
+        ),
+        op(
+          (a) => x.regexTest(a, /^[a-z]+$|\d/),
+          (a) => /^[a-z]+$|\d/.test(a),
           'text',
         ),
         op(x.isPresent, (a) => a !== undefined, 'maybeText'),
@@ -314,6 +437,30 @@ export function builders(x, pick, spec, values, looked) {
           'texts',
           'text',
         ),
+        op(
+          (list, n, m) => x.slice(list, near(n), near(m)),
+          (list, n, m) => list.slice(n % 5, m % 5),
+          'texts',
+          'count',
+          'count',
+        ),
+        op(
+          (list) => x.slice(list, 1),
+          (list) => list.slice(1),
+          'texts',
+        ),
+        op(
+          (list) => x.map(list, (one, index) => x.str`${index}${one}`),
+          (list) => list.map((one, index) => index + one),
+          'texts',
+        ),
+        op(
+          (n, a) => x.map(x.range(few(n)), (one) => x.str`${a}${one}`),
+          (n, a) => Array.from({ length: fewOf(n) }, (_, one) => a + one),
+          'count',
+          'text',
+        ),
+        ...parsed('texts', 'texts'),
         op(x.sort, (list) => list.toSorted(byBytes), 'texts'),
         op(x.keys, (map) => Object.keys(map).sort(byBytes), 'labels'),
       ],
@@ -330,6 +477,13 @@ export function builders(x, pick, spec, values, looked) {
               'maybeText',
             )(depth))(pick(AWKWARD)),
         op(x.merge, (a, b) => ({ ...a, ...b }), 'labels', 'labels'),
+        op(
+          (a, b) => x.deepMerge({ inner: a }, { inner: b }).inner,
+          (a, b) => ({ ...a, ...b }),
+          'labels',
+          'labels',
+        ),
+        ...parsed('labels', 'labels'),
         op(
           (list, a) => x.toMap(list, (one) => [x.truncate(one, 9), a]),
           (list, a) => Object.fromEntries(list.map((one) => [[...one].slice(0, 9).join(''), a])),
@@ -357,6 +511,13 @@ export function builders(x, pick, spec, values, looked) {
               'any',
             )(depth))(pick(AWKWARD)),
         op(x.when, (test, a) => (test ? a : undefined), 'flag', 'any'),
+        op(
+          (a, b, c) => x.deepMerge({ a, b: { a } }, { a: b, b: { c } }),
+          (a, b, c) => deepMerged({ a, b: { a } }, { a: b, b: { c } }),
+          'any',
+          'any',
+          'any',
+        ),
       ],
     ],
   };
@@ -398,6 +559,7 @@ export function generatedComposition(seed, simulator = {}) {
         spec,
         values,
         composition.lookUp('settings', x.k8s.ConfigMap, { name: 'settings' }).observed,
+        true,
       );
       const parts = Array.from({ length: 4 }, (_, index) => [`part${index}`, ...make('any', 3)]);
       expected = defined({ fixed: 1, ...Object.fromEntries(parts.map(([key, , value]) => [key, value])) });

@@ -1,9 +1,10 @@
 // Absence never deletes. Whatever decides that a resource exists counts the observed fields that it finds absent, and
 // the resource records the counts. One that would be deleted is kept if a count has risen since.
-import { absenceOf, freeRefs } from '../../expr/inspect';
-import { ABSENT, argument, type Call, call, type Node, type Ref, type Root } from '../../expr/node';
+import { parsed } from '../../expr/functions/documents';
+import { absenceOf, findNode, freeRefs, isParsed } from '../../expr/inspect';
+import { ABSENT, argument, type Call, call, isCallOf, type Node, type Ref, type Root } from '../../expr/node';
 import type { ExpressionLowering } from '../../expr/template/lowering';
-import { apply, type Code, code, identity, isNil, isNotNil, select } from '../../go-template/tree';
+import { apply, type Code, code, identity, isNil, isNotNil, select, variable } from '../../go-template/tree';
 import { allEntries, type Entry, originOf, treesOf } from '../model';
 import { branchesOf } from '../stored/needs';
 import { valueName } from '../stored/value-names';
@@ -53,11 +54,15 @@ export class Absences {
     if (!this.counts(entry)) return;
     const { context } = this;
     const { out } = context;
-    const countIf = (node: Node, isAbsent: Code) =>
-      out.if(isAbsent, () => {
-        const name = valueName(node);
-        context.call(COUNT_ABSENCE, this.of(entry), place ? apply('print', `${name} of `, place) : name);
-      });
+    const countAs = (name: string, ...more: Code[]) => {
+      const parts = !place
+        ? [name, ...more]
+        : more.length > 0
+          ? [name, ...more, ' of ', place]
+          : [`${name} of `, place];
+      context.call(COUNT_ABSENCE, this.of(entry), parts.length === 1 ? name : apply('print', ...parts));
+    };
+    const countIf = (node: Node, isAbsent: Code) => out.if(isAbsent, () => countAs(valueName(node)));
 
     // A plain field is counted in any branch, so that an edit which takes another branch finds nothing newly absent.
     const countFields = (refs: readonly Ref[]) => {
@@ -77,7 +82,13 @@ export class Absences {
       for (const [child, tests] of branchesOf(node)) {
         if (hasComputedReads(child)) out.if(lowering.lower(call('and', ...tests)), () => countWithin(child));
       }
+      // A default hides that its field is absent, so the parser says where it gave one.
+      if (mayDefault(node)) {
+        out.range([], select(parsed(lowering, node), 'defaulted'), () => countAs(valueName(node), variable('.')));
+      }
       if (!isComputedField(node)) return;
+      // So does another layer of a merge.
+      for (const value of inLayers(node, lowering)) countIf(node, isNil(value));
       // Where find() or first() gives nothing, the list has changed and no field has vanished.
       countIf(node, apply('and', isNotNil(lowering.lower(argument(node, 0))), isNil(lowering.lower(node))));
     };
@@ -141,8 +152,30 @@ function isComputedField(node: Node): node is Call {
   return node.kind === 'call' && node.fn === 'get' && restsOnObserved(argument(node, 0));
 }
 
+function mayDefault(node: Node): node is Call {
+  if (!isCallOf(node, 'parseJson', 'parseYaml') || !restsOnObserved(node)) return false;
+  return findNode(argument(node, 1), (rule) => rule.kind === 'object' && rule.fields.has('default')) !== undefined;
+}
+
+/**
+ * A field of merged maps, as each observed map has it. It is false where the map lacks the field's parent, which is
+ * counted itself. A shallow merge reads its maps whole, unless they are parsed.
+ */
+function inLayers(node: Node, lowering: ExpressionLowering): Code[] {
+  if (isCallOf(node, 'merge', 'deepMerge')) {
+    const layers = node.args.filter(
+      (map) => restsOnObserved(map) && (node.fn === 'deepMerge' || findNode(map, isParsed)),
+    );
+    return layers.map((map) => lowering.once(map));
+  }
+  if (!isCallOf(node, 'get')) return [];
+  return inLayers(argument(node, 0), lowering).map((map) =>
+    lowering.declare(apply('and', apply('kindIs', 'map', map), apply('index', map, lowering.lower(argument(node, 1))))),
+  );
+}
+
 /** Whether a tree reads a field that may vanish from a value that has to be worked out first. */
 function hasComputedReads(node: Node): boolean {
   if (node.kind === 'each' && freeRefs(node.body).some((ref) => ref.root === node.item && mayVanish(ref))) return true;
-  return isComputedField(node) || branchesOf(node).some(([child]) => hasComputedReads(child));
+  return isComputedField(node) || mayDefault(node) || branchesOf(node).some(([child]) => hasComputedReads(child));
 }

@@ -12,6 +12,7 @@ import { writeLookUp } from './look-up';
 import { writeCollect, writeLoop } from './loop';
 import { checkChains, checkOrder, checkReads, inOrder } from './order';
 import { checkOwners } from './ownership';
+import { checkPresence } from './presence';
 import { checkPreviousKeys } from './previous-keys';
 import { ResourceWriter } from './resource';
 import { PREVIOUS_KEY } from './templates/previous-keys';
@@ -25,6 +26,7 @@ export function compile(written: Model): [resources: string, definitions: string
   const generation = ref(written.xr, ['metadata', 'generation'], 'optional');
   const model = { ...written, status: new Map([...written.status, [RENDERED_GENERATION, generation]]) };
   checkReads(model);
+  checkPresence(model);
   checkOrder(model.entries);
   checkChains(model);
   const context = new Context(model);

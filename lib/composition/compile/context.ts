@@ -149,6 +149,8 @@ export class Context {
         return select(state, 'collected', origin.entry.key);
       case 'item':
         return this.round(origin.entry).item;
+      case 'index':
+        return apply('index', select(state, 'indexes'), this.round(origin.entry).key);
       case 'found':
       case 'name':
       case 'ready':

@@ -1,6 +1,8 @@
 import { describe, freeRefs, mayWait } from '../../expr/inspect';
+import { ABSENT, type Node, type Ref } from '../../expr/node';
 import { apply, code, dict, isNotNil, negated, select } from '../../go-template/tree';
 import {
+  allEntries,
   type CollectEntry,
   dependenciesOf,
   labelOf,
@@ -12,7 +14,7 @@ import {
 import type { Absences } from './absences';
 import { type Context, PASS } from './context';
 import { hasPortedMembers, memberKeys, writeKeepPorted } from './previous-keys';
-import { keepRounds, ROUND } from './templates/loops';
+import { keepRounds, POSITION, ROUND } from './templates/loops';
 import { REPORT } from './templates/waiting';
 import { isWaiting, whenArrived, writeNeeds } from './waiting';
 
@@ -29,6 +31,10 @@ export function writeLoop(context: Context, absences: Absences, entry: LoopEntry
   const collected = apply('dict', ...collects.flatMap((one) => [one.key, apply('list')]));
   const isJudged = isReadinessRead(context, entry);
   const mayBeUnknown = mayWait(...trees);
+  const isIndexed = indexReads(allEntries(entry.entries).flatMap(treesOf)).some(
+    ({ root }) => originOf(root)?.entry === entry,
+  );
+  refuseIndexInIdentity(entry);
 
   out.add({ kind: 'heading', text: `forEach: ${describe(entry.list).replace(/\s+/g, ' ').slice(0, 120)}` });
   const fields = {
@@ -37,6 +43,7 @@ export function writeLoop(context: Context, absences: Absences, entry: LoopEntry
     over: describe(entry.list),
     outer: entry.loop ? apply('print', context.round(entry.loop).key, '/') : '',
     items: dict(),
+    indexes: isIndexed ? dict() : undefined,
     problems: isJudged ? PROBLEM_COUNT : undefined,
     collected: collects.length > 0 && !mayBeUnknown ? collected : undefined,
     absences: absences.counts(entry) ? dict() : undefined,
@@ -44,12 +51,19 @@ export function writeLoop(context: Context, absences: Absences, entry: LoopEntry
   };
   out.declare(state, dict(fields));
   absences.inherit(entry);
-  writeNeeds(context, { state, lowering }, ...trees);
+  writeNeeds(
+    context,
+    { state, lowering },
+    { kind: 'each', op: 'map', list: entry.list, item: entry.item, body: entry.itemKey },
+  );
   const writeItems = () => {
     absences.count(entry, lowering.within('list'), [entry.list], entry.loop && context.round(entry.loop).key);
-    out.range([item], lowering.within('list').lower(entry.list), () => {
+    const position = isIndexed ? lowering.reserve('position') : undefined;
+    out.range(position ? [position, item] : [item], lowering.within('list').lower(entry.list), () => {
       absences.count(entry, lowering.within('key'), [entry.itemKey], entry.loop && context.round(entry.loop).key);
-      context.call(ROUND, state, lowering.within('key').lower(entry.itemKey), item);
+      const itemKey = lowering.within('key').lower(entry.itemKey);
+      context.call(ROUND, state, itemKey, item);
+      if (position) context.call(POSITION, state, itemKey, position);
     });
     if (collects.length > 0 && mayBeUnknown) out.set(state, 'collected', collected);
   };
@@ -65,6 +79,33 @@ export function writeLoop(context: Context, absences: Absences, entry: LoopEntry
   if (gathered && absences.counts(entry)) out.effect(apply('merge', absences.of(gathered), absences.of(entry)));
   out.range([key, item], select(state, 'items'), writeBody);
   if (isJudged) out.set(state, 'ready', apply('eq', select(state, 'problems'), PROBLEM_COUNT));
+}
+
+function indexReads(trees: readonly Node[]): Ref[] {
+  return trees.flatMap((tree) => freeRefs(tree)).filter(({ root }) => originOf(root)?.part === 'index');
+}
+
+/** An index changes when the list is reordered. A new key deletes a resource, and an object cannot be renamed. */
+function refuseIndexInIdentity(loop: LoopEntry): void {
+  const refuse = (where: string, role: string, ...trees: Node[]) => {
+    const [index] = indexReads(trees);
+    if (!index) return;
+    throw new Error(
+      `${where}: ${describe(index)} changes when the list is reordered, so it cannot be part of ${role}. ` +
+        'Use the item, or loop over range() for resources that are only numbered.',
+    );
+  };
+  refuse(loop.where, "a loop's key", loop.itemKey);
+  for (const member of loop.entries) {
+    if (member.type !== 'resource') continue;
+    refuse(
+      member.where,
+      'a name, a namespace or a target',
+      member.name,
+      member.namespace,
+      member.carrier?.target ?? ABSENT,
+    );
+  }
 }
 
 function isReadinessRead({ entries, model }: Context, loop: LoopEntry): boolean {

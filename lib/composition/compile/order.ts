@@ -65,7 +65,11 @@ function readProblem(one: Ref, model: Model, members: Set<Entry>, loop: LoopEntr
     return 'belongs to another Composition, or to a callback that has returned. Build it again here.';
 
   const home =
-    origin?.part === 'item' ? origin.entry : origin?.part === 'collected' ? origin.entry.loop.loop : source.loop;
+    origin?.part === 'item' || origin?.part === 'index'
+      ? origin.entry
+      : origin?.part === 'collected'
+        ? origin.entry.loop.loop
+        : source.loop;
   if (!encloses(home, loop)) return 'exists only inside its loop. Bring it out with collect() on the loop.';
   if (origin?.part === 'ready' && reader) {
     return 'can turn false at any time, and what was built on it would be deleted. Use dependsOn, or read it in status() or condition().';
@@ -86,7 +90,7 @@ function sourcesOf(entry: Entry): Entry[] {
     freeRefs(tree).flatMap(({ root }): Entry[] => {
       if (root.kind === 'generated') return [homeOf(root, entry.where).entry];
       const origin = originOf(root);
-      return origin?.entry && origin.part !== 'item' ? [origin.entry] : [];
+      return origin?.entry && origin.part !== 'item' && origin.part !== 'index' ? [origin.entry] : [];
     }),
   );
   return [...read.filter((source) => source !== entry), ...dependenciesOf(entry)];

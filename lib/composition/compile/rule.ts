@@ -1,5 +1,5 @@
-import { assertValid, describe, freeRefs } from '../../expr/inspect';
-import type { Node, Ref } from '../../expr/node';
+import { assertValid, describe, findNode, freeRefs } from '../../expr/inspect';
+import { isCallOf, type Node, type Ref } from '../../expr/node';
 import { replaceRefs } from '../../expr/replace';
 import { nameRepeats } from '../../go-template/name-repeats';
 import { simplify } from '../../go-template/simplify';
@@ -90,7 +90,9 @@ function outsideReads(context: Context, { checks }: ReadinessRule, where: string
   const trees = checks.flatMap((check) => ('reason' in check ? [check.holds, check.reason] : []));
   for (const tree of trees) assertValid(tree, where);
   const outside = trees.flatMap((tree) => freeRefs(tree, [SUBJECT]));
-  const foreign = outside.find(({ root, absence }) => root !== context.model.xr || absence === 'waits');
+  const foreign =
+    outside.find(({ root, absence }) => root !== context.model.xr || absence === 'waits') ??
+    findNode({ kind: 'list', items: trees }, (node) => isCallOf(node, 'waitFor'));
   if (foreign)
     throw new Error(`${where}: a readiness rule can read its object and the XR, but not ${describe(foreign)}.`);
   return outside;

@@ -4,7 +4,7 @@ import type { ExpressionLowering } from '../../expr/template/lowering';
 import { type Code, code, dict, identity, isNotNil, negated, select } from '../../go-template/tree';
 import { originOf, type ResourceEntry } from '../model';
 import { isRemembered } from '../stored/input-names';
-import { type Need, needsOf } from '../stored/needs';
+import { type ComputedNeed, type Need, needsOf } from '../stored/needs';
 import { type Context, PASS, UNIT } from './context';
 import { AWAIT, NEED, REPORT } from './templates/waiting';
 
@@ -21,21 +21,25 @@ export const isWaiting = (state: Code) => select(state, 'missing');
 /** Writes the tests that fill a unit's `missing`, so that its trees are evaluated only when all that they read is there. */
 export function writeNeeds(context: Context, unit: Unit, ...trees: Node[]): void {
   const { out } = context;
-  const groups: { guards: readonly Node[]; refs: Ref[] }[] = [];
-  for (const { ref, guards } of distinct(
+  const groups: { guards: readonly Node[]; needs: Need[] }[] = [];
+  for (const need of distinct(
     context,
     unit,
     trees.flatMap((tree) => needsOf(tree)),
   )) {
+    const { guards } = need;
     const last = groups.at(-1);
     if (last?.guards.length === guards.length && last.guards.every((one, index) => one === guards[index]))
-      last.refs.push(ref);
-    else groups.push({ guards, refs: [ref] });
+      last.needs.push(need);
+    else groups.push({ guards, needs: [need] });
   }
-  for (const { guards, refs } of groups) {
+  for (const { guards, needs } of groups) {
     const writeGroup = () =>
       out.if(unit.lowering.within('needed').lower(call('and', ...guards)), () => {
-        for (const ref of refs) writeNeed(context, unit, ref);
+        for (const need of needs) {
+          if ('ref' in need) writeNeed(context, unit, need.ref);
+          else writeComputedNeed(context, unit, need);
+        }
       });
     out.if(mayWait(...guards) ? negated(isWaiting(unit.state)) : code(true), writeGroup);
   }
@@ -47,20 +51,22 @@ function distinct(context: Context, unit: Unit, needs: readonly Need[]): Need[] 
     guard.kind === 'call' && guard.fn === 'and' ? guard.args.flatMap(terms) : [guard];
   const textOf = (guard: Node) =>
     JSON.stringify(context.out.capture(() => context.out.print(unit.lowering.within('test').lower(guard))));
+  // Where nothing is remembered, all that an optional field needs is its source.
+  const awaitedCode = (ref: Ref) =>
+    ref.absence === 'optional' && !(unit.inputName && isRemembered(ref))
+      ? context.hasArrived(ref)
+      : context.source(ref);
+  const covers = (earlier: Ref, ref: Ref) =>
+    (earlier.absence !== 'optional' || ref.absence === 'optional') &&
+    unit.inputName?.(earlier) === unit.inputName?.(ref);
   const kept: { need: Need; what: string; conditions: string[] }[] = [];
   for (const need of needs) {
-    const { ref, guards } = need;
-    // Where nothing is remembered, all that an optional field needs is its source.
-    const isOptional = ref.absence === 'optional';
-    const what = identity(
-      isOptional && !(unit.inputName && isRemembered(ref)) ? context.hasArrived(ref) : context.source(ref),
-    );
-    const conditions = guards.flatMap(terms).map(textOf);
+    const what = 'ref' in need ? identity(awaitedCode(need.ref)) : textOf(need.isMet);
+    const conditions = need.guards.flatMap(terms).map(textOf);
     const isSettled = kept.some(
       (earlier) =>
         earlier.what === what &&
-        (earlier.need.ref.absence !== 'optional' || isOptional) &&
-        (!unit.inputName || unit.inputName(earlier.need.ref) === unit.inputName(ref)) &&
+        (!('ref' in earlier.need && 'ref' in need) || covers(earlier.need.ref, need.ref)) &&
         earlier.conditions.every((one) => conditions.includes(one)),
     );
     if (!isSettled) kept.push({ need, what, conditions });
@@ -83,6 +89,13 @@ function writeNeed(context: Context, { state, inputName }: Unit, ref: Ref): void
     context.call(AWAIT, state, `${describe(ref)}, whose resource is switched off`, false);
   };
   context.out.if(source ? select(context.state(source), 'off') : code(false), waitForSwitch, awaitIt);
+}
+
+/** The value can be worked out only once all that it reads is there. */
+function writeComputedNeed(context: Context, { state, lowering }: Unit, { value, isMet }: ComputedNeed): void {
+  context.out.if(negated(isWaiting(state)), () =>
+    context.call(AWAIT, state, describe(value), lowering.within('awaited').lower(isMet)),
+  );
 }
 
 function sourceResource({ root }: Ref): ResourceEntry | undefined {

@@ -1,10 +1,19 @@
 // Format 1 of which inputs a resource remembers: those on the way that its evaluation takes. Its revision hashes them.
-import { canBeLate, children, freeRefs } from '../../expr/inspect';
-import { argument, call, literal, negate, type Node, type Ref, type Root } from '../../expr/node';
+import { canBeLate, children, reads } from '../../expr/inspect';
+import { argument, call, isCallOf, literal, negate, type Node, type Ref, type Root } from '../../expr/node';
 
 /** A value that something cannot be rendered without, provided that the conditions on the way to it hold. */
-export interface Need {
+export type Need = FieldNeed | ComputedNeed;
+
+export interface FieldNeed {
   readonly ref: Ref;
+  readonly guards: readonly Node[];
+}
+
+/** What `waitFor()` asks of a value that has to be worked out. It is never remembered, since the XR may go into it. */
+export interface ComputedNeed {
+  readonly value: Node;
+  readonly isMet: Node;
   readonly guards: readonly Node[];
 }
 
@@ -12,11 +21,26 @@ export interface Need {
 export function needsOf(node: Node, guards: readonly Node[] = [], items: readonly Root[] = []): Need[] {
   if (node.kind === 'ref') return canBeLate(node) ? [{ ref: node, guards }] : [];
   if (node.kind === 'each') {
-    return [...needsOf(node.list, guards, items), ...needsOf(node.body, guards, [...items, node.item])];
+    const ofBody = needsOf(node.body, guards, [...items, node.item]);
+    const forEveryItem = (body: Node): Node => ({ ...node, op: 'every', body });
+    return [...needsOf(node.list, guards, items), ...ofBody.map((need) => onItems(need, [node.item], forEveryItem))];
   }
-  // A condition on a list's item cannot be tested before the loop, so what it guards is always needed.
-  const isTestable = (test: Node) => !freeRefs(test).some(({ root }) => items.includes(root));
-  return branchesOf(node).flatMap(([child, tests]) => needsOf(child, [...guards, ...tests.filter(isTestable)], items));
+  // A condition on a list's item cannot be tested before the loop. What it guards is always needed, unless that is
+  // worked out from an item too.
+  const needs = branchesOf(node).flatMap(([child, tests]) => {
+    const excuses = tests.filter((test) => reads(test, ...items)).map(negate);
+    const unlessExcused = (isMet: Node) => call('or', ...excuses, isMet);
+    const outside = [...guards, ...tests.filter((test) => !reads(test, ...items))];
+    return needsOf(child, outside, items).map((need) => onItems(need, items, unlessExcused));
+  });
+  if (!isCallOf(node, 'waitFor')) return needs;
+  const value = argument(node, 0);
+  return [...needs, { value, isMet: call('isPresent', value), guards }];
+}
+
+/** Changes the test of a need that reads one of some items. */
+function onItems(need: Need, items: readonly Root[], change: (isMet: Node) => Node): Need {
+  return 'isMet' in need && reads(need.isMet, ...items) ? { ...need, isMet: change(need.isMet) } : need;
 }
 
 /** A node's children, each with the tests that must hold for it to be evaluated. */

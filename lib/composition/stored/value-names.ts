@@ -7,9 +7,13 @@ import { readsOf } from './reads';
 export const FUNCTION_NAMES: Readonly<Record<Fn, string>> = {
   add: 'add',
   and: 'and',
+  at: 'at',
   base64: 'base64',
+  cidrHost: 'cidrHost',
+  cidrSubnet: 'cidrSubnet',
   concat: 'concat',
   contains: 'contains',
+  deepMerge: 'deepMerge',
   divide: 'divide',
   endsWith: 'endsWith',
   entries: 'entries',
@@ -23,6 +27,7 @@ export const FUNCTION_NAMES: Readonly<Record<Fn, string>> = {
   gt: 'gt',
   gte: 'gte',
   hashedName: 'hashedName',
+  indexed: 'indexed',
   isPresent: 'isPresent',
   join: 'join',
   json: 'json',
@@ -41,9 +46,19 @@ export const FUNCTION_NAMES: Readonly<Record<Fn, string>> = {
   notBefore: 'notBefore',
   or: 'or',
   orElse: 'orElse',
+  padEnd: 'padEnd',
+  padStart: 'padStart',
+  parseJson: 'parseJson',
+  parseYaml: 'parseYaml',
+  range: 'range',
+  regexFind: 'regexFind',
+  regexReplace: 'regexReplace',
+  regexTest: 'regexTest',
   replace: 'replace',
   require: 'require',
   sha256: 'sha256',
+  slice: 'slice',
+  sliceText: 'sliceText',
   sort: 'sort',
   split: 'split',
   startsWith: 'startsWith',
@@ -54,6 +69,8 @@ export const FUNCTION_NAMES: Readonly<Record<Fn, string>> = {
   trimSuffix: 'trimSuffix',
   truncate: 'truncate',
   upper: 'upper',
+  waitFor: 'waitFor',
+  yaml: 'yaml',
 };
 
 export const OPERATION_NAMES: Readonly<Record<Each['op'], string>> = {
@@ -118,6 +135,8 @@ export function rootName(root: Root): string {
       return `${storedKey(origin.entry)}.connectionDetails`;
     case 'name':
       return `${storedKey(origin.entry)}.name`;
+    case 'index':
+      return `${valueName(origin.entry.list)}[index]`;
     case 'ready':
       return `${labelOf(origin.entry)}.ready`;
     case 'generated':

@@ -1,12 +1,7 @@
 import { apply, type Code, dict, select, variable } from '../../go-template/tree';
-import { absenceOf } from '../inspect';
 import { argument, type CollectionFn, literalText, type Node } from '../node';
-import type { FunctionDescription, Lowering, ToTemplate } from './description';
-
-/** A list or map that counts as empty where it is absent. */
-function orEmpty(lowering: Lowering, node: Node, empty: 'list' | 'dict'): Code {
-  return absenceOf(node) === 'never' ? lowering.lower(node) : apply('default', apply(empty), lowering.lower(node));
-}
+import { checkedCollection, orEmpty } from './arguments';
+import { type FunctionDescription, giving, type Lowering, type NamedTemplate } from './description';
 
 /** Writes statements for each entry of a map, in key order. */
 function eachEntry(lowering: Lowering, map: Node, body: (key: Code, value: Code) => void): void {
@@ -18,12 +13,17 @@ function eachEntry(lowering: Lowering, map: Node, body: (key: Code, value: Code)
 // sprig's concat of empty lists is nil, which prints as null.
 const concat = (...lists: Code[]) => apply('default', apply('list'), apply('concat', ...lists));
 
-const giving = (result: FunctionDescription['result'], template: ToTemplate): FunctionDescription => ({
-  result,
-  isTotal: false,
-  template,
-  cel: 'none',
-});
+/** Lays the second map over the first. It copies each map that it takes, so a later call changes no argument. */
+const DEEP_MERGE: NamedTemplate = {
+  name: 'deepMerge',
+  text: `{{- $into := first . }}
+{{- range $key, $value := last . }}
+  {{- if kindIs "map" $value }}
+    {{- if not (kindIs "map" (index $into $key)) }}{{ $_ := set $into $key dict }}{{ end }}
+    {{- template "deepMerge" list (index $into $key) $value }}
+  {{- else if ne $value nil }}{{ $_ := set $into $key $value }}{{ end }}
+{{- end }}`,
+};
 
 export const COLLECTION_FUNCTIONS: Readonly<Record<CollectionFn, FunctionDescription>> = {
   merge: giving('object', (lowering, { args }) => {
@@ -36,6 +36,11 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<CollectionFn, FunctionDescrip
         }
       } else if (map.kind !== 'absent') eachEntry(lowering, map, (key, value) => lowering.out.set(result, key, value));
     }
+    return result;
+  }),
+  deepMerge: giving('object', (lowering, { args }) => {
+    const result = lowering.declare(dict());
+    for (const map of args) lowering.run(DEEP_MERGE, apply('list', result, checkedCollection(lowering, map, 'dict')));
     return result;
   }),
   concat: giving('array', (lowering, { args }) => concat(...args.map((arg) => orEmpty(lowering, arg, 'list')))),

@@ -34,6 +34,13 @@ export interface Lowering {
   failIf(test: Code, message: string, ...values: Argument[]): void;
   /** Calls a named template, and has it defined once. */
   include(template: NamedTemplate, ...args: Argument[]): Code;
+  /** Runs a named template that prints nothing, and may change the map that it is given first. */
+  run(template: NamedTemplate, argument: Code): void;
+  /** A named template of the statements that `write` adds. */
+  template(name: string, write: () => void): NamedTemplate;
+  /** Names what is being rendered, in errors at run time. */
+  readonly label: string;
+  isSecret(node: Node): boolean;
   shapeOf(node: Node): Shape | undefined;
   isTotal(node: Node): boolean;
 }
@@ -59,6 +66,14 @@ export interface CelPrinter {
   /** A test as a conjunction that repeats no term. */
   conjunction(node: Node): string;
 }
+
+/** A function that can fail, and that CEL does not have. */
+export const giving = (result: FunctionDescription['result'], template: ToTemplate): FunctionDescription => ({
+  result,
+  isTotal: false,
+  template,
+  cel: 'none',
+});
 
 /** A function that takes our arguments in our order. */
 export const direct =

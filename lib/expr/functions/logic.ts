@@ -1,7 +1,7 @@
 import { apply, type Code, code, isNil, isNotNil, negated } from '../../go-template/tree';
 import { describe } from '../inspect';
 import { argument, type LogicFn, type Ref } from '../node';
-import { type CelForm, direct, type FunctionDescription, operator, type ToTemplate } from './description';
+import { type CelForm, direct, type FunctionDescription, giving, operator, type ToTemplate } from './description';
 
 /** `and` and `or` stop early, and so must the statements that their later arguments need. */
 const shortCircuit =
@@ -103,6 +103,8 @@ export const LOGIC_FUNCTIONS: Readonly<Record<LogicFn, FunctionDescription>> = {
       print: (cel, call) => cel.orElse(argument(call, 0), cel.orElse(argument(call, 1), 'null')),
     },
   },
+  // Whatever holds it waits until the value is there, so by now it is.
+  waitFor: giving('varies', (lowering, call) => lowering.lower(argument(call, 0))),
   require: {
     result: 'varies',
     isTotal: false,

@@ -1,15 +1,26 @@
-import { apply, code, negated } from '../../go-template/tree';
+import { apply, type Code, code, negated } from '../../go-template/tree';
 import { describe } from '../inspect';
 import { argument, type TextFn } from '../node';
-import { direct, type FunctionDescription, subjectLast, type ToTemplate } from './description';
+import { checkedCount } from './arguments';
+import { direct, type FunctionDescription, giving, subjectLast, type ToTemplate } from './description';
 import { FIT_NAME, HASHED_NAME } from './name-templates';
+import { sliced } from './positions';
 
-const text = (template: ToTemplate): FunctionDescription => ({
-  result: 'string',
-  isTotal: false,
-  template,
-  cel: 'none',
-});
+export const LONGEST_PADDING = 1000;
+
+const text = (template: ToTemplate) => giving('string', template);
+
+// Go's len and sprig's substr count bytes.
+const characters = (value: Code) => apply('splitList', '', value);
+
+const padding = (side: 'start' | 'end') =>
+  text((lowering, call) => {
+    const value = lowering.once(argument(call, 0));
+    const length = checkedCount(lowering, argument(call, 1), `${call.fn}() takes a length`, LONGEST_PADDING);
+    const lacking = apply('int', apply('max', 0, apply('sub', length, apply('len', characters(value)))));
+    const filling = apply('repeat', lacking, lowering.lower(argument(call, 2)));
+    return side === 'start' ? apply('print', filling, value) : apply('print', value, filling);
+  });
 
 const test = (sprig: string, method: string): FunctionDescription => ({
   result: 'boolean',
@@ -39,7 +50,7 @@ export const TEXT_FUNCTIONS: Readonly<Record<TextFn, FunctionDescription>> = {
     cel: 'none',
   },
   join: text(subjectLast('join')),
-  split: { result: 'array', isTotal: false, template: subjectLast('splitList'), cel: 'none' },
+  split: giving('array', subjectLast('splitList')),
   lower: text(direct('lower')),
   upper: text(direct('upper')),
   replace: text(subjectLast('replace')),
@@ -50,6 +61,11 @@ export const TEXT_FUNCTIONS: Readonly<Record<TextFn, FunctionDescription>> = {
   truncate: text((lowering, call) =>
     apply('printf', `%.${describe(argument(call, 1))}s`, lowering.lower(argument(call, 0))),
   ),
+  sliceText: text((lowering, call) =>
+    apply('join', '', sliced(lowering, lowering.declare(characters(lowering.lower(argument(call, 0)))), call)),
+  ),
+  padStart: padding('start'),
+  padEnd: padding('end'),
   sha256: text(direct('sha256sum')),
   base64: text(direct('b64enc')),
   fromBase64: text((lowering, call) => {
@@ -59,7 +75,6 @@ export const TEXT_FUNCTIONS: Readonly<Record<TextFn, FunctionDescription>> = {
     lowering.failIf(failed, '%s is not base64.', describe(argument(call, 0)));
     return decoded;
   }),
-  json: text(direct('toRawJson')),
   startsWith: test('hasPrefix', 'startsWith'),
   endsWith: test('hasSuffix', 'endsWith'),
   contains: test('contains', 'contains'),

@@ -1,3 +1,4 @@
+import { printTemplate } from '../../go-template/print';
 import {
   apply,
   type Argument,
@@ -25,7 +26,8 @@ export interface Surroundings {
   /** The code that reads a field from outside the expression. */
   read(ref: Ref): Code;
   isTaken(variable: string): boolean;
-  define(template: NamedTemplate): void;
+  /** Returns the name to call. */
+  define(template: NamedTemplate): string;
 }
 
 interface Item {
@@ -36,6 +38,7 @@ interface Item {
 /** Variables are named after `hint`, the field being written, so a change elsewhere renames none of them. */
 export class ExpressionLowering implements Lowering {
   readonly out: Writer;
+  readonly label: string;
   private readonly items: Map<Root, Item>;
   private readonly variables: Set<string>;
 
@@ -45,6 +48,7 @@ export class ExpressionLowering implements Lowering {
     outer?: ExpressionLowering,
   ) {
     this.out = around.out;
+    this.label = around.label;
     this.items = new Map(outer?.items);
     this.variables = new Set(outer?.variables);
   }
@@ -147,13 +151,20 @@ export class ExpressionLowering implements Lowering {
   }
 
   failIf(test: Code, message: string, ...values: Argument[]): void {
-    const text = apply('printf', `${this.around.label.replaceAll('%', '%%')}: ${message}`, ...values);
+    const text = apply('printf', `${this.label.replaceAll('%', '%%')}: ${message}`, ...values);
     this.out.if(test, () => this.out.print(apply('fail', text)));
   }
 
   include(template: NamedTemplate, ...args: Argument[]): Code {
-    this.around.define(template);
-    return apply('include', template.name, apply('list', ...args));
+    return apply('include', this.around.define(template), apply('list', ...args));
+  }
+
+  template(name: string, write: () => void): NamedTemplate {
+    return { name, text: printTemplate(this.out.capture(write)) };
+  }
+
+  run(template: NamedTemplate, argument: Code): void {
+    this.out.add({ kind: 'template', name: this.around.define(template), argument });
   }
 
   /** A scalar with a fallback of its own type keeps that type, which spares a conversion. */
@@ -168,7 +179,7 @@ export class ExpressionLowering implements Lowering {
     return (node.kind !== 'call' || FUNCTIONS[node.fn].isTotal) && children(node).every((child) => this.isTotal(child));
   }
 
-  private isSecret(node: Node): boolean {
+  isSecret(node: Node): boolean {
     return secretIn(node) !== undefined || freeRefs(node).some(({ root }) => this.items.get(root)?.isSecret);
   }
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { picker } from '../../expr/generated';
 import { Bucket, Thing } from '../platform';
 import { coverageTest, FUNCTIONS, seeds, trackedFunctions } from './generator';
-import { type Edit, edited, FACT_FIELDS, hidings, type State, wholeState, World } from './observed-state';
+import { DOCUMENT, type Edit, edited, FACT_FIELDS, hidings, type State, wholeState, World } from './observed-state';
 import { CONSTRUCTS, observingPlatform, observingProgram } from './observing-programs';
 
 const NEW_VALUES = {
@@ -101,6 +101,8 @@ describe('a program written for one case', () => {
   const onlyWhen = (test) => (c) => c.resource('thing', Thing, {}, { when: test(c) });
   const forEach = (list) => (c) => c.forEach(list(c), { key: (id) => id }, (each) => each.resource('thing', Thing, {}));
   const set = (name, field) => (state) => (state[name].facts[field] = NEW_VALUES[field]);
+  const parsed = (c) => x.parseJson(facts(c).document, DOCUMENT);
+  const rewrite = (from, to) => (state) => (state.found.facts.document = state.found.facts.document.replace(from, to));
   const remove = (name) => (state) => (state[name].missing = true);
 
   test.each([
@@ -111,6 +113,13 @@ describe('a program written for one case', () => {
       'thing',
     ],
     ['a value that turns false', onlyWhen((c) => x.orElse(facts(c).flag, false)), set('found', 'flag'), 'thing'],
+    ['a parsed value that turns false', onlyWhen((c) => parsed(c).flag), rewrite('true', 'false'), 'thing'],
+    [
+      'a position that a list no longer has',
+      onlyWhen((c) => x.isPresent(x.at(facts(c).texts, 1))),
+      set('found', 'texts'),
+      'thing',
+    ],
     ['a shorter list', forEach((c) => x.orElse(facts(c).texts, [])), set('found', 'texts'), 'thing/b'],
     ['a key of a map that is read whole', forEach((c) => x.keys(facts(c).labels)), set('found', 'labels'), 'thing/two'],
     ['an object that leaves a search', forEach(peers), remove('peer-b'), 'thing/peer-b'],
@@ -142,6 +151,36 @@ describe('a program written for one case', () => {
         c.forEach(c.environment(config).items, { key: (item) => item.id }, (each) => each.resource('thing', Thing, {}));
       },
       (state) => delete state.environment.facts.items[0].id,
+    ],
+    ['a parsed field that has a default', onlyWhen((c) => parsed(c).flag), rewrite('"flag":true,', '')],
+    ['a parsed field that turns null', onlyWhen((c) => x.isPresent(parsed(c).text)), rewrite('"west"', 'null')],
+    [
+      'a default in a parsed item',
+      (c) =>
+        c.forEach(parsed(c).items, { key: (item) => item.id }, (each, item) =>
+          each.resource('thing', Thing, {}, { when: item.on }),
+        ),
+      rewrite(',"on":true', ''),
+    ],
+    ...[x.merge, x.deepMerge].map((merge): any => [
+      `a parsed field that ${merge.name} fills in`,
+      onlyWhen((c) => x.eq(merge({ text: 'none' }, parsed(c)).text, 'west')),
+      rewrite('"text":"west",', ''),
+    ]),
+    [
+      'an inner field that deepMerge fills in',
+      onlyWhen((c) => x.eq(x.deepMerge({ inner: { text: 'none' } }, facts(c)).inner.text, 'deep')),
+      (state) => delete state.found.facts.inner.text,
+    ],
+    [
+      'a field of an item that is read with its index',
+      forEach((c) => x.map(facts(c).items, (item, index) => x.when(x.orElse(item.on, false), index))),
+      (state) => delete state.found.facts.items[0].on,
+    ],
+    [
+      'a value that a condition waits for',
+      onlyWhen((c) => x.eq(x.waitFor(x.at(facts(c).texts, 1)), 'b')),
+      set('found', 'texts'),
     ],
   ])('absence deletes nothing: %s', async (name, build, edit) => {
     const world = await newXrIn(observingPlatform(build), wholeState());

@@ -11,6 +11,7 @@ import {
   Readiness,
   RemoteObject,
 } from 'cdk8s-crossplane';
+import { z } from 'zod';
 import { Bucket, Thing } from '../platform';
 import { FUNCTIONS, textUsing } from './generator';
 
@@ -32,6 +33,7 @@ const remoteHome = (c, tools) => remote(c, tools, { kind: k8s.Secret, ...body() 
 const PARTS = [
   (x, secret) => secret.data.password,
   (x, secret) => x.waitFor(x.optional(secret.data.password)),
+  (x, secret) => x.waitFor(x.at([secret.data.password], -1)),
   (x, secret) => x.fromBase64(secret.data.password),
   (x, secret) => x.orElse(x.get(secret.data, x.lower(secret.metadata.labels.key)), 'none'),
   (x, secret) => x.json(secret.data),
@@ -108,6 +110,19 @@ const FAILING = [
   (x, text) => x.str`${x.lt(text, 1)}`,
   (x, text) => x.upper(x.first(x.map([1], () => [text])).field),
   (x, text) => x.upper(x.orElse(x.first([{ text }]), '')),
+  (x, text) => x.json([x.at(text, 0), x.slice(text, 1)]),
+  (x, text) => x.json([x.at(['a'], text)]),
+  (x, text) => x.json(x.range(text)),
+  (x, text) => x.padStart('a', text),
+  (x, text) => x.json(x.map(text, (one, index) => [one, index])),
+  (x, text) => x.json(x.deepMerge({ a: 'b' }, text)),
+  (x, text) => x.cidrSubnet(text, 4, 1),
+  (x, text) => x.cidrHost(x.str`::${text}`, 1),
+  (x, text) => x.parseJson(text, z.string()),
+  (x, text) => x.parseJson(x.json(text), z.enum(['a'])),
+  (x, text) => x.json(x.parseJson(x.str`{"${text}":"${text}"}`, z.record(z.string(), z.int()))),
+  (x, text) => x.parseYaml(x.str`*${text}`, z.string()),
+  (x, text) => x.waitFor(x.regexFind(text, /^none$/)),
 ];
 
 const firstOf = (x, list) => x.orElse(x.first(list), '');
@@ -116,6 +131,7 @@ const firstOf = (x, list) => x.orElse(x.first(list), '');
 const DISGUISES = [
   (x, text, next) => next(text),
   (x, text, next) => next(firstOf(x, [text])),
+  (x, text, next) => x.when(x.isPresent(x.at([text], 0)), next(x.present(x.at([text], 0))), ''),
   (x, text, next) => firstOf(x, x.map([text], next)),
   (x, text, next) => firstOf(x, x.map(x.split(text, '!'), next)),
   (x, text, next) =>
@@ -163,6 +179,7 @@ const job = (text) => ({
 });
 const secretOf = (text) => ({ stringData: { value: text } });
 const keyed = (x, text) => x.toMap([text], (one) => [one, 'value']);
+const parsedMap = (x, text) => x.parseJson(x.json(keyed(x, text)), z.record(z.string(), z.string()));
 const never = (x, reason) => Readiness.rule<any>(({ metadata }) => x.eq(metadata.name, ''), reason);
 const own = { key: (one) => one };
 
@@ -192,6 +209,10 @@ export const HOMES: Record<string, (c, tools, text) => void> = {
 export const OTHER_PLACES: Record<string, (c, tools, text) => void> = {
   "a Secret's key": (c, { x }, text) => c.resource('place', k8s.Secret, { stringData: keyed(x, text) }),
   "a remote Secret's key": (c, tools, text) => remote(c, tools, { kind: k8s.Secret, data: keyed(tools.x, text) }),
+  "a parsed map's keys": (c, { x }, text) =>
+    c.resource('place', k8s.Secret, { stringData: x.deepMerge(parsedMap(x, text), { a: 'b' }) }),
+  "a parsed map's entries": (c, { x }, text) =>
+    c.resource('place', k8s.Secret, { stringData: x.toMap(x.keys(parsedMap(x, text)), (key) => [key, 'a']) }),
   "a Secret's whole data": (c, _, text) => c.resource('place', k8s.Secret, { stringData: text }),
   "a list in a Secret's data": (c, _, text) => c.resource('place', k8s.Secret, { data: { value: [text] } }),
   "a Secret's type": (c, _, type) => c.resource('place', k8s.Secret, { type }),

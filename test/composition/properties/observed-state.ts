@@ -15,6 +15,7 @@ export const FACTS = {
     { id: 'second', on: false },
   ],
   inner: { text: 'deep' },
+  document: '{"flag":true,"text":"west","items":[{"id":"one","on":true}]}',
 };
 
 export const FACT_FIELDS = {
@@ -26,7 +27,15 @@ export const FACT_FIELDS = {
   labels: z.record(z.string(), z.string()),
   items: z.array(z.object({ id: z.string(), on: z.boolean().optional() })),
   inner: z.object({ text: z.string().optional() }).optional(),
+  document: z.string(),
 };
+
+/** What `document` holds, as JSON. */
+export const DOCUMENT = z.object({
+  flag: z.boolean().default(false),
+  text: z.string().optional(),
+  items: z.array(z.object({ id: z.string(), on: z.boolean().default(false) })).optional(),
+});
 
 const ENVIRONMENT = { apiVersion: 'apiextensions.crossplane.io/v1beta1', kind: 'EnvironmentConfig' };
 
@@ -118,8 +127,16 @@ export function hidings(reads: string[]): Edit[] {
   const fields = reads.filter((read) => read.includes('.') && !read.startsWith('xr.'));
   const withoutField = (read): Edit => {
     const [name, ...path] = read.split('.');
-    const parentIn = (state) => path.slice(0, -1).reduce((parent, key) => parent?.[key], state[name].facts);
-    return [`${read} is absent`, (state) => delete parentIn(state)?.[path.at(-1)]];
+    const remove = (value, keys) =>
+      delete keys.slice(0, -1).reduce((parent, key) => parent?.[key], value)?.[keys.at(-1)];
+    const edit = ({ [name]: { facts } }: State) => {
+      if (path[0] !== 'document' || path.length === 1) return remove(facts, path);
+      if (!facts?.document) return;
+      const document = JSON.parse(facts.document);
+      remove(document, path.slice(1));
+      facts.document = JSON.stringify(document);
+    };
+    return [`${read} is absent`, edit];
   };
   const ofObject = (name): Edit[] => [
     [`${name} reports nothing`, (state) => delete state[name].facts],

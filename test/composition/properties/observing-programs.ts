@@ -14,7 +14,7 @@ import {
 import { z } from 'zod';
 import { Bucket, platform, Thing } from '../platform';
 import { expressionsOver, FUNCTIONS, inTurn, type Leaves, textUsing } from './generator';
-import { FACT_FIELDS } from './observed-state';
+import { DOCUMENT, FACT_FIELDS } from './observed-state';
 
 /** An object's facts as an expression, and the objects whose facts those can be. */
 interface Source {
@@ -154,6 +154,16 @@ const STEPS: Record<string, (p: Program, scope) => void> = {
     eitherWay(p, (when) => new ComposedChart(scope, p.key('chart'), { build, when }));
   },
   connectionSecret: (p) => p.once('connection', () => p.c.connectionSecret({ value: p.make('maybeText') })),
+  'loop with an index': (p, scope) => {
+    scope.forEach(p.make('texts'), { key: (text) => text }, (each, _, index) => {
+      each.resource(p.key('first'), Thing, thing(index), { when: p.x.eq(index, 0) });
+      each.resource(p.key('numbered'), k8s.Job, job(p, index));
+    });
+  },
+  present: (p, scope) => {
+    const text = p.make('maybeText');
+    scope.resource(p.key('present'), Thing, thing(p.x.upper(p.x.present(text))), { when: p.x.isPresent(text) });
+  },
   assert: (p, scope) => scope.assert(p.x.gte(p.x.length(p.make('texts')), 0), p.make('text')),
   status: (p) => p.once('status', () => p.c.status({ note: p.make('maybeText') })),
   condition: (p) =>
@@ -254,7 +264,14 @@ class Program {
   }
 
   private awaited() {
-    return this.x.waitFor(this.x.optional(this.read(this.source(), 'inner.text')));
+    const { x } = this;
+    const items = () => x.optional(this.read(this.source(), 'items', 'items.0.id', 'items.0.on'));
+    return this.pick([
+      () => x.waitFor(x.optional(this.read(this.source(), 'inner.text'))),
+      () => x.waitFor(x.find(items(), (item) => x.isPresent(item.on))).id,
+      () => x.waitFor(x.at(x.optional(this.read(this.source(), 'items', 'items.0.id')), 0).id),
+      () => x.json(x.map(items(), (item) => x.waitFor(item.on))),
+    ])();
   }
 
   /** Each way to read a field: waiting for it, with each fallback, and through the items of a list. */
@@ -275,13 +292,20 @@ class Program {
       );
     const items = () => field('items', 'items.0.id', 'items.0.on');
     const isOn = (item) => x.orElse(item.on, false);
+    const parsed = (...within) => {
+      const text = x.orElse(field('document', ...within.map((path) => `document.${path}`)), '{}');
+      return this.pick([x.parseJson, x.parseYaml])(text, DOCUMENT);
+    };
     return {
       text: oneOf(sure('text', 'none'), () => x.orElse(field('inner.text', 'inner'), 'none')),
       maybeText: oneOf(
         maybe('text'),
         () => x.optional(field('inner.text', 'inner')),
         () => x.find(items(), isOn).id,
-        () => x.first(items()).id,
+        () => x.first(field('items', 'items.0.id')).id,
+        () => x.at(field('items', 'items.0.id'), -2).id,
+        () => parsed('text').text,
+        () => x.deepMerge({ text: 'none' }, parsed('text')).text,
       ),
       count: sure('count', 0),
       maybeCount: maybe('count'),
@@ -289,6 +313,8 @@ class Program {
         sure('flag', false),
         () => x.isPresent(field('text')),
         () => x.some(items(), isOn),
+        () => parsed('flag').flag,
+        () => x.some(parsed('items', 'items.0.on').items, (item) => item.on),
       ),
       maybeFlag: maybe('flag'),
       size: sure('size', 'on'),
@@ -296,6 +322,7 @@ class Program {
         sure('texts', []),
         () => x.map(items(), (item) => item.id),
         () => x.map(x.filter(items(), isOn), (item) => item.id),
+        () => x.map(x.slice(items(), 0, 1), (item, index) => x.when(isOn(item), x.str`${index}`)),
       ),
       maybeTexts: maybe('texts'),
       labels: oneOf(sure('labels', {}), () => x.merge(x.optional(field('labels')))),

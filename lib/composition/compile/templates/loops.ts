@@ -17,6 +17,14 @@ export const ROUND: NamedTemplate = {
 {{- $_ := set $loop.items $key (last .) }}`,
 };
 
+/** Files an item's position under the key that `round` gives it. Of equal items, the first counts. */
+export const POSITION: NamedTemplate = {
+  name: 'position',
+  text: `{{- $loop := first . }}
+{{- $key := print $loop.outer (urlquery (index . 1)) }}
+{{- if not (hasKey $loop.indexes $key) }}{{ $_ := set $loop.indexes $key (last .) }}{{ end }}`,
+};
+
 /** What a loop has made stays while its list is unknown, or lacks an item because a field has vanished. */
 export const keepRounds = (readsMarks: boolean): NamedTemplate => ({
   name: 'keepRounds',
