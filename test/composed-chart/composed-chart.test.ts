@@ -1,5 +1,6 @@
-import { ApiObject, Chart, Testing } from 'cdk8s';
+import { ApiObject, Chart, Cron, Testing } from 'cdk8s';
 import {
+  check,
   ComposedChart,
   Composition,
   dnsLabel,
@@ -330,6 +331,40 @@ test('importing the library does not load cdk8s-plus', () => {
   const loaded = modulesLoadedBy("require('cdk8s-crossplane').ComposedChart").join('\n');
   expect(loaded).toContain('lib/composed-chart/');
   expect(loaded).not.toContain('cdk8s-plus-28');
+});
+
+test('every workload kind, and the policies between two, pass check and keep to their XR', async () => {
+  const { app, xr } = await settled({ image: z.string().default('web:1') }, (tools) => ({
+    build(chart, { text }) {
+      const props = () => ({ containers: [{ image: text(tools.spec.image), portNumber: 80 }] });
+      new kplus.Deployment(chart, 'web', props()).connections.allowTo(new kplus.StatefulSet(chart, 'db', props()));
+      new kplus.DaemonSet(chart, 'agent', props());
+      new kplus.Job(chart, 'job', props());
+      new kplus.CronJob(chart, 'cron', { ...props(), schedule: Cron.daily() });
+    },
+  }));
+  expect(xr.ready).toBe(true);
+  expect(manifestOf(xr, 'app.db').spec.serviceName).toBe(xr.resource('app.db.Service').name);
+  const policies = xr.keys.map((key) => manifestOf(xr, key)).filter(({ kind }) => kind === 'NetworkPolicy');
+  const selectors = policies.flatMap(({ spec }) => [
+    spec.podSelector,
+    (spec.egress?.[0].to ?? spec.ingress[0].from)[0].podSelector,
+  ]);
+  expect(selectors.map(({ matchLabels }) => matchLabels[INSTANCE])).toEqual(Array(4).fill('shop-app-af9f5222'));
+  expect((await check(app)).findings).toEqual([]);
+});
+
+test('a patch can take the instance label out of a selector', async () => {
+  const { sim, xr } = running(
+    WEB_FIELDS,
+    (c, tools) =>
+      web(c, tools.spec)
+        .resource('web/Service', k8s.Service)
+        .patch({ spec: { selector: { [INSTANCE]: null } } }),
+    { spec },
+  );
+  await sim.settle();
+  expect(Object.keys(manifestOf(xr, 'app.web.Service').spec.selector)).toEqual(['cdk8s.io/metadata.addr']);
 });
 
 describe('G9', () => {

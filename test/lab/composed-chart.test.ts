@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { eventually, kinds, ref, run } from '../cluster/servers';
 import { web, WEB_FIELDS } from '../composed-chart/web-platform';
 import { platform } from '../composition/platform';
+import { scratchFolder } from '../manifests/scratch-folder';
 import { GOOD_IMAGE, isGreen, type Lab, startLab } from './rig';
 
 const APP = { apiVersion: 'example.org/v1alpha1', kind: 'App' };
@@ -53,7 +54,8 @@ test("each XR's connection Secret names a Service that selects only its own pods
 
 test('kubectl scale on an XR scales its Deployment, and the subresource reports it', async () => {
   const { client, kubeconfigFile } = lab.controlPlane;
-  await run(['kubectl', '--kubeconfig', kubeconfigFile, 'scale', 'apps.example.org/one', '--replicas=3']);
+  const kubectl = ['kubectl', '--kubeconfig', kubeconfigFile, '--cache-dir', scratchFolder()];
+  await run([...kubectl, 'scale', 'apps.example.org/one', '--replicas=3']);
   await eventually('three replicas', async () => {
     const scale = JSON.parse(await client.raw('/apis/example.org/v1alpha1/namespaces/default/apps/one/scale'));
     return scale.spec.replicas === 3 && scale.status.replicas === 3;
