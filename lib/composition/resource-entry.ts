@@ -169,6 +169,6 @@ export function freezeFields(trees: readonly Node[], { xrd }: Placement): void {
   }
 }
 
-function isOwnNamespace(node: Node): boolean {
+export function isOwnNamespace(node: Node): boolean {
   return node.kind === 'ref' && node.root.kind === 'xr' && node.path.join() === 'metadata,namespace';
 }

@@ -2,10 +2,10 @@ import { Construct } from 'constructs';
 import type { Kind, KindName } from '../crossplane/kind';
 import { expr } from '../expr/facade';
 import { ABSENT, call, literal, type Node, ref } from '../expr/node';
-import { allEntries, type Dependency, type ResourceEntry, rootFor } from './model';
+import { allEntries, type Dependency, type LookUpEntry, type ResourceEntry, rootFor } from './model';
 import type { Placement } from './placement';
 import { isRemovedFrom } from './removed';
-import { addResource } from './resource-entry';
+import { addResource, isOwnNamespace } from './resource-entry';
 import { usageKey } from './stored/names';
 import { storedKey } from './stored/value-names';
 
@@ -24,12 +24,12 @@ export interface Party {
 
 /** Composes the Usage that keeps `used` until `user` is gone. */
 export function addUsage(scope: Construct, placement: Placement, user: ResourceEntry, used: Dependency): void {
-  if (used.type !== 'resource') {
+  if (used.type === 'loop') {
     throw new Error(
-      `${user.where}: orderDeletion works between two resources. Give look-ups and loops to addDependency() without it.`,
+      `${user.where}: orderDeletion needs a resource or a look-up. Give a loop to addDependency() without it.`,
     );
   }
-  addUsageOf(scope, placement, user, partyOf(used));
+  addUsageOf(scope, placement, user, used.type === 'resource' ? partyOf(used) : foundBy(used, placement, user.where));
 }
 
 /** The same for any object, whether or not this XR composes it. A pair has one Usage, however often it is asked for. */
@@ -79,5 +79,23 @@ function partyOf(entry: ResourceEntry): Party {
     name: ref(root, ['metadata', 'name'], 'waits'),
     namespace: ref(root, ['metadata', 'namespace'], 'waits'),
     when: entry.when,
+  };
+}
+
+/** What a look-up finds. It has a Usage only while it finds something. */
+function foundBy(entry: LookUpEntry, { xrd }: Placement, where: string): Party {
+  const { key, kind, namespace } = entry;
+  if (xrd.scope === 'Namespaced' && namespace.kind !== 'absent' && !isOwnNamespace(namespace)) {
+    throw new Error(
+      `${where}: a namespaced XR cannot hold ${key}, which is in another namespace. Remove orderDeletion.`,
+    );
+  }
+  const root = rootFor({ part: 'found', entry }, { kind: 'input', label: key });
+  return {
+    key,
+    kind,
+    name: ref(root, ['metadata', 'name'], 'waits'),
+    namespace: ref(root, ['metadata', 'namespace'], 'waits'),
+    when: call('isPresent', ref(root, ['metadata', 'name'], 'optional')),
   };
 }
