@@ -93,7 +93,9 @@ export class HelmRelease extends ComposedResource<unknown, HelmReleaseStatus> {
   ): ComposedResource | undefined {
     if (secretValues === undefined) return undefined;
     const body = { metadata: { namespace: expr(home) }, stringData: { [VALUES_KEY]: json(secretValues) } };
-    return new NativeResource(this, `${this.node.id}-values`, Secret, body, { when, updateAfter });
+    // The provider does not watch the Secret. Under a new name, an edit of the XR is a change of the Release too.
+    const options = { when, updateAfter, replaceOnChange: true };
+    return new NativeResource(this, `${this.node.id}-values`, Secret, body, options);
   }
 
   private writeToChart(target: ProviderConfigTarget, props: HelmReleaseProps, installation: Installation): void {

@@ -1,3 +1,4 @@
+import { compositeLabel, usageKinds } from '../kubernetes/crossplane-kinds';
 import { groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
 import { equal, sortBy } from '../kubernetes/values';
 import { type ApiServer, missingNamespace } from './api-server';
@@ -76,11 +77,17 @@ export class Composer {
       const successor = this.desired.get(key);
       if (successor && groupKind(successor) !== groupKind(object)) this.journal.orphan(object);
       if (successor) continue;
+      if (usageKinds.includes(groupKind(object))) this.disown(object);
       const error = attempt(() => this.server.delete(referenceTo(object)));
       const what = `composed resource ${JSON.stringify(key)} (a ${object.kind} named ${object.metadata.name})`;
       if (error) refusal ??= wrapped(`cannot delete ${what}`, error);
     }
     if (refusal) throw wrapped('cannot garbage collect composed resources that are no longer desired', refusal);
+  }
+
+  /** Crossplane takes its label off what a pass omits. Without it, a Usage does not wait for its user to go. */
+  private disown(usage: KubeObject): void {
+    this.server.patch(usage, managerOf(this.xr), { metadata: { labels: { [compositeLabel]: null } } });
   }
 
   private apply(key: string, object: KubeObject): void {

@@ -96,15 +96,22 @@ test.concurrent.each([
     // Helm calls a broken rollout deployed, and the XR does not.
     const [release] = await composedFor(story, [RELEASE]);
     expect(JSON.stringify(release)).not.toContain('007');
-    const upgradeTo = async (image: string, revision: number) => {
-      await client.patch(cluster, { spec: { image } });
-      await client.waitFor(release, (live) => live.status.atProvider.revision === revision, PATIENT);
-      await client.waitFor(await poke(lab, release), hasCondition('Ready'), PATIENT);
-    };
-    await upgradeTo(BAD_IMAGE, 2);
+    await client.patch(cluster, { spec: { image: BAD_IMAGE } });
+    await client.waitFor(release, (live) => live.status.atProvider.revision === 2, PATIENT);
+    await client.waitFor(await poke(lab, release), hasCondition('Ready'), PATIENT);
     await saying(cluster, /^Deployment add-on on \S+ is not ready: [^;]*$/m);
-    await upgradeTo(GOOD_IMAGE, 3);
-    await client.waitFor(cluster, isGreen, PATIENT);
+
+    // An upgrade that the cluster refuses is tried again until the provider gives up, and its fix is then applied.
+    const onceRetried = (what: string, check) =>
+      hurried(
+        what,
+        () => [release],
+        async () => check(await client.get(cluster)),
+      );
+    await client.patch(cluster, { spec: { image: '' } });
+    await onceRetried('Helm to give up', (live) => /Helm says: .*image: Required value/.test(messagesOf(live)));
+    await client.patch(cluster, { spec: { image: GOOD_IMAGE } });
+    await onceRetried('the fix to be applied', isGreen);
 
     // The cluster's own things go, and the cluster waits for the app's.
     const releasing = async () =>
@@ -180,6 +187,28 @@ test.concurrent(
     for (const object of await objects()) await client.delete(object);
     await eventually('the Objects to go', async () => (await objects()).length === 0, PATIENT);
     expect(await found()).toEqual(theirs.map(() => ({ ours: '1', theirs: '2' })));
+  },
+  170_000,
+);
+
+test.concurrent(
+  'a Usage that a pass omits does not wait for its user, which is why a target cannot be switched off',
+  async () => {
+    const { client } = lab.controlPlane;
+    const namespace = await client.namespace('toggle');
+    const xr = await client.apply({
+      ...ref({ apiVersion, kind: 'Toggle' }, 'toggle', namespace),
+      spec: { enabled: true },
+    });
+    const keys = async () => (await composedFor('toggle')).map(keyOf).sort();
+    await client.waitFor(xr, isGreen, PATIENT);
+    expect(await keys()).toEqual(['used', 'user', 'user-uses-used']);
+    await client.patch(xr, { spec: { enabled: false } });
+    await hurried(
+      'only the user to be left',
+      () => [xr],
+      async () => `${await keys()}` === 'user',
+    );
   },
   170_000,
 );

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { Chart, Testing, Yaml } from 'cdk8s';
 import * as x from 'cdk8s-crossplane';
 import { HelmRelease, k8s, ProviderConfigTarget } from 'cdk8s-crossplane';
@@ -94,6 +95,19 @@ describe('in a Chart', () => {
     expect(() => inChart(props, targetProps)).toThrow(message);
   });
 
+  test('under GitOps, check finds nothing, and the release follows its provider and its config', async () => {
+    const { app, chart } = inChart({ workloads });
+    new HelmRelease(chart, 'local', { chart: CHART });
+    new x.CrossplaneInstall(chart, 'crossplane', { tool: 'flux' });
+    new x.GitOps(app, 'gitops', { tool: 'flux' });
+    app.synth();
+    expect((await x.check(app.outdir)).findings).toEqual([]);
+    const files = readdirSync(app.outdir, { recursive: true, encoding: 'utf8' });
+    const stageOf = (file) => files.find((one) => file.test(one)).split('/')[1];
+    const stages = [/provider\.provider-helm/, /clusterproviderconfig\.edge/, /\/release\./].map(stageOf);
+    expect(stages).toEqual(['2-packages', '3-definitions', '5-resources']);
+  });
+
   test('two releases of one name are refused', () => {
     const { chart, target } = inChart();
     expect(() => new HelmRelease(chart, 'other', { target, chart: CHART, name: 'web' })).toThrow('would fight');
@@ -177,12 +191,22 @@ describe('in a Composition', () => {
     expect(xr.keys).toEqual([]);
     sim.apply({ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'login' }, stringData: { password } });
     await sim.settle({ healthy: true });
-    const secret = xr.resource('web-values');
+    const secret = xr.resource(xr.keys.find((key) => key.startsWith('web-values/')));
     expect(JSON.parse(atob(secret.field('data[values.yaml]') as string))).toEqual({ auth: { password } });
     expect(xr.resource('web').field('spec.forProvider.valuesFrom')).toEqual([
       { secretKeyRef: { name: 'shared', key: 'web.yaml' } },
       { secretKeyRef: { name: secret.name, key: 'values.yaml' } },
     ]);
+  });
+
+  test('an edit that reaches only the secret values is not ready until the provider has seen it', async () => {
+    const { sim, xr } = await installed((c) => ({ secretValues: { replicaCount: c.xr.spec.replicas } }));
+    xr.patch({ spec: { replicas: 3 } });
+    await sim.settle();
+    expect(xr.ready).toBe(false);
+    xr.resource('web').become('healthy');
+    await sim.settle();
+    expect([xr.ready, sim.list(k8s.Secret).length]).toEqual([true, 1]);
   });
 
   test('a secret in plain values is refused', () => {

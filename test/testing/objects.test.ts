@@ -240,13 +240,17 @@ describe('a Usage', () => {
   });
 
   test.each([
-    ['the XR is deleted', (app: any) => app.delete()],
-    ['the composition drops them', (app: any) => app.patch({ spec: { off: true } })],
-  ])('orders deletion when %s', async (_, act) => {
+    ['orders deletion when the XR is deleted', (app: any) => app.delete(), ['ConfigMap', 'Object', 'Usage', 'Bucket']],
+    [
+      'goes first, and orders nothing, when a pass omits it',
+      (app: any) => app.patch({ spec: { off: true } }),
+      ['Usage', 'Bucket', 'ConfigMap', 'Object'],
+    ],
+  ])('%s', async (_, act, order) => {
     const { sim, app } = simulate(`{{ if not $spec.off }}${all}{{ end }}`);
     await sim.settle({ healthy: true });
     act(app);
     const kinds = (await sim.settle()).deleted.map(({ kind }) => kind).filter((kind) => kind !== 'App');
-    expect(kinds).toEqual(['ConfigMap', 'Object', 'Usage', 'Bucket']);
+    expect(kinds).toEqual(order);
   });
 });

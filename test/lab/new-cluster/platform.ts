@@ -87,6 +87,13 @@ function addUpdates(chart: Chart) {
   update(chart, 'static');
 }
 
+function addSwitch(chart: Chart) {
+  const xrd = new x.Xrd(chart, 'toggle', { group, kind: 'Toggle', spec: z.object({ enabled: z.boolean() }) });
+  const c = new x.Composition(chart, 'toggle-default', { xrd });
+  const used = c.resource('used', Machine, {}, { when: c.xr.spec.enabled });
+  c.resource('user', Machine, {}, { dependsOn: [used], orderDeletion: true });
+}
+
 /** The new cluster's kubeconfig has the rights that synth lists for the cluster's own target and its fleet, and no others. */
 export function newClusterLab(helmChart: x.HelmChart): LabOptions {
   const chart = new Chart(Testing.app(), 'platform');
@@ -100,6 +107,7 @@ export function newClusterLab(helmChart: x.HelmChart): LabOptions {
   addApp(chart, 'App', own.xrd, fleet);
   addApp(chart, 'SharedApp', shared.xrd, new x.Fleet(chart, 'shared', { configKind: 'ClusterProviderConfig' }));
   addUpdates(chart);
+  addSwitch(chart);
   return {
     platform: [MACHINE_CRD, ...Testing.synth(chart)],
     targetAccess: [...own.target.accessManifests(), ...fleet.accessManifests()] as Resource[],
