@@ -1,5 +1,5 @@
 import { App, Chart } from 'cdk8s';
-import { Composition, type Expr, immutable, json, sort, Xrd } from 'cdk8s-crossplane';
+import { Composition, type Expr, immutable, json, Provider, sort, Xrd } from 'cdk8s-crossplane';
 import { z } from 'zod';
 // Written by: cdk8s-crossplane import workspace-crd.yaml --output imports
 import { Workspace } from './imports/tf.m.upbound.io/v1beta1/Workspace';
@@ -18,9 +18,13 @@ resource "dns_a_record_set" "this" {
 output "fqdn" { value = "\${var.name}.\${var.zone}" }
 `;
 
-/** An API over a Terraform module that a team already has. provider-terraform and its config are installed elsewhere. */
+/** An API over a Terraform module that a team already has. The provider's config is written elsewhere. */
 export function terraformWorkspace(app = new App()): App {
   const platform = new Chart(app, 'platform');
+  new Provider(platform, 'terraform', {
+    package: 'xpkg.upbound.io/upbound/provider-terraform:v1.1.1',
+    groups: ['tf.m.upbound.io'],
+  });
   const record = new Xrd(platform, 'dns-record', {
     group: 'platform.example.org',
     kind: 'DnsRecord',

@@ -1,4 +1,5 @@
 export { ControlPlane, type ControlPlaneProps } from './control-plane';
+export { Provider, type ProviderProps } from './provider';
 export { type InstallRequirements, installRequirements, type PackageRequirement } from './requirements';
 export type { CrossplaneSettingsProps, PackageName, PackageSettings, ResourceAmounts } from './settings-props';
 export { CrossplaneSettings } from './settings';

@@ -78,6 +78,13 @@ export class Needs {
     return this.install(scope, 'Provider', key);
   }
 
+  /** Installs an exact package that serves some API groups, once. */
+  providerPackage(scope: IConstruct, key: string, reference: string, groups: readonly string[]): PackageNeed {
+    const provider = this.install(scope, 'Provider', key, reference);
+    provider.serve(scope, groups);
+    return provider;
+  }
+
   /** Installs one service's provider of a family. */
   familyMember(scope: IConstruct, family: PackageNeed, key: string): void {
     this.install(scope, 'Provider', key, undefined, family);

@@ -22,6 +22,7 @@ export class PackageNeed {
   private readonly users = new Requests<true>();
   /** The exact packages that are asked for in place of the default. */
   private readonly requested = new KeyedRequests<true>();
+  private readonly served = new Requests<readonly string[]>();
 
   constructor(
     private readonly owner: Owner,
@@ -64,6 +65,11 @@ export class PackageNeed {
     return this.owner.isManagedElsewhere(this.key) || (this.family?.managedElsewhere ?? false);
   }
 
+  /** The API groups that it is said to serve. */
+  get groups(): string[] {
+    return this.served.values.flat();
+  }
+
   /** The pod settings in force. */
   get pod(): ReturnType<Runtime['resolve']> {
     return this.runtime.resolve(this.neededBy, (this.family ?? this).team);
@@ -72,6 +78,10 @@ export class PackageNeed {
   /** Adds to what the package's pod runs with. */
   configure(scope: IConstruct, settings: RuntimeSettings): void {
     if (this.runtime.add(scope, settings)) this.owner.changed();
+  }
+
+  serve(scope: IConstruct, groups: readonly string[]): void {
+    this.served.add(scope, groups);
   }
 
   /** Records that `scope` needs it, and perhaps an exact package in place of the default. */

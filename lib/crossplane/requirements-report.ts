@@ -1,33 +1,34 @@
 import { resourceName } from '../kubernetes/crossplane-kinds';
 import { printPackage } from '../kubernetes/package-reference';
 import { factsLine, REQUIREMENTS_FILE } from '../manifests/managed-elsewhere';
-import { cloudProviderOf } from './families/cloud';
 import type { Grants } from './grants';
-import type { KindName } from './kind';
 import type { PackageNeed } from './package-need';
 import type { Plane } from './plane';
-import type { Files, Synthesised, SynthFinding } from './plane-output';
+import type { Files, SynthFinding } from './plane-output';
+import { type ProviderNeeds, unservedKinds } from './unserved-kinds';
 import { CROSSPLANE_CHART } from './versions';
 
 /** What the construct that installs Crossplane claims in its plane. */
 export const INSTALL = 'a CrossplaneInstall';
 
 /** What is reported of a control plane's `Needs`. */
-interface DerivedNeeds {
+interface DerivedNeeds extends ProviderNeeds {
   readonly plane: Plane;
   readonly namespace: string;
   readonly coreArgs: readonly string[];
-  readonly packages: readonly PackageNeed[];
   readonly grants: Grants;
-  readonly managedKinds: readonly KindName[];
   readonly activations: readonly string[];
-  isManagedElsewhere(part: string): boolean;
 }
 
 /** Tells the team what it must provide itself: in a file for what it says is managed elsewhere, or else in a warning. */
 export function reportRequirements(needs: DerivedNeeds): void {
   const { plane } = needs;
-  plane.checks.add(plane.scope, (objects) => [...unmetCoreArgs(needs), ...missingFamilies(needs, objects)]);
+  const warning = (message: string): SynthFinding => ({
+    level: 'warning',
+    path: plane.scope.node.path || 'App',
+    message,
+  });
+  plane.checks.add(plane.scope, (objects) => [...unmetCoreArgs(needs), ...unservedKinds(needs, objects)].map(warning));
   plane.sideFiles.add(plane.scope, (): Files => {
     const lines = requirementLines(
       needs,
@@ -41,37 +42,14 @@ export function reportRequirements(needs: DerivedNeeds): void {
   });
 }
 
-function unmetCoreArgs(needs: DerivedNeeds): SynthFinding[] {
+function unmetCoreArgs(needs: DerivedNeeds): string[] {
   if (needs.plane.ownerOf(INSTALL) || needs.isManagedElsewhere('core')) return [];
   const args = needs.coreArgs;
   if (args.length === 0) return [];
   const message =
     `Crossplane must run with ${args.join(' ')}, and nothing here installs it. Add a CrossplaneInstall, or set the ` +
     "chart's args yourself and say so with new CrossplaneSettings(scope, 'settings', { managedElsewhere: ['core'] }).";
-  return [{ level: 'warning', path: needs.plane.scope.node.path || 'App', message }];
-}
-
-function missingFamilies(needs: DerivedNeeds, objects: readonly Synthesised[]): SynthFinding[] {
-  const installed = objects
-    .filter(({ manifest }) => manifest.kind === 'Provider')
-    .map(({ manifest }) => JSON.stringify(manifest.spec));
-  const messages = needs.managedKinds.flatMap((kind) => {
-    const provider = cloudProviderOf(kind);
-    if (!provider || installed.some((spec) => spec.includes(`/${provider.key}:`) || spec.includes(`/${provider.key}@`)))
-      return [];
-    const family = `provider-family-${provider.cloud}`;
-    if (needs.isManagedElsewhere(family) || needs.isManagedElsewhere(provider.key)) return [];
-    const construct = { aws: 'AwsProviders', azure: 'AzureProviders', gcp: 'GcpProviders' }[provider.cloud];
-    return [
-      `Kinds of ${provider.cloud} are used, and nothing here installs their providers. Add ${construct}, ` +
-        `or name "${family}" in CrossplaneSettings.managedElsewhere.`,
-    ];
-  });
-  return [...new Set(messages)].map((message) => ({
-    level: 'warning',
-    path: needs.plane.scope.node.path || 'App',
-    message,
-  }));
+  return [message];
 }
 
 /** A Markdown list of the parts of the install, and the packages, that somebody else must provide. */

@@ -13,6 +13,7 @@ export interface RuntimeSettings {
   /** The memory request, in `Mi` or `Gi`. The largest wins. */
   readonly memory?: string;
   readonly requests?: ResourceAmounts;
+  readonly limits?: ResourceAmounts;
   readonly podLabels?: Readonly<Record<string, string>>;
   /** Runs the pod on an account of ours, named like the runtime, with these annotations. */
   readonly serviceAccount?: Readonly<Record<string, string>>;
@@ -24,7 +25,7 @@ interface RuntimeVolume {
   readonly configMap: { readonly name: string; readonly items?: readonly { key: string; path: string }[] };
 }
 
-type Section = 'args' | 'env' | 'volumes' | 'requests' | 'podLabels' | 'serviceAccount';
+type Section = 'args' | 'env' | 'volumes' | 'requests' | 'limits' | 'podLabels' | 'serviceAccount';
 type RuntimeObject = ApiObjectProps & { metadata: { name: string } };
 
 /** The pod settings of one package, or of a whole provider family: a DeploymentRuntimeConfig, and its account. */
@@ -43,7 +44,7 @@ export class Runtime {
   /** Returns whether anything was new. */
   add(by: IConstruct, settings: RuntimeSettings): boolean {
     const { memory, serviceAccount } = settings;
-    const sections = ['env', 'requests', 'podLabels', 'serviceAccount'] as const;
+    const sections = ['env', 'requests', 'limits', 'podLabels', 'serviceAccount'] as const;
     return [
       this.put(by, 'args', Object.entries(byFlag(by, settings.args))),
       this.put(by, 'volumes', settings.volumes?.map((volume) => [volume.name, volume]) ?? []),
@@ -71,7 +72,7 @@ export class Runtime {
     const container = {
       args: some(args),
       env: some(sorted(env).map(([name, value]) => ({ name, value }))),
-      resources: some({ requests: some(requests), limits: team.limits }),
+      resources: some({ requests: some(requests), limits: some({ ...this.get<string>('limits'), ...team.limits }) }),
       volumeMounts: some(volumes.map(({ name, mountPath }) => ({ name, mountPath, readOnly: true }))),
     };
     const metadata = some({ labels: some(this.get('podLabels')) });
