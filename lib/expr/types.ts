@@ -22,7 +22,7 @@ interface HasKeys<out TKeys> {
   readonly [KEYS]: TKeys;
 }
 
-interface Fitting<out T, out TKeys> extends Value<T> {
+export interface Fitting<out T, out TKeys> extends Value<T> {
   readonly [KEYS]?: TKeys;
 }
 
