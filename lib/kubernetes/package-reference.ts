@@ -11,17 +11,23 @@ export interface PackageReference {
 const REFERENCE =
   /^([\w.-]+(?::\d+)?(?:\/[a-z0-9._-]+)+)(?::(\w[\w.-]*(?:@sha256:[0-9a-f]{64})?)|@(sha256:[0-9a-f]{64}))$/;
 
-/** Crossplane v2 has no default registry, and refuses a package without a version. */
-export function parsePackage(scope: IConstruct, reference: string): PackageReference {
+/** The parts of a reference that has a version. */
+export function splitPackage(reference: string): PackageReference | undefined {
   const [, repository, tag, digest] = REFERENCE.exec(reference) ?? [];
   const version = tag ?? digest;
-  if (repository === undefined || version === undefined || !/^[^/]*\.[^/]*\//.test(repository)) {
+  return repository === undefined || version === undefined ? undefined : { repository, version };
+}
+
+/** Crossplane v2 has no default registry, and refuses a package without a version. */
+export function parsePackage(scope: IConstruct, reference: string): PackageReference {
+  const parts = splitPackage(reference);
+  if (!parts || !/^[^/]*\.[^/]*\//.test(parts.repository)) {
     throw new Error(
       `${scope.node.path}: the package "${reference}" needs a registry and a tag or digest, ` +
         'as in xpkg.crossplane.io/crossplane-contrib/function-sequencer:v0.6.0.',
     );
   }
-  return { repository, version };
+  return parts;
 }
 
 export function printPackage({ repository, version }: PackageReference): string {

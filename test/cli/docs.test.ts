@@ -1,5 +1,6 @@
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { format } from 'prettier';
 import { code, codeBlock, prose, table } from '../../lib/cli/docs/markdown';
 import { parseYaml } from '../../lib/manifests/yaml';
 import { scratchFolder } from '../manifests/scratch-folder';
@@ -85,6 +86,16 @@ test("running again removes the page of an XRD that is gone, and none of the use
   renamed.spec.names = { kind: 'Depot', plural: 'depots' };
   expect((await documented([renamed], output)).stdout).toContain('Removed 1 page');
   expect(readdirSync(output).sort()).toEqual(['README.md', 'apis.md', 'depots.platform.example.org.md']);
+});
+
+test('a page that was only reformatted is replaced, and one with a new minus sign is not', async () => {
+  const { output, read } = await documented([stores()]);
+  const page = read(PAGE);
+  writeFileSync(join(output, PAGE), await format(page, { parser: 'markdown', singleQuote: true, endOfLine: 'crlf' }));
+  expect([(await documented([stores()], output)).stderr, read(PAGE)]).toEqual(['', page]);
+
+  writeFileSync(join(output, PAGE), page.replace(/ (\d)/, ' -$1'));
+  expect((await documented([stores()], output)).stderr).toContain('was edited');
 });
 
 test('an XRD may be given twice, but not in two forms, and there must be one', async () => {

@@ -1,9 +1,20 @@
-import { appendFileSync, copyFileSync, existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  copyFileSync,
+  cpSync,
+  existsSync,
+  readFileSync,
+  readdirSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, join, resolve } from 'node:path';
+import { format } from 'prettier';
 import ts from 'typescript';
 import { parseYaml } from '../../lib/manifests/yaml';
 import { scratchFolder } from '../manifests/scratch-folder';
+import { archiveOf, packageFile } from './packages';
 import { runCommand } from './run-command';
 
 const WIDGETS = join(__dirname, 'fixtures/widgets.crd.yaml');
@@ -155,7 +166,145 @@ describe('importing again', () => {
     expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('Widget.ts was edited') });
     expect(contents(output)).toEqual(before);
   });
+
+  const SCHEMA = 'platform.example.org/Store.schema.ts';
+  const edit = (output, path, from, to) => {
+    expect(read(output, path)).toMatch(from);
+    writeFileSync(join(output, path), read(output, path).replace(from, to));
+  };
+
+  test.each([
+    ['a minus sign', SCHEMA, /\.min\(1\)/, '.min(-1)'],
+    ['a dash in a name', WIDGET, "'a-b'", "'ab'"],
+    ['a space in a string', WIDGET, "'widgets'", "'wid gets'"],
+    ['a bar in a pattern', SCHEMA, '.regex(/^', '.regex(/^|'],
+    ['a backslash in a pattern', SCHEMA, '.regex(/^', '.regex(/\\^'],
+    ['brackets in a type', WIDGET, /\((.* \| .*)\)\[\]/, '$1[]'],
+    ['the removal of everything', WIDGET, /[^]*/, ''],
+  ])('takes %s for an edit', async (_, path, from, to) => {
+    const output = await imported(WIDGETS, STORES);
+    edit(output, path, from, to);
+    expect((await runCommand('import', WIDGETS, STORES, '-o', output)).stderr).toContain(`${path} was edited`);
+  });
+
+  test.each([{}, { semi: false, printWidth: 40, useTabs: true, quoteProps: 'consistent', endOfLine: 'crlf' } as const])(
+    'takes what Prettier does with %j for no edit',
+    async (options) => {
+      const output = await imported(WIDGETS, STORES);
+      const before = contents(output);
+      for (const [path, text] of Object.entries<string>(before)) {
+        writeFileSync(join(output, path), await format(text, { parser: 'typescript', ...options }));
+      }
+      expect(await runCommand('import', WIDGETS, STORES, '-o', output)).toMatchObject({ code: 0 });
+      expect(contents(output)).toEqual(before);
+    },
+  );
+
+  describe('over what 0.1.0 wrote', () => {
+    const older = () => {
+      const output = scratchFolder();
+      cpSync(join(__dirname, 'fixtures/imported-by-0.1.0'), output, { recursive: true });
+      return output;
+    };
+
+    test.each([widgets, widgets.replace('A widget', 'Another')])(
+      'replaces and removes its files (%#)',
+      async (text) => {
+        const [output, crd] = [older(), source(text)];
+        await runCommand('import', crd, '-o', output);
+        expect(contents(output)).toEqual(contents(await imported(crd)));
+      },
+    );
+
+    test('keeps an edit that its checksum overlooks', async () => {
+      const output = older();
+      edit(output, WIDGET, "'a-b'", "'ab'");
+      expect((await runCommand('import', WIDGETS, '-o', output)).stderr).toContain('Widget.ts was edited');
+    });
+  });
+
+  test('leaves the folder as it was when a file cannot be put in its place', async () => {
+    const output = await imported(STORES, source(widgets.replaceAll('shop.', 'old.')));
+    const everything = () => [readdirSync(output, { recursive: true }).sort(), contents(output)];
+    // A link to nowhere is found to be in the way only when its folder is made.
+    symlinkSync(join(output, 'nowhere'), join(output, 'zoo.example.org'));
+    const before = everything();
+    const [changed, zoo] = [
+      readFileSync(STORES, 'utf8').replaceAll('owner', 'keeper'),
+      widgets.replaceAll('shop.', 'zoo.'),
+    ];
+    const result = await runCommand('import', source(changed), WIDGETS, source(zoo), '-o', output);
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(`Cannot write to ${output}`) });
+    expect(everything()).toEqual(before);
+  });
 });
+
+describe('--kind', () => {
+  const broken = widgets.replace('kind: Widget', 'kind: Broken').replace('plural: widgets', 'plural: _');
+
+  test.each(['Widget', 'widgets', 'widget.shop.example.org', '*.shop.example.org'])(
+    '%s takes only that',
+    async (name) => {
+      expect(contents(await imported(WIDGETS, STORES, '--kind', name))).toEqual(contents(await imported(WIDGETS)));
+    },
+  );
+
+  test('takes several, and passes over the faults of the rest', async () => {
+    const all = contents(await imported(WIDGETS, STORES));
+    for (const flags of [
+      ['-k', 'Store, Widget'],
+      ['-k', 'Store', '-k', 'Widget'],
+    ]) {
+      expect(contents(await imported(...flags, WIDGETS, STORES, source(broken)))).toEqual(all);
+    }
+  });
+
+  test('refuses a name that no source has, and writes nothing', async () => {
+    const output = join(scratchFolder(), 'new');
+    const result = await runCommand('import', WIDGETS, STORES, '-k', 'Store,Wigdet', '-o', output);
+    expect(result.stderr).toContain('No source has the kind Wigdet. The nearest are Widget,');
+    expect([result.code, existsSync(output)]).toEqual([2, false]);
+  });
+});
+
+describe('an .xpkg file', () => {
+  const file = (bytes) => join(scratchFolder({ 'in.xpkg': bytes }), 'in.xpkg');
+  const stream = ['apiVersion: meta.pkg.crossplane.io/v1\nkind: Provider\n', widgets].join('---\n');
+  const layers = [
+    { 'package.yaml': 'replaced: by the next layer' },
+    { 'package.yaml': stream },
+    { 'examples.yaml': '' },
+  ];
+
+  test('gives the kinds of its topmost package.yaml', async () => {
+    expect(contents(await imported(file(packageFile(layers))))).toEqual(contents(await imported(WIDGETS)));
+  });
+
+  test.each([
+    ['text', () => widgets, 'is damaged, or is not a Crossplane package'],
+    ['nothing', () => '', 'not a Crossplane package'],
+    ['half a package', () => packageFile(layers).subarray(0, 2100), 'is damaged'],
+    ['another archive', () => archiveOf({ 'a.txt': 'a' }), 'is not a Crossplane package: it has no manifest.json'],
+    ['another image', () => packageFile([{ 'a.txt': 'a' }]), 'is not a Crossplane package: it has no package.yaml'],
+    [
+      'a wrong CRD',
+      () => packageFile([{ 'package.yaml': stream.replace('scope: N', 'scope: X') }]),
+      'in.xpkg, document 2:',
+    ],
+  ])('that holds %s is refused', async (_, bytes, message) => {
+    const result = await runCommand('import', file(bytes()), '-o', scratchFolder());
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  });
+});
+
+test.each(['oci://127.0.0.1:1/team/provider-shop', 'oci://team/provider-shop:v1'])(
+  '%s is no whole reference',
+  async (name) => {
+    expect((await runCommand('import', name, '-o', scratchFolder())).stderr).toContain(
+      'needs a registry and a tag or digest',
+    );
+  },
+);
 
 test.each([
   ['group: shop.example.org', 'group: ../up', 'in.yaml:6: spec.group of this CustomResourceDefinition is "../up"'],

@@ -15,7 +15,7 @@ test.each([
   [['imprt'], "error: unknown command 'imprt'\n(Did you mean import?)"],
   [['import', 'crds'], "error: required option '-o, --output <dir>' not specified"],
   [['import', 'no-such-folder', '-o', 'out'], 'error: Cannot read no-such-folder: no such file or directory.\n'],
-  [['import', 'oci://provider', '-o', 'out'], 'give a file, a folder, or an http or https URL'],
+  [['import', 'ftp://provider', '-o', 'out'], 'give a file, a folder, a package, or an http or https URL'],
 ])('%j exits with 2 and one message', async (args, message) => {
   expect(await runCommand(...args)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
 });

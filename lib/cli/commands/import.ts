@@ -6,18 +6,28 @@ import type { Terminal } from '../terminal';
 /** From this many kinds, it is worth keeping the folder out of the project's `include`. */
 const MANY_KINDS = 100;
 
+const addKinds = (names: string, earlier: string[] = []) => [
+  ...earlier,
+  ...names.split(',').map((name) => name.trim()),
+];
+
 export function register(program: Command, terminal: Terminal): void {
   program
     .command('import')
     .description('Write typed kinds for CRDs and XRDs, and a zod schema for each XRD.')
-    .argument('<source...>', 'files, folders or URLs that hold CRDs or XRDs')
+    .argument('<source...>', 'files, folders, URLs, OCI references or .xpkg files that hold CRDs or XRDs')
     .requiredOption('-o, --output <dir>', 'the folder to write to; what an earlier import left there is replaced')
+    .option('-k, --kind <name>', 'import only this Kind, Kind.group or *.group; repeat it, or use commas', addKinds)
     .option('--no-doc-comments', 'leave the descriptions out of the types')
-    .action(async (sources: string[], options: { output: string; docComments: boolean }) => {
+    .action(async (sources: string[], options: { output: string; docComments: boolean; kind?: string[] }) => {
       // eslint-disable-next-line @typescript-eslint/no-require-imports
       const { importKinds } = require('../import/import-kinds') as typeof import('../import/import-kinds');
       const progress = showProgress(terminal, (done, total) => `Read ${done} of ${counted(total, 'file')}`);
-      const result = await importKinds(sources, { ...options, onProgress: progress.update }).finally(progress.clear);
+      const result = await importKinds(sources, {
+        ...options,
+        kinds: options.kind,
+        onProgress: progress.update,
+      }).finally(progress.clear);
 
       const { output } = options;
       for (const note of result.notes) terminal.err(`warning: ${note}\n`);

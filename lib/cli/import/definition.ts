@@ -41,11 +41,16 @@ const GROUP = /^(?=.{1,253}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\
 const LABEL = /^[a-z]([a-z\d-]{0,61}[a-z\d])?$/;
 const KIND = new RegExp(LABEL, 'i');
 
-/** Reads a CRD, an XRD or a ManagedResourceDefinition. Any other manifest gives undefined. */
+/** Whether a manifest is a CRD, an XRD or a ManagedResourceDefinition. */
+export function isDefinition({ manifest }: LoadedManifest): boolean {
+  const prefix = DEFINING_KINDS.get(manifest.kind);
+  return prefix !== undefined && manifest.apiVersion.startsWith(prefix);
+}
+
+/** Reads a definition. Any other manifest gives undefined. */
 export function readDefinition(source: LoadedManifest): Definition | undefined {
   const { manifest } = source;
-  const prefix = DEFINING_KINDS.get(manifest.kind);
-  if (prefix === undefined || !manifest.apiVersion.startsWith(prefix)) return undefined;
+  if (!isDefinition(source)) return undefined;
 
   const refuse: Refuse = (path, problem) => {
     throw new InputError(`${describeOrigin(source, path)}: ${path.join('.')} of this ${manifest.kind} ${problem}.`);

@@ -2,8 +2,9 @@ import { describeOrigin } from '../../manifests/load';
 import { InputError } from '../../manifests/input-error';
 import { sortBy } from '../../kubernetes/values';
 import { type Generator, writeGeneratedFolder } from '../generated-folder';
-import { type Definition, readDefinition } from './definition';
+import { type Definition, isDefinition, readDefinition } from './definition';
 import { type IndexEntry, printGroupIndex } from './group-index';
+import { KindChoice } from './kind-choice';
 import { printKindFile } from './kind-file';
 import { pascalCase } from './source-text';
 import { readingsOf } from './sources';
@@ -21,7 +22,14 @@ export interface ImportOptions {
   readonly docComments?: boolean;
 
   /**
-   * Called after each file or URL is read.
+   * The kinds to import, each as `Kind`, `Kind.group` or `*.group`.
+   *
+   * @default - all
+   */
+  readonly kinds?: readonly string[];
+
+  /**
+   * Called after each file, URL or package is read.
    *
    * @default - nothing is reported
    */
@@ -47,24 +55,29 @@ interface ImportedKind {
 
 const IMPORT: Generator = { command: 'import', extension: '.ts', depth: 2, comment: (line) => `// ${line}` };
 
-/** Writes typed kinds for the CRDs and XRDs in files, folders and URLs. Nothing is written unless all can be read. */
+/** Writes typed kinds for the CRDs and XRDs of some sources. If anything fails, the folder stays as it was. */
 export async function importKinds(sources: readonly string[], options: ImportOptions): Promise<ImportResult> {
   const plan = sources.map((source) => ({ source, readings: readingsOf(source) }));
   const total = plan.reduce((sum, { readings }) => sum + readings.length, 0);
   const byName = new Map<string, ImportedKind>();
+  const choice = new KindChoice(options.kinds ?? []);
   let done = 0;
 
   for (const { source, readings } of plan) {
     let found = false;
     for (const read of readings) {
-      for (const definition of (await read()).flatMap((manifest) => readDefinition(manifest) ?? [])) {
-        add(byName, definition, importKind(definition, options.docComments ?? true));
+      for (const loaded of await read()) {
+        if (!isDefinition(loaded)) continue;
         found = true;
+        const definition = choice.takes(loaded.manifest) ? readDefinition(loaded) : undefined;
+        if (definition) add(byName, definition, importKind(definition, options.docComments ?? true));
       }
       options.onProgress?.(++done, total);
     }
     if (!found) throw new InputError(`${source} holds no CustomResourceDefinition or CompositeResourceDefinition.`);
   }
+
+  choice.checkAllFound();
 
   const kinds = sortBy(byName, ([name]) => name).map(([, kind]) => kind);
   const files = new Map(kinds.flatMap((kind) => kind.files));

@@ -16,10 +16,13 @@ const packages = {
   openssl: 'openssl',
 };
 
+export function isOnPath(name: string): boolean {
+  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)));
+}
+
 /** Fails unless all the programs are on PATH, naming each one that is not and how to get it. */
 export function requirePrograms(...names: (keyof typeof packages)[]): void {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const missing = names.filter((name) => !folders.some((folder) => existsSync(join(folder, name))));
+  const missing = names.filter((name) => !isOnPath(name));
   if (missing.length === 0) return;
   const install = [...new Set(missing.map((name) => packages[name]))].join(' ');
   throw new Error(
