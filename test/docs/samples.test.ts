@@ -38,7 +38,7 @@ const samples = new Map(
 );
 const pathOf = (page: string) => join(ROOT, `${page.replaceAll('/', '-')}.ts`);
 
-// A sample's relative imports find our imports/, the repository that `init` writes, and a schema that `import` wrote.
+// A sample's relative imports find our imports/, the repository that `init` writes, and what `import` wrote.
 const generated = scratchFolder();
 const roots = [join(ROOT, 'lib/cli/init/template'), ROOT, generated];
 let program: ts.Program;
@@ -50,6 +50,7 @@ beforeAll(async () => {
   const kinds = scratchFolder();
   await runCommand('import', join(ROOT, 'test/cli/fixtures/stores.xrd.yaml'), '--output', kinds);
   cpSync(join(kinds, 'platform.example.org'), join(generated, 'apis'), { recursive: true });
+  await runCommand('import', join(__dirname, 'fixtures/databases.crd.yaml'), '-o', join(generated, 'imports/kinds'));
   symlinkSync(join(ROOT, 'node_modules'), join(generated, 'node_modules'));
 
   const modules = [...samples, ['wrong.md', moduleOf(WRONG)]];
