@@ -15,18 +15,23 @@ test("each release's programs compile against today's library", () => {
   expect(library).toEqual(expect.arrayContaining(['lib/index.ts', 'lib/testing/index.ts']));
 });
 
+/** This one composes a kind whose provider it leaves to others, and does not say so. */
+const WARNINGS = { '0.1.0/examples/terraform-workspace/main.ts': ['No provider here serves tf.m.upbound.io'] };
+
 describe.each(releases)('%s', (release) => {
   const sources = join(fixtures, release, 'sources');
   const examples = readdirSync(join(sources, 'examples')).map((name) => `examples/${name}/main.ts`);
 
-  test.each([...examples, 'init/platform.ts', 'main.ts'])('%s synthesises, with no warning', (path) => {
+  test.each([...examples, 'init/platform.ts', 'main.ts'])('%s synthesises, with no false warning', (path) => {
     const builders = Object.values(module.require(join(sources, path))).filter((one) => typeof one === 'function');
     expect(builders).toHaveLength(1);
-    const warn = jest.spyOn(console, 'warn');
+    const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
     const app = new App({ outdir: scratchFolder() });
     builders[0](app);
     app.synth();
-    expect(warn.mock.calls).toEqual([]);
+    expect(warn.mock.calls.flat()).toEqual(
+      (WARNINGS[`${release}/${path}`] ?? []).map((text) => expect.stringContaining(text)),
+    );
     expect(read(app.outdir).map(({ kind }) => kind)).toContain('Composition');
   });
 });
