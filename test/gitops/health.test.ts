@@ -9,6 +9,6 @@ const checks = Object.entries(platform({ tool: 'flux' }).gitops.files())
 test.each(healthCases)('Flux reads a %s that is %s', (kind, _what, object, verdict) => {
   const result = evaluateCel(checks.find((check) => check.kind === kind).current, object);
   // CEL cannot test for a variable. Flux takes the error for "not yet", and asks again.
-  const unbound = { kind: 'error', message: expect.stringContaining('status') };
+  const unbound = { kind: 'error', message: expect.stringContaining('status'), whileCompiling: true };
   expect(result).toEqual(object.status ? { kind: 'value', value: verdict === 'Healthy' } : unbound);
 });

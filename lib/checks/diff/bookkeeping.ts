@@ -1,3 +1,4 @@
+import { ABSENCES, REMEMBERED, REVISION, ROUND_KEY } from '../../composition/stored/annotations';
 import { RENDERED_GENERATION, withReadyGuard } from '../../schema/ready-guard';
 import { isProviderObject, keyAnnotation } from '../../kubernetes/crossplane-kinds';
 import { contentOf, type KubeObject } from '../../kubernetes/manifest';
@@ -8,11 +9,11 @@ import type { Placed } from '../trials/placed';
 
 // What a compiled composition and Crossplane note for their own use. None of it changes what runs.
 
-const REVISION = 'cdk8s-crossplane/revision';
-
 const NOTES = [
   REVISION,
-  'cdk8s-crossplane/inputs',
+  REMEMBERED,
+  ABSENCES,
+  ROUND_KEY,
   'cdk8s-crossplane/readiness',
   'crossplane.io/composite',
   keyAnnotation,
