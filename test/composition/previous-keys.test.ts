@@ -70,6 +70,24 @@ test("a ported loop's objects are kept while its list is unknown, before and aft
   expect([uids(xr), xr.ready]).toEqual([was, false]);
 });
 
+test("a RemoteObject's old id does for its old key", async () => {
+  const remote = (id, previousKeys) =>
+    outputOf((c, { target }) => new x.RemoteObject(c, id, { target, manifest: { kind: 'ConfigMap' }, previousKeys }));
+  const { xr, was } = await swapped(remote('old', []), remote('new', ['old']));
+  expect([uids(xr), xr.ready]).toEqual([was, true]);
+});
+
+test('a resource moves into a loop, by a previous key that only its item has', async () => {
+  const single = outputOf((c) => c.resource('main', x.k8s.ConfigMap, {}));
+  const looped = outputOf((c, { spec }) =>
+    c.forEach(spec.zones, { key: (zone) => zone }, (each, zone) =>
+      each.resource('zone', x.k8s.ConfigMap, {}, { previousKeys: [x.when(x.eq(zone, 'b'), 'main', 'none')] }),
+    ),
+  );
+  const { xr, was } = await swapped(single, looped);
+  expect(uids(xr)).toEqual({ ...was, 'zone/a': expect.any(String) });
+});
+
 test('a previous key that holds another kind fails the pass, and changes nothing', async () => {
   const wrong = outputOf((c) => c.resource('settings', x.k8s.Secret, {}, { previousKeys: ['Settings_1'] }));
   const { xr, was } = await swapped(handWritten(), wrong);

@@ -78,6 +78,31 @@ describe.each(Object.entries(PLACES))('on %s', (_, place: any) => {
   );
 });
 
+test('a held resource keeps the revision of a ConfigMap that it names, until it is updated', async () => {
+  const { sim, xr } = running(fields, (c, { spec }) => {
+    const settings = c.resource(
+      'settings',
+      x.k8s.ConfigMap,
+      { data: { image: spec.image } },
+      { replaceOnChange: true },
+    );
+    const migration = c.resource('migrate', x.k8s.Job, job(spec.image));
+    c.resource('thing', Thing, { spec: { settings: settings.name } }, { updateAfter: [migration] });
+  });
+  const named = () =>
+    sim.get(x.k8s.ConfigMap, xr.resource('thing').field('spec.settings') as string).field('data.image');
+  await sim.settle(healthy);
+  for (const image of ['app:2', 'app:3']) {
+    xr.patch({ spec: { image } });
+    await sim.settle();
+    expect(named()).toBe('app:1');
+  }
+  await sim.settle(healthy);
+  expect(named()).toBe('app:3');
+  expect(xr.keys.filter((key) => key.startsWith('settings/'))).toHaveLength(1);
+  expect(xr).toBeReady();
+});
+
 test('an update waits for a whole loop, and not for what is switched off', async () => {
   const { sim, xr } = running(fields, (c, { spec }) => {
     const loop = c.forEach(['a', 'b'], { key: (one) => one }, (each) =>

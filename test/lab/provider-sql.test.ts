@@ -16,6 +16,17 @@ const sql = (kind: string): x.Kind<any, any> => ({
 });
 const [Role, Database] = [sql('Role'), sql('Database')];
 
+// The provider cannot update a role that has only some of these.
+const PRIVILEGES = {
+  login: true,
+  inherit: true,
+  superUser: false,
+  createDb: false,
+  createRole: false,
+  replication: false,
+  bypassRls: false,
+};
+
 const fields = {
   database: z.boolean().default(true),
   existing: z.string().optional(),
@@ -28,13 +39,14 @@ function output() {
     new x.Provider(chart, 'sql', {
       package: 'example.org/crossplane-contrib/provider-sql:v0.16.0',
       groups: ['*.sql.m.crossplane.io'],
-      args: ['--poll=3s'],
+      // It exits when it counts the kinds of other databases, whose CRDs are not installed here.
+      args: ['--poll=3s', '--poll-state-metric=24h'],
     });
     const providerConfigRef = { kind: 'ProviderConfig', name: 'default' };
     const role = c.resource('role', Role, {
       spec: {
         providerConfigRef,
-        forProvider: { privileges: { login: true } },
+        forProvider: { privileges: PRIVILEGES },
         writeConnectionSecretToRef: { name: x.str`${metadata.name}-role` },
       },
     });

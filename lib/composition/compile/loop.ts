@@ -69,7 +69,7 @@ export function writeLoop(context: Context, absences: Absences, entry: LoopEntry
   };
   out.if(mayBeUnknown ? negated(isWaiting(state)) : code(true), writeItems, () => context.call(REPORT, state));
 
-  const members = memberKeys(entry);
+  const members = memberKeys(context, entry);
   if (members.length > 0 && (mayBeUnknown || absences.counts(entry))) {
     context.call(keepRounds(hasPortedMembers(entry)), state, ...members);
     writeKeepPorted(context, entry);

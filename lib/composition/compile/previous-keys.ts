@@ -3,6 +3,7 @@ import type { ExpressionLowering } from '../../expr/template/lowering';
 import type { Code } from '../../go-template/tree';
 import { groupKind } from '../../kubernetes/manifest';
 import { allEntries, type Entry, type LoopEntry, type ResourceEntry } from '../model';
+import { remoteKey } from '../stored/names';
 import { storedKey, valueName } from '../stored/value-names';
 import type { Context } from './context';
 import { KEEP_PORTED, PREVIOUS_JOB_KEY, PREVIOUS_KEY } from './templates/previous-keys';
@@ -41,13 +42,22 @@ export function writePreviousKey(context: Context, entry: ResourceEntry, lowerin
     const fixed = literalText(key);
     return fixed === undefined ? lowering.within('key').lower(key) : context.key(fixed, entry.loop);
   });
+  keys.push(...impliedKeys(context, entry).map((key) => context.key(key, entry.loop)));
   if (entry.replaceOnChange) context.call(PREVIOUS_JOB_KEY, state, ...keys);
   else context.call(PREVIOUS_KEY, state, groupKind(entry.carrier?.kind ?? entry.kind), ...keys);
 }
 
 /** Every key, without its round, that a loop's resources may have. */
-export function memberKeys(loop: LoopEntry): string[] {
-  return resourcesIn(loop).flatMap((member) => [member.key, ...fixedKeys(member)]);
+export function memberKeys(context: Context, loop: LoopEntry): string[] {
+  return resourcesIn(loop).flatMap((member) => [member.key, ...fixedKeys(member), ...impliedKeys(context, member)]);
+}
+
+/** A RemoteObject's old id is easily given for its old key, and that slip must not delete it. */
+function impliedKeys({ entries }: Context, entry: ResourceEntry): string[] {
+  const ids = entry.carrier ? fixedKeys(entry).filter((key) => !key.startsWith(remoteKey(''))) : [];
+  const isTaken = (key: string) =>
+    entries.some((other) => other.type === 'resource' && [other.key, ...fixedKeys(other)].includes(key));
+  return ids.map(remoteKey).filter((key) => !isTaken(key));
 }
 
 /** Keeps what a loop that was written by hand has made, for as long as this one cannot tell whose it is. */

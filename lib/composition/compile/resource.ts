@@ -3,6 +3,7 @@ import { ABSENT, call, literal, type Node, object, type ObjectNode, type Ref } f
 import { writeDocument } from '../../expr/template/yaml';
 import { apply, type Argument, type Code, code, dict, negated, select, type Variable } from '../../go-template/tree';
 import { field } from '../../expr/field';
+import { groupKind } from '../../kubernetes/manifest';
 import { allEntries, dependenciesOf, isNamedAhead, originOf, own, type ResourceEntry } from '../model';
 import { withField } from '../patch';
 import { homeOf, isSecretKind, sentSecret } from '../secrets';
@@ -18,7 +19,7 @@ import { previousKeyNames, roundMark, writePreviousKey } from './previous-keys';
 import { judging, observing } from './resource-state';
 import { defineRule } from './rule';
 import { HOLD } from './templates/absences';
-import { CLAIM, MARKS, MORE_MARKS, OBSERVE_REPLACEABLE, REPLACE } from './templates/resource';
+import { CLAIM, KEEP_REVISIONS, MARKS, MORE_MARKS, OBSERVE_REPLACEABLE, REPLACE } from './templates/resource';
 import { ADOPT } from './templates/updates';
 import { KEEP, REPORT } from './templates/waiting';
 import { isWaiting, type Unit, writeNeeds } from './waiting';
@@ -134,6 +135,7 @@ export class ResourceWriter {
     const keep = () => {
       if (isNamedAhead(entry)) this.writeClaim(false);
       context.call(KEEP, state);
+      for (const source of replaceableSources(entry, this.trees)) context.call(KEEP_REVISIONS, context.state(source));
       // It may be of an earlier manifest, so no one may take its results for this one's.
       if (entry.replaceOnChange) out.set(state, 'observed', dict());
     };
@@ -243,4 +245,11 @@ function awaitedKeys(entry: ResourceEntry, trees: readonly Node[]): string[] {
   const inputs = trees.flatMap((tree) => freeRefs(tree)).filter(({ root }) => root.kind === 'input');
   const sources = allEntries([...dependenciesOf(entry), ...inputs.flatMap(({ root }) => originOf(root)?.entry ?? [])]);
   return [...new Set(sources.flatMap((one) => (one.type === 'resource' && one !== entry ? [one.key] : [])))].sort();
+}
+
+/** What a resource reads that is replaced on change, such as a ConfigMap. Nothing goes on using a Job or a Pod. */
+function replaceableSources(entry: ResourceEntry, trees: readonly Node[]): Set<ResourceEntry> {
+  const read = trees.flatMap((tree) => freeRefs(tree)).map(({ root }) => originOf(root)?.entry);
+  const sources = read.filter((one): one is ResourceEntry => one?.type === 'resource' && one !== entry);
+  return new Set(sources.filter((one) => one.replaceOnChange && !['Job.batch', 'Pod'].includes(groupKind(one.kind))));
 }

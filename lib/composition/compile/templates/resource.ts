@@ -3,6 +3,7 @@ import { READY, RESOURCE_KEY } from '../../annotations';
 import { ABSENCES, REMEMBERED, REVISION, ROUND_KEY } from '../../stored/annotations';
 import { REVISION_CODE, REVISION_SUFFIX } from '../../stored/revision';
 import { HOLD } from './absences';
+import { KEEP } from './waiting';
 
 export const MARKS: NamedTemplate = {
   name: 'marks',
@@ -51,7 +52,7 @@ export const REPLACE: NamedTemplate = {
   {{- end }}
 {{- end }}
 {{- if not $it.missing }}
-  {{- if ne $key $it.key }}{{ $_ := set (set $it "key" $key) "observed" dict }}{{ end }}
+  {{- $_ := set (set $it "key" $key) "observed" ((index $it.pass.observed $key).resource | default dict) }}
   {{- $_ := set $it "name" (print $it.name "-" $suffix) }}
 {{- end }}`,
 };
@@ -65,4 +66,16 @@ export const CLAIM: NamedTemplate = {
   {{- fail (printf "%s and %s both compose the %s %s. Give one of them another name." . $it.key $it.kind $it.name) }}
 {{- end }}
 {{- $_ := set $it.pass.owners $object $it.key }}`,
+};
+
+/** A resource that is kept as it was last applied still names an earlier revision of this one, so those stay too. */
+export const KEEP_REVISIONS: NamedTemplate = {
+  name: 'keepRevisions',
+  uses: [KEEP],
+  text: `{{- if not (or .off .revisionsKept) }}
+  {{- $_ := set . "revisionsKept" true }}
+  {{- range $key, $seen := .pass.observed }}
+    {{- if and (hasPrefix (print $.id "/") $key) (ne $key $.key) }}{{ template "keep" dict "key" $key "observed" $seen.resource }}{{ end }}
+  {{- end }}
+{{- end }}`,
 };
