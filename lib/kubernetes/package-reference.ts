@@ -24,7 +24,7 @@ export function parsePackage(scope: IConstruct, reference: string): PackageRefer
   if (!parts || !/^[^/]*\.[^/]*\//.test(parts.repository)) {
     throw new Error(
       `${scope.node.path}: the package "${reference}" needs a registry and a tag or digest, ` +
-        'as in xpkg.crossplane.io/crossplane-contrib/function-sequencer:v0.6.0.',
+        'as in xpkg.crossplane.io/<owner>/<name>:v1.2.3.',
     );
   }
   return parts;

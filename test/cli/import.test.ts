@@ -151,7 +151,9 @@ describe('importing again', () => {
     const index = 'platform.example.org/index.ts';
     writeFileSync(join(output, index), read(output, index).replaceAll('\n', '\r\n').replaceAll("'", '"'));
 
-    expect((await runCommand('import', WIDGETS, '-o', output)).stdout).toContain('Removed 2 files');
+    expect((await runCommand('import', WIDGETS, '-o', output)).stdout).toMatch(
+      /Removed 2 files .*: .*platform\.example\.org\/v1\/Store\.ts/,
+    );
     expect(readdirSync(join(output, 'platform.example.org'))).toEqual(['Store.schema.ts']);
     for (const path of ['mine.ts', 'copy.ts', 'nested/shop.example.org/index.ts']) {
       expect(existsSync(join(output, path))).toBe(true);

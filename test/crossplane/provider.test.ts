@@ -66,7 +66,7 @@ test('is one object without settings, none when it is managed elsewhere, and goe
 });
 
 test.each([
-  [{ package: 'provider-sql:v1' }, 'needs a registry and a tag or digest'],
+  [{ package: 'provider-sql:v1' }, 'a tag or digest, as in xpkg.crossplane.io/<owner>/<name>:v1.2.3'],
   [{ groups: [] }, 'groups is []. List the API groups'],
   [{ groups: ['sql.m.crossplane.io/v1alpha1'] }, 'without versions'],
   [{ args: ['debug'] }, 'is no flag'],

@@ -33,7 +33,9 @@ export function register(program: Command, terminal: Terminal): void {
       for (const note of result.notes) terminal.err(`warning: ${note}\n`);
       terminal.out(`Imported ${counted(result.kinds, 'kind')} in ${counted(result.groups, 'group')} into ${output}.\n`);
       if (result.removed.length > 0) {
-        terminal.out(`Removed ${counted(result.removed.length, 'file')} that these sources no longer give.\n`);
+        terminal.out(
+          `Removed ${counted(result.removed.length, 'file')} that these sources no longer give: ${result.removed.join(', ')}.\n`,
+        );
       }
       if (result.kinds >= MANY_KINDS) {
         terminal.out(
