@@ -18,7 +18,7 @@ export interface BuiltObject {
   readonly manifest: ObjectManifest;
 }
 
-/** A mistake in how an expression was handed over, as opposed to a construct's own complaint. */
+/** A mistake in how `build` uses its chart or its markers, as opposed to a construct's own complaint. */
 export class MarkerError extends Error {}
 
 /** cdk8s would take an expression for one of its own tokens, and call it. */
@@ -51,7 +51,7 @@ export class Builder {
     private readonly build: ComposedChartProps['build'],
     readonly markers: Markers,
     namespace: Node,
-    private readonly resolvers: readonly IResolver[],
+    private readonly outerApp: App,
   ) {
     if (namespace.kind === 'literal') this.namespace = String(namespace.value);
     else if (namespace.kind !== 'absent') this.namespace = markers.addNamespace(namespace);
@@ -72,12 +72,19 @@ export class Builder {
     const text = (value: unknown): string => mark(value, 'string', 'text()') as string;
     const integer = (value: unknown): number => mark(value, 'integer', 'integer()') as number;
 
-    const app = new App({ resolvers: [refuseExpressions, ...this.resolvers] });
+    const app = new App({ resolvers: [refuseExpressions, ...this.outerApp.resolvers] });
     const namespace = typeof this.namespace === 'object' ? String(valueOf(this.namespace)) : this.namespace;
     const chart = new Chart(app, CHART_ID, { namespace });
     chart.generateObjectName = (object) =>
       String(valueOf((this.objectNames[names++] ??= this.markers.addObject(this.idOf(object)))));
+    const outside = this.isFirst ? new Set(this.outerApp.node.findAll()) : undefined;
     this.build(chart, { text, integer, name: String(valueOf(this.markers.instance)) });
+    const stray = outside && this.outerApp.node.findAll().find((one) => !outside.has(one));
+    if (stray) {
+      throw new MarkerError(
+        `build made ${stray.node.path} in the wrong scope. Give it build's first argument as its scope, or make it outside build.`,
+      );
+    }
 
     const constructs = app.node.findAll();
     const problems = constructs.flatMap((one) => one.node.validate());

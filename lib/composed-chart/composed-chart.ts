@@ -5,6 +5,7 @@ import { NativeResource, type ResourceOptions } from '../composition/native-reso
 import { placementOf } from '../composition/placement';
 import type { ComposedResource } from '../composition/resource';
 import { instanceName, objectKey } from '../composition/stored/chart-names';
+import { remoteKey } from '../composition/stored/names';
 import type { Kind } from '../crossplane/kind';
 import { addValidation } from '../crossplane/validation';
 import { expr, toNode } from '../expr/facade';
@@ -38,15 +39,20 @@ export class ComposedChart extends Construct {
   private readonly objects = new Map<string, BuiltObject>();
   private readonly composed = new Map<string, ComposedResource>();
 
-  /** @param id - Starts the key of each resource, so it names them for good. */
+  /** @param id - Starts the key of each resource, so a new one needs `previousKeys`. */
   constructor(
     scope: Construct,
     id: string,
     private readonly props: ComposedChartProps,
   ) {
     super(scope, id);
-    this.markers = new Markers(instanceName(placementOf(this), id));
-    const builder = new Builder(props.build, this.markers, this.namespace(), App.of(this).resolvers);
+    const { previousKeys = [] } = props;
+    if (previousKeys.some((one: unknown) => typeof one !== 'string' || one === '')) {
+      this.refuse("previousKeys takes the chart's earlier ids, as plain text. Give an object's own keys in objects.");
+    }
+    // It is in selectors, which cannot be changed.
+    this.markers = new Markers(instanceName(placementOf(this), previousKeys[0] ?? id));
+    const builder = new Builder(props.build, this.markers, this.namespace(), App.of(this));
     const built = verifiedObjects(builder, this.node.path);
     if (built.length === 0) this.refuse('build made no objects. Give its first argument to constructs as their scope.');
 
@@ -144,6 +150,7 @@ export class ComposedChart extends Construct {
     const options = {
       orderDeletion,
       ...given,
+      previousKeys: this.previousKeysOf(id),
       when: when === undefined || given.when === undefined ? (when ?? given.when) : and(when, given.when),
       dependsOn: [...dependsOn, ...(given.dependsOn ?? [])],
       updateAfter: [...updateAfter, ...(given.updateAfter ?? [])],
@@ -156,6 +163,14 @@ export class ComposedChart extends Construct {
     if (!target) return new NativeResource(this, key, kind, body, options as ResourceOptions);
     const remote = { ...options, target, objectNamespace, manifest: { ...body, kind } };
     return new RemoteObject(this, key, remote as RemoteObjectProps<Kind>);
+  }
+
+  /** An object's own previous keys, and then those that it had under the chart's earlier ids. */
+  private previousKeysOf(id: string): ResourceOptions['previousKeys'] {
+    const { target, objects, previousKeys: chartIds = [] } = this.props;
+    const { key, previousKeys = [] } = ownValue(objects, id) ?? {};
+    const inherited = key === undefined ? chartIds.map((chartId) => objectKey(chartId, id)) : [];
+    return [...new Set([...previousKeys, ...(target ? inherited.map(remoteKey) : inherited)])];
   }
 
   /** A marker that was carried out of `build` would be written to clusters as it is. */

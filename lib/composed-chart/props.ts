@@ -71,6 +71,14 @@ export interface ComposedChartProps
   readonly objects?: Readonly<Record<string, ChartObjectOptions>>;
 
   /**
+   * The ids that the ComposedChart had before, the oldest first. Existing XRs keep their keys and names, and every XR's
+   * selectors and `name` marker go by the first.
+   *
+   * @default - none
+   */
+  readonly previousKeys?: readonly string[];
+
+  /**
    * Allows names that are the same for every XR. Use it where each XR has a namespace or a cluster to itself.
    *
    * @default false

@@ -219,9 +219,9 @@ export class Composition<
 
   /** Composes the Secret that tells the XR's users how to connect. It is written once all of its values have arrived. */
   connectionSecret(values: ConnectionValues, options: ConnectionSecretOptions = {}): ComposedResource<SecretBody> {
-    const { when, dependsOn } = options;
+    const { when, dependsOn, previousKeys } = options;
     const body = connectionSecretBody(placementOf(this), values, options);
-    return this.resource(CONNECTION_SECRET_KEY, Secret, body, { when, dependsOn });
+    return this.resource(CONNECTION_SECRET_KEY, Secret, body, { when, dependsOn, previousKeys });
   }
 
   /** Writes a condition of the XR. It informs, and has no effect on Ready. */

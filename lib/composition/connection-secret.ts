@@ -13,7 +13,7 @@ import { connectionSecretName } from './stored/names';
 /** The values of a connection Secret. Numbers and booleans are written as text, and an absent value is left out. */
 export type ConnectionValues = Readonly<Record<string, Operand<string | number | boolean | SecretText | undefined>>>;
 
-export interface ConnectionSecretOptions extends Pick<LifecycleOptions, 'when' | 'dependsOn'> {
+export interface ConnectionSecretOptions extends Pick<LifecycleOptions, 'when' | 'dependsOn' | 'previousKeys'> {
   /** @default - `<XR's name>-<kind in lower case>-connection` */
   readonly name?: Operand<string>;
 

@@ -19,7 +19,10 @@ export function register(handle: Dependable, entry: Dependency): void {
 export function entryOf(handle: Dependable, where: string): Dependency {
   const entry = (handle as { [ENTRY]?: Dependency } | undefined)?.[ENTRY];
   if (entry) return entry;
-  throw new Error(`${where}: only a resource, a look-up or a loop of the same Composition can be depended on.`);
+  throw new Error(
+    `${where}: only a resource, a look-up or a loop of the same Composition can be depended on. ` +
+      'For a ComposedChart, give its resources, as in dependsOn: app.resources.',
+  );
 }
 
 /** The property under which a handle holds the other handles that it is ready with. */

@@ -56,7 +56,8 @@ export interface HelmReleaseProps extends Omit<LifecycleOptions, 'readiness' | '
   /**
    * What Helm calls the release. A field that it reads becomes immutable.
    *
-   * @default - in a Chart, the id. In a Composition, made from the XR's name, the id and a hash
+   * @default - in a Chart, the id. In a Composition, made from the XR's name, the id and a hash, which differs in
+   * each round of a loop
    */
   readonly name?: Operand<string>;
 
@@ -83,7 +84,7 @@ export interface HelmReleaseProps extends Omit<LifecycleOptions, 'readiness' | '
 
   /**
    * In a Composition, values that may hold secrets. They go in a Secret, which the Release refers to. `values` wins
-   * over them.
+   * over them. A `generateSecret()` that no earlier Secret keeps is kept under its path here, so a new path is a new value.
    *
    * @default - none
    */

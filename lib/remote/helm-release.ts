@@ -1,20 +1,20 @@
 import { type ApiObjectProps, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { addParts } from '../composition/dependable';
-import { Secret } from '../composition/k8s';
-import { NativeResource } from '../composition/native-resource';
+import { allEntries, type Entry, originOf } from '../composition/model';
 import { findPlacement, type Placement } from '../composition/placement';
 import { plainValue, refuseExpressions } from '../composition/plain-values';
 import { ComposedResource } from '../composition/resource';
 import { addResource } from '../composition/resource-entry';
-import { defaultName, givenName, objectName, staticObjectName } from '../composition/stored/names';
+import { defaultReleaseName } from '../composition/stored/chart-names';
+import { givenName, objectName, remoteKey, staticObjectName } from '../composition/stored/names';
 import { storedKey } from '../composition/stored/value-names';
 import { ManifestObject } from '../crossplane/manifest-object';
 import { Plane } from '../crossplane/plane';
-import { and, json } from '../expr';
+import { and } from '../expr';
 import { expr, toNode } from '../expr/facade';
 import { field, typed } from '../expr/field';
-import { assertValid } from '../expr/inspect';
+import { assertValid, describe, freeRefs } from '../expr/inspect';
 import { literal, literalText, type Node } from '../expr/node';
 import type { Expr } from '../expr/types';
 import { helmOwner } from '../kubernetes/helm';
@@ -22,11 +22,12 @@ import { groupKind } from '../kubernetes/manifest';
 import { dnsLabel } from '../kubernetes/names';
 import { resolveKind } from './built-in';
 import type { HelmReleaseProps, HelmValuesSource } from './helm-release-props';
+import { composeValues, previousIds } from './helm-release-secrets';
 import { composedHome, homeOf } from './object';
 import { RELEASE } from './object-kind';
 import { objectTarget } from './object-target';
 import { ProviderConfigTarget } from './provider-config-target';
-import { type Installation, JUDGED_RELEASE, RELEASE_NAME, releaseBody, VALUES_KEY } from './release';
+import { type Installation, JUDGED_RELEASE, RELEASE_NAME, releaseBody } from './release';
 import { RemoteObject } from './remote-object';
 import { checkNamespace, refuseInChart } from './static-object';
 import { targetClaim } from './target-rights';
@@ -72,7 +73,7 @@ export class HelmRelease extends ComposedResource<unknown, HelmReleaseStatus> {
     const { id, path } = this.node;
     const { target, name, namespace } = installation;
     const home = composedHome(placement, { target, objectNamespace: props.objectNamespace }, path);
-    const secret = this.composeSecret(props, home);
+    const secret = composeValues(this, props, home);
     const valuesFrom: HelmValuesSource[] = [
       ...(props.valuesFrom ?? []),
       ...(secret ? [{ secretName: secret.name }] : []),
@@ -80,6 +81,7 @@ export class HelmRelease extends ComposedResource<unknown, HelmReleaseStatus> {
 
     // provider-helm checks no ownership either, so a Release too is named after what it owns.
     const place = { name: objectName(target.name, RELEASE, namespace, name), namespace: home };
+    this.checkRounds(placement, place.name);
     const body = releaseBody(this, props, installation, place, valuesFrom);
     const entry = addResource(this, placement, { ...props, key: id, stem: id, kind: JUDGED_RELEASE, body });
     this._record(entry, props);
@@ -87,15 +89,15 @@ export class HelmRelease extends ComposedResource<unknown, HelmReleaseStatus> {
     target.order(this, props.retain !== true);
   }
 
-  private composeSecret(
-    { secretValues, when, updateAfter }: HelmReleaseProps,
-    home: Node,
-  ): ComposedResource | undefined {
-    if (secretValues === undefined) return undefined;
-    const body = { metadata: { namespace: expr(home) }, stringData: { [VALUES_KEY]: json(secretValues) } };
-    // The provider does not watch the Secret. Under a new name, an edit of the XR is a change of the Release too.
-    const options = { when, updateAfter, replaceOnChange: true };
-    return new NativeResource(this, `${this.node.id}-values`, Secret, body, options);
+  private checkRounds({ loop: innermost }: Placement, ownedName: Node): void {
+    const sources = new Set(freeRefs(ownedName).map(({ root }): Entry | undefined => originOf(root)?.entry));
+    for (let loop = innermost; loop; loop = loop.loop) {
+      if (allEntries([loop]).some((entry) => sources.has(entry))) continue;
+      throw new Error(
+        `${this.node.path}: every round of the loop over ${describe(loop.list)} would install the same release. ` +
+          'Put the item in the name prop, or leave name out.',
+      );
+    }
   }
 
   private writeToChart(target: ProviderConfigTarget, props: HelmReleaseProps, installation: Installation): void {
@@ -119,10 +121,11 @@ export class HelmRelease extends ComposedResource<unknown, HelmReleaseStatus> {
 
   /** The provider never looks at what it has installed, so an Object reads each workload. */
   private observeWorkloads(
-    { target, workloads = {}, when, objectNamespace }: HelmReleaseProps & Required<Pick<HelmReleaseProps, 'target'>>,
+    props: HelmReleaseProps & Required<Pick<HelmReleaseProps, 'target'>>,
     release: Installation,
     isComposed: boolean,
   ): RemoteObject[] {
+    const { target, workloads = {}, when, objectNamespace } = props;
     const annotations = helmOwner(plainOrExpression(release.name), plainOrExpression(release.namespace));
     return Object.entries(workloads).map(([key, { kind: given, name, namespace, readiness }]) => {
       const kind = typeof given === 'string' ? resolveKind(given, undefined, [], this.node.path) : given;
@@ -139,6 +142,7 @@ export class HelmRelease extends ComposedResource<unknown, HelmReleaseStatus> {
         objectNamespace,
         when,
         dependsOn: isComposed ? [this] : undefined,
+        previousKeys: isComposed ? previousIds(props, key).map(remoteKey) : undefined,
       });
     });
   }
@@ -148,7 +152,7 @@ export class HelmRelease extends ComposedResource<unknown, HelmReleaseStatus> {
     if (name !== undefined || !placement) return givenName(toNode(name ?? id), RELEASE_NAME);
     // Under a new name, Helm would install it a second time.
     const key = storedKey({ key: id, previousKeys: previousKeys.map(toNode) });
-    return defaultName(placement.xr, placement.xrd, key, literal(key), RELEASE_NAME.maxLength);
+    return defaultReleaseName(placement, key, RELEASE_NAME.maxLength);
   }
 
   private releaseNamespace({ namespace }: HelmReleaseProps, placement: Placement | undefined): Node {

@@ -63,6 +63,28 @@ describe.each([
     expect(deployment()).toMatchObject({ replicas: 0, template: { spec: { containers: [{ image: 'web:2' }] } } });
   });
 
+  test('under a new id with previousKeys, keeps its keys, names and selectors', async () => {
+    const named = (id, previousKeys) => (c, tools) =>
+      new ComposedChart(c, id, {
+        ...propsOf(tools),
+        previousKeys,
+        build: (chart) =>
+          new kplus.Deployment(chart, 'web', { containers: [{ image: 'web:1', portNumber: 80 }] }).exposeViaService(),
+      });
+    const { sim, xr, xrd } = running({}, named('app', []));
+    await sim.settle(healthy);
+    const state = () =>
+      ['app.web', 'app.web.Service']
+        .map((key) => resourceOf(xr, key).manifest)
+        .map(({ metadata, spec }) => [metadata.uid, metadata.name, spec]);
+    const before = state();
+    sim.apply(synth({}, named('site', ['app'])).filter(({ kind }) => kind === 'Composition'));
+    const later = sim.applyXr(xrd, { metadata: { name: 'blog' }, spec: {} });
+    await sim.settle(healthy);
+    expect([xr.ready, xr.keys.length, state()]).toEqual([true, 2, before]);
+    expect(resourceOf(later, 'site.web').name).toMatch(/^blog-site-web-/);
+  });
+
   test("is judged by its kind's rule", async () => {
     const { sim, xr } = await start();
     resourceOf(xr, 'app.web').become('stuckRollout');

@@ -248,3 +248,25 @@ test.each(['name', 'word', 'count'])('a marker that is carried out of build is r
 test('a construct directly under a Composition is sent to ComposedChart', () => {
   expect(() => synth({}, (c) => new kplus.ConfigMap(c, 'settings'))).toThrow('build function of a ComposedChart');
 });
+
+test('a construct that is given the outer chart is told so', () => {
+  const build = (c, { chart: outer }) =>
+    new ComposedChart(c, 'app', {
+      build: (chart) => [new kplus.ConfigMap(chart, 'a'), new kplus.ConfigMap(outer, 'b')],
+    });
+  expect(() => synth({}, build)).toThrow('build made platform/b in the wrong scope');
+});
+
+test.each(['dependsOn', 'updateAfter'])('%s points from a whole chart to its resources', (option) => {
+  const build = (c) => {
+    const app = new ComposedChart(c, 'app', { build: (chart) => new kplus.ConfigMap(chart, 'a') });
+    c.resource('after', Thing, {}, { [option]: [app] });
+  };
+  expect(() => synth({}, build)).toThrow('app.resources');
+});
+
+test("a chart's previous key is plain text", () => {
+  const build = (c, { spec }) =>
+    new ComposedChart(c, 'app', { build: (chart) => thing(chart), previousKeys: [spec.word] });
+  expect(() => synth(FIELDS, build)).toThrow("previousKeys takes the chart's earlier ids");
+});

@@ -1,4 +1,4 @@
-import { generateSecret, str } from 'cdk8s-crossplane';
+import { generateSecret, k8s, str } from 'cdk8s-crossplane';
 import { z } from 'zod';
 import { Bucket, running, synth, Thing } from './platform';
 
@@ -105,4 +105,20 @@ test.each<[string, any, string, object]>([
   ],
 ])('%s is refused', (_name, build, message, options) => {
   expect(() => synth({}, build, options)).toThrow(message);
+});
+
+test('with previousKeys it takes over a Secret, with its name and its password', async () => {
+  const { sim, xr } = running({}, (c) =>
+    c.resource('login', k8s.Secret, { stringData: { password: generateSecret() } }),
+  );
+  await sim.settle();
+  const state = () => {
+    const { metadata, data } = xr.resource('login').manifest as any;
+    return [xr.keys, metadata.uid, metadata.name, data.password];
+  };
+  const before = state();
+  const ported = (c) => c.connectionSecret({ password: generateSecret(), port: 5432 }, { previousKeys: ['login'] });
+  sim.apply(synth({}, ported).filter(({ kind }) => kind === 'Composition'));
+  await sim.settle();
+  expect([state(), xr.resource('login').field('data.port')]).toEqual([before, btoa('5432')]);
 });

@@ -237,6 +237,87 @@ describe('in a Composition', () => {
     expect([uid, annotations[name]]).toEqual([before.metadata.uid, before.metadata.annotations[name]]);
   });
 
+  test('under a new id with previousKeys, its Secrets and the Objects of its workloads stay', async () => {
+    const props = () => ({ secretValues: { password: x.generateSecret() } });
+    const { sim, xr } = await installed(props);
+    const uids = () => xr.keys.map((key) => [key, xr.resource(key).manifest.metadata.uid]);
+    const before = uids();
+    const renamed = (c, { target }) =>
+      new HelmRelease(c, 'site', { target, chart: CHART, workloads, ...props(), previousKeys: ['web'] });
+    sim.apply(synth({}, renamed).filter(({ kind }) => kind === 'Composition'));
+    await sim.settle({ healthy: true });
+    expect([xr.ready, before.length, uids()]).toEqual([true, 4, before]);
+  });
+
+  test('a generated secret value outlives an edit, and a time when the release is off', async () => {
+    const { sim, xr } = await installed((c) => {
+      const kept = x.generateSecret();
+      c.resource('kept', k8s.Secret, { stringData: { kept } });
+      const auth = { password: x.generateSecret(), 'a url': x.str`redis://${x.generateSecret()}@cache` };
+      return { when: c.xr.spec.on, secretValues: { replicas: c.xr.spec.replicas, auth, kept } };
+    });
+    const values = () =>
+      JSON.parse(
+        atob(xr.resource(xr.keys.find((key) => key.startsWith('web-values/'))).field('data[values.yaml]') as string),
+      );
+    const before = values();
+    expect(before.auth).toEqual({
+      password: atob(xr.resource('web-generated').field('data[auth.password]') as string),
+      'a url': expect.stringMatching(/^redis:\/\/\w{32}@cache$/),
+    });
+    expect(Object.keys(xr.resource('web-generated').field('data') as object)).toHaveLength(2);
+    for (const spec of [{ replicas: 3 }, { on: false }, { on: true }]) {
+      xr.patch({ spec });
+      await sim.settle({ healthy: true });
+    }
+    expect([xr.ready, values()]).toEqual([true, { ...before, replicas: 3 }]);
+  });
+
+  describe('in a loop', () => {
+    const fields = { teams: z.array(z.string()) };
+    const looped =
+      (props) =>
+      (c, { target, spec }) =>
+        c.forEach(
+          spec.teams,
+          { key: (team) => team },
+          (each, team) => new HelmRelease(each, 'web', { target, chart: CHART, workloads, ...props(team) }),
+        );
+
+    test.each([
+      ['no name', () => ({ secretValues: { password: x.generateSecret() } })],
+      ['a name from the item', (team) => ({ name: team })],
+      ['a namespace from the item', (team) => ({ name: 'web', namespace: team })],
+    ])('with %s, each round has a release', async (_how, props) => {
+      const { sim, xr } = running(fields, looped(props), { spec: { teams: ['a', 'b'] } });
+      await sim.settle({ healthy: true });
+      expect(xr).toBeReady();
+      expect(sim.target('edge').list()).toHaveLength(2);
+    });
+
+    test('a fixed name is refused', () => {
+      expect(() =>
+        synth(
+          fields,
+          looped(() => ({ name: 'web' })),
+        ),
+      ).toThrow('Put the item in the name prop');
+    });
+  });
+
+  test('two cluster-scoped XRs cannot share a release', async () => {
+    const build = (c, { target }) =>
+      new HelmRelease(c, 'web', { target, chart: CHART, name: 'web', namespace: 'shared' });
+    const { sim, xr, xrd } = running({}, build, { scope: 'Cluster' });
+    await sim.settle({ healthy: true });
+    const second = sim.applyXr(xrd, { metadata: { name: 'blog' }, spec: {} });
+    await sim.settle({ healthy: true });
+    expect([xr.ready, second.ready]).toEqual([true, false]);
+    second.delete();
+    await sim.settle();
+    expect([xr.ready, xr.resource('web').exists]).toEqual([true, true]);
+  });
+
   test('two XRs get a release each, and cannot share one that is named', async () => {
     const second = async (props) => {
       const { sim, xrd } = await installed(() => props);

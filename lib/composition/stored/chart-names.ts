@@ -1,4 +1,4 @@
-// Format 1 of the keys, names and labels of a ComposedChart's objects.
+// Format 1 of the keys, names and labels of a ComposedChart's objects and of a HelmRelease's parts.
 import { createHash } from 'node:crypto';
 import { call, literal, type Node } from '../../expr/node';
 import type { LoopEntry } from '../model';
@@ -30,11 +30,25 @@ export const objectKey = (chartId: string, id: string) => `${chartId}.${id.repla
 
 /** A name that no other XR, ComposedChart or round of a loop has. */
 export function instanceName({ xr, xrd, loop }: Placement, chartId: string): Node {
-  const roundOf = (inner: LoopEntry | undefined): Node[] => (inner ? [...roundOf(inner.loop), inner.itemKey] : []);
-  const identity = loop
-    ? call('json', { kind: 'list', items: [literal(chartId), ...roundOf(loop)] })
-    : literal(`${chartId}/`);
+  const identity = loop ? inRound(chartId, loop) : literal(`${chartId}/`);
   return defaultName(xr, xrd, chartId, identity, INSTANCE_NAME_LENGTH);
+}
+
+/** What Helm calls a release that was given no name. */
+export function defaultReleaseName({ xr, xrd, loop }: Placement, key: string, maxLength: number): Node {
+  return defaultName(xr, xrd, key, loop ? inRound(key, loop) : literal(key), maxLength);
+}
+
+function inRound(id: string, loop: LoopEntry): Node {
+  const roundOf = (inner: LoopEntry | undefined): Node[] => (inner ? [...roundOf(inner.loop), inner.itemKey] : []);
+  return call('json', { kind: 'list', items: [literal(id), ...roundOf(loop)] });
+}
+
+/** The key that keeps a generated secret, from its path in a release's values. */
+export function generatedValueKey(path: readonly string[]): string {
+  const dotted = path.join('.');
+  const isPlain = dotted.length <= 253 && path.every((part) => /^[\w-]+$/.test(part));
+  return isPlain ? dotted : staticObjectName(dotted, [JSON.stringify(path)]);
 }
 
 /** @param text - The name that a construct gave a volume, with ids in place of the names of objects. */
