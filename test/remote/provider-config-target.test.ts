@@ -1,6 +1,8 @@
 import { Chart, Testing, Yaml } from 'cdk8s';
+import { check } from '../../lib/checks';
 import { ControlPlane, installRequirements } from '../../lib/crossplane';
 import { ProviderConfigTarget } from '../../lib/remote/provider-config-target';
+import { RemoteObject } from '../../lib/remote/remote-object';
 import { kind, StatefulSet, warnings } from '../gitops/platform';
 
 const warned = warnings();
@@ -127,4 +129,13 @@ test('a target has one name, and one control plane', () => {
   );
   const far = new Chart(new ControlPlane(app, 'far'), 'chart');
   expect(() => target._use(far, 'provider-kubernetes')).toThrow('belongs to another control plane');
+});
+
+test("check finds an in-cluster target's right to watch in its chart", async () => {
+  const app = Testing.app();
+  const chart = new Chart(app, 'platform');
+  const target = new ProviderConfigTarget(chart, 'here', { inCluster: true });
+  new RemoteObject(chart, 'banner', { target, manifest: { kind: 'ConfigMap' } });
+  app.synth();
+  expect(JSON.stringify((await check(app.outdir)).findings)).not.toContain('watch-without-rights');
 });

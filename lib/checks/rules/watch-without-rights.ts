@@ -1,8 +1,19 @@
 import { accountAnnotation } from '../../kubernetes/crossplane-kinds';
 import { at } from '../fields';
+import { type Inventory, nameOf } from '../inventory';
 import { targetOf } from '../resources';
-import { boundRights, missingVerbs } from '../rights';
+import { boundRights, grantsOn, missingVerbs } from '../rights';
 import type { StaticRule } from '../rule';
+
+/** Such a target has no folder, since its rights are among the control plane's own manifests. */
+function isInCluster({ manifests }: Inventory, target: string): boolean {
+  return manifests.some(
+    (one) =>
+      /^kubernetes\.(m\.)?crossplane\.io\//.test(one.manifest.apiVersion) &&
+      nameOf(one) === target &&
+      at(one.manifest, 'spec.credentials.source') === 'InjectedIdentity',
+  );
+}
 
 export const watchWithoutRights: StaticRule = {
   id: 'watch-without-rights',
@@ -23,7 +34,8 @@ export const watchWithoutRights: StaticRule = {
         carrier.site(['spec', 'watch']),
       ];
       const account = inventory.targetAccounts.get(target);
-      const { grants, complete } = boundRights(account ?? [], /./);
+      const { grants, complete } =
+        !account && isInCluster(inventory, target) ? grantsOn(inventory, target) : boundRights(account ?? [], /./);
       const missing = missingVerbs(inventory, grants, manifest, ['list', 'watch']);
       if (missing.length === 0) continue;
       if (account && complete) {

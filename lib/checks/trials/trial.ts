@@ -22,6 +22,7 @@ import type { Inventory, XrdEntry } from '../inventory';
 import { platformFor } from './platform-for';
 import { fieldsReadFromProviders, madeUpFields } from './provider-fields';
 import type { Subject } from './subjects';
+import { supplyTargets } from './target-stand-ins';
 
 /** One call of a built-in function. */
 export interface Call {
@@ -38,7 +39,8 @@ const RECORDED = {
 
 /**
  * One XR in a simulator of its own, with the definitions that it needs. What it looks up is brought in as it is asked
- * for: from the input, or else as a stand-in. Provider configs are left out, so that every target exists.
+ * for: from the input, or else as a stand-in. So is what it only reads or updates on a target. Provider configs are
+ * left out, so that every target exists.
  */
 export class Trial {
   readonly sim: Simulator;
@@ -88,7 +90,7 @@ export class Trial {
     this.supply(false);
     let rounds = 1;
     do await this.runOn();
-    while (++rounds < MAX_PASSES && (this.supply(false) || this.supply(true)));
+    while (++rounds < MAX_PASSES && (this.supply(false) || this.supply(true) || supplyTargets(this.sim._plane)));
   }
 
   /** Runs until nothing changes, and makes healthy whatever is new or has changed. */
