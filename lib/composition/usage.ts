@@ -13,6 +13,8 @@ const apiVersion = 'protection.crossplane.io/v1beta1';
 const USAGE: Kind = { apiVersion, kind: 'Usage', plural: 'usages', scope: 'Namespaced' };
 const CLUSTER_USAGE: Kind = { apiVersion, kind: 'ClusterUsage', plural: 'clusterusages', scope: 'Cluster' };
 
+export const isUsage = ({ kind }: ResourceEntry) => kind.apiVersion === apiVersion;
+
 /** One side of a Usage: an object in the control plane. */
 export interface Party {
   readonly key: string;

@@ -3,15 +3,16 @@ import { Composition } from '../composition/composition';
 import { entriesOf, entryOf } from '../composition/dependable';
 import { Secret } from '../composition/k8s';
 import { lookUpByName } from '../composition/look-up';
-import { allEntries, originOf, type ResourceEntry, treesOf } from '../composition/model';
+import { allEntries, originOf, type ResourceEntry } from '../composition/model';
 import { NativeResource } from '../composition/native-resource';
 import type { Placement } from '../composition/placement';
+import { isRemovedFrom } from '../composition/removed';
 import type { ComposedResource } from '../composition/resource';
 import { isSecretKind } from '../composition/secrets';
 import { encode } from '../composition/stored/digest';
 import { givenName } from '../composition/stored/names';
-import { addUsage } from '../composition/usage';
 import { checkSecretKey } from '../crossplane/secret-key-ref';
+import { addValidation } from '../crossplane/validation';
 import { get, isPresent } from '../expr';
 import { expr, toNode } from '../expr/facade';
 import { field, typed } from '../expr/field';
@@ -20,6 +21,7 @@ import { ABSENT, literalText, type Node } from '../expr/node';
 import { SUBDOMAIN_NAME } from '../kubernetes/names';
 import { check } from '../readiness/check';
 import { Readiness } from '../readiness/readiness';
+import { orderDeletion } from './deletion-order';
 import { type ConfigKind, configKindOf, type Sender } from './object-kind';
 import type { RunTimeConfig } from './run-time-config';
 import { identitySpec } from './target-credentials';
@@ -33,9 +35,11 @@ const NEST_IT =
   'Crossplane would delete it together with what is on it, in no order. Make the cluster an XR of its own, and compose that.';
 
 /** Names the account of a target in a Composition, where the config's name is not known at synth. */
-export function accountNameOf(target: Construct): string {
+export function accountNameOf(target: Construct, { previousKeys = [] }: ComposedTargetProps): string {
   const { name } = Composition.of(target);
-  return `${name}-${target.node.id.toLowerCase().replace(/[^a-z0-9]+/g, '-')}`.replace(/-$/, '');
+  // The name is in each Object, where a new one would run its Job again.
+  const [firstKey = target.node.id] = previousKeys;
+  return `${name}-${firstKey.toLowerCase().replace(/[^a-z0-9]+/g, '-')}`.replace(/-$/, '');
 }
 
 /** The provider configs of a target in a Composition, and the Usages that keep its cluster until they are gone. */
@@ -43,6 +47,7 @@ export class ComposedConfigs {
   readonly kind: ConfigKind;
 
   private readonly spec: object;
+  private readonly previousKeys: readonly string[];
   private readonly config: ComposedResource;
   private helmConfig?: ComposedResource;
 
@@ -53,6 +58,7 @@ export class ComposedConfigs {
   ) {
     const { id, path } = target.node;
     this.checkProps(props);
+    this.previousKeys = props.previousKeys ?? [];
     this.kind = placement.xrd.scope === 'Namespaced' ? 'ProviderConfig' : 'ClusterProviderConfig';
 
     const { key = 'kubeconfig' } = props.kubeconfig;
@@ -60,6 +66,8 @@ export class ComposedConfigs {
     assertValid(name, path);
     checkSecretKey(target, 'kubeconfig', { secretName: literalText(name) ?? 'computed', key });
     const writers = this.writersOf(name);
+    const passing = writers.find((entry) => !isLasting(entry));
+    if (passing) this.refuse(`its Secret comes from ${passing.where}, which can go while the XR stays. ${NEST_IT}`);
     const namespace = this.secretNamespace(toNode(props.kubeconfig.namespace), writers);
     const secretRef = { namespace: expr<string>(namespace), name: expr<string>(name), key };
     this.spec = { credentials: { source: 'Secret', secretRef }, identity: identitySpec(target, props.identity) };
@@ -75,11 +83,20 @@ export class ComposedConfigs {
     });
 
     const given = props.name === undefined ? ABSENT : givenName(toNode(props.name), CONFIG_NAME);
-    this.config = this.compose(id, 'provider-kubernetes', given);
+    this.config = this.compose('provider-kubernetes', given);
     const config = entryOf(this.config, path) as ResourceEntry;
     const awaited = (props.dependsOn ?? []).flatMap((one) => entriesOf(one, path));
     config.dependsOn.push(...new Set([...writers, ...awaited, entryOf(secret, path)]));
-    this.keepFoundations(config, new Set());
+    orderDeletion(target, config);
+    addValidation(target, () =>
+      this.writersOf(name)
+        .filter((writer) => !writers.includes(writer))
+        .map(
+          (late) =>
+            `its Secret is written by ${late.where}, which comes after it, so the Secret could be deleted while it ` +
+            'is still needed. Create the target after that resource.',
+        ),
+    );
   }
 
   get name(): Node {
@@ -98,36 +115,32 @@ export class ComposedConfigs {
   /** It comes after the first config and goes before it, and so shares all that the first waits for and keeps. */
   private helm(): ComposedResource {
     if (!this.helmConfig) {
-      this.helmConfig = this.compose(`${this.target.node.id}-helm`, 'provider-helm', this.name);
+      this.helmConfig = this.compose('provider-helm', this.name);
       this.helmConfig.addDependency(this.config, { orderDeletion: true });
     }
     return this.helmConfig;
   }
 
-  private compose(key: string, sender: Sender, name: Node): ComposedResource {
+  private compose(sender: Sender, name: Node): ComposedResource {
+    const keyFrom = (id: string) => (sender === 'provider-helm' ? `${id}-helm` : id);
+    const options = { previousKeys: this.previousKeys.map(keyFrom) };
     const body = { metadata: { name: expr(name) }, spec: this.spec };
-    return new NativeResource(this.target, key, configKindOf(sender, this.kind), body, {});
-  }
-
-  /** Keeps all that a resource is built on, directly or not, until the resource is gone. */
-  private keepFoundations(user: ResourceEntry, done: Set<ResourceEntry>): void {
-    done.add(user);
-    const sources = new Set([...user.dependsOn, ...treesOf(user).flatMap(readBy)]);
-    for (const used of sources) {
-      if (used.type !== 'resource' || used === user || !isLasting(used)) continue;
-      addUsage(this.target, this.placement, user, used);
-      if (!done.has(used)) this.keepFoundations(used, done);
-    }
+    return new NativeResource(
+      this.target,
+      keyFrom(this.target.node.id),
+      configKindOf(sender, this.kind),
+      body,
+      options,
+    );
   }
 
   /** The resources that a Secret's name is read from, and those that write a Secret under the very same name. */
   private writersOf(name: Node): ResourceEntry[] {
     const resources = allEntries(this.placement.model.entries).filter((entry) => entry.type === 'resource');
     const read = readBy(name);
-    const writers = resources.filter((entry) => read.includes(entry) || isSame(secretWrittenBy(entry).name, name));
-    const passing = writers.find((entry) => !isLasting(entry));
-    if (passing) this.refuse(`its Secret comes from ${passing.where}, which can go while the XR stays. ${NEST_IT}`);
-    return writers;
+    return resources
+      .filter((entry) => read.includes(entry) || isSame(secretWrittenBy(entry).name, name))
+      .filter(({ owner }) => !isRemovedFrom(this.placement.composition, owner));
   }
 
   private secretNamespace(given: Node, writers: readonly ResourceEntry[]): Node {

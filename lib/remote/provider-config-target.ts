@@ -50,7 +50,7 @@ export class ProviderConfigTarget extends Construct {
     const { watch, identity, inCluster = false, configNamespace } = this.props;
     if (!placement) this.checkStatic(props);
     this.name = placement
-      ? accountNameOf(this)
+      ? accountNameOf(this, props as ComposedTargetProps)
       : dnsLabel(this, 'the name (props.name, or else the id)', this.props.name ?? id);
     this.configNamespace = configNamespace;
     this._isInCluster = inCluster;
@@ -132,10 +132,9 @@ export class ProviderConfigTarget extends Construct {
       where,
       'has a value only in a Composition. Pass that as the scope.',
     );
-    if ('dependsOn' in props && props.dependsOn !== undefined) {
-      throw new Error(
-        `${where}: dependsOn works only in a Composition. Remove it, or pass a Composition as the scope.`,
-      );
+    for (const prop of ['dependsOn', 'previousKeys'] as const) {
+      if ((props as ComposedTargetProps)[prop] === undefined) continue;
+      throw new Error(`${where}: ${prop} works only in a Composition. Remove it, or pass a Composition as the scope.`);
     }
     if (props.configNamespace !== undefined) dnsLabel(this, 'configNamespace', props.configNamespace);
     configSpec(this, this.props);

@@ -78,9 +78,11 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
     { kind, metadata }: Written & { kind: Kind },
     props: RemoteObjectProps<Kind>,
   ): Expr<string> {
-    const { target, when, watch, objectNamespace } = props;
+    const { target, when, watch, objectNamespace, previousKeys = [] } = props;
     const reader = new RemoteObject(this, `${this.node.id}-uid`, {
       key: `${key}-uid`,
+      // A computed key is from a composition that was written by hand, which had no such Object.
+      previousKeys: previousKeys.filter((one) => typeof one === 'string').map((one) => `${one}-uid`),
       target,
       when,
       watch,

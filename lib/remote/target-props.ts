@@ -123,6 +123,13 @@ export interface ComposedTargetProps extends Pick<CommonTargetProps, 'watch' | '
    */
   readonly dependsOn?: readonly Dependable[];
 
+  /**
+   * The ids that the target had before, the oldest first. An XR that has its configs under one keeps them.
+   *
+   * @default - none
+   */
+  readonly previousKeys?: readonly string[];
+
   /** @default - the kubeconfig's own user */
   readonly identity?: TargetIdentity;
 

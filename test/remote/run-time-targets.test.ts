@@ -2,7 +2,7 @@ import * as x from 'cdk8s-crossplane';
 import { Fleet, FleetTarget, k8s, ProviderConfigTarget, RemoteObject } from 'cdk8s-crossplane';
 import { Simulator } from 'cdk8s-crossplane/testing';
 import { z } from 'zod';
-import { Bucket, running, synth } from '../composition/platform';
+import { Bucket, platform, running, synth } from '../composition/platform';
 import { clusterPlatform, EKS } from './cluster-platform';
 
 const SCOPES = ['Namespaced', 'Cluster'] as const;
@@ -106,6 +106,21 @@ describe('a target in a Composition', () => {
     expect(usages).toEqual(['auth-uses-cluster', 'remote-sent-uses-target', 'target-uses-auth']);
   });
 
+  test('with previousKeys, a new id keeps its configs, and runs no Job again', async () => {
+    const named = (id, previousKeys?) => (c) => {
+      c.resource('access', k8s.Secret, { metadata: { name: 'a' }, stringData: { kubeconfig: 'x' } });
+      const target = new ProviderConfigTarget(c, id, { kubeconfig: { secretName: 'a' }, helm: true, previousKeys });
+      const template = { spec: { restartPolicy: 'Never', containers: [{ name: 'job', image: 'job:1' }] } };
+      new RemoteObject(c, 'job', { target, manifest: { kind: 'Job', spec: { template } } } as any);
+    };
+    const { sim, xr } = running({}, named('old'));
+    await sim.settle({ healthy: true });
+    const { created, deleted } = await sim.apply(platform({}, named('new', ['old'])).app).settle({ healthy: true });
+    expect([created, deleted]).toEqual([[], []]);
+    expect(xr.keys).toEqual(expect.arrayContaining(['old', 'old-helm']));
+    expect(xr).toBeReady();
+  });
+
   test('it installs provider-helm only for a release, or when asked', () => {
     const providers = (helm) =>
       synth({}, (c) => new ProviderConfigTarget(c, 'target', { kubeconfig: { secretName: 'a' }, helm }))
@@ -126,6 +141,11 @@ describe('a target in a Composition', () => {
         target(c, { kubeconfig: { secretName: secret.name } });
       },
       /comes from platform\/app-default\/access, which can go while the XR stays/,
+    ],
+    [
+      'a writer that comes after it',
+      (c) => [target(c), c.resource('access', k8s.Secret, { metadata: { name: 'a' } })],
+      /written by platform\/app-default\/access, which comes after it.*Create the target after/,
     ],
     [
       'another namespace',

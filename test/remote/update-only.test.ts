@@ -1,7 +1,7 @@
 import { Chart, Testing } from 'cdk8s';
-import { k8s, ProviderConfigTarget, RemoteObject } from 'cdk8s-crossplane';
+import { audit, check, diff, k8s, ProviderConfigTarget, RemoteObject } from 'cdk8s-crossplane';
 import { Simulator } from 'cdk8s-crossplane/testing';
-import { configMap, running, synth } from '../composition/platform';
+import { configMap, platform, running, synth } from '../composition/platform';
 
 const OBJECT = { apiVersion: 'kubernetes.m.crossplane.io/v1alpha1', kind: 'Object' };
 const manifest = { kind: 'ConfigMap', metadata: { name: 'dns', namespace: 'system' }, data: { ours: '1' } } as const;
@@ -49,6 +49,34 @@ test('the management policies alone would let the provider create it', async () 
   const sim = new Simulator({ ...OBJECT, metadata: { name: 'dns' }, spec });
   await sim.settle();
   expect(sim.target('default').list()).toHaveLength(1);
+});
+
+test('previousKeys keeps both of its Objects', async () => {
+  const { sim, xr } = running({}, (c, { target }) => update(c, target));
+  sim.target('edge').apply(theirs);
+  await sim.settle();
+  const renamed = (c, { target }) =>
+    new RemoteObject(c, 'names', { target, manifest, updateOnly: true, previousKeys: ['remote-dns'] });
+  const { created, deleted } = await sim.apply(platform({}, renamed).app).settle();
+  expect([created, deleted, xr.keys, xr.ready]).toEqual([[], [], ['remote-dns', 'remote-dns-uid'], true]);
+});
+
+test.each(['updateOnly', 'observeOnly'])('check, audit and diff give an %s object a stand-in', async (mode) => {
+  const [before, after] = ['1', '2'].map((value) => {
+    const { app, chart, xrd } = platform({}, (c, { target }) => {
+      const dns = new RemoteObject(c, 'dns', { target, manifest, [mode]: true });
+      c.resource('other', k8s.ConfigMap, { data: { value } }, { dependsOn: [dns] });
+    });
+    xrd.instance(chart, 'shop', { spec: {} });
+    app.synth();
+    return app.outdir;
+  });
+  expect((await check(after)).findings.filter(({ level }) => level === 'unchecked')).toEqual([]);
+  const { apis } = await audit(after);
+  expect(apis.flatMap((api) => api.compositions.map(({ notChecked }) => notChecked))).toEqual([undefined]);
+  const result = JSON.stringify(await diff(before, after));
+  expect(result).toContain('data.value');
+  expect(result).not.toContain('ready on neither side');
 });
 
 test('its account may not create or delete the kind', () => {
