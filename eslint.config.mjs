@@ -34,7 +34,17 @@ const oneWay = oneWayImports({
 });
 
 export default defineConfig(
-  { ignores: ['build/', 'dist/', '**/imports/', 'coverage/', '.cache/', 'test/upgrade/fixtures/'] },
+  {
+    ignores: [
+      'build/',
+      'dist/',
+      '**/imports/',
+      'coverage/',
+      '.cache/',
+      'test/upgrade/fixtures/',
+      'test/cli/fixtures/imported-by-0.1.0/',
+    ],
+  },
   js.configs.recommended,
   { files: ['**/*.ts'], extends: [tseslint.configs.recommended] },
   {

@@ -3,7 +3,6 @@ import { azurePostgres } from '../../examples/azure-postgres/main';
 import { dataPlanes } from '../../examples/data-planes/main';
 import { openChoreo } from '../../examples/openchoreo/main';
 import { manifestsUnder } from '../examples/manifests';
-import { synthesisedFiles } from '../examples/synthesised-files';
 import { cellNamed, cells, healthy, platformOf, sizes } from '../platform/data-service/cells';
 import { asSent } from './rendered';
 import { type Cluster, installCrds, installXrd, kinds, ref, startCluster } from './servers';

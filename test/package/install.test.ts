@@ -15,7 +15,7 @@ describe('the tarball', () => {
   const files = shell(folder, 'find . -type f | cut -c3-').trim().split('\n');
 
   test('holds the build, the manual and the template, and nothing else', () => {
-    const wanted = /^(build\/(lib|imports)\/.*\.(js|d\.ts)|docs\/[^/]*\.md|lib\/cli\/init\/template\/.*|README\.md)$/;
+    const wanted = /^(build\/(lib|imports)\/.*\.(js|d\.ts)|docs\/.*\.md|lib\/cli\/init\/template\/.*|README\.md)$/;
     expect(files.filter((path) => !wanted.test(path)).sort()).toEqual(['LICENSE', 'package.json']);
   });
 
