@@ -1,7 +1,12 @@
 import * as x from 'cdk8s-crossplane';
 import { running, Thing } from './platform';
 
-const thing = (name, spec) => ({ apiVersion: Thing.apiVersion, kind: 'Thing', metadata: { name, namespace: 'default' }, spec });
+const thing = (name, spec) => ({
+  apiVersion: Thing.apiVersion,
+  kind: 'Thing',
+  metadata: { name, namespace: 'default' },
+  spec,
+});
 
 test('inputs whose paths print alike each keep their own value, and others keep their dotted names', async () => {
   const { sim, xr } = running({}, (c) => {
