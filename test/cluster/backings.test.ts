@@ -3,6 +3,7 @@ import { azurePostgres } from '../../examples/azure-postgres/main';
 import { dataPlanes } from '../../examples/data-planes/main';
 import { openChoreo } from '../../examples/openchoreo/main';
 import { manifestsUnder } from '../examples/manifests';
+import { synthesisedFiles } from '../examples/synthesised-files';
 import { cellNamed, cells, healthy, platformOf, sizes } from '../platform/data-service/cells';
 import { asSent } from './rendered';
 import { type Cluster, installCrds, installXrd, kinds, ref, startCluster } from './servers';
@@ -124,7 +125,7 @@ test("a real API server holds each backing to its own rules, once it is the XR's
 });
 
 test("the examples' APIs, resources and OpenChoreo objects are accepted", async () => {
-  const [azure, planes, choreo] = [azurePostgres, dataPlanes, openChoreo].map(synthesise);
+  const [azure, planes, choreo] = [azurePostgres, dataPlanes, openChoreo].map(synthesisedFiles);
   expect(await acceptAll(new Simulator(manifestsUnder(azure)))).toContain('FlexibleServer');
   expect(await acceptAll(new Simulator(manifestsUnder(planes, 'planes/america')))).toContain('DatabaseInstance');
 
