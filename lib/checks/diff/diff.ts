@@ -8,16 +8,17 @@ import type { SimulatorOptions } from '../../simulator/options';
 import { unusableXrd } from '../definitions';
 import { type CompositionEntry, Inventory } from '../inventory';
 import { placedAsWritten } from '../trials/placed';
-import { givenSubjects, sampleSubjects } from '../trials/subjects';
+import { givenSubjects } from '../trials/subjects';
 import { allowListChanges } from './allow-lists';
 import { Plan } from './plan';
 import { droppedPreviousKeys } from './previous-keys';
 import { removalOf } from './removal';
 import type { DiffResult } from './result';
 import { type Need, needOf, withdrawnRights } from './rights';
+import { compareSamples } from './samples';
 import { loadOldSide, loadSide, type Side } from './side';
 import { identityOf, indexOf, pathOf, staticChanges } from './static-changes';
-import { compositionDiffers, type Sides } from './swap';
+import type { Sides } from './swap';
 import { XrComparison } from './xr-changes';
 import { identityChanges } from './xrd-changes';
 
@@ -86,7 +87,6 @@ async function comparePlane(plan: Plan, before: Inventory, after: Inventory, opt
   for (const composition of before.compositions) {
     const given = givenSubjects(before, composition);
     const staying = apiStays(sides, composition);
-    let survivors = 0;
     for (const subject of given) {
       const id = identityOf(before, subject.xr);
       const now = sides.news.get(id);
@@ -95,10 +95,9 @@ async function comparePlane(plan: Plan, before: Inventory, after: Inventory, opt
       if (staying === 'refused') continue;
       const comparison = new XrComparison(plan, sides, subject, options);
       plan.compared.xrs++;
-      if (now && staying === 'stays') survivors++;
       await (now && staying === 'stays' ? comparison.update(now) : comparison.delete());
     }
-    if (survivors === 0 && staying === 'stays') await compareSamples(plan, sides, composition, options);
+    if (staying === 'stays') await compareSamples(plan, sides, composition, options);
   }
   for (const subject of after.compositions.flatMap((composition) => givenSubjects(after, composition))) {
     const id = identityOf(after, subject.xr);
@@ -141,18 +140,4 @@ function apiStays({ after }: Sides, { xrd }: CompositionEntry): 'stays' | 'goes'
   const successor = after.xrds.find(({ name }) => name === xrd.name);
   if (!successor) return 'goes';
   return identityChanges(xrd.source, successor.source).length > 0 ? 'refused' : 'stays';
-}
-
-async function compareSamples(plan: Plan, sides: Sides, composition: CompositionEntry, options: SimulatorOptions) {
-  try {
-    if (!composition.xrd) throw new InputError('Its XRD is not among the inputs, so no XR can be made for it.');
-    for (const subject of sampleSubjects(composition)) {
-      plan.compared.samples++;
-      await new XrComparison(plan, sides, subject, options).update(undefined);
-    }
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const successor = sides.after.compositions.find(({ name }) => name === composition.name);
-    plan.skip(composition, error.message, compositionDiffers(sides, composition, successor));
-  }
 }

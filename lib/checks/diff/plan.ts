@@ -40,6 +40,13 @@ export class Plan {
     this.drafts.set(id, { ...(leads ? { ...draft, subject } : earlier), fields: [...fields.values()] });
   }
 
+  /** Takes back those of an XR's changes that one of the other XRs shows too. `likeness` says what makes two the same. */
+  dropRepeats(xr: string, others: readonly string[], likeness: (draft: Draft) => string): void {
+    const here = [...this.drafts].filter(([id, { type, at }]) => id === this.idOf(type, at));
+    const shown = new Set(here.flatMap(([, draft]) => (others.includes(draft.at[0] ?? '') ? [likeness(draft)] : [])));
+    for (const [id, draft] of here) if (draft.at[0] === xr && shown.has(likeness(draft))) this.drafts.delete(id);
+  }
+
   /** A composition is listed once, with the first reason that blocks. */
   skip({ name }: Pick<CompositionEntry, 'name'>, message: string, blocking: boolean, kind = 'Composition'): void {
     const id = this.idOf('not-checked', [name]);
