@@ -4,11 +4,13 @@ import type { CompositionFunction } from '../simulator/functions/protocol';
 import { isRule, RULES } from './catalogue';
 import { installedElsewhere } from './elsewhere';
 import { type Finding, type FindingLevel, LEVELS } from './finding';
+import type { Inventory } from './inventory';
 import { loadInventories } from './load-inventories';
 import { sortFindings } from './reports/findings';
 import { writtenResources } from './resources';
-import { type Scope, uncheckedProblem } from './rule';
+import { type Problem, type Rule, type Scope, uncheckedProblem } from './rule';
 import { notRendered } from './rules/not-rendered';
+import type { Run } from './runs';
 import { Ledger, type SuppressedFinding } from './suppression';
 import { renderAll } from './trials/render-all';
 
@@ -56,6 +58,24 @@ function requireUsable({ suppress = {}, failOn = 'warning' }: CheckOptions): voi
   }
 }
 
+/** What some rules find in one control plane, and in the XRs that were rendered for it. */
+export async function* problemsIn(
+  inventory: Inventory,
+  runs: readonly Run[],
+  isElsewhere: Scope['isElsewhere'],
+  rules: readonly Rule[] = RULES,
+): AsyncGenerator<[Rule, Problem]> {
+  const resources = [...writtenResources(inventory), ...runs.flatMap((run) => run.resources)];
+  const scope: Scope = { inventory, runs, isRule, isChecked: () => false, resources, isElsewhere };
+  for (const rule of rules) {
+    try {
+      for await (const problem of rule.check(scope)) yield [rule, problem];
+    } catch (error) {
+      yield [rule, uncheckedProblem(error, inventory.manifests[0])];
+    }
+  }
+}
+
 export async function check(input: ManifestInput, options: CheckOptions = {}): Promise<CheckResult> {
   requireUsable(options);
   const inventories = loadInventories(input);
@@ -66,22 +86,9 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   const checked = { manifests: 0, compositions: 0, xrs: 0 };
   for (const inventory of inventories) {
     const { runs, gaps } = await renderAll(inventory, { functions: options.functions });
-    const scope: Scope = {
-      inventory,
-      runs,
-      isRule,
-      isChecked: () => false,
-      resources: [...writtenResources(inventory), ...runs.flatMap(({ resources }) => resources)],
-      isElsewhere: installedElsewhere(input, inventory),
-    };
     for (const gap of gaps) ledger.add(notRendered, gap);
-    for (const rule of RULES) {
-      try {
-        for await (const problem of rule.check(scope)) ledger.add(rule, problem);
-      } catch (error) {
-        ledger.add(rule, uncheckedProblem(error, inventory.manifests[0]));
-      }
-    }
+    const problems = problemsIn(inventory, runs, installedElsewhere(input, inventory));
+    for await (const [rule, problem] of problems) ledger.add(rule, problem);
     checked.manifests += inventory.manifests.length;
     checked.compositions += inventory.compositions.length;
     checked.xrs += runs.filter(({ outcome }) => outcome !== 'not simulated').length;

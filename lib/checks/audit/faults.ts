@@ -24,7 +24,7 @@ const unavailable: Fault = ({ remote }) => {
 };
 
 /** How a resource stops working, and that in words. There is none for a kind that has no health. */
-function breakageOf({ object }: Placed): [Fault, string] | undefined {
+export function breakageOf({ object }: Placed): [Fault, string] | undefined {
   const kind = groupKind(object);
   if (kind in failedStatuses) return [(resource) => resource.become('failed'), 'it is down or has failed'];
   if (kind === 'Ingress.networking.k8s.io' || (kind === 'Service' && object.spec?.type === 'LoadBalancer')) {

@@ -67,9 +67,10 @@ function chooseSubjects(inventory: Inventory, composition: CompositionEntry, gap
 export async function renderAll(
   inventory: Inventory,
   options: SimulatorOptions,
+  compositions: readonly CompositionEntry[] = inventory.compositions,
 ): Promise<{ runs: Run[]; gaps: Problem[] }> {
   const [runs, gaps]: [Run[], Problem[]] = [[], []];
-  for (const composition of inventory.compositions) {
+  for (const composition of compositions) {
     const obstacle = obstacleTo(composition, Object.keys(options.functions ?? {}));
     if (obstacle) gaps.push(obstacle);
     try {
