@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { parseYaml } from '../lib/manifests/yaml';
 import { importBuiltInKinds } from './built-in/import';
 import { crdFile, type ReleaseName } from './crd-sources';
+import { importCrossplaneSchemas } from './import-crossplane-schemas';
 import { importCloudKinds } from './import-kinds';
 
 interface Schema {
@@ -86,6 +87,7 @@ async function main(): Promise<void> {
   // A class named Object would hide the global one, which the generated code calls. cdk8s.yaml cannot give a prefix.
   cdk8sImport(`object:=${join(inputs, 'object.json')}`, '--class-prefix', 'Kubernetes');
   await importBuiltInKinds();
+  await importCrossplaneSchemas();
   await importCloudKinds();
 }
 

@@ -7,6 +7,8 @@ import { own } from './values';
  * the schema of a CustomResourceDefinition contains itself, so follow a value through it and never walk it whole.
  */
 export interface BuiltInSchema {
+  /** The name of the definition, such as `core.Container`. */
+  readonly title?: string;
   readonly type?: 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean';
   /** An OpenAPI format, or `quantity`. */
   readonly format?: string;
@@ -27,30 +29,45 @@ export interface BuiltInSchema {
 /** A schema as it is generated, or the name of a definition. */
 type Stored = string | { properties?: Record<string, Stored>; items?: Stored; additionalProperties?: Stored };
 
-/** Builds the schema that Kubernetes publishes for a kind. A kind's record keeps the result. */
-export function loadSchema({ apiVersion, kind }: TypeName): BuiltInSchema {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- a synth needs no schema
-  const { kinds, definitions } = require('../../imports/kubernetes/schemas') as typeof Generated;
-  const built = new Map<string, BuiltInSchema>();
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- a synth needs no schema
+const generated = () => require('../../imports/kubernetes/schemas') as typeof Generated;
 
-  const build = (stored: Stored, into = {}): BuiltInSchema => {
-    if (typeof stored === 'string') {
-      const known = built.get(stored);
-      if (known) return known;
-      built.set(stored, into);
-      return build(definitions[stored] as Stored, into);
-    }
-    const { properties, items, additionalProperties } = stored;
-    const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, build(field)] as const);
-    return Object.assign(into, {
-      ...stored,
-      ...(properties && { properties: Object.fromEntries(fields) }),
-      ...(items && { items: build(items) }),
-      ...(additionalProperties && { additionalProperties: build(additionalProperties) }),
-    }) as BuiltInSchema;
-  };
+const built = new Map<string, BuiltInSchema>();
 
-  const root = own(kinds, `${apiVersion} ${kind}`);
-  if (root === undefined) throw new Error(`imports/kubernetes has no schema of ${kind}. Run npm run imports.`);
-  return build(root);
+function build(stored: Stored, into = {}): BuiltInSchema {
+  if (typeof stored === 'string') {
+    const known = built.get(stored);
+    if (known) return known;
+    built.set(stored, Object.assign(into, { title: stored }));
+    return build(generated().definitions[stored] as Stored, into);
+  }
+  const { properties, items, additionalProperties } = stored;
+  const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, build(field)] as const);
+  return Object.assign(into, {
+    ...stored,
+    ...(properties && { properties: Object.fromEntries(fields) }),
+    ...(items && { items: build(items) }),
+    ...(additionalProperties && { additionalProperties: build(additionalProperties) }),
+  }) as BuiltInSchema;
+}
+
+/** The schema that Kubernetes publishes for a kind, if it serves the kind at that version. */
+export function servedSchema({ apiVersion, kind }: TypeName): BuiltInSchema | undefined {
+  const root = own(generated().kinds, `${apiVersion} ${kind}`);
+  return root === undefined ? undefined : build(root);
+}
+
+/** Every kind that Kubernetes serves unless told otherwise, at each of its versions. */
+export function servedTypes(): TypeName[] {
+  return Object.keys(generated().kinds).map((key) => {
+    const [apiVersion = '', kind = ''] = key.split(' ');
+    return { apiVersion, kind };
+  });
+}
+
+/** The schema of a kind that has a record. */
+export function loadSchema(type: TypeName): BuiltInSchema {
+  const schema = servedSchema(type);
+  if (!schema) throw new Error(`imports/kubernetes has no schema of ${type.kind}. Run npm run imports.`);
+  return schema;
 }

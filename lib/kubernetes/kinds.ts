@@ -35,7 +35,6 @@ interface Details {
 
 function scoped(scope: BuiltInKind['scope']) {
   return (apiVersion: string, kind: string, details: Details = {}): BuiltInKind => {
-    let schema: BuiltInSchema | undefined;
     return {
       apiVersion,
       kind,
@@ -43,7 +42,7 @@ function scoped(scope: BuiltInKind['scope']) {
       scope,
       nameRule: details.nameRule ?? SUBDOMAIN_NAME,
       immutable: (details.immutable ?? []).map((field) => (typeof field === 'string' ? { path: field } : field)),
-      schema: () => (schema ??= loadSchema({ apiVersion, kind })),
+      schema: () => loadSchema({ apiVersion, kind }),
     };
   };
 }

@@ -1,11 +1,12 @@
 import { brief, valueAt } from '../kubernetes/field-path';
+import { refusedChanges } from '../kubernetes/immutable-fields';
 import { goTypeName, groupKind, groupOf, type KubeObject, type Metadata } from '../kubernetes/manifest';
-import { isDnsSubdomain, isLabelValue, isQualifiedName } from '../kubernetes/names';
+import { isDnsSubdomain } from '../kubernetes/names';
 import { type Fields, isMapping } from '../kubernetes/values';
 import { admit } from '../schema/admission';
-import type { OpenApiSchema } from '../schema/openapi';
-import { strayFields } from './built-in-fields';
-import { builtInProblems, stringMaps, withBuiltInDefaults } from './built-in-kinds';
+import { metadataProblems, validateBuiltIn } from '../schema/built-in';
+import type { OpenApiSchema, Problem } from '../schema/openapi';
+import { withBuiltInDefaults } from './built-in-kinds';
 import type { Kinds } from './kinds';
 import { shapeOf } from './known-shapes';
 import { ReconcileError } from './reconcile-error';
@@ -29,33 +30,7 @@ export function isValidName(object: KubeObject): boolean {
   return isDnsSubdomain(plain);
 }
 
-function metadataProblems(object: KubeObject): string[] {
-  const { name, labels = {}, annotations = {}, ownerReferences = [] } = object.metadata;
-  const problems: string[] = [];
-  const refuse = (field: string, value: unknown, rule: string) =>
-    problems.push(`metadata.${field}: Invalid value: ${brief(value)}: ${rule}`);
-  const characters = "no more than 63 alphanumeric characters, '-', '_' or '.', with an alphanumeric one at each end";
-
-  if (!isValidName(object) && groupOf(object.apiVersion) !== 'rbac.authorization.k8s.io') {
-    refuse('name', name, 'must be a lowercase RFC 1123 subdomain');
-  }
-  for (const [key, value] of Object.entries(labels)) {
-    if (!isQualifiedName(key)) refuse('labels', key, `name part must be ${characters}`);
-    if (!isLabelValue(value)) refuse('labels', value, `a valid label must be ${characters}`);
-  }
-  let size = 0;
-  for (const [key, value] of Object.entries(annotations)) {
-    if (!isQualifiedName(key.toLowerCase())) refuse('annotations', key, `name part must be ${characters}`);
-    size += Buffer.byteLength(key) + Buffer.byteLength(value);
-  }
-  if (size > 262144) problems.push('metadata.annotations: Too long: may not be more than 262144 bytes');
-  const controllers = ownerReferences.filter((owner) => owner.controller).map(({ kind, name }) => `${kind}/${name}`);
-  if (controllers.length > 1) {
-    const rule = `Only one reference can have Controller set to true. Found "true" in references for`;
-    problems.push(`metadata.ownerReferences: Invalid value: ${rule} ${controllers.join(' and ')}`);
-  }
-  return problems;
-}
+const printed = ({ path, message }: Problem): string => `${path || '<nil>'}: ${message}`;
 
 const listed = (faults: readonly string[]): string => (faults.length > 1 ? `[${faults.join(', ')}]` : faults.join());
 
@@ -76,7 +51,7 @@ function admitBySchema(schema: OpenApiSchema, object: KubeObject, old: KubeObjec
   const result = admit(schema, object, old);
   const undeclared = result.pruned.map((path) => `${path}: field not declared in schema`);
   if (undeclared.length > 0) throw malformed(object, undeclared);
-  const problems = result.problems.map(({ path, message }) => `${path || '<nil>'}: ${message}`);
+  const problems = result.problems.map(printed);
   const mistyped = problems.filter((problem) => problem.includes('must be of type'));
   if (mistyped.length > 0) throw malformed(object, mistyped);
   return { object: result.object, problems, unchecked: result.unchecked };
@@ -94,26 +69,39 @@ function schemaFor(kinds: Kinds, object: KubeObject): OpenApiSchema | undefined 
   throw new Refusal(message, false, [`apiVersion: ${message}. It is served as ${[...schemas.keys()].join(', ')}`]);
 }
 
-/** What an API server stores for an object, apart from its status, and the checks not made. It throws a Refusal. */
-export function admitObject(kinds: Kinds, written: KubeObject, old: KubeObject | undefined) {
+function admitBuiltIn(object: KubeObject, old: KubeObject | undefined, mayBeIncomplete: boolean) {
+  const verdict = validateBuiltIn(object);
+  if (verdict.unserved) throw new Refusal(verdict.unserved.message, false, [printed(verdict.unserved)]);
+  if (verdict.malformed.length > 0) throw malformed(object, verdict.malformed.map(printed));
+  const problems = verdict.invalid.filter(({ incomplete }) => !(incomplete && mayBeIncomplete)).map(printed);
+  return { object: withBuiltInDefaults(object, old), problems, unchecked: [] };
+}
+
+/**
+ * What an API server stores for an object, apart from its status, and the checks not made. It throws a Refusal.
+ *
+ * @param mayBeIncomplete - Whether an object of a built-in kind may lack required fields, as a fixture may.
+ */
+export function admitObject(kinds: Kinds, written: KubeObject, old: KubeObject | undefined, mayBeIncomplete = false) {
   const misshapen: string[] = [];
   const given = conform(written, shapeOf(written), '', misshapen) as KubeObject;
   if (misshapen.some((fault) => !fault.endsWith(': Required value'))) throw malformed(written, misshapen);
   if (misshapen.length > 0) throw invalid(written, misshapen);
-  const mistyped = stringMaps(given).flatMap((path) =>
+  const mistyped = ['metadata.labels', 'metadata.annotations'].flatMap((path) =>
     Object.entries(valueAt(given, path) ?? {})
       .filter(([, value]) => typeof value !== 'string' && value !== null)
       .map(([key, value]) => `${path}.${key}: expected string, got ${brief(value)}`),
   );
   if (mistyped.length > 0) throw malformed(given, mistyped);
-  const { misspelt, doubted } = strayFields(given);
-  if (misspelt.length > 0) throw malformed(given, misspelt);
   const schema = schemaFor(kinds, given);
   const tidied = { ...given, metadata: tidy(given.metadata) };
   const { object, problems, unchecked } = schema
     ? admitBySchema(schema, tidied, old)
-    : { object: withBuiltInDefaults(tidied, old), problems: [], unchecked: doubted };
-  const faults = [...metadataProblems(object), ...builtInProblems(object, old), ...problems];
+    : admitBuiltIn(tidied, old, mayBeIncomplete);
+  const frozen = (old ? refusedChanges(old, object) : []).map(
+    ({ path }) => `${path}: Invalid value: field is immutable`,
+  );
+  const faults = [...metadataProblems(object).map(printed), ...frozen, ...problems];
   if (faults.length > 0) throw invalid(object, faults);
   return { object, unchecked };
 }

@@ -16,6 +16,9 @@ const foregroundFinalizer = 'foregroundDeletion';
 /** Whether an object goes at once and what it owns follows, or it waits for what it owns. */
 export type Cascade = 'background' | 'foreground';
 
+/** The managers that only say what is there already. What they create may lack required fields, then and later. */
+const fixtureManagers = ['test', 'stand-in', 'helm'];
+
 interface Entry {
   readonly ownership: Ownership;
   /** The sum of the managers' fields, and the same after admission. */
@@ -175,7 +178,8 @@ export class ApiServer {
     const [entry, stored] = [this.entries.get(id), this.index.objects.get(id)];
     const written = this.scoped(sum(ownership));
     const whole = entry ? (keepDefaults(written, entry.content, entry.written) as KubeObject) : written;
-    const { object, unchecked } = admitObject(this.kinds, whole, entry?.content);
+    const isFixture = fixtureManagers.some((manager) => ownership.has(manager));
+    const { object, unchecked } = admitObject(this.kinds, whole, entry?.content, isFixture);
     for (const check of unchecked) this.surroundings.journal.warn(object, 'Simulator', `Not checked: ${check}`);
     const content = contentOf(object);
     this.entries.set(id, { ownership, written, content });

@@ -1,13 +1,10 @@
 import { isProviderObject } from '../kubernetes/crossplane-kinds';
-import { refusedChanges } from '../kubernetes/immutable-fields';
-import { isBuiltIn, nameRule } from '../kubernetes/kinds';
+import { isBuiltIn } from '../kubernetes/kinds';
 import { groupKind, groupOf, type KubeObject } from '../kubernetes/manifest';
-import { isValidName } from '../kubernetes/names';
 import { equal, type Fields, isMapping, mapValues, merge, toBase64 } from '../kubernetes/values';
 import { sha256 } from './identity';
 
-// The simulator has no full schemas for Kubernetes' own kinds. These are the defaults that readiness rules read, and the
-// refusals that compositions commonly meet.
+// Of the API server's defaults, these are the ones that readiness rules read.
 
 const rollingUpdate = { type: 'RollingUpdate' };
 
@@ -86,32 +83,4 @@ export function initialStatus(object: KubeObject): Fields | undefined {
 export function hasGeneration(object: KubeObject): boolean {
   const group = groupOf(object.apiVersion);
   return group === '' ? object.kind === 'Pod' : !['autoscaling', 'rbac.authorization.k8s.io'].includes(group);
-}
-
-/** The maps of an object whose values must all be strings. */
-export function stringMaps(object: KubeObject): string[] {
-  const data = ['Secret', 'ConfigMap'].includes(groupKind(object)) ? ['data', 'stringData', 'binaryData'] : [];
-  return ['metadata.labels', 'metadata.annotations', ...data];
-}
-
-export function builtInProblems(object: KubeObject, old: KubeObject | undefined): string[] {
-  const kind = groupKind(object);
-  const refused = old ? refusedChanges(old, object) : [];
-  const problems = refused.map(({ path }) => `${path}: Invalid value: field is immutable`);
-  const { name } = object.metadata;
-  if ((kind === 'Service' || kind === 'Namespace') && !isValidName(name, nameRule(object))) {
-    problems.push(`metadata.name: Invalid value: "${name}": must be a DNS label of no more than 63 characters`);
-  }
-  if (kind !== 'Secret' && kind !== 'ConfigMap') return problems;
-  for (const [key, value] of Object.entries(object.data ?? {})) {
-    if (!/^[-.\w]{1,253}$/.test(key)) {
-      const rule = "a valid config key must consist of alphanumeric characters, '-', '_' or '.'";
-      problems.push(`data[${key}]: Invalid value: ${JSON.stringify(key)}: ${rule}`);
-    }
-    const encoded = String(value).replace(/[\r\n]/g, '');
-    if (kind === 'Secret' && (encoded.length % 4 !== 0 || !/^[A-Za-z0-9+/]*={0,2}$/.test(encoded))) {
-      problems.push(`data[${key}]: Invalid value: illegal base64 data`);
-    }
-  }
-  return problems;
 }

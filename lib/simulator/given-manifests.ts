@@ -1,12 +1,12 @@
 import { compositionKind, xrdKind } from '../kubernetes/crossplane-kinds';
 import { segments } from '../kubernetes/field-path';
-import { crdKind } from '../kubernetes/kinds';
+import { crdKind, isBuiltIn } from '../kubernetes/kinds';
 import { contentOf, describe, groupKind, type KubeObject, type Metadata, referenceTo } from '../kubernetes/manifest';
 import { copy, equal, type Fields, isMapping } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
 import { describeOrigin, type LoadedManifest } from '../manifests/load';
 import { applyDefaults, prune } from '../schema/admission';
-import { Refusal, toReferenceable } from './admission';
+import { admitObject, Refusal, toReferenceable } from './admission';
 import type { ApiServer } from './api-server';
 import { compositionFault, crdFault, xrdFault } from './definition-faults';
 import { generatedName } from './identity';
@@ -77,6 +77,8 @@ export function applyGiven(plane: PlaneState, server: ApiServer, source: LoadedM
   const apply = (): KubeObject => {
     const fault = faultFinders[kind]?.(fields);
     if (fault) throw new ReconcileError(`${fault.message}.`);
+    // What an app ships is no fixture, so it must be whole.
+    if (source.origin.constructPath !== undefined && isBuiltIn(fields)) admitObject(server.kinds, fields, undefined);
     const { object, lost } = toReferenceable(server.kinds, fields);
     if (lost.length > 0) {
       plane.journal.warn(object, 'Simulator', `${object.apiVersion} has no ${lost.join(', ')}, so the value is lost.`);

@@ -36,8 +36,15 @@ export function kindOf(schema: Served): KindName | undefined {
   return first && { apiVersion: [first.group, first.version].filter(Boolean).join('/'), kind: first.kind };
 }
 
-/** Starts the kube-apiserver that is on PATH, and reads the definitions in the API groups of some kinds. */
-export async function servedDefinitions(kinds: readonly KindName[]): Promise<Definitions> {
+/** Every kind of which an object can be sent to the API server. */
+export function kindsIn(definitions: Definitions): KindName[] {
+  return [...definitions.values()]
+    .filter(({ properties }) => referenceOf(properties?.metadata ?? {})?.endsWith('.ObjectMeta'))
+    .flatMap((schema) => kindOf(schema) ?? []);
+}
+
+/** Starts the kube-apiserver that is on PATH, and reads the definitions of all its API groups. */
+export async function servedDefinitions(): Promise<Definitions> {
   const cluster = await startCluster();
   try {
     const read = async (path: string): Promise<unknown> => JSON.parse(await cluster.client.raw(path));
@@ -48,8 +55,10 @@ export async function servedDefinitions(kinds: readonly KindName[]): Promise<Def
       );
     }
     const all: Record<string, Served> = {};
-    for (const apiVersion of new Set(kinds.map((kind) => kind.apiVersion))) {
-      const document = await read(`/openapi/v3/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`);
+    const { groups } = (await read('/apis')) as { groups: { versions: { groupVersion: string }[] }[] };
+    const paths = groups.flatMap(({ versions }) => versions.map(({ groupVersion }) => `apis/${groupVersion}`));
+    for (const path of ['api/v1', ...paths]) {
+      const document = await read(`/openapi/v3/${path}`);
       Object.assign(all, (document as { components: { schemas: object } }).components.schemas);
     }
     return new Map(Object.entries(all));

@@ -18,7 +18,9 @@ const UNIONS: Readonly<Record<string, object>> = {
   Quantity: { anyOf: [{ type: 'number' }, { type: 'string' }], format: 'quantity' },
 };
 
-const keyOf = (name: string): string => `${groupOf(name)}.${shortName(name)}`;
+// Only autoscaling is served at two versions.
+const keyOf = (name: string): string =>
+  `${name.includes('.autoscaling.v1.') ? 'autoscalingV1' : groupOf(name)}.${shortName(name)}`;
 
 /** What validation needs of a schema. A reference is the key of its definition. */
 function reduce(schema: Served, required = false): unknown {

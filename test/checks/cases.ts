@@ -53,7 +53,11 @@ const password = (assign) =>
   doc('login', secret({ password: '{{ $password }}' }));
 const postgres = (image, mountPath, spec = {}) =>
   workload('StatefulSet', { image, volumeMounts: [{ name: 'data', mountPath }] }, spec);
-const claim = (storage) => ({ volumeClaimTemplates: [{ spec: { resources: { requests: { storage } } } }] });
+const claim = (storage) => ({
+  volumeClaimTemplates: [
+    { metadata: { name: 'data' }, spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage } } } },
+  ],
+});
 const environment = (name, region) =>
   named(
     'apiextensions.crossplane.io/v1beta1',
@@ -601,7 +605,7 @@ export const cases: Case[] = [
     '63 characters',
     (bad) =>
       api(
-        doc('service', named('v1', 'Service', `${NAME}-headless`)),
+        doc('service', named('v1', 'Service', `${NAME}-headless`, { spec: { clusterIP: 'None' } })),
         {},
         { root: bad ? {} : { metadata: object({ name: { ...text, maxLength: 54 } }) } },
       ),

@@ -71,11 +71,14 @@ export const named = (apiVersion, kind, name, body = {}, metadata = {}) => ({
 export const configMap = (data = {}, metadata = {}) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata, data });
 export const secret = (data) => named('v1', 'Secret', 'login', { data });
 
-export const workload = (kind, container = {}, spec = {}) =>
+export const workload = (kind, container = {}, spec: any = {}) =>
   named('apps/v1', kind, 'web', {
     spec: {
       selector: { matchLabels: { app: 'web' } },
-      template: { spec: { containers: [{ name: 'main', image: 'nginx:1.27', ...container }] } },
+      template: {
+        metadata: { labels: spec.selector?.matchLabels ?? { app: 'web' } },
+        spec: { containers: [{ name: 'main', image: 'nginx:1.27', ...container }] },
+      },
       ...spec,
     },
   });

@@ -12,7 +12,9 @@ const network = (name, status) => ({
 const search = (c, select) => c.lookUpAll('nets', Thing, { labels: { role: 'network' }, select });
 const lookUp = (c, options = {}) => c.lookUp('net', Thing, { name: 'a', ...options }).observed;
 const databases = (c, ids) => c.forEach(ids, { key: (id) => id }, (each) => each.resource('db', Thing, {}));
-const job = (arg) => ({ spec: { template: { spec: { containers: [{ name: 'run', args: [arg] }] } } } });
+const job = (arg) => ({
+  spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'run', image: 'run:1', args: [arg] }] } } },
+});
 
 async function settled(build, ...objects) {
   const built = running({ enabled: z.boolean().default(true), image: z.string().default('1') }, build);

@@ -379,7 +379,10 @@ describe('G6: loop keys come from content', () => {
 
 describe('G7: names are valid and do not collide', () => {
   const named = (c, { metadata }) => {
-    const service = c.resource('service', k8s.Service, { metadata: { name: str`${metadata.name}-headless` } });
+    const service = c.resource('service', k8s.Service, {
+      metadata: { name: str`${metadata.name}-headless` },
+      spec: { clusterIP: 'None' },
+    });
     c.resource('set', k8s.StatefulSet, { spec: { ...pod('db'), serviceName: service.name } });
   };
 

@@ -23,7 +23,7 @@ test('a schema keeps types, enums, required fields and list keys', () => {
   expect(ports['x-kubernetes-list-map-keys']).toEqual(['containerPort', 'protocol']);
   expect(ports.items.properties.protocol.default).toBe('TCP');
   expect(resources.properties.limits.additionalProperties.format).toBe('quantity');
-  expect(readinessProbe.properties.httpGet.properties.port).toEqual({ 'x-kubernetes-int-or-string': true });
+  expect(readinessProbe.properties.httpGet.properties.port).toMatchObject({ 'x-kubernetes-int-or-string': true });
 });
 
 test('the schemas are loaded on first use', () => {

@@ -1,5 +1,7 @@
 import { createServer } from 'node:net';
 import type { CompositionFunction } from '../../lib/testing';
+import { leastSpec } from '../kubernetes/least-specs';
+import { parseYaml } from '../../lib/manifests/yaml';
 import { autoReadyStep, Bucket, ConfigMap, doc, lookUp, Secret, simulate, templateStep } from './platform';
 
 const show = (expression: string) =>
@@ -164,7 +166,8 @@ describe('function-auto-ready and the ready-made states', () => {
     spec: string,
     state?: 'healthy' | 'stuckRollout' | 'failed',
   ) => {
-    const { sim, app } = simulate(doc('a', { apiVersion, kind }, `spec: ${spec}`));
+    const whole = leastSpec(kind, parseYaml(spec)[0] as object);
+    const { sim, app } = simulate(doc('a', { apiVersion, kind }, `spec: ${JSON.stringify(whole)}`));
     await sim.step();
     if (state) app.resource('a').become(state);
     await sim.settle();

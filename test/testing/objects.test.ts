@@ -1,4 +1,5 @@
 import { Simulator } from '../../lib/testing';
+import { leastSpec } from '../kubernetes/least-specs';
 import { Bucket, ConfigMap, Deployment, doc, KubernetesObject, Secret, simulate } from './platform';
 
 const edge = { kind: 'ClusterProviderConfig', name: 'edge' };
@@ -18,7 +19,7 @@ function wrap(manifest: object, spec: object = {}, options = {}) {
   const sim = new Simulator(object, options);
   return { sim, object: sim.get(KubernetesObject, 'web', 'shop'), target: sim.target('edge') };
 }
-const deployment = { ...Deployment, metadata: at, spec: {} };
+const deployment = { ...Deployment, metadata: at, spec: leastSpec('Deployment') };
 const settings = { ...ConfigMap, metadata: at, data: { a: '1' } };
 
 describe('readiness', () => {
@@ -29,7 +30,7 @@ describe('readiness', () => {
     ['a strict query', cel(rolledOut), 'False', 'True', 'False'],
     ['a query that is not statically bool', cel('object.spec.paused'), 'False', 'False', 'False'],
   ])('of a new, a healthy and a stuck Deployment under %s', async (_, spec, ...expected) => {
-    const { sim, object } = wrap({ ...deployment, spec: { paused: true } }, spec);
+    const { sim, object } = wrap({ ...deployment, spec: leastSpec('Deployment', { paused: true }) }, spec);
     const seen = [];
     for (const state of [undefined, 'healthy', 'stuckRollout'] as const) {
       if (state) object.become(state);

@@ -70,6 +70,11 @@ ${body}
 `;
 }
 
+/** The body of a Deployment with one container. Both arguments are YAML in flow style. */
+export const running = (image: string, fields = '', app = 'web') =>
+  `spec: { selector: { matchLabels: { app: ${app} } }, ${fields && `${fields}, `}template: ` +
+  `{ metadata: { labels: { app: ${app} } }, spec: { containers: [{ name: web, image: ${image} }] } } }`;
+
 export const statusDoc = (status: string) => `\n---\napiVersion: example.org/v1\nkind: App\nstatus: ${status}\n`;
 
 export const lookUp = (requirements: string) => `

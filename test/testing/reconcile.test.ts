@@ -1,6 +1,18 @@
 import { Simulator } from '../../lib/testing';
 import { generatedName } from '../../lib/simulator/identity';
-import { App, Bucket, composition, ConfigMap, Deployment, doc, Secret, simulate, statusDoc, xrd } from './platform';
+import {
+  App,
+  Bucket,
+  composition,
+  ConfigMap,
+  Deployment,
+  doc,
+  running,
+  Secret,
+  simulate,
+  statusDoc,
+  xrd,
+} from './platform';
 
 const keysOf = (changes: readonly { key?: string }[]) => changes.map(({ key }) => key);
 
@@ -125,8 +137,7 @@ describe('applying', () => {
 
   test('an immutable field is refused, and the rest is still applied', async () => {
     const template =
-      doc('a', Deployment, 'spec: { selector: { matchLabels: { v: {{ $spec.v }} } } }') +
-      doc('b', ConfigMap, 'data: { v: {{ $spec.v }} }');
+      doc('a', Deployment, running('web', '', '{{ $spec.v }}')) + doc('b', ConfigMap, 'data: { v: {{ $spec.v }} }');
     const { sim, app } = simulate(template, { spec: { v: 'one' } });
     await sim.settle();
     app.patch({ spec: { v: 'two' } });

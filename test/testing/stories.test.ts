@@ -1,8 +1,10 @@
+import { leastSpec } from '../kubernetes/least-specs';
 import {
   Bucket,
   composition,
   ConfigMap,
   Deployment,
+  running,
   doc,
   KubernetesObject,
   lookUp,
@@ -63,10 +65,12 @@ describe('the simulator shows what goes wrong in a composition written the usual
   });
 
   test('zero takes the fallback, and a misspelt field prints as text', async () => {
-    const body = 'spec: { replicas: {{ $spec.replicas | default 2 }}, image: "{{ $spec.imgae }}" }';
+    const body = running('"{{ $spec.imgae }}"', 'replicas: {{ $spec.replicas | default 2 }}');
     const { sim, app } = simulate(doc('a', Deployment, body), { spec: { replicas: 0, image: 'web' } });
     await sim.settle();
-    expect(app).toCompose('a', { spec: { replicas: 2, image: '<no value>' } });
+    expect(app).toCompose('a', {
+      spec: { replicas: 2, template: { spec: { containers: [{ image: '<no value>' }] } } },
+    });
   });
 
   test('a look-up by label crosses namespaces', async () => {
@@ -112,7 +116,7 @@ describe('a generated secret', () => {
 });
 
 test('a status that the test set lasts until the spec changes', async () => {
-  const { sim, app } = simulate(doc('web', Deployment, 'spec: { replicas: 3, image: {{ $spec.image }} }'), {
+  const { sim, app } = simulate(doc('web', Deployment, running('{{ $spec.image }}', 'replicas: 3')), {
     spec: { image: 'bad' },
   });
   await sim.step();
@@ -142,7 +146,11 @@ describe('a matcher that fails says why', () => {
 apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
 kind: ClaimConditions
 conditions: [{ type: Working, status: "False", reason: Waiting, message: "grant waits for db.arn; mail waits for key" }]`;
-  const manifest = { ...Deployment, metadata: { name: 'web', namespace: 'shop' }, spec: { replicas: 2 } };
+  const manifest = {
+    ...Deployment,
+    metadata: { name: 'web', namespace: 'shop' },
+    spec: leastSpec('Deployment', { replicas: 2 }),
+  };
   const template =
     bucket + doc('web', KubernetesObject, `spec: { forProvider: { manifest: ${JSON.stringify(manifest)} } }`) + working;
   const failure = (assertion: () => void) => {

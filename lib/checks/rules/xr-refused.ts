@@ -1,7 +1,7 @@
 import { segments } from '../../kubernetes/field-path';
 import { groupKind } from '../../kubernetes/manifest';
 import { admit } from '../../schema/admission';
-import { intendedBy } from '../../simulator/spelling';
+import { intendedBy } from '../../kubernetes/spelling';
 import { textAt } from '../fields';
 import type { Inventory } from '../inventory';
 import { isRecord } from '../resources';

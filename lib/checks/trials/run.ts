@@ -40,7 +40,7 @@ export function refusalsOf({ xr }: Trial): Map<string, string> {
   }
   for (const [key, object] of xr._composed) {
     const synced = isProviderObject(object) ? findCondition(object.status, 'Synced') : undefined;
-    if (synced?.status === 'False' && /is invalid|typed patch/.test(synced.message ?? '')) {
+    if (synced?.status === 'False' && /is invalid|typed patch|no matches for kind/.test(synced.message ?? '')) {
       refusals.set(key, synced.message ?? '');
     }
   }

@@ -96,7 +96,7 @@ describe('a rename', () => {
 describe('an immutable field', () => {
   const claim = (storage) => ({
     ...{ apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: 'data' } },
-    spec: { resources: { requests: { storage } } },
+    spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage } } },
   });
 
   test.each([

@@ -175,7 +175,7 @@ function textFrom({ x, pick, seed }, secret: () => unknown) {
 }
 
 const job = (text) => ({
-  spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'run', args: [text] }] } } },
+  spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'run', image: 'run:1', args: [text] }] } } },
 });
 const secretOf = (text) => ({ stringData: { value: text } });
 const keyed = (x, text) => x.toMap([text], (one) => [one, 'value']);

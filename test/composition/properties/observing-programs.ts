@@ -68,7 +68,11 @@ const GATHERED: Record<string, (program: Program) => any> = {
 };
 
 const job = ({ x }: Program, value) => ({
-  spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'run', args: [x.json([value])] }] } } },
+  spec: {
+    template: {
+      spec: { restartPolicy: 'Never', containers: [{ name: 'run', image: 'run:1', args: [x.json([value])] }] },
+    },
+  },
 });
 
 const thing = (value?) => ({ spec: { fixed: 1, value } });

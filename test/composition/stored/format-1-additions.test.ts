@@ -2,7 +2,7 @@
 import * as x from 'cdk8s-crossplane';
 import { z } from 'zod';
 import { running } from '../platform';
-import { jobKey } from './programs';
+import { ANY_JOB, jobKey } from './programs';
 
 const EVERY_RULE = z.object({
   name: z.string().min(1).regex(/^a/).describe('no part of the digest'),
@@ -61,7 +61,7 @@ test("the key of a Job that holds a loop's index", async () => {
       each.resource('job', x.k8s.Job, { spec: { template: { spec: { restartPolicy: 'Never', containers } } } });
     }),
   );
-  await sim.step();
+  await sim.apply(ANY_JOB).step();
   expect(xr.keys).toEqual(['job/a/738ad769']);
 });
 

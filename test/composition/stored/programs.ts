@@ -89,8 +89,22 @@ const job = (value) => ({
   spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'run', args: [x.json([value])] }] } } },
 });
 
+/** The pinned digests are of Jobs with no image, which Kubernetes refuses. With this definition the simulator takes any. */
+export const ANY_JOB = {
+  apiVersion: 'apiextensions.k8s.io/v1',
+  kind: 'CustomResourceDefinition',
+  metadata: { name: 'jobs.batch' },
+  spec: {
+    group: 'batch',
+    scope: 'Namespaced',
+    names: { kind: 'Job', plural: 'jobs' },
+    versions: [{ name: 'v1', schema: { openAPIV3Schema: { 'x-kubernetes-preserve-unknown-fields': true } } }],
+  },
+};
+
 async function settled(build, options = {}) {
   const { sim, xr } = running(fields, build, options);
+  sim.apply(ANY_JOB);
   sim.apply(configMap('settings', { 'app.conf': 'debug' }, { labels: { a: 'b' } }));
   await sim.settle({ healthy: true });
   return xr;
