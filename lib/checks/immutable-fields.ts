@@ -43,6 +43,9 @@ const REFUSED_BY_PROVIDER: Readonly<Record<string, string>> = {
 const GROW_ONLY: Readonly<Record<string, string>> = {
   'Cluster.postgresql.cnpg.io': 'spec.storage.size',
   'Instance.redis.gcp': 'spec.forProvider.redisVersion',
+  'Instance.rds.aws': 'spec.forProvider.allocatedStorage',
+  'FlexibleServer.dbforpostgresql.azure': 'spec.forProvider.storageMb',
+  'DatabaseInstance.sql.gcp': 'spec.forProvider.settings.diskSize',
 };
 
 const words = (text = ''): string[] => text.split(/\s+/).filter(Boolean);
@@ -58,6 +61,11 @@ const kindOf = (type: TypeName) => groupKind(type).replace(/(\.m)?\.upbound\.io$
 
 const refusedByProvider = (kind: string) =>
   words(REFUSED_BY_PROVIDER[kind]).map((field) => `spec.forProvider.${field}`);
+
+/** Whether the tables above have a kind, so that its other fields are known to be updated in place. */
+export function hasKnownUpdates(type: TypeName): boolean {
+  return [REFUSED_BY_WEBHOOK, REFUSED_BY_PROVIDER].some((table) => Object.hasOwn(table, kindOf(type)));
+}
 
 /** The paths of a kind that keep the value they were created with. */
 export function immutablePaths(type: TypeName): string[] {

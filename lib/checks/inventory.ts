@@ -128,6 +128,11 @@ export class Inventory {
     this.compositionsByKind = groupBy(this.compositions, ({ type }) => groupKind(type));
   }
 
+  /** The same control plane with other manifests. */
+  with(manifests: readonly LoadedManifest[]): Inventory {
+    return new Inventory(manifests, this.plane, this.targetAccounts, this.delivery);
+  }
+
   /** The manifests of some kinds, each written as `Deployment.apps`, or `Secret` in the core group. */
   ofKind(...kinds: string[]): readonly LoadedManifest[] {
     return kinds.flatMap((kind) => this.byKind.get(kind) ?? []);

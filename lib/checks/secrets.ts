@@ -1,5 +1,5 @@
-import { changedFields, type FieldChange, segments } from '../kubernetes/field-path';
-import { fromBase64, isMapping, mapValues, toBase64 } from '../kubernetes/values';
+import { changedFieldsByKey, type FieldChange, type ListSchema, segments } from '../kubernetes/field-path';
+import { equal, fromBase64, isMapping, mapValues, toBase64 } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
 import { sha256 } from '../simulator/identity';
 import { UnsettledError } from '../testing/flapping';
@@ -45,8 +45,8 @@ export class Secrets {
   }
 
   /** The fields in which two values differ. Give them to `hide` before they are shown. */
-  compare(before: unknown, after: unknown): FieldChange[] {
-    return changedFields(this.seal(before), this.seal(after));
+  compare(before: unknown, after: unknown, schema?: ListSchema): FieldChange[] {
+    return equal(before, after) ? [] : changedFieldsByKey(this.seal(before), this.seal(after), schema);
   }
 
   /** A value without any secret that has been learnt. */

@@ -1,4 +1,4 @@
-import { type Fields, isMapping, own } from './values';
+import { equal, type Fields, isMapping, own } from './values';
 
 /** The keys and list positions that lead to a field, such as `['spec', 'pipeline', 0, 'input']`. */
 export type FieldPath = readonly (string | number)[];
@@ -55,6 +55,63 @@ export function changedFields(before: unknown, after: unknown, path = ''): Field
     return [{ path, before, after }];
   }
   return keys.flatMap((key) => changedFields(child(before, key), child(after, key), childPath(path, key)));
+}
+
+/** Whether a path is another, or leads to something in it. */
+export function isWithin(path: string, outer: string): boolean {
+  return path === outer || path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`);
+}
+
+/** What a schema says of the lists in a value. */
+export interface ListSchema {
+  readonly properties?: Readonly<Record<string, ListSchema>>;
+  readonly items?: ListSchema;
+  readonly 'x-kubernetes-list-type'?: string;
+  readonly 'x-kubernetes-list-map-keys'?: readonly string[];
+}
+
+/** Lists whose items have names, and are still taken in turn. */
+const ORDERED = /(^|\.)(initContainers|\w*[rR]ules|routes|http|steps|tasks|pipeline)$/;
+
+/** The key of each item of a list, if each has one of its own. */
+function itemKeys(list: readonly unknown[], schema: ListSchema | undefined): string[] | undefined {
+  const fields = schema?.['x-kubernetes-list-map-keys'];
+  const keys = list.map((item) => {
+    if (schema?.['x-kubernetes-list-type'] === 'set') return JSON.stringify(item);
+    if (fields) return JSON.stringify(fields.map((field) => child(item, field)));
+    return child(item, 'name');
+  });
+  return keys.every((key) => typeof key === 'string') && new Set(keys).size === keys.length ? keys : undefined;
+}
+
+/**
+ * As `changedFields`, but an item of a list is compared with the one that has its key: the schema's, or else its
+ * `name`. A path has the item's position on the new side, or for an item that goes, on the old.
+ */
+export function changedFieldsByKey(before: unknown, after: unknown, schema?: ListSchema, path = ''): FieldChange[] {
+  if (before === after) return [];
+  if (isMapping(before) && isMapping(after)) {
+    return Object.keys({ ...before, ...after })
+      .sort()
+      .flatMap((key) =>
+        changedFieldsByKey(own(before, key), own(after, key), own(schema?.properties, key), childPath(path, key)),
+      );
+  }
+  if (!Array.isArray(before) || !Array.isArray(after)) return [{ path, before, after }];
+
+  let [oldKeys, newKeys] = [itemKeys(before, schema), itemKeys(after, schema)];
+  if (!oldKeys || !newKeys) [oldKeys, newKeys] = [Object.keys(before), Object.keys(after)];
+  const [olds, news] = [new Map(oldKeys.map((key, index) => [key, before[index] as unknown])), new Set(newKeys)];
+  // A variable can only refer to one that comes before it.
+  const isOrdered = ORDERED.test(path) || (path.endsWith('.env') && JSON.stringify(after).includes('$('));
+  const stay = (keys: string[]) => keys.filter((key) => olds.has(key) && news.has(key));
+  if (isOrdered && !equal(stay(oldKeys), stay(newKeys))) return changedFields(before, after, path);
+  const item = (key: string, index: number, now?: unknown) =>
+    changedFieldsByKey(olds.get(key), now, schema?.items, childPath(path, index));
+  return [
+    ...oldKeys.flatMap((key, index) => (news.has(key) ? [] : item(key, index))),
+    ...newKeys.flatMap((key, index) => item(key, index, after[index])),
+  ];
 }
 
 /** A value as it appears in a message: JSON, cut short. */

@@ -1,10 +1,11 @@
 import { ABSENCES, REMEMBERED, REVISION, ROUND_KEY } from '../../composition/stored/annotations';
 import { RENDERED_GENERATION, withReadyGuard } from '../../schema/ready-guard';
-import { isProviderObject, keyAnnotation } from '../../kubernetes/crossplane-kinds';
+import { isManagedResource, isProviderObject, keyAnnotation } from '../../kubernetes/crossplane-kinds';
 import { contentOf, type KubeObject } from '../../kubernetes/manifest';
 import { type Fields, isMapping } from '../../kubernetes/values';
 import type { OpenApiSchema } from '../../schema/openapi';
 import { unlessEmpty } from '../../simulator/pipeline';
+import { textsAt } from '../fields';
 import type { Placed } from '../trials/placed';
 
 // What a compiled composition and Crossplane note for their own use. None of it changes what runs.
@@ -17,6 +18,7 @@ const NOTES = [
   'cdk8s-crossplane/readiness',
   'crossplane.io/composite',
   keyAnnotation,
+  'kubectl.kubernetes.io/last-applied-configuration',
 ];
 
 function omit(map: unknown, keys: readonly string[]): Fields {
@@ -46,16 +48,27 @@ export function substanceOf(object: KubeObject): Fields {
     ...omit(metadata, ['labels', 'annotations', 'ownerReferences', 'finalizers', 'generateName']),
     labels: omit(metadata.labels, NOTES),
     annotations: omit(metadata.annotations, NOTES),
+    // With this finalizer, deleting an Argo CD Application deletes what it has applied.
+    finalizers: textsAt(metadata, 'finalizers').filter((one) => one.startsWith('resources-finalizer.argocd')),
   };
-  if (!isProviderObject(object)) return { ...rest, metadata: kept };
+  if (!isManagedResource(object)) return { ...rest, metadata: kept };
+  const config = { kind: 'ClusterProviderConfig', name: 'default', ...omit(object.spec?.providerConfigRef, []) };
+  const spec = { ...object.spec, providerConfigRef: config };
+  if (!isProviderObject(object)) return { ...rest, metadata: kept, spec };
   const readiness = { policy: 'SuccessfulCreate', ...omit(object.spec?.readiness, []) };
   const forProvider = unlessEmpty('forProvider', omit(object.spec?.forProvider, ['manifest']));
-  return { ...rest, metadata: kept, spec: { ...omit(object.spec, ['forProvider']), ...forProvider, readiness } };
+  return { ...rest, metadata: kept, spec: { ...omit(spec, ['forProvider']), ...forProvider, readiness } };
 }
 
-/** What counts of an XR: what its author wrote, which composition it has, and what it publishes. */
+/** What counts of an XR: what its author wrote, which composition it has, and what it publishes. How it chooses is compared apart. */
 export function substanceOfXr(xr: KubeObject): Fields {
-  const machinery = ['resourceRefs', 'compositionRevisionRef'];
+  const machinery = [
+    'resourceRefs',
+    'compositionSelector',
+    'compositionUpdatePolicy',
+    'compositionRevisionRef',
+    'compositionRevisionSelector',
+  ];
   const spec = { ...omit(xr.spec, machinery), crossplane: omit(xr.spec?.crossplane, machinery) };
   const status = omit(xr.status, ['conditions', 'connectionDetails', RENDERED_GENERATION]);
   return { ...substanceOf(xr), spec, status };

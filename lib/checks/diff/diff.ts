@@ -1,15 +1,20 @@
 import { isManagedResource, xrdKind } from '../../kubernetes/crossplane-kinds';
-import { groupKind, type KubeObject } from '../../kubernetes/manifest';
+import { type KubeObject } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
-import { describeOrigin, type ManifestInput } from '../../manifests/load';
+import { describeOrigin, type LoadedManifest, type ManifestInput } from '../../manifests/load';
 import { compositionFault } from '../../simulator/definition-faults';
 import type { SimulatorOptions } from '../../simulator/options';
 import { unusableXrd } from '../definitions';
+import { installedElsewhere } from '../elsewhere';
 import { type CompositionEntry, Inventory } from '../inventory';
 import { placedAsWritten } from '../trials/placed';
+import { foreignStep } from '../trials/platform-for';
 import { givenSubjects } from '../trials/subjects';
+import { withdrawnActivations } from './activations';
 import { allowListChanges } from './allow-lists';
+import { withoutClusterState } from './exported';
+import { newErrors } from './new-errors';
 import { Plan } from './plan';
 import { droppedPreviousKeys } from './previous-keys';
 import { removalOf } from './removal';
@@ -17,9 +22,11 @@ import type { DiffResult } from './result';
 import { type Need, needOf, withdrawnRights } from './rights';
 import { compareSamples } from './samples';
 import { loadOldSide, loadSide, type Side } from './side';
-import { identityOf, indexOf, pathOf, staticChanges } from './static-changes';
-import type { Sides } from './swap';
+import { identityOf, Sides } from './sides';
+import { staticChanges } from './static-changes';
+import { unreadEnvironments } from './step-inputs';
 import { XrComparison } from './xr-changes';
+import { machineryChanges } from './xr-machinery';
 import { identityChanges } from './xrd-changes';
 
 export interface DiffOptions extends Pick<SimulatorOptions, 'functions'> {
@@ -50,7 +57,14 @@ export async function diff(
   for (const plane of new Set([...old.planes, ...now.planes].map((inventory) => inventory.plane))) {
     const pick = ({ planes }: Side) => planes.find((one) => one.plane === plane) ?? new Inventory([], plane);
     plan.begin(plane);
-    await comparePlane(plan, pick(old), pick(now), { functions: options.functions });
+    const [was, is, simulation] = [pick(old), pick(now), { functions: options.functions }];
+    const sides = new Sides(withoutClusterState(was), withoutClusterState(is), Object.keys(options.functions ?? {}));
+    await comparePlane(plan, sides, simulation);
+    for (const change of machineryChanges(new Sides(was, is))) plan.add(change);
+    const isElsewhere = (side: Inventory) => installedElsewhere(side === sides.before ? before : after, side);
+    const isReported = (source: LoadedManifest) =>
+      plan.causedBy(source).some(({ type }) => type === 'fails' || type === 'refused');
+    for await (const error of newErrors(sides, { isElsewhere, isReported }, simulation)) plan.add(error);
     needs.push(plan.needs);
   }
   plan.begin(undefined);
@@ -77,10 +91,8 @@ function requireDefinitions(inventory: Inventory): void {
   }
 }
 
-async function comparePlane(plan: Plan, before: Inventory, after: Inventory, options: SimulatorOptions): Promise<void> {
-  const [olds, news] = [indexOf(before, before.manifests), indexOf(after, after.manifests)];
-  const changed = [...olds, ...news].filter(([id]) => !equal(olds.get(id)?.manifest, news.get(id)?.manifest));
-  const sides = { before, after, olds, news, changedKinds: new Set(changed.map(([, one]) => groupKind(one.manifest))) };
+async function comparePlane(plan: Plan, sides: Sides, options: SimulatorOptions): Promise<void> {
+  const { before, after } = sides;
   for (const { manifest } of [before, after].flatMap((side) => side.manifests)) plan.secrets.learn(manifest);
 
   const rendered = new Set<string>();
@@ -114,13 +126,22 @@ async function comparePlane(plan: Plan, before: Inventory, after: Inventory, opt
     const placed = placedAsWritten('', manifest as KubeObject);
     if (isManagedResource(manifest)) plan.needs.push(needOf(placed));
     if (after.xrdOf(manifest) && !equal(sides.olds.get(identityOf(after, manifest))?.manifest, manifest)) {
-      plan.skip({ name: pathOf(manifest) }, 'No composition among the inputs fits it.', true, 'XR');
+      plan.skip({ name: sides.nameOf(manifest) }, 'No composition among the inputs fits it.', true, 'XR');
     }
   }
 
   for (const { manifest } of rest(before).filter((one) => !sides.news.has(identityOf(before, one.manifest)))) {
     const placed = placedAsWritten('', manifest as KubeObject);
     if (isManagedResource(manifest) && removalOf(placed).type === 'deleted') plan.needs.push(needOf(placed, true));
+  }
+
+  for (const change of unreadEnvironments(sides)) plan.add(change);
+  const unrun = after.compositions.filter((one) => foreignStep(one, sides.functions)).map(({ steps }) => steps);
+  for (const change of withdrawnActivations(sides, plan.needs, JSON.stringify(unrun))) plan.add(change);
+  for (const now of after.compositions) {
+    const old = before.compositions.find(({ name }) => name === now.name);
+    if (!old || equal(old.source.manifest.spec, now.source.manifest.spec) || plan.hasSkipped(old)) continue;
+    if (plan.causedBy(now.source).every(({ xr }) => xr === undefined)) plan.rewritten.push(`Composition ${now.name}`);
   }
 
   const isWhole = isSynthesised(before) && isSynthesised(after);

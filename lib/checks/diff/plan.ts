@@ -1,4 +1,5 @@
 import { sortBy } from '../../kubernetes/values';
+import type { LoadedManifest } from '../../manifests/load';
 import type { CompositionEntry } from '../inventory';
 import { Secrets } from '../secrets';
 import type { Placed } from '../trials/placed';
@@ -15,12 +16,19 @@ function tellsMore(draft: Draft, earlier: Draft): boolean {
   return WORST_FIRST.indexOf(draft.impact) < WORST_FIRST.indexOf(earlier.impact);
 }
 
+/** An id without the group of its kind stands for that kind in every group. */
+function covers(pattern: string, id: string): boolean {
+  return matches(pattern, id) || matches(pattern, id.replace(/(:[A-Z]\w*)\.[a-z\d.-]+(?=\/)/, '$1'));
+}
+
 /** Gathers what the comparisons find. */
 export class Plan {
   readonly secrets = new Secrets();
   readonly compared = { xrs: 0, samples: 0 };
   /** What the present control plane's resources need once the change is merged. */
   needs: Need[] = [];
+  /** The compositions that change, and come out the same. */
+  readonly rewritten: string[] = [];
 
   private plane: string | undefined;
   private readonly drafts = new Map<string, Draft>();
@@ -35,7 +43,9 @@ export class Plan {
     const id = this.idOf(draft.type, draft.at);
     const subject = this.plane ? `${draft.subject} (control plane ${this.plane})` : draft.subject;
     const earlier = this.drafts.get(id);
-    const fields = new Map([...(draft.fields ?? []), ...(earlier?.fields ?? [])].map((one) => [one.path, one]));
+    // An item that goes from a list and one that comes may have the same position.
+    const all = [...(draft.fields ?? []), ...(earlier?.fields ?? [])];
+    const fields = new Map(all.map((one) => [`${one.path} ${one.after === undefined}`, one]));
     const leads = !earlier || tellsMore(draft, earlier);
     this.drafts.set(id, { ...(leads ? { ...draft, subject } : earlier), fields: [...fields.values()] });
   }
@@ -47,12 +57,21 @@ export class Plan {
     for (const [id, draft] of here) if (draft.at[0] === xr && shown.has(likeness(draft))) this.drafts.delete(id);
   }
 
+  /** The changes so far that a manifest causes. */
+  causedBy({ origin }: LoadedManifest): Draft[] {
+    return [...this.drafts.values()].filter((draft) => draft.origin === origin);
+  }
+
   /** A composition is listed once, with the first reason that blocks. */
   skip({ name }: Pick<CompositionEntry, 'name'>, message: string, blocking: boolean, kind = 'Composition'): void {
     const id = this.idOf('not-checked', [name]);
     const earlier = this.skipped.get(id);
     if (!earlier || (blocking && !earlier.blocking))
       this.skipped.set(id, { id, subject: `${kind} ${name}`, message, blocking });
+  }
+
+  hasSkipped({ name }: CompositionEntry): boolean {
+    return this.skipped.has(this.idOf('not-checked', [name]));
   }
 
   need({ xr }: Trial, kept: readonly Placed[], deleted: readonly Placed[] = []): void {
@@ -66,7 +85,7 @@ export class Plan {
 
   finish(acknowledge: readonly string[]): DiffResult {
     const { secrets } = this;
-    const isAcknowledged = (id: string) => acknowledge.some((pattern) => matches(pattern, id));
+    const isAcknowledged = (id: string) => acknowledge.some((pattern) => covers(pattern, id));
     const changes = sortBy(this.drafts, ([id, { impact }]) => `${WORST_FIRST.indexOf(impact)} ${id}`).map(
       ([id, { at, fields = [], message, ...change }]) => ({
         id,
@@ -87,8 +106,9 @@ export class Plan {
       ok: gates.every(({ acknowledged }) => acknowledged),
       changes: changes.map((change, index) => ({ ...change, ...shown[index] })),
       notChecked,
+      ...(this.rewritten.length > 0 && { rewritten: this.rewritten }),
       compared: this.compared,
-      unusedAcknowledgements: acknowledge.filter((pattern) => !gates.some(({ id }) => matches(pattern, id))),
+      unusedAcknowledgements: acknowledge.filter((pattern) => !gates.some(({ id }) => covers(pattern, id))),
     };
   }
 

@@ -1,20 +1,26 @@
 import { describeField } from '../../kubernetes/field-path';
 import { placeOf } from '../reports/findings';
 import { asJson, counted, markdownText, printable } from '../reports/text';
+import { UNKNOWN } from './edits/edit';
 import { type DiffResult, type Impact, needsAcknowledgement, type PlannedChange, type UncheckedChange } from './result';
 
-const HEADINGS: Readonly<Record<Impact, string>> = {
+const HEADINGS: Readonly<Record<Impact | typeof UNKNOWN, string>> = {
   destructive: 'Destructive',
   breaking: 'Breaking',
+  [UNKNOWN]: 'Of unknown effect',
   'new-objects-only': 'For new objects only',
   safe: 'Safe',
 };
 
-function summaryOf({ changes, notChecked, compared, ok }: DiffResult): string {
-  const counts = Object.entries(HEADINGS).flatMap(([impact, heading]) => {
-    const count = changes.filter((change) => change.impact === impact).length;
+const under = (section: string) => (change: PlannedChange) =>
+  section === (change.type === UNKNOWN ? UNKNOWN : change.impact);
+
+function summaryOf({ changes, notChecked, rewritten = [], compared, ok }: DiffResult): string {
+  const counts = Object.entries(HEADINGS).flatMap(([section, heading]) => {
+    const count = changes.filter(under(section)).length;
     return count === 0 ? [] : [`${count} ${heading.toLowerCase()}`];
   });
+  if (rewritten.length > 0) counts.push(`${counted(rewritten.length, 'composition')} rewritten with the same results`);
   if (notChecked.length > 0) counts.push(`${notChecked.length} not checked`);
   const basis = `Compared ${counted(compared.xrs, 'XR')} and ${counted(compared.samples, 'sample')}.`;
   const advice = ok ? '' : ' To go ahead with a change that is meant, pass --acknowledge with its id.';
@@ -46,15 +52,17 @@ function entryOf(change: PlannedChange): Entry {
 }
 
 function uncheckedEntryOf({ id, subject, message, blocking, acknowledged }: UncheckedChange): Entry {
-  const lines = blocking ? [message] : [message, 'Its manifests are the same on both sides.'];
+  const lines = blocking ? [message] : [message, 'What goes into it is the same on both sides.'];
   return { title: subject, lines, ...(blocking && { id }), acknowledged };
 }
 
-function sectionsOf({ changes, notChecked }: DiffResult): (readonly [string, Entry[]])[] {
+function sectionsOf({ changes, notChecked, rewritten = [] }: DiffResult): (readonly [string, Entry[]])[] {
+  const same = ['It changes, and every XR and sample that was run comes out as it did.'];
   return [
     ...Object.entries(HEADINGS).map(
-      ([impact, heading]) => [heading, changes.filter((change) => change.impact === impact).map(entryOf)] as const,
+      ([section, heading]) => [heading, changes.filter(under(section)).map(entryOf)] as const,
     ),
+    ['Rewritten', rewritten.map((title): Entry => ({ title, lines: same, acknowledged: false }))] as const,
     ['Not checked', notChecked.map(uncheckedEntryOf)] as const,
   ].filter(([, entries]) => entries.length > 0);
 }

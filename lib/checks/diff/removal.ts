@@ -4,9 +4,7 @@ import { policiesOf } from '../../kubernetes/management-policies';
 import { groupKind, type KubeObject } from '../../kubernetes/manifest';
 import { listAt, textAt } from '../fields';
 import type { Placed } from '../trials/placed';
-import type { Draft } from './result';
-
-export type Verdict = Pick<Draft, 'type' | 'impact' | 'message'>;
+import type { Verdict } from './edits/edit';
 
 /** Kinds that run to an end, or that only order deletions. */
 const DISPOSABLE = /^(Job\.batch|(Cluster)?Usage\.\w+\.crossplane\.io)$/;

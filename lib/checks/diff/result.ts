@@ -6,7 +6,8 @@ import type { FieldChange } from '../../kubernetes/field-path';
  *
  * - `safe`: it is applied, and nothing is lost.
  * - `new-objects-only`: what exists stays as it is, and what is created from now on differs.
- * - `breaking`: something that works stops working, is refused, or is no longer managed.
+ * - `breaking`: something that works stops working, is refused, is no longer managed or loses its protection. An
+ *   edit whose effect is not known counts as this too, and has the type `unknown-effect`.
  * - `destructive`: something is deleted, with whatever it holds.
  */
 export type Impact = 'safe' | 'new-objects-only' | 'breaking' | 'destructive';
@@ -48,6 +49,8 @@ export interface DiffResult {
   /** The worst first. */
   readonly changes: readonly PlannedChange[];
   readonly notChecked: readonly UncheckedChange[];
+  /** The compositions that change, and come out the same for every XR and sample. Absent if there are none. */
+  readonly rewritten?: readonly string[];
   /** How many XRs were compared: those that were given, and those made from an XRD. */
   readonly compared: { readonly xrs: number; readonly samples: number };
   /** The acknowledgements that match nothing. */
@@ -62,7 +65,11 @@ export type Draft = Omit<PlannedChange, 'id' | 'acknowledged' | 'fields'> & {
 };
 
 /** A change to the resource under a key. */
-export type ResourceChange = Omit<Draft, 'at' | 'xr' | 'origin'> & { readonly key: string };
+export type ResourceChange = Omit<Draft, 'at' | 'xr' | 'origin'> & {
+  readonly key: string;
+  /** What tells it from other changes of its type to that resource. */
+  readonly detail?: Draft['at'];
+};
 
 export function needsAcknowledgement({ impact }: Pick<PlannedChange, 'impact'>): boolean {
   return impact === 'breaking' || impact === 'destructive';

@@ -7,13 +7,13 @@ import { describePlaced, type Placed } from '../trials/placed';
 import type { Draft } from './result';
 
 /** Verbs that Crossplane, or the account on a target, must have for a resource. */
-export interface Need extends Pick<Placed, 'object' | 'target'> {
+export interface Need extends Pick<Placed, 'object' | 'target' | 'carrier'> {
   readonly verbs: readonly string[];
   readonly why: string;
 }
 
 export function needOf({ object, target, carrier }: Placed, deleting = false): Need {
-  if (deleting) return { object, target, verbs: ['get', 'delete'], why: 'to delete' };
+  if (deleting) return { object, target, carrier, verbs: ['get', 'delete'], why: 'to delete' };
   if (!carrier) return { object, verbs: ['get', 'list', 'watch', 'create', 'patch', 'delete'], why: 'to manage' };
   const may = policiesOf(carrier);
   const verbs = [
@@ -23,7 +23,7 @@ export function needOf({ object, target, carrier }: Placed, deleting = false): N
     ...(may.create || may.update ? ['patch'] : []),
     ...(may.delete ? ['delete'] : []),
   ];
-  return { object, target, verbs, why: 'to manage' };
+  return { object, target, carrier, verbs, why: 'to manage' };
 }
 
 /** The rights that the old side grants, that the new side does not, and that something still needs. */

@@ -4,8 +4,8 @@ import type { CompositionEntry } from '../inventory';
 import { givenSubjects, sampleSubjects } from '../trials/subjects';
 import type { Plan } from './plan';
 import type { Draft } from './result';
-import { pathOf } from './static-changes';
-import { compositionDiffers, type Sides } from './swap';
+import type { Sides } from './sides';
+import { changedInput } from './step-inputs';
 import { XrComparison } from './xr-changes';
 
 export async function compareSamples(
@@ -20,12 +20,12 @@ export async function compareSamples(
       plan.compared.samples++;
       await new XrComparison(plan, sides, subject, options).update(undefined);
     }
-    const given = givenSubjects(sides.before, composition).map(({ xr }) => pathOf(xr));
+    const given = givenSubjects(sides.before, composition).map(({ xr }) => sides.nameOf(xr));
     plan.dropRepeats(`${composition.type.kind}/sample@${composition.name}`, given, likenessOf);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const successor = sides.after.compositions.find(({ name }) => name === composition.name);
-    plan.skip(composition, error.message, compositionDiffers(sides, composition, successor));
+    plan.skip(composition, error.message, changedInput(sides, composition, successor) !== undefined);
   }
 }
 

@@ -1,41 +1,59 @@
-import { compositionKind } from '../../kubernetes/crossplane-kinds';
-import { groupKind, type KubeObject } from '../../kubernetes/manifest';
+import { groupKind, type KubeObject, type Manifest } from '../../kubernetes/manifest';
+import { equal } from '../../kubernetes/values';
 import type { LoadedManifest } from '../../manifests/load';
-import { mapAt, textAt } from '../fields';
+import { at, leavesOf, listAt, mapAt, textAt } from '../fields';
 import { type Inventory, nameOf } from '../inventory';
+import { grantsOn } from '../rights';
 import type { Secrets } from '../secrets';
 import { type Placed, placedAsWritten } from '../trials/placed';
+import { foreignStep } from '../trials/platform-for';
+import { danglingLinks, withdrawnUsages } from './dangling';
+import { PROVIDER_CONFIG, RBAC, RUNTIME_CONFIG, type Standing } from './edits/edit';
 import { removalOf } from './removal';
 import { resourceChanges } from './resource-changes';
 import { rerun, runsToAnEnd } from './reruns';
 import type { Draft, ResourceChange } from './result';
+import { indexOf, neighboursOf, place, type Sides } from './sides';
 import { xrdChanges } from './xrd-changes';
 
-/** Kinds whose removal matters only through what uses them, which is checked in its own way. */
-const SETTINGS = /^(Composition|Function|DeploymentRuntimeConfig|(Cluster)?Role(Binding)?|(Cron|Watch)?Operation)$/;
+/** Kinds whose removal matters only through what uses them. */
+const SETTINGS =
+  /^(Composition\.apiextensions|(Function|DeploymentRuntimeConfig)\.pkg|(Cron|Watch)?Operation\.ops)\.crossplane\.io$/;
 const GITOPS_NOTE = /^metadata\.annotations\[(kustomize\.toolkit\.fluxcd\.io\/|argocd\.argoproj\.io\/sync-options)/;
 
-/** Such as `Store/shop/orders`. */
-export function pathOf({ kind, metadata }: LoadedManifest['manifest']): string {
-  return [kind, metadata?.namespace, metadata?.name].filter(Boolean).join('/');
+function standingOf(
+  { before, after, functions }: Sides,
+  { manifest }: LoadedManifest,
+  cluster: string | undefined,
+): Standing {
+  const { name } = manifest.metadata ?? {};
+  if (groupKind(manifest) === 'Secret') {
+    const configs = before.manifests.filter((one) => PROVIDER_CONFIG.test(groupKind(one.manifest)));
+    const names = ([path, value]: [readonly unknown[], unknown]) =>
+      /secretRef,name$/i.test(path.join()) && value === name;
+    return { holdsCredentials: configs.some((config) => leavesOf(config.manifest.spec).some(names)) };
+  }
+  // What a pipeline needs is known only if it was run.
+  if (!RBAC.test(groupKind(manifest)) || after.compositions.some((one) => foreignStep(one, functions))) return {};
+  const roles = [grantsOn(before), grantsOn(before, '')].flatMap(({ grants }) =>
+    grants.map(({ role }) => role.manifest),
+  );
+  const isBound = (role: Manifest) =>
+    role.metadata?.name === at(manifest, 'roleRef.name') && listAt(manifest, 'subjects').length === 1;
+  return { grantsKnownRights: cluster !== undefined || roles.some((role) => role === manifest || isBound(role)) };
 }
 
-/** Manifests by what they name in a cluster. Where two name the same thing, the later wins, as in an apply. */
-export function indexOf(inventory: Inventory, sources: readonly LoadedManifest[]): Map<string, LoadedManifest> {
-  return new Map(sources.map((source) => [identityOf(inventory, source.manifest), source]));
-}
-
-export function identityOf({ kinds }: Inventory, manifest: LoadedManifest['manifest']): string {
-  const { name, namespace = 'default', generateName } = manifest.metadata ?? {};
-  return [groupKind(manifest), kinds.isNamespaced(manifest) === false ? '' : namespace, name ?? generateName].join('/');
-}
-
-function place(source: LoadedManifest | undefined, cluster: string | undefined): Placed[] {
-  if (!source) return [];
-  const { spec, ...rest } = { ...source.manifest, metadata: { name: '', ...source.manifest.metadata } } as KubeObject;
-  // What a pipeline does shows in what it composes.
-  const body = groupKind(rest) === compositionKind || spec === undefined ? rest : { ...rest, spec };
-  return [{ target: cluster, ...placedAsWritten('', body) }];
+/** What still names a Function or a runtime config that goes. */
+function userOf(old: LoadedManifest, after: Inventory): string | undefined {
+  const [kind, name] = [groupKind(old.manifest), nameOf(old)];
+  const runs = ({ manifest }: LoadedManifest) =>
+    [...listAt(manifest, 'spec.pipeline'), ...listAt(manifest, 'spec.operationTemplate.spec.pipeline')].some(
+      (step) => at(step, 'functionRef.name') === name,
+    );
+  const user = RUNTIME_CONFIG.test(kind)
+    ? after.packages.find((one) => one.kind !== 'Configuration' && one.runtimeConfigName === name)?.source
+    : kind === 'Function.pkg.crossplane.io' && after.manifests.find(runs);
+  return user ? `The ${user.manifest.kind.toLowerCase()} ${nameOf(user)}` : undefined;
 }
 
 function isPruned({ manifest }: LoadedManifest): boolean {
@@ -58,16 +76,20 @@ function replacement(change: ResourceChange, { manifest }: LoadedManifest): Reso
   return { ...change, type: 'replaced', impact, message: `It is deleted, and then created anew. ${message}` };
 }
 
-function judgeRemoval(change: ResourceChange, old: LoadedManifest, after: Inventory): ResourceChange {
-  const { kind } = old.manifest;
-  const user = after.compositions.find(({ steps }) => steps.some(({ functionName }) => functionName === nameOf(old)));
-  if (kind === 'Function' && user) {
-    return { ...change, impact: 'breaking', message: `The composition ${user.name} still uses it.` };
-  }
-  if (SETTINGS.test(kind)) return { ...change, impact: 'safe', message: 'It stores no data of its own.' };
-  if (kind.endsWith('ProviderConfig')) {
-    return { ...change, impact: 'breaking', message: 'What uses it can no longer be updated or deleted.' };
-  }
+function judgeRemoval(
+  change: ResourceChange,
+  old: LoadedManifest,
+  after: Inventory,
+  standing: Standing,
+): ResourceChange {
+  const kind = groupKind(old.manifest);
+  const breaks = (message: string): ResourceChange => ({ ...change, impact: 'breaking', message });
+  const user = userOf(old, after);
+  if (user) return breaks(`${user} still uses it.`);
+  if (SETTINGS.test(kind) || standing.grantsKnownRights)
+    return { ...change, impact: 'safe', message: 'It stores no data of its own.' };
+  if (RBAC.test(kind)) return breaks('Whoever holds it loses its rights, and whether they need them cannot be known.');
+  if (PROVIDER_CONFIG.test(kind)) return breaks('What uses it can no longer be updated or deleted.');
   if (isPruned(old)) return change;
   return {
     ...change,
@@ -81,7 +103,7 @@ function judgeRemoval(change: ResourceChange, old: LoadedManifest, after: Invent
  * @param cluster - The target that they are for, if not the control plane.
  */
 export function* staticChanges(
-  sides: { readonly before: Inventory; readonly after: Inventory },
+  sides: Sides,
   sourcesOf: (inventory: Inventory) => readonly LoadedManifest[],
   secrets: Secrets,
   cluster?: string,
@@ -90,6 +112,7 @@ export function* staticChanges(
   const [olds, news] = [indexOf(before, sourcesOf(before)), indexOf(after, sourcesOf(after))];
   for (const id of new Set([...olds.keys(), ...news.keys()])) {
     const [old, now] = [olds.get(id), news.get(id)];
+    if (equal(old?.manifest, now?.manifest) && !after.xrds.some((xrd) => xrd.source === now)) continue;
     const source = (now ?? old) as LoadedManifest;
     const [oldXrd, newXrd] = [before, after].map(({ xrds }) =>
       xrds.find((one) => one.source === old || one.source === now),
@@ -101,19 +124,50 @@ export function* staticChanges(
       };
       yield* xrdChanges(oldXrd.source, newXrd.source, { before: only(before), after: only(after) });
     }
-    const bare = (one: LoadedManifest | undefined) =>
-      one && oldXrd && newXrd ? { ...one, manifest: { ...one.manifest, apiVersion: '', spec: undefined } } : one;
-    const changes = resourceChanges(place(bare(old), cluster), place(bare(now), cluster), () => !!now, secrets);
+    // One side may spell out the namespace that the other leaves to the default.
+    const namespace = now?.manifest.metadata?.namespace ?? old?.manifest.metadata?.namespace;
+    const [from, to] = [old, now].map((one) => {
+      const manifest = one && {
+        ...one.manifest,
+        metadata: { ...one.manifest.metadata, ...(namespace && { namespace }) },
+      };
+      return place(
+        manifest && oldXrd && newXrd
+          ? { ...manifest, apiVersion: source.manifest.apiVersion, spec: undefined }
+          : manifest,
+        cluster,
+      );
+    }) as [Placed[], Placed[]];
+    const standing = old ? standingOf(sides, old, cluster) : {};
+    const changes = resourceChanges(from, to, () => !!now, { secrets, kinds: after.kinds, standing });
     for (const found of changes) {
-      const judged = found.type === 'deleted' && old ? judgeRemoval(found, old, after) : found;
-      const { key, ...change } = found.type === 'refused' && isForced(source) ? replacement(found, source) : judged;
+      const judged = found.type === 'deleted' && old ? judgeRemoval(found, old, after, standing) : found;
+      const {
+        key,
+        detail = [],
+        ...change
+      } = found.type === 'refused' && isForced(source) ? replacement(found, source) : judged;
       // Our constructs guard what they emit against pruning and substitution. Only losing such a guard is news.
       const fields = change.fields?.filter((field) => !GITOPS_NOTE.test(field.path) || field.before !== undefined);
-      if (fields?.length === 0) continue;
-      const draft = { ...change, fields, at: [cluster, pathOf(source.manifest)], origin: source.origin };
+      if (fields?.length === 0 && change.type === 'changed') continue;
+      const draft = {
+        ...change,
+        fields,
+        at: [cluster, sides.nameOf(source.manifest), ...detail],
+        origin: source.origin,
+      };
       yield draft;
       if (draft.type === 'replaced' && runsToAnEnd(source.manifest))
         yield { ...draft, ...rerun(source.manifest, 'manifest') };
     }
+  }
+
+  const [was, is] = [
+    neighboursOf(before, [...olds.values()], cluster),
+    neighboursOf(after, [...news.values()], cluster),
+  ];
+  for (const { key, ...change } of [...danglingLinks(was, is), ...withdrawnUsages(was, is)]) {
+    const { manifest, origin } = (news.get(key) ?? olds.get(key)) as LoadedManifest;
+    yield { ...change, at: [cluster, sides.nameOf(manifest)], origin };
   }
 }

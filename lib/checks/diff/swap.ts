@@ -2,39 +2,14 @@ import { compositionKind, isProviderObject } from '../../kubernetes/crossplane-k
 import { contentOf, controllerOf, type KubeObject, type Manifest } from '../../kubernetes/manifest';
 import { equal, type Fields, isMapping, merge } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
-import type { LoadedManifest } from '../../manifests/load';
 import { prune } from '../../schema/admission';
 import { attempt } from '../../simulator/reconcile-error';
 import { keepingOrigins } from '../../testing/input';
 import type { CompositionEntry, Inventory } from '../inventory';
-import { platformFor } from '../trials/platform-for';
 import type { Trial } from '../trials/trial';
-import { identityOf } from './static-changes';
+import { identityOf, type Sides } from './sides';
 
 const STORAGE = 'storage';
-
-/** The two sides, with their manifests by identity. */
-export interface Sides {
-  readonly before: Inventory;
-  readonly after: Inventory;
-  readonly olds: ReadonlyMap<string, LoadedManifest>;
-  readonly news: ReadonlyMap<string, LoadedManifest>;
-  /** The kinds of which some manifest is added, changed or removed. */
-  readonly changedKinds: ReadonlySet<string>;
-}
-
-/** Whether a composition, or a definition or a function that it runs with, is not the same on the two sides. */
-export function compositionDiffers(
-  { before, after }: Sides,
-  old: CompositionEntry | undefined,
-  now: CompositionEntry | undefined,
-  functions: readonly string[] = [],
-): boolean {
-  const specs = (side: Inventory, composition: CompositionEntry | undefined) =>
-    composition &&
-    platformFor(side, composition, functions).sources.map(({ manifest }) => [manifest.metadata?.labels, manifest.spec]);
-  return !equal(specs(before, old), specs(after, now));
-}
 
 /** The merge patch that turns one value into another. */
 function patchFrom(from: Fields, to: Fields): Fields {
@@ -104,7 +79,6 @@ export async function swap(
   trial: Trial,
   next: { readonly composition: CompositionEntry; readonly xr: Manifest; readonly fresh: Trial | undefined },
   sides: Sides,
-  functions: readonly string[],
 ): Promise<string | undefined> {
   const { sim } = trial;
   const { _server: server, _plane: plane } = sim;
@@ -112,7 +86,7 @@ export async function swap(
   // of a defaulted field only if some manager has owned it.
   const stored = plane.xrs().map((xr) => [xr, prunedFor(sides.after, xr as Manifest) as KubeObject] as const);
   for (const [xr, pruned] of stored) attempt(() => server.patch(xr, STORAGE, patchFrom(pruned, xr)));
-  sim.apply(keepingOrigins(platformFor(sides.after, next.composition, functions).sources));
+  sim.apply(keepingOrigins(sides.definitionsOf(next.composition)));
   for (const composition of server.index.ofKind(compositionKind)) {
     if (!sides.news.has(identityOf(sides.before, composition))) plane.compositions.remove(composition.metadata.name);
   }

@@ -1,21 +1,44 @@
 import { findCondition } from '../../kubernetes/conditions';
-import { describe, groupKind, type KubeObject, type Manifest, referenceTo } from '../../kubernetes/manifest';
+import {
+  describe,
+  groupKind,
+  type KubeObject,
+  type Manifest,
+  matchesLabels,
+  referenceTo,
+} from '../../kubernetes/manifest';
 import { equal, merge } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
 import type { LoadedManifest } from '../../manifests/load';
 import type { SimulatorOptions } from '../../simulator/options';
-import type { CompositionEntry, Inventory } from '../inventory';
+import { choosing } from '../../testing/choosing';
+import { UnsettledError } from '../../testing/flapping';
+import { mapAt } from '../fields';
+import type { CompositionEntry, Inventory, XrdEntry } from '../inventory';
 import { reasonOf } from '../secrets';
-import { describePlaced, type Placed, placedUnder } from '../trials/placed';
+import { describePlaced, idOf, type Placed, placedUnder } from '../trials/placed';
 import { settled } from '../trials/settled';
 import type { Subject } from '../trials/subjects';
 import type { Trial } from '../trials/trial';
 import { fixForWaiting } from '../trials/waiting';
+import { keyWithoutRevision } from './bookkeeping';
+import { danglingLinks, textsOfNewNames, withdrawnUsages } from './dangling';
+import { Neighbours } from './links';
 import type { Plan } from './plan';
-import { renames, resourceChanges } from './resource-changes';
-import type { ResourceChange } from './result';
-import { pathOf } from './static-changes';
-import { compositionDiffers, prunedFor, type Sides, surroundingsOf, swap } from './swap';
+import { weakenedReadiness } from './readiness';
+import { contested, keptNames, renameOf, resourceChanges } from './resource-changes';
+import { needsAcknowledgement, type ResourceChange } from './result';
+import { identityOf, type Sides } from './sides';
+import { changedInput } from './step-inputs';
+import { prunedFor, surroundingsOf, swap } from './swap';
+
+/** After this many XRs of a composition that come out as new ones would, the rest are tried as new only if they break. */
+const ENOUGH_ALIKE = 10;
+
+/** The keys of the connection details that an XR's pipeline has just returned. */
+function connectionKeysOf({ calls }: Trial): string[] {
+  return Object.keys(mapAt(calls.at(-1), 'response.desired.composite.connectionDetails'));
+}
 
 /** Why a trial's XR, or anything under it, cannot be applied. */
 function failureOf({ xr }: Trial, placed: readonly Placed[]): string | undefined {
@@ -33,7 +56,8 @@ export class XrComparison {
   private readonly label: string;
   /** The composition that it has on the new side. */
   private successor: CompositionEntry | undefined;
-  private edited = false;
+  /** Its manifest on each side that has it. */
+  private written: { old?: Manifest; now?: Manifest } = {};
 
   constructor(
     private readonly plan: Plan,
@@ -42,18 +66,18 @@ export class XrComparison {
     private readonly options: SimulatorOptions,
   ) {
     const { xr, source, composition } = subject;
-    this.at = source ? pathOf(xr) : `${xr.kind}/sample@${composition.name}`;
+    this.at = source ? sides.nameOf(xr) : `${xr.kind}/sample@${composition.name}`;
     this.label = source ? describe(referenceTo(xr as KubeObject)) : `a sample ${xr.kind} of ${composition.name}`;
     this.successor = sides.after.compositionsOf(xr).find(({ name }) => name === composition.name);
   }
 
   /** For an XR that only the new side has. */
   create(): Promise<void> {
-    this.edited = true;
+    this.written = { now: this.subject.xr };
     return this.guarded(async () => {
       const trial = await this.settled(this.sides.after, this.subject);
       const placed = placedUnder(trial.xr);
-      this.report(resourceChanges([], placed, () => false, this.plan.secrets));
+      this.report(this.changesIn(trial, [], placed));
       this.plan.need(trial, placed);
       const failure = failureOf(trial, placed);
       if (failure) this.breaks('fails', failure);
@@ -62,14 +86,14 @@ export class XrComparison {
 
   /** For an XR that the new side lacks, or whose XRD it lacks. */
   delete(): Promise<void> {
-    this.edited = true;
+    this.written = { old: this.subject.xr };
     return this.guarded(
       async () => {
         const trial = await this.settled(this.sides.before, this.subject);
         const before = placedUnder(trial.xr);
         trial.xr.delete();
         await trial.runOn();
-        this.compare(trial, before, []);
+        this.record(trial, this.changesIn(trial, before, []), before, []);
       },
       { type: 'deleted', impact: 'destructive', message: 'What it composes goes with it.' },
     );
@@ -89,34 +113,108 @@ export class XrComparison {
     const { name } = definition.spec.enforcedCompositionRef ??
       definition.machineryOf(written as KubeObject).compositionRef ?? { name: chosen };
     const composition = (this.successor = after.compositionsOf(old).find((one) => one.name === name));
-    this.edited = !equal(old, written);
+    // A sample is made to fit each side, which is no edit.
+    this.written = { old: now ? old : written, now: written };
 
     return this.guarded(async () => {
-      if (!composition?.xrd) {
-        this.breaks('fails', `Its composition, ${name}, is not there any more.`);
-        return;
-      }
-      const trial = await this.settled(this.sides.before, this.subject);
-      const before = placedUnder(trial.xr);
-      const was = { ready: trial.xr.ready, failure: failureOf(trial, before) };
-      const isUntouched =
-        !this.differs && !surroundingsOf(trial).some((object) => this.sides.changedKinds.has(groupKind(object)));
-      if (isUntouched) {
-        this.plan.need(trial, before);
-        this.judge(trial, before, was);
-        return;
-      }
-      const fresh = await this.settled(after, { composition, xrd: composition.xrd, xr: written }).catch(nothing);
-      const xr = merge(written, definition.place({ compositionRef: { name } })) as Manifest;
-      const refusal = await swap(trial, { composition, xr, fresh }, this.sides, this.functions);
-      if (refusal !== undefined && !now) throw new InputError(`The new XRD refuses it. ${refusal}`);
-
-      const placed = placedUnder(trial.xr);
-      const changes = this.compare(trial, before, placed);
-      if (fresh) this.report(renames(placed, placedUnder(fresh.xr)));
-      if (refusal !== undefined) this.breaks('refused', refusal, now);
-      else if (!changes.some((change) => change.type === 'refused')) this.judge(trial, placed, was, fresh);
+      if (composition?.xrd) await this.swapTo({ composition, xrd: composition.xrd, xr: written, source: now });
+      else this.breaks('fails', `Its composition, ${name}, is not there any more.`);
     });
+  }
+
+  private async swapTo(next: Subject): Promise<void> {
+    const { sides, subject } = this;
+    const { alike, read } = sides.progress;
+    const trial = await this.settled(sides.before, subject);
+    const before = placedUnder(trial.xr);
+    const was = { ready: trial.xr.ready, failure: failureOf(trial, before) };
+    const [surroundings, connectionKeys] = [surroundingsOf(trial), connectionKeysOf(trial)];
+    for (const object of surroundings) read.add(identityOf(sides.before, object));
+    const isUntouched =
+      equal(subject.xr, next.xr) &&
+      !sides.compositionDiffers(subject.composition, next.composition) &&
+      !surroundings.some((object) => sides.changedKinds.has(groupKind(object)));
+    if (isUntouched) {
+      this.plan.need(trial, before);
+      if (sides.revised.length > 0) this.report(this.brokenLinks(before, before));
+      this.judge(trial, before, was);
+      return;
+    }
+
+    const streak = alike.get(subject.composition) ?? 0;
+    const needsFresh = !subject.source || streak < ENOUGH_ALIKE;
+    const fresh = needsFresh ? await this.settled(sides.after, next).catch(nothing) : undefined;
+    let refusal: string | undefined;
+    try {
+      refusal = await swap(trial, { composition: next.composition, xr: this.following(next), fresh }, sides);
+    } catch (error) {
+      const fights = error instanceof UnsettledError ? [...contested(before, placedUnder(trial.xr))] : [];
+      if (fights.length === 0) throw error;
+      this.report(fights);
+      return;
+    }
+    if (refusal !== undefined && !next.source) throw new InputError(`The new XRD refuses it. ${refusal}`);
+
+    const placed = placedUnder(trial.xr);
+    const created = fresh && placedUnder(fresh.xr);
+    const changes = [...this.changesIn(trial, before, placed), ...this.brokenLinks(before, placed, created)];
+    const isQuiet =
+      trial.xr.ready === was.ready && failureOf(trial, placed) === was.failure && !changes.some(needsAcknowledgement);
+    const isAlike = isQuiet && fresh?.xr.ready === was.ready && !changes.some(({ type }) => type === 'renamed');
+    if (!isQuiet || (needsFresh && !isAlike)) alike.set(subject.composition, -Infinity);
+    else if (subject.source) alike.set(subject.composition, streak + 1);
+    if (!isQuiet && !needsFresh) return this.swapTo(next);
+
+    this.record(trial, changes, before, placed);
+    if (refusal !== undefined) this.breaks('refused', refusal, next.source);
+    else if (!changes.some((change) => change.type === 'refused')) this.judge(trial, placed, was, fresh);
+    if (!trial.xr.ready || trial.xr.error !== undefined) return;
+    const lost = connectionKeys.filter((key) => !connectionKeysOf(trial).includes(key));
+    if (lost.length > 0) this.breaks('output-removed', `Its connection details lose ${lost.join(', ')}.`);
+    await this.tryReadiness(trial, before, placed);
+  }
+
+  /**
+   * The XR as it is applied on the new side. A sample takes the new revision whatever its XRD's defaults say, since
+   * every XR does in the end. So does an XR that had to be moved to the old one.
+   */
+  private following({ xr, xrd: { definition }, composition, source }: Subject): Manifest {
+    const channelOf = ({ definition: { spec } }: XrdEntry) =>
+      definition.machineryOf(xr as KubeObject).compositionRevisionSelector ?? spec.defaultCompositionRevisionSelector;
+    const old = this.subject.composition.source.manifest as KubeObject;
+    if (source && matchesLabels(old, channelOf(this.subject.xrd)?.matchLabels ?? {})) {
+      return merge(xr, definition.place({ compositionRef: { name: composition.name } })) as Manifest;
+    }
+    const moved = choosing(xr, definition, composition.source.manifest);
+    return source ? moved : (merge(moved, definition.place({ compositionUpdatePolicy: 'Automatic' })) as Manifest);
+  }
+
+  /** @param created - What the XR would compose if it were created today. */
+  private *brokenLinks(before: Placed[], after: Placed[], created?: Placed[]): Generator<ResourceChange> {
+    const [oldStatics, newStatics] = this.sides.written;
+    const [was, is] = [new Neighbours(before, oldStatics), new Neighbours(after, newStatics)];
+    const renamed = keptNames(after, created ?? []);
+    yield* renamed.map(renameOf);
+    yield* danglingLinks(was, is, renamed.length > 0 ? new Neighbours(created ?? [], newStatics) : undefined);
+    yield* textsOfNewNames(was, is, renamed);
+    yield* withdrawnUsages(was, is);
+  }
+
+  /** Where the pipeline changes, each of its resources is broken once, in the first XR that has it. */
+  private async tryReadiness(trial: Trial, before: readonly Placed[], after: readonly Placed[]): Promise<void> {
+    const { sides, subject } = this;
+    if (equal(subject.composition.source.manifest.spec, this.successor?.source.manifest.spec)) return;
+    const pairs = after.flatMap((now) => {
+      const key = keyWithoutRevision(now);
+      const name = [subject.composition.name, key.split('/')[0], groupKind(now.object)].join(' ');
+      if (key === '' || sides.progress.probed.has(name)) return [];
+      const old = before.find((one) => idOf(one) === idOf(now) || keyWithoutRevision(one) === key);
+      if (old) sides.progress.probed.add(name);
+      return old ? [[old, now] as const] : [];
+    });
+    for await (const change of weakenedReadiness(trial, pairs, () => this.settled(sides.before, subject))) {
+      this.report([change]);
+    }
   }
 
   private judge(trial: Trial, placed: Placed[], was: { ready: boolean; failure?: string }, fresh?: Trial): void {
@@ -133,14 +231,23 @@ export class XrComparison {
     }
   }
 
-  private compare(trial: Trial, before: readonly Placed[], after: readonly Placed[]): ResourceChange[] {
+  private changesIn(trial: Trial, before: readonly Placed[], after: readonly Placed[]): ResourceChange[] {
     const { _plane: plane } = trial.sim;
     const remains = ({ object, target }: Placed) => {
       const server = target === undefined ? plane.server : plane.targets.servers.get(target);
       const live = server?.get(referenceTo(object));
       return live !== undefined && !live.metadata.deletionTimestamp;
     };
-    const changes = [...resourceChanges(before, after, remains, this.plan.secrets)];
+    const setting = { secrets: this.plan.secrets, kinds: this.sides.after.kinds, generated: plane.generated };
+    return [...resourceChanges(before, after, remains, setting)];
+  }
+
+  private record(
+    trial: Trial,
+    changes: readonly ResourceChange[],
+    before: readonly Placed[],
+    after: readonly Placed[],
+  ): void {
     const deleted = new Set(changes.filter(({ type }) => type === 'deleted').map(({ key }) => key));
     this.plan.need(
       trial,
@@ -151,12 +258,7 @@ export class XrComparison {
     const opaque = [...before, ...after].find(
       ({ key, object, isXr }) => !isXr && this.sides.after.xrdOf(object) && changes.some((one) => one.key === key),
     );
-    if (opaque) this.skip(`${describePlaced(opaque)} changes, and its own composition cannot be run.`);
-    return changes;
-  }
-
-  private get functions(): string[] {
-    return Object.keys(this.options.functions ?? {});
+    if (opaque) this.skip(`${describePlaced(opaque)} changes, and its own composition cannot be run.`, true);
   }
 
   private async settled(inventory: Inventory, subject: Subject): Promise<Trial> {
@@ -178,9 +280,9 @@ export class XrComparison {
   }
 
   private report(changes: Iterable<ResourceChange>, source?: LoadedManifest): void {
-    for (const { key, ...change } of changes) {
+    for (const { key, detail = [], ...change } of changes) {
       const { origin } = source ?? (this.successor ?? this.subject.composition).source;
-      this.plan.add({ ...change, at: [this.at, key], xr: this.label, origin });
+      this.plan.add({ ...change, at: [this.at, key, ...detail], xr: this.label, origin });
     }
   }
 
@@ -188,12 +290,11 @@ export class XrComparison {
     this.report([{ type, impact: 'breaking', key: '', subject: this.label, message }], source);
   }
 
-  private skip(reason: string): void {
-    this.plan.skip(this.subject.composition, `${this.label}: ${reason}`, this.differs);
-  }
-
-  private get differs(): boolean {
-    return this.edited || compositionDiffers(this.sides, this.subject.composition, this.successor, this.functions);
+  private skip(reason: string, isChanged = false): void {
+    const { composition } = this.subject;
+    const input = changedInput(this.sides, composition, this.successor, this.written);
+    const cause = input === undefined ? '' : `\nAn input of its pipeline changes: ${input}.`;
+    this.plan.skip(composition, `${this.label}: ${reason}${cause}`, isChanged || input !== undefined);
   }
 }
 

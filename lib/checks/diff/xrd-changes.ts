@@ -9,7 +9,7 @@ import { schemaChanges } from './schema-changes';
 
 type Version = XrdSpec['versions'][number];
 
-const IDENTITY = ['group', 'names.kind', 'names.plural', 'scope', 'claimNames.kind', 'claimNames.plural'];
+const IDENTITY = ['group', 'names', 'scope', 'claimNames.kind', 'claimNames.plural'];
 
 const SETTINGS: Readonly<Record<string, readonly [Impact, string]>> = {
   defaultCompositionRef: ['new-objects-only', 'Existing XRs keep the composition that they have.'],
@@ -18,8 +18,6 @@ const SETTINGS: Readonly<Record<string, readonly [Impact, string]>> = {
   enforcedCompositionRef: ['breaking', 'An enforced composition overrides the choice of every XR.'],
   connectionSecretKeys: ['breaking', 'Connection Secrets get other keys.'],
   conversion: ['breaking', 'Stored XRs are converted in another way.'],
-  'names.shortNames': ['safe', 'kubectl knows it by other short names.'],
-  'names.categories': ['safe', 'kubectl lists it under other categories.'],
 };
 
 function settingsOf({ manifest }: LoadedManifest, onlyComposition?: string): unknown {

@@ -126,14 +126,15 @@ describe('with an XR', () => {
     expect(lines(result)).toEqual(['breaking refused:Store/shop/orders']);
   });
 
-  test('a new referenceable version keeps what it composes', async () => {
+  test('a new referenceable version keeps what it composes, though the composition must be created anew', async () => {
     const promoted = xrd({}, { versions: [version('v1', {}, {}, false), version('v2')] });
     const ported = {
       ...uses,
       spec: { ...uses.spec, compositeTypeRef: { apiVersion: 'example.org/v2', kind: 'Store' } },
     };
     const result = await diff([xrd(), uses, store()], [promoted, ported, store()]);
-    expect(result).toMatchObject({ ok: true, notChecked: [] });
+    expect(result.notChecked).toEqual([]);
+    expect(lines(result).filter((line) => !line.startsWith('safe'))).toEqual(['breaking refused:Composition/store']);
     expect(lines(result).filter((line) => line.endsWith(':config'))).toEqual([]);
   });
 

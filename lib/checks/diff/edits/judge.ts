@@ -1,0 +1,52 @@
+import { childPath, type FieldChange } from '../../../kubernetes/field-path';
+import { groupKind, type KubeObject } from '../../../kubernetes/manifest';
+import { groupBy, leavesOf } from '../../fields';
+import { breaking, type Edit, firstMatch, type Standing, UNKNOWN, type Verdict } from './edit';
+import { HARMFUL } from './harmful';
+import { SAFE } from './safe';
+
+export interface JudgedField {
+  readonly field: FieldChange;
+  readonly verdict: Verdict;
+}
+
+/** The single values in a field that comes or goes as a whole. */
+function valuesIn({ path, before, after }: FieldChange): FieldChange[] {
+  if (before !== undefined && after !== undefined) return [{ path, before, after }];
+  const values = leavesOf(before ?? after).map(([steps, value]) => ({
+    path: steps.reduce<string>(childPath, path),
+    before: before === undefined ? undefined : value,
+    after: after === undefined ? undefined : value,
+  }));
+  return values.length > 0 ? values : [{ path, before, after }];
+}
+
+function verdictOn(edit: Edit): Verdict {
+  const unknown = `What an edit of these fields does to a ${edit.kind} is not known. It may be refused, or replace or break something.`;
+  const { type, impact, message } = firstMatch(HARMFUL, edit) ?? firstMatch(SAFE, edit) ?? breaking(UNKNOWN, unknown);
+  return { type, impact, message };
+}
+
+/** Gives each field the verdict on the worst value in it. */
+export function judgeFields(
+  fields: readonly FieldChange[],
+  resource: Standing & { readonly old: KubeObject; readonly now: KubeObject },
+): JudgedField[] {
+  const kind = groupKind(resource.now);
+  const rank = ({ type, impact }: Verdict) => (impact === 'safe' ? 0 : type === UNKNOWN ? 1 : 2);
+  return fields.map((field) => ({
+    field,
+    verdict: valuesIn(field)
+      .map((value) => verdictOn({ ...resource, ...value, kind, path: value.path.replace(/\[\d+\]/g, '[]') }))
+      .reduce((worst, verdict) => (rank(verdict) > rank(worst) ? verdict : worst)),
+  }));
+}
+
+/** One change for each type of verdict, since an id has room for no more. */
+export function byVerdict(judged: readonly JudgedField[]): (Verdict & { fields: FieldChange[] })[] {
+  return [...groupBy(judged, ({ verdict }) => verdict.type).values()].map((group) => ({
+    ...(group[0] as JudgedField).verdict,
+    message: [...new Set(group.map(({ verdict }) => verdict.message))].join(' '),
+    fields: group.map(({ field }) => field),
+  }));
+}

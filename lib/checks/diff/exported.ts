@@ -1,0 +1,35 @@
+import { compositeLabel } from '../../kubernetes/crossplane-kinds';
+import { contentOf, controllerOf, type KubeObject, type Manifest } from '../../kubernetes/manifest';
+import type { Definition } from '../../simulator/xrd';
+import { mapAt } from '../fields';
+import type { Inventory } from '../inventory';
+
+function asWritten(xr: KubeObject, definition: Definition): Manifest {
+  const { metadata, spec = {}, ...type } = contentOf(xr);
+  const { resourceRefs, compositionRevisionRef, ...machinery } = definition.machineryOf(xr);
+  if (!resourceRefs && !compositionRevisionRef && !metadata.finalizers && !xr.status && !xr.metadata.uid) return xr;
+  const { finalizers, ...names } = metadata;
+  const { [compositeLabel]: _root, ...labels } = mapAt(metadata, 'labels') as Record<string, string>;
+  return {
+    ...type,
+    metadata: { ...names, labels },
+    spec: definition.legacy ? machinery : { ...spec, crossplane: machinery },
+  };
+}
+
+/**
+ * A side without what an export from a cluster adds to it: what Crossplane and the API server have written on each XR,
+ * and the resources that XRs have composed. The simulator makes its own.
+ */
+export function withoutClusterState(inventory: Inventory): Inventory {
+  const manifests = inventory.manifests.flatMap((source) => {
+    const object = source.manifest as KubeObject;
+    const owner = Array.isArray(object.metadata.ownerReferences) ? controllerOf(object) : undefined;
+    if (owner && inventory.xrdOf(owner)) return [];
+    const xrd = inventory.xrdOf(object);
+    const manifest = xrd ? asWritten(object, xrd.definition) : object;
+    return manifest === object ? source : { ...source, manifest, locate: source.locate.bind(source) };
+  });
+  const isPlain = inventory.manifests.every((source, index) => source === manifests[index]);
+  return isPlain ? inventory : inventory.with(manifests);
+}

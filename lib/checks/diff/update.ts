@@ -1,0 +1,106 @@
+import { externalNameAnnotation, isManagedResource } from '../../kubernetes/crossplane-kinds';
+import { type FieldChange, isWithin } from '../../kubernetes/field-path';
+import { builtInKind, crdKind } from '../../kubernetes/kinds';
+import { policiesOf } from '../../kubernetes/management-policies';
+import { groupKind, type KubeObject } from '../../kubernetes/manifest';
+import { equal } from '../../kubernetes/values';
+import type { Kinds } from '../../simulator/kinds';
+import { immutableChanges } from '../immutable-fields';
+import type { Secrets } from '../secrets';
+import type { Placed } from '../trials/placed';
+import { substanceOf, substanceOfXr } from './bookkeeping';
+import { crdChanges } from './crd-changes';
+import { breaking, type Standing, UNKNOWN, type Verdict } from './edits/edit';
+import { byVerdict, type JudgedField, judgeFields } from './edits/judge';
+import type { ResourceChange } from './result';
+import { lostSecrets } from './secret-changes';
+
+/** What resources are compared in the light of. */
+export interface Setting {
+  readonly secrets: Secrets;
+  readonly kinds: Kinds;
+  /** The random strings that were made while the resources were composed. */
+  readonly generated?: ReadonlySet<string>;
+  readonly standing?: Standing;
+}
+
+const REFUSED = breaking('refused', 'These fields are immutable, so this update and every later one fail.');
+const UNPUBLISHED = breaking('output-removed', 'It no longer publishes these fields, so whatever reads them fails.');
+const notUpdated = (message: string): Verdict => ({ type: 'not-updated', impact: 'new-objects-only', message });
+
+/** The fields in which two versions of a resource differ. */
+export function fieldsOf(old: KubeObject, now: KubeObject, { secrets, kinds }: Setting, isXr = false): FieldChange[] {
+  const substance = isXr ? substanceOfXr : substanceOf;
+  const [before, after] = [substance(old), substance(now)];
+  if (equal(before, after)) return [];
+  return secrets.compare(before, after, builtInKind(now)?.schema() ?? kinds.get(now)?.schemas.get(now.apiVersion));
+}
+
+/** The edits to the Object that sends a resource. Its own name, which is also its external name, means nothing there. */
+function carrierEdits(old: KubeObject, now: KubeObject, setting: Setting): JudgedField[] {
+  const own = [`metadata.annotations[${externalNameAnnotation}]`, 'metadata.name'];
+  const fields = fieldsOf(old, now, setting).filter(({ path }) => !own.includes(path));
+  return judgeFields(fields, { old, now }).map(({ field, verdict }) => ({
+    field: { ...field, path: `Object.${field.path}` },
+    verdict,
+  }));
+}
+
+/** What an edit comes to that is applied to the resource, or to the managed resource that stands for it. */
+function appliedEdits(fields: FieldChange[], old: Placed, now: Placed, setting: Setting): JudgedField[] {
+  const lost = lostSecrets(old.object, now.object, setting.generated);
+  const isManaged = isManagedResource(now.object);
+  const isFixed = isManaged && !policiesOf(now.object).update;
+  const resource = { ...setting.standing, isXr: now.isXr, old: old.object, now: now.object };
+  return judgeFields(fields, resource).map(({ field, verdict }) => {
+    const { path, after } = field;
+    if (now.isXr && isWithin(path, 'status') && after === undefined && !path.endsWith(']'))
+      return { field, verdict: UNPUBLISHED };
+    if (isManaged && isWithin(path, 'spec.initProvider')) {
+      return { field, verdict: notUpdated('initProvider is read only as a resource is created.') };
+    }
+    if (isFixed && isWithin(path, 'spec.forProvider') && (verdict.impact === 'safe' || verdict.type === UNKNOWN)) {
+      return { field, verdict: notUpdated('It has no Update policy, so the external resource stays as it is.') };
+    }
+    return { field, verdict: lost.get(path) ?? verdict };
+  });
+}
+
+/** What becomes of a resource that both sides have. */
+export function* updateOf(
+  old: Placed,
+  now: Placed,
+  setting: Setting,
+): Generator<Omit<ResourceChange, 'key' | 'subject'>> {
+  const managed = now.carrier ?? (isManagedResource(now.object) ? now.object : undefined);
+  const updates = !managed || policiesOf(managed).update;
+  const asked = () => fieldsOf(old.wanted, now.wanted, setting, now.isXr);
+  const frozen = updates ? immutableChanges(old.wanted, now.wanted) : [];
+  const judged = old.carrier && now.carrier ? carrierEdits(old.carrier, now.carrier, setting) : [];
+
+  if (frozen.length > 0) {
+    const isFrozen = ({ path }: FieldChange) =>
+      frozen.some((one) => isWithin(path, one.path) || isWithin(one.path, path));
+    const [fields, refused] = [asked(), asked().filter(isFrozen)];
+    yield { ...REFUSED, fields: refused };
+    judged.unshift(
+      ...appliedEdits(
+        fields.filter((field) => !isFrozen(field)),
+        old,
+        now,
+        setting,
+      ),
+    );
+  } else if (!updates && now.carrier) {
+    const verdict = notUpdated('Its Object has no Update policy, so it stays as it is.');
+    judged.unshift(...asked().map((field) => ({ field, verdict })));
+  } else {
+    let fields = fieldsOf(old.object, now.object, setting, now.isXr);
+    if (groupKind(now.object) === crdKind && fields.length > 0) {
+      yield* crdChanges(old.object, now.object);
+      fields = fields.filter(({ path }) => !isWithin(path, 'spec'));
+    }
+    judged.unshift(...appliedEdits(fields, old, now, setting));
+  }
+  yield* byVerdict(judged);
+}
