@@ -133,6 +133,12 @@ const VALUES: Case[] = [
     { text: 'name: no\nport: http\nlimits: &l {cpu: 2}\nextra: *l\n' },
     { name: 'no', ...DEFAULTS, port: 'http', limits: { cpu: 2 }, extra: { cpu: 2 } },
   ],
+  [
+    'a YAML key that merges only without quotes',
+    (s) => x.parseYaml(s.text, z.record(z.string(), z.string())),
+    { text: '"<<": <<\nb: c\n' },
+    { '<<': '<<', b: 'c' },
+  ],
   ['empty YAML', (s) => x.parseYaml(s.text, z.object({ a: z.int().default(1) }).prefault({})), {}, { a: 1 }],
   [
     'YAML as text',

@@ -14,8 +14,12 @@ function resolveTagged(text: string | null, tag = ''): Value {
   return /:(int|bool|null|timestamp)$/.test(tag) ? resolvePlain(text) : text;
 }
 
+/** Stands for a `<<` without quotes, since only that one merges. No document can spell it. */
+const MERGE = `\0${Math.random()}<<`;
+const readPlain = (text: string) => (text === '<<' ? MERGE : resolvePlain(text));
+
 const schema = FAILSAFE_SCHEMA.extend({
-  implicit: [new Type('plain', { kind: 'scalar', construct: resolvePlain })],
+  implicit: [new Type('plain', { kind: 'scalar', construct: readPlain })],
   explicit: [
     new Type('', { kind: 'scalar', multi: true, construct: resolveTagged }),
     new Type('', { kind: 'sequence', multi: true }),
@@ -77,8 +81,9 @@ export function decodeYaml(text: string): Value {
       if (isDict(name) || isList(name)) raise(`yaml: invalid map key: ${label}`);
       if (typeof name !== 'string') typed('map[interface {}]interface {}', dict);
       const item = convert(value);
-      if (name !== '<<') dict[label] = item;
-      for (const merged of name !== '<<' ? [] : isList(item) ? item : [item]) {
+      const merges = nodes.get(key)?.value === MERGE;
+      if (!merges) dict[label] = item;
+      for (const merged of !merges ? [] : isList(item) ? item : [item]) {
         if (!isDict(merged)) raise('yaml: map merge requires map or sequence of maps as the value');
         for (const inherited of keysOf(merged)) if (!(inherited in dict)) dict[inherited] = merged[inherited];
       }
@@ -89,6 +94,7 @@ export function decodeYaml(text: string): Value {
   const convert = (handle: Value): Value => {
     spend(10);
     const { value } = nodes.get(handle) ?? { value: handle };
+    if (value === MERGE) return '<<';
     return isList(value) ? value.map(convert) : isDict(value) ? map(value) : value;
   };
   return convert(root);
