@@ -6,6 +6,7 @@ import type { ManagedElsewhere } from '../manifests/managed-elsewhere';
 import { type Derived, DerivedObjects } from './derived-objects';
 import { Grants, RBAC_GROUP, type Verb } from './grants';
 import type { KindName } from './kind';
+import { mirrorConfigs } from './mirror';
 import { PackageNeed } from './package-need';
 import { Plane } from './plane';
 import { KeyedRequests, Requests } from './requests';
@@ -183,7 +184,8 @@ export class Needs {
   /** Brings the derived objects up to date. They are few, and this runs only when they may have changed. */
   changed(): void {
     const sources = [...this.packages.map((pkg) => () => pkg.derive()), ...this.sources.values];
-    this.objects.replace([...sources.flatMap((source) => source()), ...this.role(), ...this.policy()]);
+    const mirror = mirrorConfigs(this.settings.registry, this.packages);
+    this.objects.replace([...sources.flatMap((source) => source()), ...mirror, ...this.role(), ...this.policy()]);
   }
 
   private install(scope: IConstruct, kind: PackageNeed['kind'], key: string, exact?: string, family?: PackageNeed) {

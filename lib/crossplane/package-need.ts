@@ -49,16 +49,23 @@ export class PackageNeed {
   /** The name of the Function or Provider object. */
   get name(): string {
     // Service providers depend on their family, which is installed a second time if it is not under this name.
-    const byDefault = this.key.startsWith('provider-family-') ? dependencyName(this.reference) : this.key;
+    const byDefault = this.key.startsWith('provider-family-') ? dependencyName(this.installed) : this.key;
     return this.team.name ?? byDefault.replaceAll('_', '-');
   }
 
+  /** What its Function or Provider names. */
+  get installed(): PackageReference {
+    const { named } = this;
+    const base = named === undefined ? this.byDefault() : parsePackage(this.neededBy, named);
+    return { ...base, version: this.team.version ?? base.version };
+  }
+
+  /** Where it is pulled from: the mirror, unless the app names the package or its family. */
   get reference(): PackageReference {
-    const { package: chosen, version } = this.team;
-    const [requested] = this.requested.keys.sort();
-    const written = chosen ?? requested;
-    const base = written === undefined ? this.byDefault() : parsePackage(this.neededBy, written);
-    return { ...base, version: version ?? base.version };
+    const { installed } = this;
+    const { registry } = this.owner.settings;
+    if (registry === undefined || (this.named ?? this.family?.named) !== undefined) return installed;
+    return { ...installed, repository: `${registry}/${this.key}` };
   }
 
   get managedElsewhere(): boolean {
@@ -112,7 +119,7 @@ export class PackageNeed {
     const pkg = (this.kind === 'Function' ? CompositionFunction : Provider).manifest({
       metadata: { name: this.name },
       spec: {
-        package: printPackage(this.reference),
+        package: printPackage(this.installed),
         packagePullSecrets: this.owner.settings.pullSecrets?.map((name) => ({ name })),
         runtimeConfigRef: runtime.length > 0 ? { name: this.runtime.name } : undefined,
       },
@@ -124,12 +131,15 @@ export class PackageNeed {
     return this.owner.settings.packages?.[this.key] ?? {};
   }
 
+  private get named(): string | undefined {
+    return this.team.package ?? this.requested.keys.sort()[0];
+  }
+
   private byDefault(): PackageReference {
     if (this.family) {
-      const { repository, version } = this.family.reference;
+      const { repository, version } = this.family.installed;
       return { repository: repository.replace(/[^/]+$/, this.key), version };
     }
-    const registry = this.owner.settings.registry ?? REGISTRY;
-    return { repository: `${registry}/${this.key}`, version: PACKAGE_VERSIONS[this.key as DefaultPackage] };
+    return { repository: `${REGISTRY}/${this.key}`, version: PACKAGE_VERSIONS[this.key as DefaultPackage] };
   }
 }

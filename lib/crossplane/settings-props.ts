@@ -61,7 +61,7 @@ export interface CrossplaneSettingsProps {
   readonly namespace?: string;
 
   /**
-   * A mirror of the default packages.
+   * A mirror of the default packages, and of what they depend on. An ImageConfig sends Crossplane's pulls there.
    *
    * @default 'xpkg.crossplane.io/crossplane-contrib'
    */

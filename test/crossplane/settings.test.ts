@@ -46,6 +46,20 @@ test('versions, names, the registry and arguments can be changed after the fact'
   });
 });
 
+test('a mirror is an ImageConfig, which leaves alone a package that is named outright', () => {
+  const named = 'xpkg.crossplane.io/crossplane-contrib/provider-kubernetes:v1.0.0';
+  const { chart } = withSettings({
+    registry: 'mirror.example.org/xp',
+    packages: { 'provider-kubernetes': { package: named } },
+  });
+  const specs = (kind) => Testing.synth(chart).flatMap((one) => (one.kind === kind ? [one.spec] : []));
+  expect(specs('Function')[0].package).toBe('xpkg.crossplane.io/crossplane-contrib/function-go-templating:v0.12.2');
+  expect(specs('ImageConfig').map((spec) => [spec.matchImages[0].prefix, spec.rewriteImage.prefix])).toEqual([
+    ['xpkg.crossplane.io/crossplane-contrib/', 'mirror.example.org/xp/'],
+    [named, named],
+  ]);
+});
+
 test('an install managed elsewhere is left out, and the team gets the list', () => {
   const { app, chart, report } = withSettings({ managedElsewhere: true });
   app.synth();

@@ -32,11 +32,11 @@ test('a provider is installed for each service in use, before or after, all on o
   expect(warned()).toEqual([expect.stringContaining('Add GcpProviders')]);
 });
 
-test("the family's name follows a mirror, as Crossplane's would", () => {
+test("under a mirror the family keeps the name by which its services depend on it", () => {
   const chart = Testing.chart();
   new AzureProviders(chart, 'azure', { ...azure, kinds: [managed('azure', 'ResourceGroup')] });
   new CrossplaneSettings(chart, 'settings', { registry: 'mirror.example.org/team/xp' });
-  expect(packages(chart)).toEqual(['team-xp-provider-family-azure v2.7.0']);
+  expect(packages(chart)).toEqual(['crossplane-contrib-provider-family-azure v2.7.0']);
 });
 
 test.each([
