@@ -7,6 +7,7 @@ spec:
   deletionPolicy: Orphan
   dependsOn:
     - name: crossplane-core
+      readyExpr: has(dep.status) && has(dep.status.lastAppliedRevision)
   healthCheckExprs:
     - apiVersion: pkg.crossplane.io/v1
       current: |-
@@ -32,5 +33,5 @@ spec:
   sourceRef:
     kind: GitRepository
     name: flux-system
-  timeout: 15m
+  timeout: 60s
   wait: true

@@ -7,6 +7,7 @@ spec:
   deletionPolicy: Orphan
   dependsOn:
     - name: crossplane-packages
+      readyExpr: has(dep.status) && has(dep.status.lastAppliedRevision)
   healthCheckExprs:
     - apiVersion: apiextensions.crossplane.io/v2
       current: |-
@@ -20,5 +21,5 @@ spec:
   sourceRef:
     kind: GitRepository
     name: flux-system
-  timeout: 15m
+  timeout: 60s
   wait: true

@@ -13,5 +13,5 @@ spec:
   sourceRef:
     kind: GitRepository
     name: flux-system
-  timeout: 15m
+  timeout: 60s
   wait: true

@@ -17,6 +17,8 @@ export class Plane implements PlaneOutput {
   readonly checks = new Requests<SynthCheck>();
   readonly sideFiles = new Requests<Writer>();
   readonly layouts = new Requests<Layout>();
+  /** Markdown list items for requirements.md, about the tool that delivers the plane. */
+  readonly requirements = new Requests<string>();
   /** The plane's `Needs` replace this with what its settings say. */
   managedElsewhere = (): ManagedElsewhere => [];
 

@@ -35,6 +35,7 @@ export function reportRequirements(needs: DerivedNeeds): void {
       (part) => needs.isManagedElsewhere(part),
       (pkg) => pkg.managedElsewhere,
     );
+    lines.push(...plane.requirements.values);
     const title =
       '# What this control plane must provide\n\nThese are managed elsewhere, so no manifest here sets them up.';
     if (lines.length === 0) return {};

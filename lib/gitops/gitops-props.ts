@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Duration } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { Plane } from '../crossplane/plane';
 import { dnsLabel } from '../kubernetes/names';
@@ -13,7 +14,21 @@ interface CommonGitOpsProps {
   readonly existingNamespaces?: readonly string[];
 }
 
-export interface FluxGitOpsProps extends CommonGitOpsProps {
+interface ControllerGitOpsProps extends CommonGitOpsProps {
+  /**
+   * How long an object may be unready before the tool shows a failure. The tool then tries again, so a slow resource
+   * still comes up. A commit can wait this long for the one before it.
+   *
+   * @default Duration.minutes(1)
+   */
+  readonly healthTimeout?: Duration;
+}
+
+export function healthSeconds({ healthTimeout }: ControllerGitOpsProps): number {
+  return Math.ceil(healthTimeout?.toSeconds({ integral: false }) ?? 60);
+}
+
+export interface FluxGitOpsProps extends ControllerGitOpsProps {
   readonly tool: 'flux';
 
   /**
@@ -45,7 +60,7 @@ export interface FluxGitOpsProps extends CommonGitOpsProps {
   readonly namespace?: string;
 }
 
-export interface ArgoCdGitOpsProps extends CommonGitOpsProps {
+export interface ArgoCdGitOpsProps extends ControllerGitOpsProps {
   readonly tool: 'argo-cd';
 
   /** The repository that holds the app's outdir. */
@@ -100,6 +115,7 @@ export function checkGitOpsProps(scope: IConstruct, props: GitOpsProps): void {
   }
   if (props.tool === 'helm' || props.tool === 'kubectl') return;
 
+  if (healthSeconds(props) < 30) throw problem(`healthTimeout is ${healthSeconds(props)} s. Give it 30 s or more.`);
   if (props.namespace !== undefined) dnsLabel(scope, 'namespace', props.namespace);
   if (/^(\/|\.\.(\/|$))|\\/.test(posix.normalize(props.path ?? '.'))) {
     throw problem(`path is "${props.path ?? ''}". Give it from the repository's root, as in "clusters/prod/dist".`);

@@ -9,8 +9,8 @@ import { synthesise } from '../crossplane/synth-hook';
 import { firstSyncFaults } from './first-sync';
 import { checkGitOpsProps, type GitOpsProps } from './gitops-props';
 import { type Stage, type StageName, STAGES, toStages } from './stages';
-import { argoCdFiles } from './tools/argo-cd';
-import { fluxFiles } from './tools/flux';
+import { ARGO_CD_REQUIREMENTS, argoCdFiles } from './tools/argo-cd';
+import { FLUX_REQUIREMENTS, fluxFiles } from './tools/flux';
 import { helmFaults, helmFiles } from './tools/helm';
 import { kubectlFiles } from './tools/kubectl';
 
@@ -36,6 +36,9 @@ export class GitOps extends Construct {
       );
     // Under --format helm the outdir is the chart's templates/, all of which Helm applies.
     plane.layouts.add(this, { write, sideFolder: props.tool === 'helm' ? '..' : '.' });
+
+    if (props.tool === 'flux') plane.requirements.add(this, FLUX_REQUIREMENTS);
+    if (props.tool === 'argo-cd') plane.requirements.add(this, ARGO_CD_REQUIREMENTS);
 
     const own = 'namespace' in props && props.namespace !== undefined ? [props.namespace] : [];
     plane.checks.add(this, (objects) =>

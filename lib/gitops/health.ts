@@ -10,11 +10,13 @@ export interface Health {
   readonly undated?: readonly string[];
   /** Conditions that mean an error when they are False. Any other that is False may only be slow. */
   readonly errors?: readonly string[];
+  /** Whether a change of a condition is a sign of progress, which gives the object more time. */
+  readonly reportsProgress?: boolean;
 }
 
-const PACKAGE: Health = { current: ['Installed', 'Healthy'] };
+const PACKAGE: Health = { current: ['Installed', 'Healthy'], errors: ['Installed'] };
 // After a failed pass, or an edit, Ready is still True from before.
-export const COMPOSITE: Health = { current: ['Synced', 'Ready'], errors: ['Synced'] };
+export const COMPOSITE: Health = { current: ['Synced', 'Ready'], errors: ['Synced'], reportsProgress: true };
 const MANAGED: Health = { current: ['Synced'], undated: ['Ready'], errors: ['Synced', 'LastAsyncOperation'] };
 
 const BY_KIND = new Map<string, Health>([
@@ -49,34 +51,4 @@ export function healthCel({ current, undated = [], errors = [] }: Health): strin
     ...undated.map((type) => has(type, 'True')),
     ...errors.filter((type) => !current.includes(type)).map((type) => `!${has(type, 'False')}`),
   ].join(' &&\n');
-}
-
-/** Argo CD's health script. Its sandbox has no string library. */
-export function healthLua({ current, undated = [], errors = [] }: Health): string {
-  const list = (types: readonly string[]) => `{ ${types.map((type) => `"${type}"`).join(', ')} }`;
-  const dated = `{ ${current.map((type) => `${type} = true`).join(', ')} }`;
-  const degraded = `for _, name in ipairs(${list(errors)}) do
-  local c = conditions[name]
-  if c ~= nil and c.status == "False" then
-    return { status = "Degraded", message = name .. ": " .. (c.message or c.reason or "False") }
-  end
-end
-`;
-  return `local dated = ${dated}
-local conditions = {}
-for _, c in ipairs(obj.status and obj.status.conditions or {}) do
-  if not dated[c.type] or c.observedGeneration == obj.metadata.generation then
-    conditions[c.type] = c
-  end
-end
-${errors.length > 0 ? degraded : ''}for _, name in ipairs(${list([...current, ...undated])}) do
-  local c = conditions[name]
-  if c == nil then
-    return { status = "Progressing", message = "Waiting for " .. name .. " at the current generation" }
-  elseif c.status ~= "True" then
-    return { status = "Progressing", message = name .. ": " .. (c.message or c.reason or c.status) }
-  end
-end
-return { status = "Healthy" }
-`;
 }

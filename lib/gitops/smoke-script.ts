@@ -3,9 +3,8 @@
  * becomes code. It prints no Secret's content.
  */
 export const SMOKE_SCRIPT = `const { readFileSync } = require('node:fs');
-const { CHECKS, TIMEOUT_SECONDS, TOKEN_FILE, KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = process.env;
+const { CHECKS, AWAIT_READY, TIMEOUT_SECONDS, TOKEN_FILE, KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = process.env;
 const server = 'https://' + (host.includes(':') ? '[' + host + ']' : host) + ':' + port;
-const deadline = Date.now() + TIMEOUT_SECONDS * 1000;
 
 async function get(path) {
   const headers = { authorization: 'Bearer ' + readFileSync(TOKEN_FILE, 'utf8') };
@@ -24,10 +23,14 @@ function want(object, type, current) {
   if (condition.status !== 'True') throw new Error(what + ' is not ' + type + ': ' + (condition.message || condition.reason));
 }
 
-async function check({ path, namespace, secret }) {
+async function ready({ path }) {
   const xr = await get(path);
   want(xr, 'Synced', true);
   want(xr, 'Ready', true);
+  return xr;
+}
+
+async function check(xr, { namespace, secret }) {
   if (!secret) return 'ready';
   const { secretName, target = 'local' } = xr.status;
   if (!secretName) throw new Error('status.secretName is not set');
@@ -51,9 +54,12 @@ async function check({ path, namespace, secret }) {
 }
 
 for (const one of JSON.parse(CHECKS)) {
+  let deadline = AWAIT_READY ? Infinity : Date.now() + TIMEOUT_SECONDS * 1000;
   (async function attempt() {
     try {
-      console.log('ok ' + one.label + ': ' + (await check(one)));
+      const xr = await ready(one);
+      deadline = Math.min(deadline, Date.now() + TIMEOUT_SECONDS * 1000);
+      console.log('ok ' + one.label + ': ' + (await check(xr, one)));
     } catch (error) {
       if (Date.now() < deadline) return void setTimeout(attempt, 2000);
       console.log('FAILED ' + one.label + ': ' + error.message);

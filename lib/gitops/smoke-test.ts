@@ -30,7 +30,11 @@ export interface SmokeTestProps {
    */
   readonly checkSecrets?: boolean;
 
-  /** @default Duration.minutes(10) */
+  /**
+   * How long to wait. Under Argo CD, which shows an unready XR itself, it counts from when the XR is Ready.
+   *
+   * @default Duration.minutes(10)
+   */
   readonly timeout?: Duration;
 
   /**

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { Yaml } from 'cdk8s';
 import type { Files } from '../crossplane/plane-output';
 import type { ObjectManifest } from '../kubernetes/manifest';
@@ -20,10 +19,4 @@ export function stageFiles(stages: readonly Stage[], adapt: (object: Staged, sta
     }
   }
   return files;
-}
-
-/** Changes whenever anything in the stages does. */
-export function digestOf(stages: readonly Stage[]): string {
-  const manifests = stages.map(({ objects }) => objects.map(({ manifest }) => manifest));
-  return createHash('sha256').update(JSON.stringify(manifests)).digest('hex').slice(0, 16);
 }

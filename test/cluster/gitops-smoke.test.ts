@@ -87,6 +87,14 @@ test('it waits for a local Secret to be filled, and prints none of it', async ()
   expect(await waiting).toBe('ok Store shop/orders: ready, and Secret orders-credentials has password');
 });
 
+test('when told to await Ready, its time counts from then', async () => {
+  await report([]);
+  const waiting = smoke({ AWAIT_READY: 'true', TIMEOUT_SECONDS: '0' });
+  await new Promise((resolve) => setTimeout(resolve, 3000));
+  await report(green);
+  expect(await waiting).toContain('ok Store shop/orders');
+});
+
 test('a remote Secret is judged by its Object, never by a local one of the same name', async () => {
   await report(green, 'edge');
   await expect(smoke()).rejects.toThrow('it is on edge, and no Object observes it');

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ApiObject, Chart, Testing } from 'cdk8s';
+import { ApiObject, Chart, Duration, Testing } from 'cdk8s';
 import { ControlPlane } from '../../lib/crossplane';
 import { GitOps } from '../../lib/gitops';
 import { parse, platform, TEMPLATE, warnings, xr, xrd } from './platform';
@@ -105,6 +105,17 @@ describe('Flux', () => {
     expect(entries.map(([, text]) => text).join('---\n')).toMatchSnapshot();
   });
 
+  test("holds up an XR's change for two stages at most, and a fix for healthTimeout", () => {
+    const specs = entries.map(([, text]) => parse(text)[0].spec);
+    const waitsForEachCommit = specs.map(({ dependsOn }) => dependsOn !== undefined && !dependsOn[0].readyExpr);
+    expect(waitsForEachCommit).toEqual([false, false, false, true, true, true]);
+    expect(specs.map(({ timeout }) => timeout)).toEqual(Array(6).fill('60s'));
+    const slow = platform({ tool: 'flux', healthTimeout: Duration.minutes(15) }).gitops.files();
+    expect(parse(slow['flux/5-resources.yaml'])[0].spec.timeout).toBe('900s');
+  });
+
+  test('is listed among the requirements', () => expect(files['requirements.md']).toContain('- Flux 2.7 or later'));
+
   test('never prunes an XRD, a Provider, or what a Provider runs on', () => {
     const kept = (name: string) => annotations(files, name)['kustomize.toolkit.fluxcd.io/prune'] === 'disabled';
     expect(
@@ -134,17 +145,29 @@ describe('Flux', () => {
 describe('Argo CD', () => {
   const files = platform(argo).gitops.files();
 
-  test('gets waves, dry-run options, protection and a hook', () => {
+  test('gets waves, dry-run options and protection', () => {
     expect(annotations(files, 'compositeresourcedefinition.stores.example.org')).toEqual({
       'argocd.argoproj.io/sync-wave': '300',
       'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false,SkipDryRunOnMissingResource=true',
     });
     expect(annotations(files, 'namespace.shop')).toEqual({ 'argocd.argoproj.io/sync-wave': '100' });
-    expect(annotations(files, 'job.crossplane-system.crossplane-smoke-test')['argocd.argoproj.io/hook']).toBe(
-      'PostSync',
-    );
+    expect(files['requirements.md']).toContain('argocd-cm.patch');
     expect(parse(files['argo-cd/application.yaml'])[0].spec.source.path).toBe('dist/control-plane');
     expect(`${files['argo-cd/application.yaml']}---\n${files['argo-cd/argocd-cm.patch']}`).toMatchSnapshot();
+  });
+
+  test('runs the smoke test in the last wave and not as a hook, so that no sync waits for an XR', () => {
+    const { chart, gitops } = platform(argo);
+    configMap(chart, 'late', { name: 'late', namespace: 'shop', annotations: { 'argocd.argoproj.io/sync-wave': '7' } });
+    const job = 'job.crossplane-system.crossplane-smoke-test';
+    expect(annotations(files, job)).toEqual({
+      'argocd.argoproj.io/sync-wave': '500',
+      'argocd.argoproj.io/sync-options': 'Force=true,Replace=true',
+    });
+    expect(annotations(gitops.files(), job)['argocd.argoproj.io/sync-wave']).toBe('507');
+    const [before, after] = [files, gitops.files()].map((one) => parse(one[named(one, job)])[0].spec);
+    expect(after.template).not.toEqual(before.template);
+    expect(before.activeDeadlineSeconds).toBeUndefined();
   });
 
   test("keeps the user's own wave, within the stage, and options", () => {
@@ -217,6 +240,7 @@ test.each([
   [{ tool: 'argocd' }, 'Choose from flux, argo-cd, kubectl, helm'],
   [{ tool: 'argo-cd' }, 'needs repoUrl'],
   [{ tool: 'argo-cd', repoUrl: 'https://me:pw@git.example.org/a' }, 'holds a password'],
+  [{ tool: 'flux', healthTimeout: Duration.seconds(5) }, '30 s or more'],
   [{ tool: 'flux', path: '../dist' }, "from the repository's root"],
   [{ tool: 'flux', namePrefix: 'My Platform' }, 'lower-case'],
   [{ tool: 'flux', sourceRef: { kind: 'Git', name: 'a' } }, 'one of GitRepository'],

@@ -21,6 +21,7 @@ export const healthCases: [string, string, any, string][] = [
   ['Store', 'fresh', { metadata: { generation: 1 } }, 'Progressing'],
   ['Provider', 'working', object(on('Healthy', 'True', 2), on('Installed', 'True', 2)), 'Healthy'],
   ['Provider', 'unhealthy', object(on('Installed', 'True', 2), on('Healthy', 'False', 2)), 'Progressing'],
+  ['Provider', 'not to be found', object(on('Installed', 'False', 2), on('Healthy', 'False', 2)), 'Degraded'],
   ['Provider', 'being upgraded', object(on('Installed', 'True', 1), on('Healthy', 'True', 1)), 'Progressing'],
   ['Provider', 'fresh', { metadata: { generation: 1 } }, 'Progressing'],
   ['Function', 'working', object(on('Healthy', 'True', 2), on('Installed', 'True', 2)), 'Healthy'],

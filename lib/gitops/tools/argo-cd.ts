@@ -2,13 +2,16 @@ import { posix } from 'node:path';
 import { Yaml } from 'cdk8s';
 import type { Files } from '../../crossplane/plane-output';
 import { ARGO_CD_KEEP, SYNC_OPTIONS, syncOptions } from '../../crossplane/pruning';
-import { xrdKind } from '../../kubernetes/crossplane-kinds';
-import { groupKind, groupOf, type ObjectManifest } from '../../kubernetes/manifest';
-import { annotated, at } from '../fields';
-import type { ArgoCdGitOpsProps } from '../gitops-props';
-import { COMPOSITE, healthLua } from '../health';
+import { groupOf, type ObjectManifest } from '../../kubernetes/manifest';
+import { annotated } from '../fields';
+import { type ArgoCdGitOpsProps, healthSeconds } from '../gitops-props';
+import { patient, stamped } from '../smoke-job';
 import { stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged } from '../stages';
+import { healthScripts } from './argo-cd-health';
+
+export const ARGO_CD_REQUIREMENTS = `- Argo CD 3.2 or later, which has \`retry.refresh\`, on this control plane
+  - the health checks in \`argo-cd/argocd-cm.patch\`, patched into the ConfigMap \`argocd-cm\``;
 
 const WAVE = 'argocd.argoproj.io/sync-wave';
 
@@ -27,7 +30,8 @@ export function application(
       destination: { server: 'https://kubernetes.default.svc', namespace: spec.namespace },
       syncPolicy: {
         automated: { prune: true, selfHeal: true },
-        retry: { limit: 10, backoff: { duration: '10s', factor: 2, maxDuration: '3m' } },
+        // Without `refresh`, a failed sync is tried again at the commit that failed, and its fix waits.
+        retry: { limit: 60, refresh: true, backoff: { duration: '10s', factor: 2, maxDuration: '30s' } },
         // A large Composition does not fit in the annotation that client-side apply keeps.
         syncOptions: ['ServerSideApply=true', ...(spec.syncOptions ?? [])],
       },
@@ -48,10 +52,16 @@ export function argoCdFiles(stages: readonly Stage[], options: ArgoCdGitOpsProps
     apiVersion: 'v1',
     kind: 'ConfigMap',
     metadata: { name: 'argocd-cm', namespace },
-    data: scripts(stages),
+    data: healthScripts(stages, healthSeconds(options)),
+  };
+  const smokeWave = lastWave(stages);
+  const write = (object: Staged, stage: Stage) => {
+    const manifest = adapt(object, stage.name === 'smoke-test' ? smokeWave : waveOf(object, stage));
+    if (!isSmokeJob(object, stage)) return manifest;
+    return annotated(patient(stamped(manifest, stages)), { [SYNC_OPTIONS]: 'Force=true,Replace=true' });
   };
   return {
-    ...stageFiles(stages, adapt),
+    ...stageFiles(stages, write),
     'argo-cd/application.yaml': Yaml.stringify(
       application({ name, namespace }, { project, source, namespace: 'default' }),
     ),
@@ -60,53 +70,29 @@ export function argoCdFiles(stages: readonly Stage[], options: ArgoCdGitOpsProps
   };
 }
 
-function adapt(object: Staged, stage: Stage): ObjectManifest {
-  const { manifest, protect } = object;
-  const own = manifest.metadata.annotations ?? {};
+/** A wave that the user wrote orders objects within their stage. */
+function waveOf({ manifest }: Staged, stage: Stage): number {
+  return stage.number * 100 + (Number(manifest.metadata.annotations?.[WAVE]) || 0);
+}
+
+/**
+ * The wave of the XRs. A sync waits for every wave but the last, and for that one too if there is a hook, and meanwhile
+ * takes no commit. So the smoke test is no hook, and shares this wave: then an XR that does not work holds up nothing.
+ */
+function lastWave(stages: readonly Stage[]): number {
+  const waves = stages
+    .filter(({ name }) => name !== 'smoke-test')
+    .flatMap((stage) => stage.objects.map((object) => waveOf(object, stage)));
+  return waves.reduce((last, wave) => Math.max(last, wave), 0);
+}
+
+function adapt({ manifest, protect }: Staged, wave: number): ObjectManifest {
   const group = groupOf(manifest.apiVersion);
   const custom = group.includes('.') && !group.endsWith('.k8s.io');
   const options = syncOptions(
     protect ? ARGO_CD_KEEP[SYNC_OPTIONS] : undefined,
     custom ? 'SkipDryRunOnMissingResource=true' : undefined,
-    own[SYNC_OPTIONS],
+    manifest.metadata.annotations?.[SYNC_OPTIONS],
   );
-  return annotated(manifest, {
-    // A wave that the user wrote orders objects within their stage.
-    [WAVE]: String(stage.number * 100 + (Number(own[WAVE]) || 0)),
-    [SYNC_OPTIONS]: options === '' ? undefined : options,
-    ...(isSmokeJob(object, stage) && {
-      'argocd.argoproj.io/hook': 'PostSync',
-      'argocd.argoproj.io/hook-delete-policy': 'BeforeHookCreation',
-    }),
-  });
-}
-
-// Argo CD gives an Application no health of its own, so the packages' wave would not wait for Crossplane's chart.
-const APPLICATION = `local status = obj.status or {}
-if status.health == nil or status.sync == nil or status.sync.status ~= "Synced" then
-  return { status = "Progressing", message = "Waiting for the application to sync" }
-end
-return { status = status.health.status or "Progressing", message = status.health.message }
-`;
-
-// A catch-all script for Crossplane's groups can wait for ever on a kind that has no conditions.
-const EXISTS = 'return { status = "Healthy" }\n';
-const WITHOUT_CONDITIONS =
-  /^(Composition|EnvironmentConfig|DeploymentRuntimeConfig|ImageConfig|(Cluster)?ProviderConfig)$/;
-
-function scripts(stages: readonly Stage[]): Record<string, string> {
-  const byKind = new Map<string, string>();
-  for (const { manifest, health } of stages.flatMap(({ objects }) => objects)) {
-    const key = `${groupOf(manifest.apiVersion)}_${manifest.kind}`;
-    if (groupKind(manifest) === xrdKind) {
-      const kind = `${String(at(manifest, 'spec', 'group'))}_${String(at(manifest, 'spec', 'names', 'kind'))}`;
-      byKind.set(kind, healthLua(COMPOSITE));
-    }
-    if (byKind.has(key)) continue;
-    if (health) byKind.set(key, healthLua(health));
-    else if (key === 'argoproj.io_Application') byKind.set(key, APPLICATION);
-    else if (WITHOUT_CONDITIONS.test(manifest.kind)) byKind.set(key, EXISTS);
-  }
-  const sorted = [...byKind].sort(([a], [b]) => (a < b ? -1 : 1));
-  return Object.fromEntries(sorted.map(([key, script]) => [`resource.customizations.health.${key}`, script]));
+  return annotated(manifest, { [WAVE]: String(wave), [SYNC_OPTIONS]: options === '' ? undefined : options });
 }

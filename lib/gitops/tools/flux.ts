@@ -10,12 +10,21 @@ import type { Files } from '../../crossplane/plane-output';
 import { FLUX_KEEP } from '../../crossplane/pruning';
 import { compositionKind, xrdKind } from '../../kubernetes/crossplane-kinds';
 import { groupKind, type ObjectManifest } from '../../kubernetes/manifest';
-import { annotated, at } from '../fields';
-import type { FluxGitOpsProps } from '../gitops-props';
+import { annotated } from '../fields';
+import { type FluxGitOpsProps, healthSeconds } from '../gitops-props';
 import { healthCel } from '../health';
-import { digestOf, fileName, stageFiles } from '../stage-files';
+import { stamped } from '../smoke-job';
+import { fileName, stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged } from '../stages';
 import { SOURCE_KINDS } from './flux-sources';
+
+export const FLUX_REQUIREMENTS = '- Flux 2.7 or later, which has `readyExpr`. Its controllers need no other setting';
+
+// Flux looks at a dependency every 30 s, so each stage that waits for the same commit delays an XR's change by that
+// much. These stages wait only until the one before has worked once. If they come too early after that, they fail and
+// try again. An XRD, a composition and an XR do keep their order, since out of order they can delete a resource.
+const WAITS_ONCE = ['packages', 'definitions'];
+const HAS_WORKED = 'has(dep.status) && has(dep.status.lastAppliedRevision)';
 
 /** A folder and a Kustomization for each stage. Flux dry-runs a whole Kustomization, so one could not hold them all. */
 export function fluxFiles(all: readonly Stage[], options: FluxGitOpsProps, planeFolder: string): Files {
@@ -30,15 +39,17 @@ export function fluxFiles(all: readonly Stage[], options: FluxGitOpsProps, plane
 
   for (const [index, stage] of stages.entries()) {
     const previous = stages[index - 1];
+    const readyExpr = WAITS_ONCE.includes(stage.name) ? HAS_WORKED : undefined;
     const entry: unknown = Kustomization.manifest({
       metadata: { name: `${namePrefix}-${stage.name}`, namespace },
       spec: {
         sourceRef: { kind: SOURCE_KINDS[kind], ...source },
         path: `./${posix.join(path, planeFolder, stage.folder)}`,
-        dependsOn: previous && [{ name: `${namePrefix}-${previous.name}` }],
+        dependsOn: previous && [{ name: `${namePrefix}-${previous.name}`, readyExpr }],
         interval: '10m',
         retryInterval: '30s',
-        timeout: '15m',
+        // While a stage waits for health it takes no new commit, not even the fix.
+        timeout: `${healthSeconds(options)}s`,
         prune: true,
         // Deleting or renaming a Kustomization must not delete the platform.
         deletionPolicy: stage.name === 'smoke-test' ? undefined : KustomizationSpecDeletionPolicy.ORPHAN,
@@ -59,20 +70,12 @@ function adapt(object: Staged, stage: Stage, stages: readonly Stage[]): ObjectMa
   const code =
     [compositionKind, xrdKind].includes(groupKind(manifest)) ||
     (stage.name === 'packages' && manifest.kind === 'ConfigMap');
-  return annotated(job ? stamped(manifest, digestOf(stages)) : manifest, {
+  return annotated(job ? stamped(manifest, stages) : manifest, {
     ...(protect && { ...FLUX_KEEP, ...manifest.metadata.annotations }),
     // Substitution would blank every ${NAME} in a template, a script or a KCL module.
     'kustomize.toolkit.fluxcd.io/substitute': code || job ? 'disabled' : undefined,
     'kustomize.toolkit.fluxcd.io/force': job ? 'enabled' : undefined,
   });
-}
-
-/** Flux has no hooks. It replaces a forced Job whose pod template changes, so the template carries the app's digest. */
-function stamped(job: ObjectManifest, digest: string): ObjectManifest {
-  const copy = structuredClone(job);
-  const metadata = at(copy, 'spec', 'template', 'metadata') as { annotations?: object };
-  metadata.annotations = { ...metadata.annotations, 'checksum/control-plane': digest };
-  return copy;
 }
 
 function healthChecks({ objects }: Stage): KustomizationSpecHealthCheckExprs[] | undefined {
