@@ -32,6 +32,7 @@ module.exports = {
         '<rootDir>/test/cluster/',
         '<rootDir>/test/lab/',
         '<rootDir>/test/package/',
+        '<rootDir>/test/stack/',
         '/fixtures/',
       ],
       modulePathIgnorePatterns,
@@ -39,5 +40,6 @@ module.exports = {
     tier('cluster'),
     tier('lab'),
     tier('package'),
+    tier('stack'),
   ],
 };

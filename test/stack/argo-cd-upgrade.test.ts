@@ -1,0 +1,3 @@
+import { upgradeStory } from './upgrade';
+
+upgradeStory('argo-cd');

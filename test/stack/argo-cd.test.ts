@@ -1,0 +1,3 @@
+import { secondDayStories } from './second-day';
+
+secondDayStories('argo-cd');
