@@ -1,3 +1,4 @@
+import { TemplateRefusal } from '../go-template/engine/session';
 import { changedFieldsByKey, type FieldChange, type ListSchema, segments } from '../kubernetes/field-path';
 import { equal, fromBase64, isMapping, mapValues, toBase64 } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
@@ -21,7 +22,7 @@ const isScalar = (value: unknown) => typeof value === 'string' || typeof value =
 
 /** Why the simulator gave up, or else it throws the error on. What never settles is most often a password, so no value is quoted. */
 export function reasonOf(error: unknown): string {
-  if (!(error instanceof InputError)) throw error;
+  if (!(error instanceof InputError || error instanceof TemplateRefusal)) throw error;
   if (!(error instanceof UnsettledError)) return error.message;
   return `${error.summary} Does it make a random value, or read the clock, in each pass?`;
 }

@@ -12,7 +12,7 @@ export function externalNameOf({ metadata }: KubeObject): string {
   return metadata.annotations?.[externalNameAnnotation] ?? metadata.name;
 }
 
-function inventText(object: KubeObject, field: string): string {
+export function inventText(object: KubeObject, field: string): string {
   const name = externalNameOf(object);
   const service = groupOf(object.apiVersion).split('.')[0] ?? '';
   if (field === 'id') return name;

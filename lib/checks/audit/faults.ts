@@ -38,12 +38,12 @@ export function breakageOf({ object }: Placed): [Fault, string] | undefined {
 
 /** Whether the XR's Ready, as a dashboard shows it, turns from True. The trial is then made healthy again. */
 async function turnsRed(trial: Trial, key: string, fault: Fault): Promise<boolean> {
-  const { sim, xr, healthy } = trial;
+  const { sim, xr } = trial;
   const resource = xr.resource(key);
   fault(resource);
   await trial.runOn();
   const red = xr.condition('Ready')?.status !== 'True';
-  if (resource.exists) resource.become('healthy', healthy(resource.manifest));
+  if (resource.exists) resource.become('healthy');
   for (const target of sim._plane.targets.servers.values()) target.reachable = true;
   await trial.runOn();
   if (!xr.ready) throw new InputError(`The XR does not recover once "${key}" has failed and is healthy again.`);

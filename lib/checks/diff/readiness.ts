@@ -25,7 +25,7 @@ function staysReady(trial: Trial, { key }: Placed, [apply]: Fault): Promise<bool
     apply(resource);
     await trial.runOn();
     const { ready } = trial.xr;
-    if (resource.exists) resource.become('healthy', trial.healthy(resource.manifest));
+    if (resource.exists) resource.become('healthy');
     await trial.runOn();
     return ready;
   });

@@ -97,6 +97,6 @@ export async function swap(
 
   swapSurroundings(trial, next.fresh, sides);
   const refusal = refusalOf(() => sim.apply(next.xr));
-  await trial.runOn((manifest) => merge({ ...trial.healthy(manifest) }, { ...next.fresh?.healthy(manifest) }));
+  await trial.runOn();
   return refusal;
 }

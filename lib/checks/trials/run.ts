@@ -10,7 +10,7 @@ import { RefusedManifest } from '../../simulator/given-manifests';
 import { randomStream } from '../../simulator/identity';
 import type { SimulatorOptions } from '../../simulator/options';
 import { UnsettledError } from '../../testing/flapping';
-import { at, textAt } from '../fields';
+import { at } from '../fields';
 import type { Inventory } from '../inventory';
 import { isManifest, withWrapped } from '../resources';
 import type { Resource, Run } from '../runs';
@@ -51,7 +51,7 @@ export function refusalsOf({ xr }: Trial): Map<string, string> {
 export function finalCalls({ calls, subject }: Trial): Call[] {
   const last = subject.composition.steps.findLast(({ runs }) => runs === 'function-go-templating');
   const own = calls.filter(({ request, response }) => equal(request.input, last?.input) && !isFatal(response));
-  return [...new Map(own.map((call) => [call.request.observed, call])).values()];
+  return [...new Map(own.map((call) => [call.pass, call])).values()];
 }
 
 const isFatal = ({ results = [] }: Call['response']) => results.some(({ severity }) => severity === 'SEVERITY_FATAL');
@@ -75,9 +75,7 @@ export async function runOf(inventory: Inventory, subject: Subject, options: Sim
     stopped = error;
   }
   const calls = trial ? finalCalls(trial) : [];
-  const templated = (trial?.calls ?? []).filter(
-    ({ request, response }) => textAt(request.input, 'apiVersion')?.startsWith('gotemplating.') && !isFatal(response),
-  );
+  const templated = (trial?.calls ?? []).filter(({ isTemplate, response }) => isTemplate && !isFatal(response));
   const documents = [...new Map(templated.map((call) => [call.request.input, call])).values()].map(documentsOf);
   const [before = {}, last = {}] = [calls.at(-2)?.response.desired, calls.at(-1)?.response.desired];
   const resources: Resource[] = [];

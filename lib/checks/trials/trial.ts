@@ -11,7 +11,6 @@ import type {
   RunFunctionResponse,
 } from '../../simulator/functions/protocol';
 import type { SimulatorOptions } from '../../simulator/options';
-import type { StateDetails } from '../../simulator/states';
 import { choosing } from '../../testing/choosing';
 import { keepingOrigins } from '../../testing/input';
 import { sampleXr } from '../../testing/scenarios/sample-xr';
@@ -19,8 +18,11 @@ import { Simulator } from '../../testing/simulator';
 import type { SimulatedXr } from '../../testing/xr';
 import { at, listAt, mapAt, textAt } from '../fields';
 import type { Inventory, XrdEntry } from '../inventory';
+import { analyse } from '../reads/analysis';
+import { type Assumption, assuming } from '../reads/read';
+import { templateFor } from '../reads/templates';
 import { platformFor } from './platform-for';
-import { fieldsReadFromProviders, madeUpFields } from './provider-fields';
+import { StandIns } from './stand-ins';
 import type { Subject } from './subjects';
 import { supplyTargets } from './target-stand-ins';
 
@@ -28,6 +30,16 @@ import { supplyTargets } from './target-stand-ins';
 export interface Call {
   readonly request: RunFunctionRequest;
   readonly response: RunFunctionResponse;
+  /** The same object for all the calls of one pass. */
+  readonly pass: unknown;
+  readonly isTemplate: boolean;
+}
+
+export interface TrialOptions extends SimulatorOptions {
+  /** What the XR's templates are told of the objects that they look up, in place of what those hold. */
+  readonly assumed?: readonly Assumption[];
+  /** Told of each call that is made for the XR itself. */
+  readonly onCall?: (call: Call) => void;
 }
 
 const MAX_PASSES = 40;
@@ -45,27 +57,24 @@ const RECORDED = {
 export class Trial {
   readonly sim: Simulator;
   readonly xr: SimulatedXr;
-  /** What was looked up and is not among the inputs: sample XRs, and empty objects of other kinds. */
-  readonly standIns: Manifest[] = [];
   /** The calls that were made for this XR itself, oldest first. */
   readonly calls: Call[] = [];
 
   private readonly xrds: ReadonlySet<XrdEntry>;
   private readonly asked = new Map<string, { selector: ResourceSelector; supplied: boolean }>();
-  private readonly reported: readonly string[][];
+  private readonly madeUp = new StandIns(() => this.sim._server.kinds);
 
   /** Throws an InputError if the simulator refuses the XR or a definition. */
   constructor(
     private readonly inventory: Inventory,
     readonly subject: Subject,
-    options: SimulatorOptions = {},
+    private readonly options: TrialOptions = {},
   ) {
     const { composition } = subject;
     const { sources, xrds } = platformFor(inventory, composition, Object.keys(options.functions ?? {}));
     const recording = Object.entries(RECORDED).map(([name, run]) => [name, this.recording(run)] as const);
     const functions = { ...Object.fromEntries(recording), ...options.functions };
     this.xrds = xrds;
-    this.reported = fieldsReadFromProviders(composition);
     this.sim = new Simulator(keepingOrigins(sources), { ...options, functions });
     this.sim._plane.targets.assumesConfigs = true;
     this.xr = this.sim.applyXr(choosing(subject.xr, subject.xrd.definition, subject.composition.source.manifest));
@@ -77,9 +86,10 @@ export class Trial {
     }
   }
 
-  /** For the simulator's `healthy` option. A managed resource also reports each field that the templates read. */
-  readonly healthy = (manifest: Manifest): StateDetails =>
-    this.inventory.kinds.get(manifest) ? {} : { atProvider: madeUpFields(manifest, this.reported) };
+  /** What was looked up and is not among the inputs: sample XRs, and objects that hold just what is read of them. */
+  get standIns(): Manifest[] {
+    return this.madeUp.objects;
+  }
 
   /**
    * Runs until nothing changes, with everything healthy, and with what it asks for brought in. Throws an
@@ -94,17 +104,26 @@ export class Trial {
   }
 
   /** Runs until nothing changes, and makes healthy whatever is new or has changed. */
-  async runOn(healthy = this.healthy): Promise<void> {
-    await this.sim.settle({ healthy, maxPasses: MAX_PASSES });
+  async runOn(): Promise<void> {
+    await this.sim.settle({ healthy: true, maxPasses: MAX_PASSES });
   }
 
   private recording(run: CompositionFunction): CompositionFunction {
-    return async (request, context) => {
+    const isTemplate = run === goTemplating;
+    return async (given, context) => {
+      const uid = at(given, 'observed.composite.resource.metadata.uid');
+      const isOwn = this.xr.exists && uid === this.xr._object.metadata.uid;
+      const template = isTemplate ? templateFor(given) : undefined;
+      const filled = template ? this.madeUp.fill(given, analyse(template).request) : given;
+      const request = template && isOwn ? assuming(filled, this.options.assumed) : filled;
       const response = await run(request, context);
       for (const selector of Object.values(response.requirements?.resources ?? {})) this.ask(selector);
       for (const selector of Object.values(response.requirements?.extraResources ?? {})) this.ask(selector);
-      const uid = at(request, 'observed.composite.resource.metadata.uid');
-      if (this.xr.exists && uid === this.xr._object.metadata.uid) this.calls.push({ request, response });
+      if (isOwn) {
+        const call = { request, response, pass: given.observed, isTemplate };
+        this.calls.push(call);
+        this.options.onCall?.(call);
+      }
       return response;
     };
   }
@@ -168,8 +187,9 @@ export class Trial {
     const { name = '', namespace } = manifest.metadata ?? {};
     const xrd = this.inventory.xrdOf(manifest);
     this.sim.apply(manifest);
+    if ('status' in manifest) this.madeUp.leaveAlone(manifest);
     if ((xrd && this.xrds.has(xrd)) || 'status' in manifest || groupKind(manifest).startsWith('EnvironmentConfig.'))
       return;
-    this.sim.get(manifest, name, namespace).become('healthy', this.healthy(manifest));
+    this.sim.get(manifest, name, namespace).become('healthy');
   }
 }

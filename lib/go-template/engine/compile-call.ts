@@ -1,3 +1,4 @@
+import { OUTCOMES } from './choices';
 import { quote } from './go/strconv';
 import { ANY_MAP, float, isAnyMap, newDict, nil, truthy, typeOf } from './go/values';
 import type { GoFunction, Value } from './go/values';
@@ -94,7 +95,12 @@ function shortCircuit(stopAt: boolean, entry: Site, operands: readonly Evaluate[
   return (run, frame, last) => {
     run.at = entry;
     let value;
-    for (const operand of operands) if (truthy((value = operand(run, frame))) === stopAt) return value;
+    for (const operand of operands) {
+      if (truthy((value = operand(run, frame))) !== stopAt) continue;
+      run.onChoice?.(entry.offset, `operand ${operands.indexOf(operand)}`);
+      return value;
+    }
+    run.onChoice?.(entry.offset, 'none');
     return piped ? last : value;
   };
 }
@@ -126,6 +132,7 @@ export function compileCall(target: GoFunction, { name, entry, whole, args, pipe
   // The builtin `call` names its first operand in its only possible error.
   const callee = name === 'call' && args[0] ? describe(args[0].node) : undefined;
   const includes = name === 'include';
+  const outcomeOf = OUTCOMES.get(name);
   // Literal texts, such as the keys of a `dig`, are filled in once. The last operand runs, to leave its place in `run.at`.
   const literals = Array.from({ length: count }, (_, index): Value => {
     const node = index < args.length - 1 ? args[index]?.node : undefined;
@@ -147,6 +154,7 @@ export function compileCall(target: GoFunction, { name, entry, whole, args, pipe
       spend(cost);
       const result = includes ? include(run, values[0] as string, values[1]) : call(...values);
       if (typeof result === 'string') reserve(result.length);
+      if (outcomeOf) run.onChoice?.(entry.offset, outcomeOf(values));
       return result;
     } catch (error) {
       if (!(error instanceof GoError || error instanceof TemplateError)) throw error;

@@ -91,7 +91,9 @@ function compileCondition(node: Control, scope: Scope): Execute {
   const { body, otherwise } = compileArms(node, scope, dot);
   return (run, frame) => {
     const value = evaluate(run, frame);
-    if (!truthy(value)) return otherwise?.(run, frame);
+    const holds = truthy(value);
+    run.onChoice?.(node.offset, holds ? 'then' : 'else');
+    if (!holds) return otherwise?.(run, frame);
     if (rebinds) frame[dot] = value;
     return body(run, frame);
   };
@@ -120,6 +122,7 @@ function compileRange(node: Control, scope: Scope): Execute {
   return (run, frame) => {
     const value = evaluate(run, frame);
     const limit = basic(value);
+    run.onChoice?.(node.offset, truthy(value) ? 'then' : 'else');
     if (isList(value)) {
       const inInterface = holdsInterfaces(value);
       value.every((item, index) => goesOn(run, frame, keySlot && BigInt(index), item, inInterface));

@@ -1,4 +1,5 @@
 import { Bindings } from './bindings';
+import type { OnChoice } from './choices';
 import { quote } from './go/strconv';
 import type { Value } from './go/values';
 import { goLocation, positionOf, ROOT_NAME, TemplateError } from './position';
@@ -28,6 +29,7 @@ export class Run {
     readonly missingKey: MissingKey,
     /** One flag for each of the program's branches. */
     readonly reached: Uint8Array,
+    readonly onChoice?: OnChoice,
   ) {}
 
   call(name: string, template: Execute, data: Value): void {

@@ -1,4 +1,5 @@
 import { cachedByText } from './cache';
+import type { OnChoice } from './choices';
 import { compile, type Program } from './compile';
 import type { TemplateCoverage } from './coverage';
 import { isFunction } from './functions';
@@ -21,6 +22,8 @@ export interface RenderOptions {
   readonly onGenerated?: (secret: string) => void;
   /** @default - none is recorded */
   readonly coverage?: TemplateCoverage;
+  /** @default - nobody is told */
+  readonly onChoice?: OnChoice;
   /** @default 'invalid' */
   readonly missingKey?: MissingKey;
 }
@@ -70,10 +73,10 @@ export class Template {
     }
   }
 
-  private execute(data: Value, { now, coverage, missingKey = 'invalid' }: RenderOptions): string {
+  private execute(data: Value, { now, coverage, onChoice, missingKey = 'invalid' }: RenderOptions): string {
     const { templates, branches } = (this.program ??= compile(this.definitions));
     const reached = coverage?.flagsFor(this.source, branches) ?? new Uint8Array(branches.length);
-    const run = new Run(this.source, templates, missingKey, reached);
+    const run = new Run(this.source, templates, missingKey, reached, onChoice);
     session.now = now;
     session.generated = [];
     session.steps = 0;

@@ -34,11 +34,10 @@ export class FunctionRegistry {
     const installed = this.server.get({ apiVersion: 'pkg.crossplane.io/v1', kind: 'Function', name })?.spec?.package;
     const repository = typeof installed === 'string' ? /([^/:@]+)(?:[:@][^/]*)?$/.exec(installed)?.[1] : undefined;
     const inputVersion = step.input?.apiVersion;
-    const builtIn = builtIns.find((one) =>
-      typeof inputVersion === 'string'
-        ? inputVersion.startsWith(`${one.inputGroup}/`)
-        : (repository ?? name).endsWith(one.name.replace('function-', '')),
-    );
+    // A function does not look at its input's apiVersion, so one that we do not know leaves the package to decide.
+    const builtIn =
+      builtIns.find((one) => typeof inputVersion === 'string' && inputVersion.startsWith(`${one.inputGroup}/`)) ??
+      builtIns.find((one) => (repository ?? name).endsWith(one.name.replace('function-', '')));
     const keys = [step.step, name, repository, builtIn?.name];
     const found = keys.map((key) => own(this.given, key ?? '')).find(Boolean) ?? builtIn?.run;
     if (found) return found;
