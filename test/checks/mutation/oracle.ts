@@ -1,0 +1,172 @@
+// Tells what a change does by making it: many random XRs settle on the old side, and the new side is swapped in. It uses
+// the simulator, and nothing of lib/checks.
+import { isDeepStrictEqual } from 'node:util';
+import { Simulator } from 'cdk8s-crossplane/testing';
+import { manifestsUnder } from '../../examples/manifests';
+import { healthy as reportedByDatabases } from '../../platform/data-service/cells';
+import { danglingIn } from './dangling';
+import { dice } from './dice';
+import type { Files } from './platforms';
+import { randomValue, valuesIn } from './random-xrs';
+
+export interface Verdict {
+  /** `unknown` is for a change whose effect only a cloud, a package or the API server's authorisation would show. */
+  readonly verdict: 'harmful' | 'harmless' | 'unknown';
+  readonly why?: string;
+}
+
+const XRS_FOR_A_COMPOSITION = 10;
+const XRD = 'CompositeResourceDefinition';
+const NOT_APPLIED = /(^|\/)(targets|flux|argo-cd|6-smoke-test|openchoreo)\/|\.(?!yaml$)\w+$/;
+const COSMETIC = /^(metadata\.(labels|annotations)|spec\.forProvider\.(tags|labels|description))/;
+
+const idOf = ({ apiVersion, kind, metadata }) =>
+  `${kind}.${apiVersion.split('/')[0]} ${metadata?.namespace ?? ''}/${metadata?.name}`;
+const isCloud = ({ apiVersion, kind, spec }) =>
+  spec?.forProvider && !(kind === 'Object' && apiVersion.startsWith('kubernetes.'));
+const isXr = (manifests, { kind }) => manifests.some((one) => one.kind === XRD && one.spec.names?.kind === kind);
+
+/** What the clouds report of the examples' resources. */
+const healthy = (manifest) =>
+  reportedByDatabases(manifest) ??
+  (manifest.kind === 'Workspace' ? { atProvider: { outputs: { fqdn: 'db.example.org.' } } } : undefined);
+
+/** What the examples look up and do not write. */
+const SURROUNDINGS = [
+  {
+    apiVersion: 'v1',
+    kind: 'ServiceAccount',
+    metadata: {
+      name: 'orders',
+      namespace: 'default',
+      annotations: { 'iam.gke.io/gcp-service-account': 'orders@shop-prod.iam.gserviceaccount.com' },
+    },
+  },
+];
+
+function planesOf(files: Files): Map<string, any[]> {
+  const planes = new Map<string, any[]>();
+  for (const [path, text] of Object.entries(files).filter(([one]) => !NOT_APPLIED.test(one))) {
+    const plane = /^planes\/[^/]+/.exec(path)?.[0] ?? '';
+    planes.set(plane, [...(planes.get(plane) ?? []), ...manifestsUnder({ [path]: text })]);
+  }
+  return planes;
+}
+
+/** Random XRs that the old side accepts, for each composition of the kinds given. */
+function randomXrs(manifests: any[], kinds: ReadonlySet<string>): any[] {
+  const given = manifests.filter((one) => isXr(manifests, one));
+  const known = valuesIn(given.map(({ spec }) => spec));
+  const door = new Simulator(manifests.filter(({ kind }) => kind === XRD));
+  const compositions = manifests.filter(
+    ({ kind, spec }) => kind === 'Composition' && kinds.has(spec.compositeTypeRef.kind),
+  );
+  return compositions.flatMap(({ metadata: { name }, spec: { compositeTypeRef } }, number) => {
+    const xrd = manifests.find(({ kind, spec }) => kind === XRD && spec.names.kind === compositeTypeRef.kind);
+    const schema = xrd.spec.versions.find((version) => version.referenceable).schema.openAPIV3Schema.properties.spec;
+    const namespace = xrd.spec.scope === 'Cluster' ? undefined : (given[0]?.metadata.namespace ?? 'default');
+    const [roll, xrs] = [dice(name), []];
+    for (let tries = 0; tries < 400 && xrs.length < XRS_FOR_A_COMPOSITION; tries++) {
+      const spec = {
+        ...(randomValue(schema, roll, known, 'spec') as object),
+        crossplane: { compositionRef: { name } },
+      };
+      const xr = { ...compositeTypeRef, metadata: { name: `random-${number}-${xrs.length}`, namespace }, spec };
+      if (!refusal(() => door.apply(xr))) xrs.push(xr);
+    }
+    if (xrs.length === 0) throw new Error(`No random XR of ${name} is valid.`);
+    return xrs;
+  });
+}
+
+function refusal(action: () => unknown): string | undefined {
+  try {
+    action();
+    return undefined;
+  } catch (error) {
+    return error.message;
+  }
+}
+
+function stateOf(sim: Simulator) {
+  const servers = [sim._server, ...sim._plane.targets.servers.values()];
+  return {
+    ready: sim.xrs.filter((xr) => xr.ready && !xr.error).map(String),
+    failing: sim.xrs.filter((xr) => xr.error).map(String),
+    dangling: servers.flatMap(({ index }) => danglingIn([...index.objects.values()])),
+  };
+}
+
+function breakage(before: ReturnType<typeof stateOf>, sim: Simulator): string | undefined {
+  const after = stateOf(sim);
+  const isNew = (name: string) =>
+    (before.ready.includes(name) && !after.ready.includes(name)) ||
+    (after.failing.includes(name) && !before.failing.includes(name));
+  const broken = sim.xrs.find((xr) => isNew(String(xr)));
+  if (broken) return `${broken} stops working: ${broken.error ?? broken.waitingFor}`;
+  return after.dangling.find((one) => !before.dangling.includes(one));
+}
+
+/** The harm in one field's change, if it is of a kind that any operator would call harm. */
+function harmOf({ kind }, { path, before, after }): boolean {
+  if (kind === 'Secret') return /^data\W+password|^data\W+SESSION_KEY/.test(path);
+  if (/^spec\.providerConfigRef|^spec\.forProvider\.(region|zone|location)$|external-name/.test(path)) return true;
+  const deletes = (policies = ['*']) => [policies].flat().some((one) => one === '*' || one === 'Delete');
+  if (/^spec\.managementPolicies/.test(path)) return !deletes(before) && deletes(after);
+  if (/deletionProtection|whenDeleted/i.test(path)) return before === true || before === 'Retain';
+  return false;
+}
+
+async function swapPlane(olds: any[], news: any[]): Promise<Verdict> {
+  const differs = (one, others: any[]) => !others.some((other) => isDeepStrictEqual(one, other));
+  const touched = [...olds.filter((one) => differs(one, news)), ...news.filter((one) => differs(one, olds))];
+  const kinds = new Set(touched.map(({ kind, spec }) => (kind === XRD ? spec?.names : spec?.compositeTypeRef)?.kind));
+  if (touched.length === 0) return { verdict: 'harmless' };
+  const harmful = (why: string): Verdict => ({ verdict: 'harmful', why });
+  const isRun = (one) => /^(Composition|ConfigMap|Object)$/.test(one.kind) || one.kind === XRD || isXr(olds, one);
+
+  const gone = olds.filter((one) => !news.some((other) => idOf(other) === idOf(one)));
+  const lost = gone.find((one) => isRun(one) && one.kind !== 'Composition');
+  if (lost) return harmful(`${idOf(lost)} is removed`);
+
+  const xrs = randomXrs(olds, kinds);
+  const sim = new Simulator([olds, xrs, SURROUNDINGS]);
+  await sim.settle({ healthy });
+  const before = stateOf(sim);
+  let changed;
+  try {
+    sim.apply([news, xrs]);
+    for (const one of gone) sim.get(one, one.metadata.name, one.metadata.namespace).delete();
+    const changes = await sim.settle({ healthy });
+    const [removed] = [...changes.deleted, ...changes.orphaned];
+    if (removed) return harmful(`${removed.kind} ${removed.name} is deleted or orphaned`);
+    changed = changes.changed;
+    const fresh = new Simulator([news, xrs, SURROUNDINGS]);
+    await fresh.settle({ healthy });
+    const broken = breakage(before, sim) ?? breakage(before, fresh);
+    if (broken) return harmful(broken);
+  } catch (error) {
+    return harmful(error.message);
+  }
+
+  const edits = changed.flatMap(({ manifest, fields }) => fields.map((field) => ({ manifest, field })));
+  const describe = ({ manifest, field }) => `${field.path} of ${idOf(manifest)}`;
+  const harm = edits.find(({ manifest, field }) => harmOf(manifest, field));
+  if (harm) return harmful(`${describe(harm)} changes`);
+  const cloudEdit = edits.find(({ manifest, field }) => isCloud(manifest) && !COSMETIC.test(field.path));
+  const unknown = cloudEdit ? describe(cloudEdit) : touched.filter((one) => !isRun(one)).map(idOf)[0];
+  return unknown ? { verdict: 'unknown', why: unknown } : { verdict: 'harmless' };
+}
+
+export async function judge(before: Files, after: Files): Promise<Verdict> {
+  const [olds, news] = [planesOf(before), planesOf(after)];
+  const verdicts: Verdict[] = [];
+  for (const [plane, manifests] of olds) verdicts.push(await swapPlane(manifests, news.get(plane) ?? []));
+  // The smoke test carries a digest of everything else.
+  const aside = Object.keys({ ...before, ...after }).find(
+    (path) => NOT_APPLIED.test(path) && !path.includes('/job.') && before[path] !== after[path],
+  );
+  if (aside) verdicts.push({ verdict: 'unknown', why: aside });
+  const worst = (verdict: string) => verdicts.find((one) => one.verdict === verdict);
+  return worst('harmful') ?? worst('unknown') ?? { verdict: 'harmless' };
+}

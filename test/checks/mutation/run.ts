@@ -1,0 +1,36 @@
+// The whole mutation test: `npm run test:mutation -- [--from=0] [--count=500] [SEED...]`.
+import { parseArgs } from 'node:util';
+import { isFalseAlarm, isMissed, type Outcome, tryMutant } from './mutants';
+
+const FALSE_ALARM_PERCENT = 2;
+
+async function main(): Promise<void> {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { from: { type: 'string', default: '0' }, count: { type: 'string', default: '500' } },
+  });
+  const range = Array.from({ length: Number(values.count) }, (_, index) => Number(values.from) + index);
+  // A mutant's synth may warn.
+  console.warn = () => {};
+
+  const outcomes: Outcome[] = [];
+  for (const seed of positionals.length > 0 ? positionals.map(Number) : range) {
+    const outcome = await tryMutant(seed);
+    outcomes.push(outcome);
+    const label = isMissed(outcome) ? 'MISSED' : isFalseAlarm(outcome) ? 'FALSE ALARM' : 'ok';
+    console.log(label, JSON.stringify(outcome));
+  }
+
+  const count = (test: (outcome: Outcome) => boolean) => outcomes.filter(test).length;
+  const row = (verdict: string) => ({
+    mutants: count((one) => one.verdict === verdict),
+    'in TypeScript': count((one) => one.verdict === verdict && one.language === 'TypeScript'),
+    blocked: count((one) => one.verdict === verdict && one.objections.length > 0),
+  });
+  const table = { harmful: row('harmful'), harmless: row('harmless'), unknown: row('unknown') };
+  console.table(table);
+  if (count(isMissed) > 0 || 100 * table.harmless.blocked > FALSE_ALARM_PERCENT * table.harmless.mutants)
+    process.exitCode = 1;
+}
+
+void main();
