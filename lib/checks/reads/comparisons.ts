@@ -36,7 +36,7 @@ function parsed(json: string): Scalar {
 /** The arguments of a call, each with a value that may make the call give `value`. */
 function causesOf({ name, args }: Result, value: Scalar): (readonly [Flow, Scalar])[] {
   const [first = [], second = []] = args;
-  const inverses = INVERSES[name.replace(/f$/, '')];
+  const inverses = own(INVERSES, name.replace(/f$/, ''));
   if (inverses && typeof value === 'number') {
     return inverses.flatMap((inverse, index) => {
       const [unknown, other] = index === 0 ? [first, second] : [second, first];
