@@ -4,6 +4,7 @@ import { type LoadedManifest, withoutLines } from '../manifests/origin';
 import { Inventory } from './inventory';
 import { writtenResources } from './resources';
 import { type Scope, uncheckedProblem } from './rule';
+import { functionNotInstalled } from './rules/function-not-installed';
 import { Ledger } from './suppression';
 import { SYNTH_RULES } from './synth-rules';
 
@@ -36,7 +37,9 @@ export function checkAtSynth(objects: readonly WrittenObject[], elsewhere: Manag
   const ledger = new Ledger();
   for (const rule of SYNTH_RULES) {
     try {
-      for (const problem of rule.check(scope)) ledger.add(rule, problem);
+      // An app may leave a function to another app, so only `check`, which is given the whole platform, can be sure.
+      const level = rule === functionNotInstalled ? 'warning' : undefined;
+      for (const problem of rule.check(scope)) ledger.add(rule, { level, ...problem });
     } catch (error) {
       ledger.add(rule, uncheckedProblem(error, sources[0]));
     }

@@ -1,15 +1,20 @@
 import type { Rule } from './rule';
 import { circuitBreakerBurst } from './rules/circuit-breaker-burst';
 import { composedResourceInvalid } from './rules/composed-resource-invalid';
+import { definedTwice } from './rules/defined-twice';
 import { droppedWhenUnready } from './rules/dropped-when-unready';
 import { duplicateKey } from './rules/duplicate-key';
 import { editCannotApply } from './rules/edit-cannot-apply';
 import { editRenamesResource } from './rules/edit-renames-resource';
 import { firstSyncFails } from './rules/first-sync-fails';
 import { freshPassword } from './rules/fresh-password';
+import { functionInputInvalid } from './rules/function-input-invalid';
 import { greenOverBroken } from './rules/green-over-broken';
 import { immutableFieldChanges } from './rules/immutable-field-changes';
 import { indexBasedKey } from './rules/index-based-key';
+import { kustomizationNotBuilt } from './rules/kustomization-not-built';
+import { managementPoliciesUnsupported } from './rules/management-policies-unsupported';
+import { manifestInvalid } from './rules/manifest-invalid';
 import { missingValuePrinted } from './rules/missing-value-printed';
 import { nameCollision } from './rules/name-collision';
 import { nameTooLong } from './rules/name-too-long';
@@ -18,6 +23,7 @@ import { neverSettles } from './rules/never-settles';
 import { notRendered } from './rules/not-rendered';
 import { operationsWithoutFlag } from './rules/operations-without-flag';
 import { outputsDiffer } from './rules/outputs-differ';
+import { referenceUnresolved } from './rules/reference-unresolved';
 import { renderFails } from './rules/render-fails';
 import { rewrittenInDelivery } from './rules/rewritten-in-delivery';
 import { secretExposed } from './rules/secret-exposed';
@@ -35,6 +41,12 @@ export const RULES: readonly Rule[] = [
   operationsWithoutFlag,
   rewrittenInDelivery,
   firstSyncFails,
+  definedTwice,
+  kustomizationNotBuilt,
+  manifestInvalid,
+  functionInputInvalid,
+  referenceUnresolved,
+  managementPoliciesUnsupported,
   xrRefused,
   renderFails,
   composedResourceInvalid,

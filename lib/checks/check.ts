@@ -5,7 +5,7 @@ import { isRule, RULES } from './catalogue';
 import { installedElsewhere } from './elsewhere';
 import { type Finding, type FindingLevel, LEVELS } from './finding';
 import type { Inventory } from './inventory';
-import { loadInventories } from './load-inventories';
+import { loadInventories, type ReferenceOptions } from './load-inventories';
 import { sortFindings } from './reports/findings';
 import { writtenResources } from './resources';
 import { type Problem, type Rule, type Scope, uncheckedProblem } from './rule';
@@ -14,7 +14,7 @@ import type { Run } from './runs';
 import { Ledger, type SuppressedFinding } from './suppression';
 import { renderAll } from './trials/render-all';
 
-export interface CheckOptions {
+export interface CheckOptions extends ReferenceOptions {
   /**
    * Rules to suppress everywhere, each with its reason.
    *
@@ -78,7 +78,7 @@ export async function* problemsIn(
 
 export async function check(input: ManifestInput, options: CheckOptions = {}): Promise<CheckResult> {
   requireUsable(options);
-  const inventories = loadInventories(input);
+  const inventories = loadInventories(input, options);
   if (inventories.length === 0) {
     throw new InputError('There are no manifests to check. Name the files, or the folders, that hold them.');
   }

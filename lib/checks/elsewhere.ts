@@ -18,12 +18,14 @@ export function installedElsewhere(input: ManifestInput, inventory: Inventory): 
   return (part) => [...bySettings, ...byFiles].some((parts) => isManagedElsewhere(parts, part));
 }
 
-function requirementsFiles({ manifests, plane }: Inventory): string[] {
+function requirementsFiles({ manifests, plane, surroundings }: Inventory): string[] {
   const files = manifests.flatMap(({ origin }) => origin.file ?? []);
   const folders = new Set(files.flatMap((file) => ['..', '../..', '../../..'].map((up) => join(file, up))));
   // What lies above a named control plane's folder is about another one.
   const isOfPlane = (folder: string) =>
-    plane === undefined || join(sep, folder, sep).includes(join(sep, 'planes', plane, sep));
+    plane === undefined ||
+    plane === surroundings.folder ||
+    join(sep, folder, sep).includes(join(sep, 'planes', plane, sep));
   return [...folders]
     .filter(isOfPlane)
     .map((folder) => join(folder, REQUIREMENTS_FILE))

@@ -17,6 +17,7 @@ export type { CheckOptions, CheckResult } from './check';
 export type { DiffOptions } from './diff';
 export type { DiffResult, Impact, PlannedChange, UncheckedChange } from './diff/result';
 export type { Finding, FindingLevel, FindingOrigin } from './finding';
+export type { ReferenceOptions } from './load-inventories';
 export { CrossplaneValidation, type ValidationContext } from './plugin';
 export type { SuppressedFinding } from './suppression';
 

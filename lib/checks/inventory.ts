@@ -1,9 +1,10 @@
 import { compositionKind, xrdKind } from '../kubernetes/crossplane-kinds';
 import type { FieldPath } from '../kubernetes/field-path';
 import { crdKind } from '../kubernetes/kinds';
-import { groupKind, type KubeObject, type TypeName } from '../kubernetes/manifest';
+import { groupKind, type KubeObject, type Manifest, type TypeName } from '../kubernetes/manifest';
 import { isMapping } from '../kubernetes/values';
 import type { LoadedManifest } from '../manifests/origin';
+import type { Reader } from '../manifests/reader';
 import { crdFault } from '../simulator/definition-faults';
 import { Kinds } from '../simulator/kinds';
 import { Definition } from '../simulator/xrd';
@@ -58,6 +59,23 @@ export interface PackageEntry {
   readonly env: Readonly<Record<string, string | undefined>>;
 }
 
+/** One object that is defined twice. */
+export interface Clash {
+  readonly source: LoadedManifest;
+  readonly other: LoadedManifest;
+}
+
+/** What is known of a control plane beyond its own manifests. */
+export interface Surroundings {
+  /** The CRDs that are given for reference. */
+  readonly crds?: readonly LoadedManifest[];
+  /** What read its files. */
+  readonly reader?: Reader;
+  readonly clashes?: readonly Clash[];
+  /** Set where it is a folder that defines an object which another folder defines too. */
+  readonly folder?: string;
+}
+
 export const RUNTIME_CONTAINERS = ['spec', 'deploymentTemplate', 'spec', 'template', 'spec', 'containers'] as const;
 
 const FUNCTIONS_BY_INPUT = new Map([
@@ -68,6 +86,9 @@ const FUNCTIONS_BY_INPUT = new Map([
   ['pt.fn.crossplane.io', 'function-patch-and-transform'],
   ['krm.kcl.dev', 'function-kcl'],
 ]);
+
+/** The usual name of the function that takes inputs of an apiVersion. */
+export const functionOfInput = (apiVersion: string) => FUNCTIONS_BY_INPUT.get(apiVersion.split('/')[0] ?? '');
 
 export const nameOf = ({ manifest }: LoadedManifest): string => manifest.metadata?.name ?? '';
 
@@ -81,6 +102,8 @@ export class Inventory {
   readonly runtimeConfigs: readonly LoadedManifest[];
   /** Those of provider-kubernetes. */
   readonly providerConfigs: readonly LoadedManifest[];
+  /** The usable CRDs: those for reference, and then its own. */
+  readonly crds: readonly LoadedManifest[];
   /** Tells whether a kind is namespaced. */
   readonly kinds = new Kinds();
 
@@ -92,12 +115,13 @@ export class Inventory {
   constructor(
     /** What is applied to the control plane. */
     readonly manifests: readonly LoadedManifest[],
-    /** The name of a `ControlPlane`, for what lies under `planes/<name>/`. */
+    /** The name of a `ControlPlane`, for what lies under `planes/<name>/`, or else its folder if it has one. */
     readonly plane?: string,
     /** The account and its rights on each target, by the name of its provider config, from `targets/<name>/`. */
     readonly targetAccounts: ReadonlyMap<string, readonly LoadedManifest[]> = new Map(),
     /** Flux's Kustomizations, from `flux/`. */
     readonly delivery: readonly LoadedManifest[] = [],
+    readonly surroundings: Surroundings = {},
   ) {
     this.byKind = groupBy(manifests, ({ manifest }) => groupKind(manifest));
     this.runtimeConfigs = this.ofKind('DeploymentRuntimeConfig.pkg.crossplane.io');
@@ -115,9 +139,12 @@ export class Inventory {
     this.xrds = this.ofKind(xrdKind).flatMap(xrdOf);
     this.xrdsByKind = new Map(this.xrds.map((xrd) => [groupKind(xrd.type), xrd]));
     for (const { definition } of this.xrds) this.kinds.addXrd(definition);
-    for (const { manifest } of this.ofKind(crdKind)) {
-      if (!crdFault(manifest as KubeObject)) this.kinds.addCrd(manifest as KubeObject);
-    }
+    const ownCrds = this.ofKind(crdKind).filter(({ manifest }) => !crdFault(manifest as KubeObject));
+    // A folder of CRDs from a cluster has those that Crossplane made from the XRDs, as they were then.
+    const isOfXrd = ({ manifest }: LoadedManifest) =>
+      this.xrdsByKind.has(`${textAt(manifest, 'spec.names.kind') ?? ''}.${textAt(manifest, 'spec.group') ?? ''}`);
+    this.crds = [...(surroundings.crds ?? []).filter((crd) => !isOfXrd(crd)), ...ownCrds];
+    for (const { manifest } of this.crds) this.kinds.addCrd(manifest as KubeObject);
     this.compositions = this.ofKind(compositionKind).map((source) => {
       const [apiVersion = '', kind = ''] = ['apiVersion', 'kind'].map((field) =>
         textAt(source.manifest, ['spec', 'compositeTypeRef', field]),
@@ -130,12 +157,19 @@ export class Inventory {
 
   /** The same control plane with other manifests. */
   with(manifests: readonly LoadedManifest[]): Inventory {
-    return new Inventory(manifests, this.plane, this.targetAccounts, this.delivery);
+    return new Inventory(manifests, this.plane, this.targetAccounts, this.delivery, this.surroundings);
   }
 
   /** The manifests of some kinds, each written as `Deployment.apps`, or `Secret` in the core group. */
   ofKind(...kinds: string[]): readonly LoadedManifest[] {
     return kinds.flatMap((kind) => this.byKind.get(kind) ?? []);
+  }
+
+  /** What a manifest names in a cluster. */
+  identityOf(manifest: Manifest): string {
+    const { name, namespace, generateName } = manifest.metadata ?? {};
+    const place = this.kinds.isNamespaced(manifest) === false ? '' : (namespace ?? 'default');
+    return [groupKind(manifest), place, name ?? generateName].join('/');
   }
 
   xrdOf(type: TypeName): XrdEntry | undefined {
@@ -170,7 +204,7 @@ export class Inventory {
       const input = mapAt(step, 'input');
       const installed = this.functions.get(functionName)?.shortName ?? functionName;
       const runs =
-        FUNCTIONS_BY_INPUT.get(textAt(input, 'apiVersion')?.split('/')[0] ?? '') ??
+        functionOfInput(textAt(input, 'apiVersion') ?? '') ??
         [...FUNCTIONS_BY_INPUT.values()].find((name) => installed.endsWith(name.replace('function-', ''))) ??
         installed;
       const inline = textAt(input, 'inline.template') || textsAt(input, 'inline.templates').join('\n---\n');

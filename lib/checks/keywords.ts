@@ -1,4 +1,5 @@
-import { isMapping } from '../kubernetes/values';
+import type { FieldPath } from '../kubernetes/field-path';
+import { type Fields, isMapping } from '../kubernetes/values';
 
 type Expectation = readonly [description: string, test: (value: unknown) => boolean];
 
@@ -41,8 +42,32 @@ export function isKeyword(key: string): boolean {
 }
 
 /** What is wrong with a keyword's value, in words that follow its name. The API server takes null for absent. */
-export function keywordFault(keyword: string, value: unknown): string | undefined {
-  const [expected, test] = KEYWORDS.get(keyword) ?? [];
+function faultOf(expectation: Expectation | undefined, value: unknown): string | undefined {
+  const [expected, test] = expectation ?? [];
   if (!test || value === null || value === undefined || test(value)) return undefined;
   return `must be ${expected ?? ''}, not ${JSON.stringify(value)}`;
+}
+
+export const keywordFault = (keyword: string, value: unknown) => faultOf(KEYWORDS.get(keyword), value);
+
+const RULE_FIELDS = new Map<string, Expectation>([
+  ...each('message messageExpression fieldPath', ['text in quotes', isText]),
+  ['reason', oneOf('FieldValueInvalid', 'FieldValueForbidden', 'FieldValueRequired', 'FieldValueDuplicate')],
+  ['optionalOldSelf', ['true or false', isFlag]],
+]);
+
+/** Each keyword of a schema whose value is of the wrong sort, and the same for the fields of its CEL rules. */
+export function* keywordFaults(schema: Fields): Generator<{ path: FieldPath; name: string; fault: string }> {
+  for (const [name, value] of Object.entries(schema)) {
+    const fault = keywordFault(name, value);
+    if (fault) yield { path: [name], name, fault };
+    else if (name === 'x-kubernetes-validations' && Array.isArray(value)) {
+      for (const [index, rule] of (value as Fields[]).entries()) {
+        for (const [field, expectation] of RULE_FIELDS) {
+          const wrong = faultOf(expectation, rule[field]);
+          if (wrong) yield { path: [name, index, field], name: `the ${field} of a rule`, fault: wrong };
+        }
+      }
+    }
+  }
 }

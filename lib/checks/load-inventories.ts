@@ -1,13 +1,21 @@
 import { isMapping } from '../kubernetes/values';
 import { type ConstructTree, isConstructTree, planeAt } from '../manifests/constructs';
-import { type LoadedManifest, loadManifests, type ManifestInput } from '../manifests/load';
+import { type LoadedManifest, type ManifestInput, type Reading, readInput } from '../manifests/load';
+import { loadReferenceCrds } from '../testing/reference-crds';
+import { findClashes, isUnder, type PlaceOf } from './clashes';
 import { groupBy } from './fields';
-import { Inventory } from './inventory';
+import { Inventory, type Surroundings } from './inventory';
+
+export interface ReferenceOptions {
+  /**
+   * The CRDs of kinds that the manifests use, such as a provider's. They give schemas, and are not judged themselves.
+   *
+   * @default - only the CRDs among the manifests
+   */
+  readonly crds?: ManifestInput;
+}
 
 const ACCOUNT_KINDS = /^(Namespace|ServiceAccount|Secret|(Cluster)?Role(Binding)?)$/;
-
-/** The path that tells what a manifest is for. */
-type PathOf = (source: LoadedManifest) => string | undefined;
 
 function targetOf(source: LoadedManifest, file: string): string {
   const name = /\/targets\/([^/]+)\/[^/]+$/.exec(file)?.[1];
@@ -18,32 +26,73 @@ function isDelivery(source: LoadedManifest, file: string): boolean {
   return /\/flux\/[^/]+$/.test(file) && source.manifest.apiVersion.startsWith('kustomize.toolkit.fluxcd.io/');
 }
 
-/** One inventory for each control plane in the input: the unnamed one, and each under `planes/<name>/`. */
-export function loadInventories(input: ManifestInput): Inventory[] {
-  return inventoriesOf(loadManifests(input), ({ origin }) => origin.file, planeScopes(input));
+/** One inventory for each control plane in the input. */
+export function loadInventories(input: ManifestInput, options: ReferenceOptions = {}): Inventory[] {
+  return inventoriesOf([readInput(input)], options).flat();
 }
 
-/** @param scopes - The name of each `ControlPlane`, by its construct path. */
-export function inventoriesOf(
-  sources: readonly LoadedManifest[],
-  pathOf: PathOf,
-  scopes: ReadonlyMap<string, string> = new Map(),
-): Inventory[] {
-  const fileOf = (source: LoadedManifest) => `/${pathOf(source) ?? ''}`.replaceAll('\\', '/');
-  const planeOf = (source: LoadedManifest): string =>
-    [...scopes].findLast(([path]) => source.origin.constructPath?.startsWith(`${path}/`))?.[1] ??
-    /.*\/planes\/([^/]+)\//.exec(fileOf(source))?.[1] ??
-    '';
-  // Tools' settings, such as a kustomization, have no metadata and are never applied.
-  const applicable = sources.filter(({ manifest }) => manifest.metadata !== undefined);
-  return [...groupBy(applicable, planeOf)].map(([plane, all]) => {
-    const targets = groupBy(all, (source) => targetOf(source, fileOf(source)));
-    const rest = targets.get('') ?? [];
-    targets.delete('');
-    const delivery = rest.filter((source) => isDelivery(source, fileOf(source)));
-    const manifests = rest.filter((source) => !delivery.includes(source));
-    return new Inventory(manifests, plane || undefined, targets, delivery);
+/**
+ * The control planes of each reading: the unnamed one, and each under `planes/<name>/`. Folders that define one object
+ * twice, in any of the readings, divide the unnamed one in all of them.
+ */
+export function inventoriesOf(readings: readonly Reading[], options: ReferenceOptions): Inventory[][] {
+  const crds = loadReferenceCrds(options.crds);
+  const sides = readings.map((reading) => {
+    const { reader } = reading;
+    const placeOf: PlaceOf = (source) => {
+      const path = source.kustomized?.by[0] ?? reader.pathOf(source);
+      return path === undefined ? '' : reader.placeOf(path);
+    };
+    const planes = [...namedPlanes(reading)].map(([plane, sources]) => {
+      const make = (some: readonly LoadedManifest[], more: Surroundings) =>
+        inventoryOf(reading, some, plane || undefined, { crds, reader, ...more });
+      const whole = make(sources, {});
+      return { sources, make, whole, ...findClashes(whole, placeOf) };
+    });
+    return { planes, placeOf };
   });
+  const unnamed = sides.flatMap(({ planes }) => planes).filter(({ whole }) => whole.plane === undefined);
+  const folders = [...new Set(unnamed.flatMap((one) => one.folders))].sort();
+  const innermost = folders.filter((folder) => !folders.some((other) => other !== folder && isUnder(other, folder)));
+
+  return sides.map(({ planes, placeOf }) =>
+    planes.flatMap(({ sources, make, whole, clashes }) => {
+      if (whole.plane !== undefined || folders.length === 0)
+        return clashes.length > 0 ? make(sources, { clashes }) : whole;
+      return innermost.map((folder) => {
+        const foreign = folders.filter((other) => !isUnder(folder, other));
+        const own = sources.filter((source) => !foreign.some((other) => isUnder(placeOf(source), other)));
+        return make(own, { clashes, folder });
+      });
+    }),
+  );
+}
+
+const fileOf = ({ reader }: Reading, source: LoadedManifest) => `/${reader.pathOf(source) ?? ''}`.replaceAll('\\', '/');
+
+function namedPlanes(reading: Reading): Map<string, LoadedManifest[]> {
+  const scopes = [...planeScopes(reading.input)];
+  const planeOf = (source: LoadedManifest): string =>
+    scopes.findLast(([path]) => source.origin.constructPath?.startsWith(`${path}/`))?.[1] ??
+    /.*\/planes\/([^/]+)\//.exec(fileOf(reading, source))?.[1] ??
+    '';
+  // Tools' settings, such as a kubeconfig, have no metadata and are never applied.
+  const applicable = reading.sources.filter(({ manifest }) => manifest.metadata !== undefined);
+  return groupBy(applicable, planeOf);
+}
+
+function inventoryOf(
+  reading: Reading,
+  all: readonly LoadedManifest[],
+  plane: string | undefined,
+  around: Surroundings,
+) {
+  const targets = groupBy(all, (source) => targetOf(source, fileOf(reading, source)));
+  const rest = targets.get('') ?? [];
+  targets.delete('');
+  const delivery = rest.filter((source) => isDelivery(source, fileOf(reading, source)));
+  const manifests = rest.filter((source) => !delivery.includes(source));
+  return new Inventory(manifests, plane ?? around.folder, targets, delivery, around);
 }
 
 /** Every construct of the apps that an input belongs to. */

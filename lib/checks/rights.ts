@@ -66,12 +66,10 @@ export function grantsOn(inventory: Inventory, target?: string): Rights {
 
 /** A kind's plural from its CRD, or else the regular ones, the likeliest first. */
 export function pluralsOf(inventory: Inventory, type: TypeName): [string, ...string[]] {
-  const crd = inventory
-    .ofKind(crdKind)
-    .find(
-      ({ manifest }) =>
-        at(manifest, 'spec.group') === groupOf(type.apiVersion) && at(manifest, 'spec.names.kind') === type.kind,
-    );
+  const crd = inventory.crds.find(
+    ({ manifest }) =>
+      at(manifest, 'spec.group') === groupOf(type.apiVersion) && at(manifest, 'spec.names.kind') === type.kind,
+  );
   const declared = textAt(crd?.manifest, 'spec.names.plural');
   if (declared !== undefined) return [declared];
   const word = type.kind.toLowerCase();

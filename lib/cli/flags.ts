@@ -32,3 +32,8 @@ export function formatFlag(...more: string[]): Option {
 export function exitCodes(failure: string): string {
   return `\nExit codes:\n  1  ${failure}\n  2  input that cannot be used`;
 }
+
+export function crdsFlag(): Option {
+  const help = "the CRDs of kinds that are used, such as a provider's, for reference only; may be repeated";
+  return new Option('--crds <path>', help).argParser(repeated);
+}

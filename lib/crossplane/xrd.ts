@@ -3,6 +3,7 @@ import { Construct, type IConstruct } from 'constructs';
 import { z } from 'zod';
 import type { CompositeResourceDefinitionSpec } from '../../imports/xrd-apiextensions.crossplane.io';
 import type { OpenApiSchema, ValidationRule } from '../schema/openapi';
+import { scaleProblem } from '../schema/scale';
 import type { Kind } from './kind';
 import { DefinitionObject } from './manifest-object';
 import { Plane } from './plane';
@@ -14,7 +15,6 @@ import { XrdCompositions } from './xrd-compositions';
 import { createXr } from './xrd-instance';
 import { xrdNames } from './xrd-names';
 import type { XrdProps, XrInstanceProps, XrSpec } from './xrd-props';
-import { scaleProblem } from './xrd-scale';
 import { XrdSchema } from './xrd-schema';
 
 export type {

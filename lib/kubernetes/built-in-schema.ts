@@ -3,8 +3,7 @@ import type { TypeName } from './manifest';
 import { own } from './values';
 
 /**
- * The schema of a built-in kind or of one of its fields, in the keywords of a CRD. Kinds share their common parts, and
- * the schema of a CustomResourceDefinition contains itself, so follow a value through it and never walk it whole.
+ * The schema of a built-in kind or of one of its fields, in the keywords of a CRD. Kinds share their common parts.
  */
 export interface BuiltInSchema {
   /** The name of the definition, such as `core.Container`. */

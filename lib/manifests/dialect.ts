@@ -73,26 +73,44 @@ export function dialectFor(text: string): LoadOptions {
   return { ...KUBECTL_DIALECT, listener };
 }
 
+/** How much aliases may still add to a file. */
+export interface AliasAllowance {
+  bytes: number;
+}
+
 /** Copies a document with its aliases written out and its merge keys applied, within the limits. */
-export function expand(document: Json, textLength: number): Json {
+export function expand(document: Json, textLength: number, allowance: AliasAllowance): Json {
   const nodeBytes = 8;
-  let budget = textLength * nodeBytes + MAX_ALIAS_BYTES;
+  const seen = new Set<object>();
+  // An alias to a text leaves no trace, so text counts once there is more of it than the document has.
+  let written = textLength;
+
+  function spend(nodes: number, text = ''): void {
+    written -= text.length;
+    allowance.bytes -= nodes * nodeBytes + Math.min(text.length, Math.max(0, -written));
+    if (allowance.bytes < 0) {
+      throw new UnusableYaml(`aliases add more than ${inMebibytes(MAX_ALIAS_BYTES)} to this file. Use fewer`);
+    }
+  }
 
   function copy(value: Json, depth: number): Json {
-    budget -= nodeBytes + (typeof value === 'string' ? value.length : 0);
-    if (budget < 0) {
-      throw new UnusableYaml(`aliases add more than ${inMebibytes(MAX_ALIAS_BYTES)} to this document. Use fewer`);
-    }
     if (depth > MAX_NESTING) {
       throw new UnusableYaml(`this document nests more than ${MAX_NESTING} levels deep, or an alias contains itself`);
     }
-    if (typeof value === 'string') return value.startsWith(MERGE) ? '<<' : value;
+    if (typeof value === 'string') {
+      if (value.startsWith(MERGE)) return '<<';
+      spend(0, value);
+    }
     if (typeof value !== 'object' || value === null) return value;
+    if (seen.has(value)) spend(1 + Object.keys(value).length);
+    seen.add(value);
     if (Array.isArray(value)) return value.map((item) => copy(item, depth + 1));
     return Object.fromEntries(
-      Object.entries(value).flatMap(([key, item]) => {
-        budget -= key.length;
-        return key.startsWith(MERGE) ? mergedEntries(copy(item, depth + 1)) : [[key, copy(item, depth + 1)]];
+      Object.entries(value).flatMap(([key, item]): [string, Json][] => {
+        const isMerge = key.startsWith(MERGE);
+        const entries = isMerge ? mergedEntries(copy(item, depth + 1)) : undefined;
+        spend(entries?.length ?? 0, isMerge ? '' : key);
+        return entries ?? [[key, copy(item, depth + 1)]];
       }),
     );
   }

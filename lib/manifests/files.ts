@@ -1,5 +1,5 @@
-import { readFileSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { MAX_FILE_BYTES, inMebibytes } from './limits';
 import { InputError } from './input-error';
@@ -10,6 +10,15 @@ export interface InputFile {
   readonly found: boolean;
 }
 
+export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+
+/** Whether a file that is found in a folder is read. */
+export const isManifestFile = (path: string): boolean =>
+  /\.(ya?ml|json)$/i.test(path) || KUSTOMIZATION_NAMES.includes(basename(path));
+
+/** Whether a walk of a folder passes over a file or a folder. */
+export const isHidden = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
+
 /**
  * The file at a path, or the YAML and JSON files under a folder, sorted.
  *
@@ -17,10 +26,10 @@ export interface InputFile {
  */
 export function listFiles(path: string, seen = new Set<string>(), found = false): InputFile[] {
   return explainFileErrors(`Cannot read ${path}`, () => {
-    const named = !found || /\.(ya?ml|json)$/i.test(path);
+    const named = !found || isManifestFile(path);
     const stats = named ? statSync(path) : statIfReachable(path);
     if (!stats || (!stats.isDirectory() && !named)) return [];
-    // A pipe has no real path. It is read when named, and would only hang when found.
+    // A pipe has no real path. It is passed over when it is only found.
     if (!stats.isDirectory() && !stats.isFile()) return found ? [] : [{ path, found }];
 
     const real = realpathSync.native(path);
@@ -28,7 +37,7 @@ export function listFiles(path: string, seen = new Set<string>(), found = false)
     seen.add(real);
     if (stats.isFile()) return [{ path, found }];
     return readdirSync(path)
-      .filter((name) => !name.startsWith('.') && name !== 'node_modules')
+      .filter((name) => !isHidden(name))
       .sort()
       .flatMap((name) => listFiles(join(path, name), seen, true));
   });
@@ -43,12 +52,38 @@ function statIfReachable(path: string) {
   }
 }
 
+/** Standard input, and what a shell passes for `<(command)`. */
+const OPEN_STREAM = /^\/(dev\/(stdin|fd\/\d+)|proc\/self\/fd\/\d+)$/;
+
+/** Reads a file, within the size limit. */
+export function readBytes(path: string): Uint8Array {
+  return explainFileErrors(`Cannot read ${path}`, () => {
+    const stats = statSync(path);
+    checkSize(stats.size, path);
+    if (stats.isFile() || stats.isDirectory()) return readFileSync(path);
+    if (OPEN_STREAM.test(path)) return readStream(path);
+    // Opening a named pipe waits for a writer, and a device may never end.
+    throw new InputError(`${path} is a pipe or a device, not a file. Give a file, or send the text to /dev/stdin.`);
+  });
+}
+
+function readStream(path: string): Buffer {
+  const descriptor = openSync(path, 'r');
+  try {
+    const buffer = Buffer.allocUnsafe(MAX_FILE_BYTES + 1);
+    for (let size = 0; ;) {
+      const count = readSync(descriptor, buffer, size, buffer.length - size, null);
+      if (count === 0) return buffer.subarray(0, size);
+      checkSize((size += count), path);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** Reads a file of UTF-8 text, within the size limit. */
 export function readText(path: string): string {
-  return explainFileErrors(`Cannot read ${path}`, () => {
-    checkSize(statSync(path).size, path);
-    return decodeText(readFileSync(path), path);
-  });
+  return decodeText(readBytes(path), path);
 }
 
 export function checkSize(bytes: number, name: string): void {

@@ -1,27 +1,39 @@
-import type { FieldPath } from '../kubernetes/field-path';
 import type { Manifest } from '../kubernetes/manifest';
 import { isMapping } from '../kubernetes/values';
 import { type ConstructTree, isConstructTree, loadConstructs, validateApp } from './constructs';
-import { type InputFile, listFiles, readText } from './files';
-import { InputError } from './input-error';
-import { lineOfField } from './lines';
-import { type LoadedManifest, type Origin, withoutLines } from './origin';
-import { firstLine, parseDocuments } from './yaml';
+import { unpack } from './documents';
+import { disk, type FileTree } from './file-tree';
+import { type LoadedManifest, withoutLines } from './origin';
+import { Reader } from './reader';
 
+export { loadText } from './documents';
 export { type LoadedManifest, type Origin, describeOrigin } from './origin';
+export { loadFile } from './reader';
 
 /** A cdk8s App or Chart, the path of a file or folder, a manifest, or a list of those. */
 export type ManifestInput = ConstructTree | string | Manifest | readonly ManifestInput[];
 
+/** An input's manifests, and the reader of its files, which knows what it left out. */
+export interface Reading {
+  readonly input: ManifestInput;
+  readonly sources: LoadedManifest[];
+  readonly reader: Reader;
+}
+
 /** Reads manifests, in the order given. A file or a construct that is reached twice counts once. */
 export function loadManifests(input: ManifestInput): LoadedManifest[] {
-  const files = new Set<string>();
+  return readInput(input).sources;
+}
+
+export function readInput(input: ManifestInput, tree: FileTree = disk): Reading {
+  const parts = [input as unknown].flat(Infinity);
+  const paths = parts.filter((part) => typeof part === 'string');
+  const reader = new Reader(tree, paths);
   const apps = new Set<ConstructTree>();
   const objects = new Set<ConstructTree>();
 
   function load(source: unknown): LoadedManifest[] {
-    if (Array.isArray(source)) return source.flatMap(load);
-    if (typeof source === 'string') return listFiles(source, files).flatMap(loadFile);
+    if (typeof source === 'string') return reader.read(source);
     if (isMapping(source) && isConstructTree(source)) {
       if (!apps.has(source.node.root)) validateApp(source.node.root);
       apps.add(source.node.root);
@@ -29,62 +41,5 @@ export function loadManifests(input: ManifestInput): LoadedManifest[] {
     }
     return unpack(source, false, () => ({})).map(({ manifest }) => withoutLines(manifest));
   }
-  return load(input);
-}
-
-/** Reads the manifests of one file that `listFiles` gave. */
-export function loadFile({ path, found }: InputFile): LoadedManifest[] {
-  const text = readText(path);
-  // Other tools' files need not even be YAML that we can read: a tsconfig.json has comments.
-  return found && !/\b(apiVersion|kind)["']?\s*:/.test(text) ? [] : loadText(text, path, found);
-}
-
-/**
- * Reads the manifests of a text.
- *
- * @param lenient - Whether to pass over documents that were not meant as manifests.
- */
-export function loadText(text: string, file: string, lenient = false): LoadedManifest[] {
-  return parseDocuments(text, file).flatMap(({ value, source }) =>
-    unpack(value, lenient, (path, lineInValue) => ({
-      file,
-      line: path.length === 0 ? firstLine(source) : lineOfField(source, path, lineInValue),
-    })),
-  );
-}
-
-function unpack(value: unknown, lenient: boolean, locate: LoadedManifest['locate']): LoadedManifest[] {
-  const unpackItems = (items: unknown[], prefix: FieldPath, skipOthers: boolean) =>
-    items.flatMap((item, index) => unpack(item, skipOthers, (path, line) => locate([...prefix, index, ...path], line)));
-
-  if (Array.isArray(value)) return unpackItems(value, [], lenient);
-  if (isMapping(value) && String(value.kind).endsWith('List') && 'items' in value && !('spec' in value)) {
-    if (Array.isArray(value.items)) return unpackItems(value.items, ['items'], false);
-    if (value.items === null) return [];
-  }
-  const fault = faultOf(value);
-  if (fault === undefined) return [{ manifest: value as Manifest, origin: locate([]), locate }];
-  if (lenient && !meantAsManifest(value)) return [];
-  throw new InputError(`${prefixOf(locate([]))}this is not a Kubernetes manifest: ${fault}.`);
-}
-
-function faultOf(value: unknown): string | undefined {
-  if (!isMapping(value)) return `it is ${value === null ? 'null' : `a ${typeof value}`}, not a mapping`;
-  for (const field of ['apiVersion', 'kind']) {
-    if ((value[field] ?? '') === '') return `it has no ${field}`;
-    if (typeof value[field] !== 'string') return `its ${field} is not text`;
-  }
-  const metadata = value.metadata ?? {};
-  if (!isMapping(metadata)) return 'its metadata is not a mapping';
-  const field = ['name', 'namespace'].find((name) => typeof (metadata[name] ?? '') !== 'string');
-  return field && `its metadata.${field} is read as ${JSON.stringify(metadata[field])}, not as text. Put it in quotes`;
-}
-
-// A manifest with a misspelt apiVersion must not vanish, though a Helm Chart.yaml, which has one too, should.
-function meantAsManifest(value: unknown): boolean {
-  return isMapping(value) && 'metadata' in value && ('apiVersion' in value || 'kind' in value);
-}
-
-function prefixOf({ file, line = 1 }: Origin): string {
-  return file === undefined ? 'In the objects given, ' : `${file}:${line}: `;
+  return { input, sources: parts.flatMap(load), reader };
 }

@@ -15,6 +15,11 @@ export interface Origin {
 export interface LoadedManifest {
   readonly manifest: Manifest;
   readonly origin: Origin;
+  /**
+   * The paths of the Kustomizations through which it is applied, the outermost first, and whether one of them has
+   * settings that were not built, such as patches.
+   */
+  readonly kustomized?: { readonly by: readonly string[]; readonly unfinished: boolean };
 
   /**
    * The origin of a field, or of its nearest parent that exists. Lines are worked out on the first call.

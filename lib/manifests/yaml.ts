@@ -1,8 +1,8 @@
 import { YAMLException, load } from 'js-yaml';
 import type { Json } from '../kubernetes/values';
-import { UnusableYaml, dialectFor, expand } from './dialect';
+import { type AliasAllowance, UnusableYaml, dialectFor, expand } from './dialect';
 import { InputError } from './input-error';
-import { MAX_NESTING } from './limits';
+import { MAX_ALIAS_BYTES, MAX_NESTING } from './limits';
 
 /** The text of one document, and the line of its file, counted from 1, on which that text starts. */
 export interface DocumentSource {
@@ -35,8 +35,9 @@ export function parseDocuments(text: string, file?: string): { value: Json; sour
   const clean = text.replace(/^\uFEFF/, '');
   const documents = parseJsonStream(clean, file);
   if (documents) return documents;
+  const allowance = { bytes: MAX_ALIAS_BYTES };
   return splitYaml(clean, file)
-    .map((source) => ({ value: parseDocument(source, file), source }))
+    .map((source) => ({ value: parseDocument(source, allowance, file), source }))
     .filter(({ value }) => value !== null);
 }
 
@@ -99,7 +100,7 @@ const TOO_DEEP = `this document nests more than ${MAX_NESTING} levels deep`;
 
 const CONTROL_CHARACTER = /[^\t\n\r -~\xa0-\ufffd]/;
 
-function parseDocument(source: DocumentSource, file?: string): Json {
+function parseDocument(source: DocumentSource, allowance: AliasAllowance, file?: string): Json {
   // YAML 1.1 takes U+0085 for a line break.
   const text = source.text.replaceAll('\x85', '\n');
   const { line } = source;
@@ -111,7 +112,9 @@ function parseDocument(source: DocumentSource, file?: string): Json {
   }
   try {
     const value = (load(text, dialectFor(text)) ?? null) as Json;
-    return text.includes('<<') || (text.includes('&') && text.includes('*')) ? expand(value, text.length) : value;
+    return text.includes('<<') || (text.includes('&') && text.includes('*'))
+      ? expand(value, text.length, allowance)
+      : value;
   } catch (error) {
     if (error instanceof UnusableYaml) throw new YamlError(error.message, lineOfRefusal(source), file);
     if (!(error instanceof YAMLException)) throw error;

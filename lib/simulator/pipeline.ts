@@ -1,7 +1,9 @@
+import { valueAt } from '../kubernetes/field-path';
 import type { KubeObject, TypeName } from '../kubernetes/manifest';
 import { equal, mapValues, sortBy } from '../kubernetes/values';
 import { type ApiServer, notFound } from './api-server';
 import type { Step } from './compositions';
+import { maxMessageBytes, mayBeLarge, messageBytes } from './functions/message-size';
 import type {
   FoundResources,
   FunctionCondition,
@@ -58,6 +60,15 @@ function declaredRequirements({ requirements }: Step): Requirements | undefined 
   };
 }
 
+/** Throws as gRPC does for a message that its receiver will not take. */
+function requireSize({ step }: Step, message: object, limitOf: () => number): void {
+  if (!mayBeLarge(message)) return;
+  const [size, limit] = [messageBytes(message), limitOf()];
+  if (size <= limit) return;
+  const cause = `code = ResourceExhausted desc = grpc: received message larger than max (${size} vs. ${limit})`;
+  throw new ReconcileError(`cannot run Composition pipeline step ${JSON.stringify(step)}: rpc error: ${cause}`);
+}
+
 /** One run of a composition's steps. */
 export class Pipeline {
   constructor(
@@ -95,13 +106,25 @@ export class Pipeline {
       if (context) request.context = context;
       if (step.input) request.input = step.input;
       Object.assign(request, credentials, (declared ?? asked) && this.answer(declared, asked));
+      requireSize(step, request, () => this.requestLimit(step));
       const response = await this.call(step, request);
+      requireSize(step, response, () => maxMessageBytes);
       const fatal = response.results?.some(({ severity }) => severity === 'SEVERITY_FATAL');
       if (fatal === true || equal(response.requirements, asked)) return response;
       ({ requirements: asked, context } = response);
     }
     const cause = `requirements didn't stabilize after the maximum number of iterations (${maxRequirementRounds})`;
     throw new ReconcileError(`cannot run Composition pipeline step ${JSON.stringify(step.step)}: ${cause}`);
+  }
+
+  /** A function's runtime config may raise its limit. Crossplane's own, on the answer, is fixed. */
+  private requestLimit({ functionRef: { name } }: Step): number {
+    const installed = this.server.get({ apiVersion: 'pkg.crossplane.io/v1', kind: 'Function', name });
+    const config = valueAt(installed, 'spec.runtimeConfigRef.name') ?? 'default';
+    const type = { apiVersion: 'pkg.crossplane.io/v1beta1', kind: 'DeploymentRuntimeConfig' };
+    const settings = JSON.stringify(this.server.get({ ...type, name: config as string })?.spec ?? {});
+    const mebibytes = /--max-recv-message-size(?:=|",")(\d+)/.exec(settings)?.[1];
+    return mebibytes === undefined ? maxMessageBytes : Number(mebibytes) * 1024 * 1024;
   }
 
   private answer(declared: Requirements | undefined, asked: Requirements | undefined): RunFunctionRequest {

@@ -21,6 +21,7 @@ import { isDefinition } from '../simulator/given-manifests';
 import { Definition } from '../simulator/xrd';
 import { choosing } from './choosing';
 import { loadApplicable } from './input';
+import { loadReferenceCrds } from './reference-crds';
 import { errorWithin } from './scenarios/scenario';
 import { Simulator } from './simulator';
 import { SimulatedXr } from './xr';
@@ -28,6 +29,7 @@ import { SimulatedXr } from './xr';
 export interface RenderOptions {
   readonly observedResources?: readonly string[];
   readonly requiredResources?: readonly string[];
+  readonly crds?: readonly string[];
   readonly composition?: string;
   readonly settle?: boolean;
   readonly functions?: Readonly<Record<string, string>>;
@@ -142,6 +144,7 @@ export async function render(xrFile: string, paths: readonly string[], options: 
 
   const found = loadApplicable(paths).filter((one) => !fixtures.has(nameOf(one)));
   const isEssential = (one: LoadedManifest) => isDefinition(one) || groupKind(one.manifest) === compositionKind;
+  for (const { manifest } of loadReferenceCrds(options.crds)) server.kinds.addCrd(manifest as KubeObject);
   apply(found.filter(isEssential));
   const others = found
     .filter((one) => !isEssential(one))

@@ -14,6 +14,8 @@ const OPEN = { 'x-kubernetes-preserve-unknown-fields': true };
 
 /** The document's unions, as a CRD's schema would say them. */
 const UNIONS: Readonly<Record<string, object>> = {
+  // A CRD's schema is large, and would be walked each time that a simulator is given it.
+  JSONSchemaProps: { type: 'object', ...OPEN },
   IntOrString: { 'x-kubernetes-int-or-string': true },
   Quantity: { anyOf: [{ type: 'number' }, { type: 'string' }], format: 'quantity' },
 };

@@ -68,7 +68,150 @@ const environment = (name, region) =>
   );
 const byStage = { matchLabels: [{ key: 'stage', type: 'Value', value: 'prod' }] };
 
+const service = (port) => named('v1', 'Service', 'web', { spec: { ports: [{ port }] } });
+const withInput = (name, group, input) => [xrd(), composition('', { more: { pipeline: [step(name, group, input)] } })];
+const transforming = (transform) =>
+  patching([{ name: 'a', base: bucket, patches: [{ fromFieldPath: 'spec.a', transforms: [transform] }] }]);
+const awsConfig = named('aws.m.upbound.io/v1beta1', 'ClusterProviderConfig', 'prod');
+const bucketOn = (name) => ({
+  ...bucket,
+  spec: { forProvider: {}, providerConfigRef: { kind: awsConfig.kind, name } },
+});
+
 export const cases: Case[] = [
+  ['manifest-invalid', 'spec.ports[0].port: expected integer', (bad) => service(bad ? '80' : 80)],
+  ['manifest-invalid', 'Service in Object wrapper would be refused', (bad) => wrap(service(bad ? 70000 : 80))],
+  [
+    'manifest-invalid',
+    'spec.ports: Required value',
+    (bad) => wrap(named('v1', 'Service', 'web'), { managementPolicies: [bad ? '*' : 'Observe'] }),
+  ],
+  [
+    'manifest-invalid',
+    'must be a valid IP address',
+    (bad) => named('v1', 'Service', 'web', { spec: { ports: [{ port: 1 }], clusterIP: bad ? 'ip' : '${IP}' } }),
+  ],
+  [
+    'manifest-invalid',
+    'Did you mean Composition?',
+    (bad) => ({ ...composition(''), kind: bad ? 'Compositon' : 'Composition' }),
+  ],
+  [
+    'manifest-invalid',
+    'spec.packagePullPolicy: expected string',
+    (bad) =>
+      named('pkg.crossplane.io/v1', 'Provider', 'p', {
+        spec: { package: 'a.io/b/c:v1', packagePullPolicy: bad || 'Never' },
+      }),
+  ],
+  [
+    'manifest-invalid',
+    'Did you mean readiness?',
+    (bad) => api(doc('a', wrap(configMap(), { [bad ? 'readyness' : 'readiness']: { policy: 'SuccessfulCreate' } }))),
+  ],
+  [
+    'function-input-invalid',
+    'transforms[0].string.type: Required value',
+    (bad) => transforming({ type: 'string', string: { fmt: '%s', ...(!bad && { type: 'Format' }) } }),
+  ],
+  [
+    'function-input-invalid',
+    'string.type: Unsupported value',
+    (bad) => transforming({ type: 'string', string: { type: bad ? 'Concat' : 'Join', join: { separator: '' } } }),
+  ],
+  [
+    'function-input-invalid',
+    'Did you mean inline?',
+    (bad) =>
+      withInput('go-templating', 'gotemplating', { source: 'Inline', [bad ? 'inlin' : 'inline']: { template: ' ' } }),
+  ],
+  [
+    'function-input-invalid',
+    'spec.environmentConfigs[0].ref: Required value',
+    (bad) =>
+      withInput('environment-configs', 'environmentconfigs', {
+        spec: { environmentConfigs: [{ toFieldPath: 'a', ...(!bad && { ref: { name: 'a' } }) }] },
+      }),
+  ],
+  [
+    'reference-unresolved',
+    'there is none named nope',
+    (bad) => [api(''), xr({ crossplane: { compositionRef: { name: bad ? 'nope' : 'app' } } })],
+  ],
+  ['reference-unresolved', 'can never get a composition', (bad) => [xrd(), xr(), bad ? core() : []]],
+  [
+    'reference-unresolved',
+    'enforcedCompositionRef names nope',
+    (bad) => api('', {}, { more: { enforcedCompositionRef: { name: bad ? 'nope' : 'app' } } }),
+  ],
+  [
+    'reference-unresolved',
+    'Ap.example.org, which no XRD',
+    (bad) => [xrd(), composition('', { kind: bad ? 'Ap' : 'App' })],
+  ],
+  [
+    'reference-unresolved',
+    'DeploymentRuntimeConfig tund',
+    (bad) => [pkg('Provider', 'provider-sql', undefined, 'tund'), bad ? runtimeConfig() : []],
+  ],
+  [
+    'reference-unresolved',
+    'ClusterProviderConfig prdo, which the inputs do not define. They define prod.',
+    (bad) => [
+      awsConfig,
+      api(doc('a', bucketOn(bad ? 'prdo' : '{{ $xr.spec.account }}')), { account: text }, { required: ['account'] }),
+    ],
+  ],
+  [
+    'xr-refused',
+    'defines Shelf.example.org',
+    (bad) => [xrd(), xr({}, 'a', 'Shelf'), bad ? [] : xrd({}, { kind: 'Shelf' })],
+  ],
+  [
+    'defined-twice',
+    'and differently',
+    (bad) => [service(80), { ...service(81), metadata: { name: bad ? 'web' : 'api' } }],
+  ],
+  [
+    'kustomization-not-built',
+    'These were not built: images',
+    (bad) =>
+      folderOf({
+        'kustomization.yaml': [{ resources: ['a.yaml'], images: bad ? [{ name: 'a' }] : [] }],
+        'a.yaml': [deployment],
+      }),
+  ],
+  [
+    'management-policies-unsupported',
+    '[Observe, Update, Delete]',
+    (bad) => wrap(configMap(), { managementPolicies: ['Observe', 'Update', 'Delete', ...(bad ? [] : ['Create'])] }),
+  ],
+  [
+    'xrd-invalid',
+    'scale.specReplicasPath is "spec.n"',
+    (bad) => {
+      const scale = { specReplicasPath: bad ? 'spec.n' : '.spec.n', statusReplicasPath: '.status.n' };
+      const counted = { n: { type: 'integer' } };
+      return xrd({}, { more: { versions: [{ ...version(counted, { status: counted }), subresources: { scale } }] } });
+    },
+  ],
+  [
+    'xrd-invalid',
+    'the message of a rule of spec.a must be text',
+    (bad) =>
+      xrd({ a: { ...text, 'x-kubernetes-validations': [{ rule: 'self != "a"', message: bad ? false : 'no' }] } }),
+  ],
+  ['xrd-invalid', 'a pattern that Go cannot compile', (bad) => xrd({ a: { ...text, pattern: bad ? '^(?!a)' : '^b' } })],
+  [
+    'package-installed-twice',
+    'as both one and two',
+    (bad) =>
+      ['one', 'two'].map((name) =>
+        named('pkg.crossplane.io/v1', 'Function', name, {
+          spec: { package: 'a.io/b/c:v1', skipDependencyResolution: !bad },
+        }),
+      ),
+  ],
   ['object-default-readiness', 'as soon as its Deployment is applied', (bad) => wrap(bad ? deployment : configMap())],
   [
     'object-default-readiness',

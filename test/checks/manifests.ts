@@ -107,7 +107,9 @@ export const pkg = (kind, name, reference = `xpkg.crossplane.io/crossplane-contr
 export const runtimeConfig = (container = {}, spec = {}) =>
   named('pkg.crossplane.io/v1beta1', 'DeploymentRuntimeConfig', 'tuned', {
     spec: {
-      deploymentTemplate: { spec: { template: { spec: { containers: [{ name: 'package-runtime', ...container }] } } } },
+      deploymentTemplate: {
+        spec: { selector: {}, template: { spec: { containers: [{ name: 'package-runtime', ...container }] } } },
+      },
       ...spec,
     },
   });

@@ -16,7 +16,7 @@ const found = async (id, input) => (await check(input)).findings.filter((finding
 test.each(cases)('%s reports "%s", and not its correction', async (id, says, build) => {
   const findings = await found(id, build(true));
   expect(findings.map(({ message }) => message).join('\n')).toMatch(says);
-  expect(findings.map(({ level }) => level).includes('unchecked')).toBe(id === 'not-rendered');
+  expect(findings.map(({ level }) => level).includes('unchecked')).toBe(/not-(rendered|built)$/.test(id));
   expect(await found(id, build(false))).toEqual([]);
 });
 

@@ -5,7 +5,7 @@ import type { ManifestInput } from '../../manifests/load';
 import type { SimulatorOptions } from '../../simulator/options';
 import { groupBy, mapAt } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
-import { loadInventories } from '../load-inventories';
+import { loadInventories, type ReferenceOptions } from '../load-inventories';
 import { reasonOf, Secrets } from '../secrets';
 import { type Placed, placedUnder } from '../trials/placed';
 import { settled } from '../trials/settled';
@@ -26,7 +26,7 @@ import {
   VERDICTS,
 } from './result';
 
-export type AuditOptions = Pick<SimulatorOptions, 'functions'>;
+export type AuditOptions = Pick<SimulatorOptions, 'functions'> & ReferenceOptions;
 
 /** How many differently shaped XRs of the input are run through one composition. */
 const MAX_SHAPES = 10;
@@ -35,7 +35,7 @@ const UNKNOWN = { verdict: 'unknown', text: 'Not tried, since the XR is never re
 /** Says, for each API and each resource that it composes, what a green status is worth. */
 export async function audit(input: ManifestInput, options: AuditOptions = {}): Promise<AuditResult> {
   const apis: AuditedApi[] = [];
-  for (const inventory of loadInventories(input)) {
+  for (const inventory of loadInventories(input, options)) {
     for (const [kind, entries] of groupBy(inventory.compositions, ({ type }) => groupKind(type))) {
       const compositions: AuditedComposition[] = [];
       for (const entry of sortBy(entries, ({ name }) => name)) {

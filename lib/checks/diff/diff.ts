@@ -8,12 +8,14 @@ import type { SimulatorOptions } from '../../simulator/options';
 import { unusableXrd } from '../definitions';
 import { installedElsewhere } from '../elsewhere';
 import { type CompositionEntry, Inventory } from '../inventory';
+import type { ReferenceOptions } from '../load-inventories';
 import { placedAsWritten } from '../trials/placed';
 import { foreignStep } from '../trials/platform-for';
 import { givenSubjects } from '../trials/subjects';
 import { withdrawnActivations } from './activations';
 import { allowListChanges } from './allow-lists';
 import { withoutClusterState } from './exported';
+import { changedClashes } from './kustomizations';
 import { newErrors } from './new-errors';
 import { Plan } from './plan';
 import { droppedPreviousKeys } from './previous-keys';
@@ -21,7 +23,7 @@ import { removalOf } from './removal';
 import type { DiffResult } from './result';
 import { type Need, needOf, withdrawnRights } from './rights';
 import { compareSamples } from './samples';
-import { loadOldSide, loadSide, type Side } from './side';
+import { loadSides, type Side } from './side';
 import { identityOf, Sides } from './sides';
 import { staticChanges } from './static-changes';
 import { unreadEnvironments } from './step-inputs';
@@ -29,7 +31,7 @@ import { XrComparison } from './xr-changes';
 import { machineryChanges } from './xr-machinery';
 import { identityChanges } from './xrd-changes';
 
-export interface DiffOptions extends Pick<SimulatorOptions, 'functions'> {
+export interface DiffOptions extends Pick<SimulatorOptions, 'functions'>, ReferenceOptions {
   /**
    * The ids of the breaking, destructive and unchecked changes that are meant. A `*` stands for any text.
    *
@@ -48,8 +50,7 @@ export async function diff(
   after: ManifestInput,
   options: DiffOptions = {},
 ): Promise<DiffResult> {
-  const now = loadSide(after, 'new');
-  const old = loadOldSide(before, after);
+  const { old, now, unbuilt } = loadSides(before, after, options);
   now.planes.forEach(requireDefinitions);
 
   const plan = new Plan();
@@ -66,8 +67,10 @@ export async function diff(
       plan.causedBy(source).some(({ type }) => type === 'fails' || type === 'refused');
     for await (const error of newErrors(sides, { isElsewhere, isReported }, simulation)) plan.add(error);
     needs.push(plan.needs);
+    for (const one of changedClashes(sides.before, sides.after)) plan.skip(one, one.message, one.blocking, one.kind);
   }
   plan.begin(undefined);
+  for (const one of unbuilt) plan.skip(one, one.message, one.blocking, one.kind);
   if (now.planes.every(isSynthesised)) {
     for (const change of allowListChanges(old.allowLists, now.allowLists, needs.flat())) plan.add(change);
   }

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { listFiles, readText } from '../../manifests/files';
-import { loadText, type ManifestInput } from '../../manifests/load';
+import { disk, textOf } from '../../manifests/file-tree';
 import { InputError } from '../../manifests/input-error';
+import { type ManifestInput, type Reading, readInput } from '../../manifests/load';
 import type { Inventory } from '../inventory';
-import { inventoriesOf, loadInventories } from '../load-inventories';
+import { inventoriesOf, type ReferenceOptions } from '../load-inventories';
 import { ALLOW_LIST_FILE, type TextFile } from './allow-lists';
-import { readFromGit } from './git';
+import { openGitTree } from './git';
+import { unbuiltKustomizations, type Unknown, withoutDropped } from './kustomizations';
 
 /** The old or the new state of a platform. */
 export interface Side {
@@ -13,35 +14,33 @@ export interface Side {
   readonly allowLists: readonly TextFile[];
 }
 
-function pathsIn(input: ManifestInput): string[] {
-  if (Array.isArray(input)) return input.flatMap(pathsIn);
-  return typeof input === 'string' ? [input] : [];
-}
-
 /** An empty side is far more often a wrong path than a platform that is all new or all gone. */
-function filled(side: Side, input: ManifestInput, name: string): Side {
-  if (side.planes.length > 0) return side;
+function filled(reading: Reading, input: ManifestInput, name: string): Reading {
+  if (reading.sources.some(({ manifest }) => manifest.metadata !== undefined)) return reading;
+  if (reading.reader.kustomizations.length > 0) return reading;
   throw new InputError(`${typeof input === 'string' ? input : `The ${name} side`} holds no manifests.`);
 }
 
-export function loadSide(input: ManifestInput, name: 'old' | 'new'): Side {
-  const planes = loadInventories(input);
-  const allowLists = pathsIn(input)
-    .flatMap((path) => listFiles(path))
+function allowListsOf({ reader }: Reading): TextFile[] {
+  const { tree, paths } = reader;
+  return paths
+    .flatMap((path) => tree.list(path))
     .filter(({ path }) => ALLOW_LIST_FILE.test(path))
-    .map(({ path }) => ({ name: path, text: readText(path) }));
-  return filled({ planes, allowLists }, input, name);
+    .map(({ path }) => ({ name: tree.nameOf(path), text: textOf(tree, path) }));
 }
 
-/** The old side, which is a git ref where it is text that names no file. */
-export function loadOldSide(input: ManifestInput, current: ManifestInput): Side {
-  if (typeof input !== 'string' || existsSync(input)) return loadSide(input, 'old');
-  const files = readFromGit(input, typeof current === 'string' ? current : undefined);
-  const sources = files
-    .filter(({ text, found }) => !found || /\b(apiVersion|kind)["']?\s*:/.test(text))
-    .flatMap(({ name, text, found }) => loadText(text, name, found));
-  const allowLists = files.filter(({ name }) => ALLOW_LIST_FILE.test(name));
-  const paths = new Map(files.map(({ name, counterpart }) => [name, counterpart]));
-  const planes = inventoriesOf(sources, ({ origin }) => paths.get(origin.file ?? ''));
-  return filled({ planes, allowLists }, input, 'old');
+/** Reads both sides, with the same folders as control planes. The old is a git ref where it is text that names no file. */
+export function loadSides(before: ManifestInput, after: ManifestInput, options: ReferenceOptions) {
+  const current = filled(readInput(after), after, 'new');
+  const { tree, path } =
+    typeof before === 'string' && !existsSync(before)
+      ? openGitTree(before, typeof after === 'string' ? after : undefined)
+      : { tree: disk, path: before };
+  const earlier = filled(readInput(path, tree), before, 'old');
+  const kept = withoutDropped(earlier, current);
+  const [oldPlanes = [], newPlanes = []] = inventoriesOf([earlier, kept], options);
+  const old: Side = { planes: oldPlanes, allowLists: allowListsOf(earlier) };
+  const now: Side = { planes: newPlanes, allowLists: allowListsOf(current) };
+  const unbuilt: Unknown[] = [...unbuiltKustomizations(earlier, kept)];
+  return { old, now, unbuilt };
 }

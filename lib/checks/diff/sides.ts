@@ -8,9 +8,8 @@ import { type Placed, placedAsWritten } from '../trials/placed';
 import { platformFor } from '../trials/platform-for';
 import { Neighbours } from './links';
 
-export function identityOf({ kinds }: Inventory, manifest: Manifest): string {
-  const { name, namespace = 'default', generateName } = manifest.metadata ?? {};
-  return [groupKind(manifest), kinds.isNamespaced(manifest) === false ? '' : namespace, name ?? generateName].join('/');
+export function identityOf(inventory: Inventory, manifest: Manifest): string {
+  return inventory.identityOf(manifest);
 }
 
 /** Manifests by what they name in a cluster. Where two name the same thing, the later wins, as in an apply. */

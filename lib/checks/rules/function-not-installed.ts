@@ -1,10 +1,11 @@
 import { dependencyName } from '../../kubernetes/package-reference';
 import { listAt, textAt } from '../fields';
+import { hasConfigurations, mustDefine } from '../references';
 import type { StaticRule } from '../rule';
 
 export const functionNotInstalled: StaticRule = {
   id: 'function-not-installed',
-  level: 'warning',
+  level: 'error',
   finds: 'A pipeline step whose function is not installed under that name.',
   because:
     'The Composition is accepted, and every XR of it then fails. A function that comes as a dependency is named ' +
@@ -15,7 +16,7 @@ export const functionNotInstalled: StaticRule = {
     const { inventory } = scope;
     const functions = inventory.packages.filter(({ kind }) => kind === 'Function');
     const installed = new Set(functions.map(({ name }) => name));
-    const mayBeDependency = functions.length === 0 || inventory.packages.some(({ kind }) => kind === 'Configuration');
+    const isCertain = mustDefine(inventory, functions.length > 0) && !hasConfigurations(inventory);
     const dependencies = inventory
       .ofKind('Configuration.meta.pkg.crossplane.io')
       .flatMap(({ manifest }) => listAt(manifest, 'spec.dependsOn'))
@@ -24,13 +25,13 @@ export const functionNotInstalled: StaticRule = {
 
     for (const { source, steps } of inventory.compositions) {
       for (const { name, functionName, runs, path } of steps) {
-        if (installed.has(functionName) || scope.isElsewhere(functionName)) continue;
+        if (functionName === '' || installed.has(functionName) || scope.isElsewhere(functionName)) continue;
         // One missing function is one mistake.
         installed.add(functionName);
         const site = { source, path: [...path, 'functionRef', 'name'] };
         const twin = functions.find(({ shortName }) => shortName === runs);
         const message = `Step "${name}" uses the function ${functionName}, which nothing here installs.`;
-        if (mayBeDependency)
+        if (!isCertain)
           yield { at: site, level: 'unchecked', message, fix: 'Add the Function to the paths that are checked.' };
         else yield { at: site, message, fix: twin && `It is installed as ${twin.name}. Use that name.` };
       }

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { groupBy } from '../fields';
+import { at, groupBy } from '../fields';
 import type { StaticRule } from '../rule';
 
 export const packageInstalledTwice: StaticRule = {
@@ -12,7 +12,11 @@ export const packageInstalledTwice: StaticRule = {
   fix: 'Keep one, and refer to it by that name.',
 
   *check({ inventory }) {
-    for (const [repository, [first, ...others]] of groupBy(inventory.packages, (one) => one.repository)) {
+    // A package that skips dependency resolution is never entered in Crossplane's lock.
+    const locked = inventory.packages.filter(
+      ({ source }) => at(source.manifest, 'spec.skipDependencyResolution') !== true,
+    );
+    for (const [repository, [first, ...others]] of groupBy(locked, (one) => one.repository)) {
       const twin = others.find(({ name }) => name !== first?.name && !/[${]/.test(name));
       if (!first || !twin || repository === '') continue;
       const message = `${repository} is installed as both ${first.name} and ${twin.name}.`;

@@ -1,37 +1,52 @@
+import { xrdKind } from '../../kubernetes/crossplane-kinds';
 import { segments } from '../../kubernetes/field-path';
-import { groupKind } from '../../kubernetes/manifest';
+import { groupKind, groupOf } from '../../kubernetes/manifest';
 import { admit } from '../../schema/admission';
 import { intendedBy } from '../../kubernetes/spelling';
 import { textAt } from '../fields';
-import type { Inventory } from '../inventory';
+import { levelOfUndefined } from '../references';
 import { isRecord } from '../resources';
-import { listed, type Rule } from '../rule';
+import { listed, type Problem, type Rule, type Scope } from '../rule';
 
-/** A warning, since a kind that differs by a letter may be defined somewhere else. */
-function* misspeltKinds({ xrds, manifests, kinds }: Inventory) {
-  const defined = xrds.flatMap(({ type, source }) =>
-    [type.kind, textAt(source.manifest, 'spec.claimNames.kind') ?? type.kind].map((kind) =>
-      groupKind({ ...type, kind }),
-    ),
+/** A kind of another group may be defined somewhere else, though it differs from one of ours by a letter. */
+function* undefinedKinds({ inventory, resources }: Scope): Generator<Problem> {
+  const types = inventory.ofKind(xrdKind).flatMap(({ manifest }) =>
+    ['names', 'claimNames'].flatMap((names) => {
+      const kind = textAt(manifest, ['spec', names, 'kind']);
+      return kind === undefined ? [] : { apiVersion: `${textAt(manifest, 'spec.group') ?? ''}/`, kind };
+    }),
   );
-  for (const source of manifests.filter(({ manifest }) => !kinds.get(manifest))) {
-    const kind = groupKind(source.manifest);
-    const intended = defined.includes(kind) ? undefined : intendedBy(kind, defined);
-    if (intended === undefined) continue;
-    const message = `No XRD among the inputs defines ${kind}.`;
-    yield { at: { source, path: ['kind'] }, message, fix: `Spell it ${intended}.`, level: 'warning' as const };
+  const defined = types.map(groupKind);
+  const groups = new Set(types.map(({ apiVersion }) => groupOf(apiVersion)));
+  // An XRD too damaged to name its kind has a finding of its own.
+  if (types.length === 0 || inventory.xrds.length < inventory.ofKind(xrdKind).length) return;
+  for (const resource of resources.filter(({ manifest, carrier }) => !carrier && !inventory.kinds.get(manifest))) {
+    const kind = groupKind(resource.manifest);
+    if (defined.includes(kind)) continue;
+    const isOurs = groups.has(groupOf(resource.manifest.apiVersion));
+    const intended = intendedBy(kind, defined);
+    if (intended === undefined && !isOurs) continue;
+    yield {
+      at: resource.site(['kind']),
+      message: `No XRD among the inputs defines ${kind}.`,
+      fix: intended
+        ? `Spell it ${intended}.`
+        : 'Add its XRD or CRD to the paths that are checked, or correct the kind.',
+      level: isOurs ? (intended ? 'error' : levelOfUndefined(inventory)) : 'warning',
+    };
   }
 }
 
 export const xrRefused: Rule = {
   id: 'xr-refused',
   level: 'error',
-  finds: 'An XR that its XRD does not admit, that has fields which the XRD lacks, or whose kind is misspelt.',
+  finds: 'An XR that its XRD does not admit, that has fields which the XRD lacks, or whose kind no XRD defines.',
   because: 'The API server refuses it, or drops the unknown fields, long after the merge.',
   fix: 'Correct the XR, or declare the fields in the XRD.',
 
-  *check({ inventory }) {
-    yield* misspeltKinds(inventory);
+  *check(scope) {
+    const { inventory } = scope;
+    yield* undefinedKinds(scope);
     for (const { type } of new Set(inventory.xrds.map((xrd) => inventory.xrdOf(xrd.type) ?? xrd))) {
       for (const source of inventory.xrsOf(type).filter((one) => !isRecord(one))) {
         const { status: _status, ...xr } = source.manifest;

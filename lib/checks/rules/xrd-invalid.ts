@@ -1,9 +1,12 @@
 import { xrdKind } from '../../kubernetes/crossplane-kinds';
+import type { OpenApiSchema } from '../../schema/openapi';
+import { compilePattern } from '../../schema/re2';
+import { scaleProblem } from '../../schema/scale';
 import { checkSchema, UnsoundSchema } from '../../schema/soundness';
 import { type FieldFault, unknownFields, unusableXrd } from '../definitions';
-import { at, textAt } from '../fields';
+import { at, mapAt, textAt } from '../fields';
 import type { XrdEntry } from '../inventory';
-import { keywordFault, UNSUPPORTED } from '../keywords';
+import { keywordFaults, UNSUPPORTED } from '../keywords';
 import type { StaticRule } from '../rule';
 import { descendantsOf, type SchemaNode, versionsOf } from '../schemas';
 
@@ -29,6 +32,8 @@ function structureFault({ schema }: SchemaNode): string | undefined {
   const free = schema['x-kubernetes-preserve-unknown-fields'] === true || schema['x-kubernetes-int-or-string'] === true;
   const unsupported = UNSUPPORTED.find((keyword) => keyword in schema);
   if (unsupported !== undefined) return `has ${unsupported}, which a CRD cannot`;
+  const pattern = typeof schema.pattern === 'string' ? compilePattern(schema.pattern) : undefined;
+  if (pattern instanceof Error) return `has a pattern that Go cannot compile: ${pattern.message}`;
   if (!schema.type) return free ? undefined : 'has no type';
   if (schema.type === 'array' && !schema.items) return 'is an array with no items';
   if (schema.uniqueItems === true) return 'sets uniqueItems, where a CRD takes x-kubernetes-list-type: set';
@@ -38,6 +43,17 @@ function structureFault({ schema }: SchemaNode): string | undefined {
   return undefined;
 }
 
+function* scaleFaults(
+  { source: { manifest } }: XrdEntry,
+  version: number,
+  schema: OpenApiSchema,
+): Generator<FieldFault> {
+  const path = ['spec', 'versions', version, 'subresources', 'scale'];
+  const problem = at(manifest, path) === undefined ? undefined : scaleProblem(mapAt(manifest, path), schema);
+  // That advice is for zod.
+  if (problem) yield { path, message: `${problem.replace(/\. (Make it a z\.|Remove immutable).*/, '')}.` };
+}
+
 function* schemaFaults(xrd: XrdEntry): Generator<FieldFault> {
   const { definition } = xrd;
   for (const { name, index, root } of versionsOf(xrd)) {
@@ -45,18 +61,20 @@ function* schemaFaults(xrd: XrdEntry): Generator<FieldFault> {
     const malformed = nodes.flatMap((node): FieldFault[] => {
       const { schema, path } = node;
       const field = node.field || 'the schema';
-      const keywords = Object.entries(schema).flatMap(([keyword, value]) => {
-        const fault = keywordFault(keyword, value);
-        return fault ? { path: [...path, keyword], message: `In ${name}, ${keyword} of ${field} ${fault}.` } : [];
-      });
+      const keywords = [...keywordFaults(schema)].map((one) => ({
+        path: [...path, ...one.path],
+        message: `In ${name}, ${one.name} of ${field} ${one.fault}.`,
+      }));
       // Crossplane writes the levels above these itself.
       const fault = keywords.length === 0 && /^(spec|status)[.[]/.test(field) && structureFault(node);
       return fault ? [{ path, message: `In ${name}, ${field} ${fault}.` }] : keywords;
     });
     yield* malformed;
     if (malformed.length > 0) continue;
+    const served = definition.schemaOf(definition.spec.versions[index] ?? { name }) ?? {};
+    yield* scaleFaults(xrd, index, served);
     try {
-      checkSchema(definition.schemaOf(definition.spec.versions[index] ?? { name }) ?? {}, `In ${name}`, '');
+      checkSchema(served, `In ${name}`, '');
     } catch (error) {
       if (!(error instanceof UnsoundSchema)) throw error;
       // The advice that follows the first sentence is for zod.

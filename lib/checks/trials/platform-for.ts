@@ -45,9 +45,7 @@ export function platformFor(
       for (const one of runnable) if (one.name !== composition.name) compositions.add(one);
     }
   }
-  const crds = inventory
-    .ofKind('CustomResourceDefinition.apiextensions.k8s.io')
-    .filter(({ manifest }) => named.has(textAt(manifest, 'spec.names.kind') ?? ''));
+  const crds = inventory.crds.filter(({ manifest }) => named.has(textAt(manifest, 'spec.names.kind') ?? ''));
   const functionNames = new Set([...compositions].flatMap(({ steps }) => steps.map((step) => step.functionName)));
   const packages = inventory.packages.filter(
     ({ kind, name, shortName }) =>

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { exitCodes, formatFlag, functionFlag, type Pairs, type ReportFormat } from '../flags';
+import { crdsFlag, exitCodes, formatFlag, functionFlag, type Pairs, type ReportFormat } from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -9,13 +9,14 @@ export function register(program: Command, terminal: Terminal): void {
     .argument('<path...>', 'files or folders that hold XRDs and compositions, and ideally the providers and some XRs')
     .addOption(formatFlag())
     .addOption(functionFlag())
+    .addOption(crdsFlag())
     .addHelpText('after', exitCodes('an answer that is a gap'))
-    .action(async (paths: string[], flags: { format: ReportFormat; function?: Pairs }) => {
+    .action(async (paths: string[], flags: { format: ReportFormat; function?: Pairs; crds?: string[] }) => {
       /* eslint-disable @typescript-eslint/no-require-imports */
       const { audit } = require('../../checks/audit') as typeof import('../../checks/audit');
       const { printAudit } = require('../../checks/audit/print') as typeof import('../../checks/audit/print');
       /* eslint-enable @typescript-eslint/no-require-imports */
-      const result = await audit(paths, { functions: flags.function });
+      const result = await audit(paths, { ...flags, functions: flags.function });
       terminal.out(printAudit[flags.format](result));
       if (!result.ok) terminal.exitCode = 1;
     });

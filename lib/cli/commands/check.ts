@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from '../../checks/check';
 import type { CheckFormat } from '../../checks/reports/check';
-import { exitCodes, formatFlag, functionFlag, type Pairs, pairs } from '../flags';
+import { crdsFlag, exitCodes, formatFlag, functionFlag, type Pairs, pairs } from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -14,6 +14,7 @@ export function register(program: Command, terminal: Terminal): void {
     .addOption(levels.choices(['error', 'warning', 'unchecked']).default('warning'))
     .option('--suppress <rule=reason>', 'set a rule aside everywhere; may be repeated', pairs('RULE="the reason"'))
     .addOption(functionFlag())
+    .addOption(crdsFlag())
     .addHelpText('after', exitCodes('a finding at the level of --fail-on, or worse'))
     .action(async (paths: string[], options: CheckOptions & { format: CheckFormat; function?: Pairs }) => {
       /* eslint-disable @typescript-eslint/no-require-imports */

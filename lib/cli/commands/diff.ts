@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { exitCodes, formatFlag, functionFlag, type Pairs, repeated, type ReportFormat } from '../flags';
+import { crdsFlag, exitCodes, formatFlag, functionFlag, type Pairs, repeated, type ReportFormat } from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -10,6 +10,7 @@ export function register(program: Command, terminal: Terminal): void {
     .argument('<new>', 'a folder or file')
     .addOption(formatFlag())
     .addOption(functionFlag())
+    .addOption(crdsFlag())
     .option(
       '--acknowledge <id>',
       'accept a breaking, destructive or unchecked change; * stands for any text; may be repeated',
@@ -20,13 +21,13 @@ export function register(program: Command, terminal: Terminal): void {
       async (
         before: string,
         after: string,
-        flags: { format: ReportFormat; function?: Pairs; acknowledge?: string[] },
+        flags: { format: ReportFormat; function?: Pairs; acknowledge?: string[]; crds?: string[] },
       ) => {
         /* eslint-disable @typescript-eslint/no-require-imports */
         const { diff } = require('../../checks/diff') as typeof import('../../checks/diff');
         const { printDiff } = require('../../checks/diff/print') as typeof import('../../checks/diff/print');
         /* eslint-enable @typescript-eslint/no-require-imports */
-        const result = await diff(before, after, { acknowledge: flags.acknowledge, functions: flags.function });
+        const result = await diff(before, after, { ...flags, functions: flags.function });
         for (const id of result.unusedAcknowledgements)
           terminal.err(`warning: nothing to acknowledge has the id ${id}\n`);
         terminal.out(printDiff[flags.format](result));

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { RenderOptions } from '../../testing/render';
-import { functionFlag, type Pairs, repeated } from '../flags';
+import { crdsFlag, functionFlag, type Pairs, repeated } from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -14,6 +14,7 @@ export function register(program: Command, terminal: Terminal): void {
     .option('--composition <name>', 'the composition to use, in place of the one that the XR would get')
     .option('--settle', 'make each resource healthy as it appears, and go on until nothing changes')
     .addOption(functionFlag())
+    .addOption(crdsFlag())
     .action(async (xr: string, paths: string[], options: RenderOptions & { function?: Pairs }) => {
       /* eslint-disable @typescript-eslint/no-require-imports */
       const { render } = require('../../testing/render') as typeof import('../../testing/render');

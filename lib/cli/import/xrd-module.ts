@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { scaleProblem } from '../../crossplane/xrd-scale';
+import { scaleProblem } from '../../schema/scale';
 import { isMapping, type Json } from '../../kubernetes/values';
 import { MAX_COMPOSITE_NAME } from '../../schema/composite';
 import type { OpenApiSchema } from '../../schema/openapi';

@@ -3,14 +3,23 @@ import { groupOf, type TypeName } from '../../kubernetes/manifest';
 import { intendedBy } from '../../kubernetes/spelling';
 import type { Problem } from '../openapi';
 
-/** The refusal of a type that is not among those served, with what may have been meant. */
-export function noSuchType({ apiVersion, kind }: TypeName, served: readonly TypeName[]): Problem {
+/** The refusal of a type that is not among those served. It is recognised where it is plain what was meant. */
+export function noSuchType(
+  { apiVersion, kind }: TypeName,
+  served: readonly TypeName[],
+): Problem & { isRecognised: boolean } {
   const message = `no matches for kind "${kind}" in version "${apiVersion}"`;
   const versions = served.filter((one) => one.kind === kind).map((one) => one.apiVersion);
-  if (versions.length > 0) return { path: 'apiVersion', message: `${message}. It is served as ${versions.join(', ')}` };
+  if (versions.length > 0) {
+    return { path: 'apiVersion', message: `${message}. It is served as ${versions.join(', ')}`, isRecognised: true };
+  }
   const neighbours = served.filter((one) => groupOf(one.apiVersion) === groupOf(apiVersion)).map((one) => one.kind);
   const intended = intendedBy(kind, neighbours);
-  return { path: 'kind', message: intended ? `${message}. Did you mean ${intended}?` : message };
+  return {
+    path: 'kind',
+    message: intended ? `${message}. Did you mean ${intended}?` : message,
+    isRecognised: !!intended,
+  };
 }
 
 /** Kubernetes 1.34 still has these previews, and serves them when it is told to. */

@@ -1,5 +1,4 @@
-import { fieldOf, type OpenApiSchema } from '../schema/openapi';
-import type { ScaleSubresource } from './xrd-props';
+import { fieldOf, type OpenApiSchema } from './openapi';
 
 const PATHS = [
   { prop: 'specReplicasPath', roots: ['spec'], type: 'integer' },
@@ -12,7 +11,7 @@ const PATHS = [
  * `kubectl scale` reports success and changes nothing.
  */
 export function scaleProblem(
-  scale: Partial<Record<keyof ScaleSubresource, unknown>>,
+  scale: Partial<Record<(typeof PATHS)[number]['prop'], unknown>>,
   schema: OpenApiSchema,
 ): string | undefined {
   for (const { prop, roots, type } of PATHS) {

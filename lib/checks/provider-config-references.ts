@@ -1,0 +1,55 @@
+import { isManagedResource } from '../kubernetes/crossplane-kinds';
+import { groupOf } from '../kubernetes/manifest';
+import { groupBy, leavesOf, textAt } from './fields';
+import { isPlaceholder, mustDefine } from './references';
+import { isPatched } from './resources';
+import { listed, type Problem, type Scope } from './rule';
+import type { Resource } from './runs';
+
+const isConfig = ({ manifest, carrier }: Resource) => !carrier && /^(Cluster)?ProviderConfig$/.test(manifest.kind);
+
+/** A family of providers keeps its configs in the group above their own: `aws.m.upbound.io` for `s3.aws.m.upbound.io`. */
+const configGroupsOf = (group: string) => [group, group.slice(group.indexOf('.') + 1)];
+
+/** Whether a name may come from a value that was made up for the run. */
+function isMadeUp({ run }: Resource, name: string): boolean {
+  if (!run || name === 'default' || (run.source && run.standIns.length === 0)) return false;
+  const invented = leavesOf([run.source ? [] : run.xr.spec, run.standIns]).map(([, value]) => value);
+  const isWritten = run.composition.steps.some(({ input }) => JSON.stringify(input).includes(name));
+  return !isWritten || invented.includes(name);
+}
+
+/** The managed resources whose provider config is not among the inputs. */
+export function* danglingProviderConfigs({ inventory, resources }: Scope): Generator<Problem> {
+  const configs = groupBy(resources.filter(isConfig), ({ manifest }) => groupOf(manifest.apiVersion));
+  const holdsInstall = mustDefine(inventory, false);
+  for (const resource of resources.filter(({ manifest, carrier }) => !carrier && isManagedResource(manifest))) {
+    const { manifest, run } = resource;
+    const group = groupOf(manifest.apiVersion);
+    const family = configGroupsOf(group).flatMap((one) => configs.get(one) ?? []);
+    // The name of a composed config depends on XRs, which need not be among the inputs.
+    if ((family.length === 0 && !holdsInstall) || family.some(({ composition }) => composition)) continue;
+
+    const name = textAt(manifest, 'spec.providerConfigRef.name') ?? 'default';
+    const usual = group.includes('.m.') ? 'ClusterProviderConfig' : 'ProviderConfig';
+    const kind = textAt(manifest, 'spec.providerConfigRef.kind') ?? usual;
+    if (isPlaceholder(name) || isPatched(resource, 'spec.providerConfigRef') || isMadeUp(resource, name)) continue;
+
+    // A sample is in no namespace in particular.
+    const namespace = kind === usual || (run && !run.source) ? undefined : (run?.xr ?? manifest).metadata?.namespace;
+    const reachable = family
+      .map((config) => config.manifest)
+      .filter(
+        (config) => config.kind === kind && (!namespace || (config.metadata?.namespace ?? namespace) === namespace),
+      )
+      .map(({ metadata }) => metadata?.name ?? '');
+    if (reachable.some((one) => one === name || isPlaceholder(one))) continue;
+    const others = reachable.length > 0 ? ` They define ${listed(reachable)}.` : '';
+    yield {
+      at: resource.site(['spec', 'providerConfigRef']),
+      message: `${resource.label} uses the ${kind} ${namespace ? `${namespace}/` : ''}${name}, which the inputs do not define.${others}`,
+      // A provider's only configs may well be made by hand, beside their credentials.
+      level: family.length > 0 ? 'error' : 'warning',
+    };
+  }
+}

@@ -1,0 +1,28 @@
+import { coreInstallOf } from './core-install';
+import { at } from './fields';
+import type { FindingLevel } from './finding';
+import type { Inventory } from './inventory';
+
+/** Whether a name must be found among the inputs: they define others of its kind, or they install Crossplane. */
+export function mustDefine(inventory: Inventory, definesOthers: boolean): boolean {
+  return definesOthers || coreInstallOf(inventory) !== undefined;
+}
+
+/** Whether a package is installed that brings XRDs, compositions and functions which are not among the inputs. */
+export function hasConfigurations({ packages }: Inventory): boolean {
+  return packages.some(({ kind }) => kind === 'Configuration');
+}
+
+/** How sure it is that an XRD or a composition which the inputs lack is missing from the cluster too. */
+export function levelOfUndefined(inventory: Inventory): FindingLevel {
+  const dependencies = inventory
+    .ofKind('Configuration.meta.pkg.crossplane.io', 'Project.meta.dev.upbound.io')
+    .map(({ manifest }) => JSON.stringify(at(manifest, 'spec.dependsOn') ?? []));
+  const mayComeInPackage = hasConfigurations(inventory) || dependencies.some((text) => /configuration/i.test(text));
+  return mayComeInPackage ? 'unchecked' : 'error';
+}
+
+/** Whether a value is filled in on its way to the cluster, by Flux or by Helm. */
+export function isPlaceholder(value: unknown): boolean {
+  return typeof value === 'string' && /\$[{(]|\{\{/.test(value);
+}

@@ -1,0 +1,47 @@
+import { segments } from '../../kubernetes/field-path';
+import { helmChartOf } from '../delivery';
+import { textAt } from '../fields';
+import { inputProblems } from '../function-inputs';
+import { functionOfInput } from '../inventory';
+import type { StaticRule } from '../rule';
+
+/** These do their work with no input at all. */
+const NEEDS_NO_INPUT = [
+  'function-auto-ready',
+  'function-environment-configs',
+  'function-extra-resources',
+  'function-kcl',
+];
+
+export const functionInputInvalid: StaticRule = {
+  id: 'function-input-invalid',
+  level: 'error',
+  finds:
+    'An input that go-templating, patch-and-transform, environment-configs, extra-resources, auto-ready or KCL refuses.',
+  because: "No API server validates a step's input, or fills in its defaults. The function refuses it on every pass.",
+  fix: "Correct the step's input.",
+
+  *check({ inventory }) {
+    for (const { source, steps } of inventory.compositions.filter((one) => !helmChartOf(one.source))) {
+      for (const { name, runs, functionName, input, path } of steps) {
+        // A function that is only named like one of these may have an input of its own.
+        const group = textAt(input, 'apiVersion');
+        if (group === undefined ? NEEDS_NO_INPUT.includes(runs) : functionOfInput(group) !== runs) continue;
+        const { version = '', problems = [] } = inputProblems(runs, input) ?? {};
+        const installed = /:(v\d[^@]*)/.exec(
+          inventory.packages.find((one) => one.name === functionName)?.reference ?? '',
+        )?.[1];
+        const mayBeLater = installed === undefined || installed.localeCompare(version, 'en', { numeric: true }) > 0;
+        for (const problem of problems) {
+          const isDoubtful = mayBeLater && problem.undeclared === 'unknown';
+          const reason = `${problem.path}: ${problem.message}`.replace(/[^?]$/, '$&.');
+          yield {
+            at: { source, path: [...path, 'input', ...segments(problem.path)] },
+            message: `${runs}${isDoubtful ? ` ${version}` : ''} refuses the input of step "${name}": ${reason}`,
+            level: isDoubtful ? 'warning' : 'error',
+          };
+        }
+      }
+    }
+  },
+};

@@ -1,0 +1,62 @@
+import { compositionKind, isProviderObject, xrdKind } from '../../kubernetes/crossplane-kinds';
+import { segments, valueAt } from '../../kubernetes/field-path';
+import { groupKind } from '../../kubernetes/manifest';
+import { helmChartOf } from '../delivery';
+import { listAt } from '../fields';
+import { type ManifestProblem, manifestProblems } from '../manifest-problems';
+import { isPlaceholder } from '../references';
+import { may } from '../resources';
+import { listed, type StaticRule } from '../rule';
+import type { Resource } from '../runs';
+
+/** Tools read these, and no API server sees them. */
+const SETTINGS = /^(meta\.(pkg\.crossplane|dev\.upbound)\.io|.*\.config\.k8s\.io|.*\.fn\.crossplane\.io)\//;
+
+/** Whether more is written into it before it is applied, or it is only a part of an object that exists. */
+function isUnfinished(resource: Resource): boolean {
+  const { carrier, patched = [] } = resource;
+  const isPartial =
+    carrier && (!may(carrier.manifest, 'Create') || listAt(carrier.manifest, 'spec.references').length > 0);
+  return isPartial === true || patched.length > 0 || resource.site().source.kustomized?.unfinished === true;
+}
+
+function holds(resource: Resource, { path, message, structural, incomplete }: ManifestProblem): boolean {
+  if (isPlaceholder(valueAt(resource.manifest, path)) || isPlaceholder(message)) return false;
+  if (resource.patched?.some((field) => path.startsWith(field))) return false;
+  // A later step may add to a base, and the values of a composed resource are judged as it is applied.
+  if (resource.composition && (incomplete || resource.run)) return structural === true;
+  return structural === true || !isUnfinished(resource);
+}
+
+export const manifestInvalid: StaticRule = {
+  id: 'manifest-invalid',
+  level: 'error',
+  finds:
+    "A manifest that the API server would refuse, by Kubernetes' own validation, by Crossplane's schemas, or by a CRD " +
+    'among the inputs.',
+  because: 'The sync fails long after the merge. For what an Object wraps, the reason is buried in its status.',
+  fix: 'Correct the field.',
+
+  *check({ inventory, resources }) {
+    for (const resource of resources) {
+      const { manifest, run, label } = resource;
+      // The simulator has validated what is composed, except by Crossplane's own schemas.
+      const isOfCrossplane = isProviderObject(manifest) || /^\w+\.crossplane\.io\//.test(manifest.apiVersion);
+      if (run && (!isOfCrossplane || run.refusals.has(resource.key ?? '') || inventory.kinds.get(manifest))) continue;
+      if (SETTINGS.test(manifest.apiVersion) || helmChartOf(resource.site().source)) continue;
+      // An XRD and a Composition have rules of their own for their version and their unknown fields.
+      const isDefinition = [xrdKind, compositionKind].includes(groupKind(manifest));
+      const problems = manifestProblems(inventory.kinds, manifest).filter(
+        (problem) =>
+          holds(resource, problem) && !(isDefinition && (problem.undeclared ?? problem.path === 'apiVersion')),
+      );
+      if (!problems[0]) continue;
+      const reasons = listed(problems.map(({ path, message }) => `${path}: ${message}`));
+      yield {
+        at: resource.site(segments(problems[0].path)),
+        message: `${label} would be refused: ${reasons}${reasons.endsWith('?') ? '' : '.'}`,
+        level: problems.every(({ doubtful }) => doubtful) ? 'warning' : 'error',
+      };
+    }
+  },
+};

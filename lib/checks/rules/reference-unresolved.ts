@@ -1,0 +1,90 @@
+import { xrdKind } from '../../kubernetes/crossplane-kinds';
+import { groupKind, type KubeObject, type TypeName } from '../../kubernetes/manifest';
+import { intendedBy } from '../../kubernetes/spelling';
+import { mapAt } from '../fields';
+import type { Inventory, XrdEntry } from '../inventory';
+import { danglingProviderConfigs } from '../provider-config-references';
+import { isPlaceholder, levelOfUndefined, mustDefine } from '../references';
+import { isRecord } from '../resources';
+import { listed, type Problem, type StaticRule } from '../rule';
+
+function choicesFor(inventory: Inventory, type: TypeName): string {
+  const names = inventory.compositionsOf(type).map(({ name }) => name);
+  return names.length > 0 ? `The compositions for ${type.kind} are ${listed(names)}.` : `None is for ${type.kind}.`;
+}
+
+function* xrdReferences(inventory: Inventory, { source, type, definition }: XrdEntry): Generator<Problem> {
+  for (const field of ['defaultCompositionRef', 'enforcedCompositionRef'] as const) {
+    const name = definition.spec[field]?.name;
+    if (!name || isPlaceholder(name) || inventory.compositionsOf(type).some((one) => one.name === name)) continue;
+    const message = `Its ${field} names ${name}, and there is no such composition. ${choicesFor(inventory, type)}`;
+    yield { at: { source, path: ['spec', field, 'name'] }, message };
+  }
+}
+
+function* xrReferences(inventory: Inventory, { type, definition }: XrdEntry): Generator<Problem> {
+  const { enforcedCompositionRef, defaultCompositionRef } = definition.spec;
+  for (const source of enforcedCompositionRef ? [] : inventory.xrsOf(type)) {
+    if (isRecord(source) || inventory.compositionsFor(source).length > 0) continue;
+    const { compositionRef, compositionSelector } = definition.machineryOf(source.manifest as KubeObject);
+    // A default that is missing is reported on the XRD.
+    if (isPlaceholder(compositionRef?.name) || (!compositionRef && !compositionSelector && defaultCompositionRef))
+      continue;
+    const [field, cause] = compositionRef
+      ? ['compositionRef', `there is none named ${compositionRef.name}`]
+      : compositionSelector
+        ? ['compositionSelector', `none has the labels ${JSON.stringify(mapAt(compositionSelector, 'matchLabels'))}`]
+        : ['', 'the inputs have none that fits'];
+    yield {
+      at: { source, path: definition.legacy ? ['spec', field] : ['spec', 'crossplane', field] },
+      message: `It can never get a composition: ${cause}. ${choicesFor(inventory, type)}`,
+    };
+  }
+}
+
+function* compositeTypes(inventory: Inventory): Generator<Problem> {
+  const { xrds, compositions } = inventory;
+  // An XRD that cannot be read has a finding of its own, and may be the one that is meant.
+  if (xrds.length < inventory.ofKind(xrdKind).length || !mustDefine(inventory, xrds.length > 0)) return;
+  for (const { source, type } of compositions.filter((one) => !one.xrd && one.type.kind && one.type.apiVersion)) {
+    const defined = xrds.map((xrd) => groupKind(xrd.type));
+    const intended = intendedBy(groupKind(type), defined);
+    yield {
+      at: { source, path: ['spec', 'compositeTypeRef'] },
+      message: `It is for ${groupKind(type)}, which no XRD defines.`,
+      fix: intended && `Spell it ${intended}.`,
+    };
+  }
+}
+
+function* runtimeConfigs(inventory: Inventory): Generator<Problem> {
+  if (!mustDefine(inventory, inventory.runtimeConfigs.length > 0)) return;
+  for (const { source, runtimeConfigName: name, runtimeConfig } of inventory.packages) {
+    // Crossplane creates the one named default.
+    if (runtimeConfig || name === 'default' || isPlaceholder(name)) continue;
+    const message = `It uses the DeploymentRuntimeConfig ${name}, which the inputs do not define, so it never starts.`;
+    yield { at: { source, path: ['spec', 'runtimeConfigRef', 'name'] }, message };
+  }
+}
+
+export const referenceUnresolved: StaticRule = {
+  id: 'reference-unresolved',
+  level: 'error',
+  finds:
+    'A composition, an XRD, a runtime config or a provider config that is referred to and not defined, though the ' +
+    'inputs define others of its kind or install Crossplane.',
+  because: 'The manifest is accepted, and then waits for good for what it names.',
+  fix: 'Correct the name, or add what it names to the paths that are checked.',
+
+  *check(scope) {
+    const { inventory } = scope;
+    const xrds = mustDefine(inventory, inventory.compositions.length > 0) ? inventory.xrds : [];
+    const mayBePackaged = [
+      ...xrds.flatMap((xrd) => [...xrdReferences(inventory, xrd), ...xrReferences(inventory, xrd)]),
+      ...compositeTypes(inventory),
+    ];
+    for (const problem of mayBePackaged) yield { ...problem, level: levelOfUndefined(inventory) };
+    yield* runtimeConfigs(inventory);
+    yield* danglingProviderConfigs(scope);
+  },
+};

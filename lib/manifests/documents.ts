@@ -1,0 +1,58 @@
+import type { FieldPath } from '../kubernetes/field-path';
+import type { Manifest } from '../kubernetes/manifest';
+import { isMapping } from '../kubernetes/values';
+import { InputError } from './input-error';
+import { lineOfField } from './lines';
+import type { LoadedManifest, Origin } from './origin';
+import { firstLine, parseDocuments } from './yaml';
+
+/**
+ * Reads the manifests of a text.
+ *
+ * @param lenient - Whether to pass over documents that were not meant as manifests.
+ */
+export function loadText(text: string, file: string, lenient = false): LoadedManifest[] {
+  return parseDocuments(text, file).flatMap(({ value, source }) =>
+    unpack(value, lenient, (path, lineInValue) => ({
+      file,
+      line: path.length === 0 ? firstLine(source) : lineOfField(source, path, lineInValue),
+    })),
+  );
+}
+
+/** The manifests in a value: itself, or the items of a list. */
+export function unpack(value: unknown, lenient: boolean, locate: LoadedManifest['locate']): LoadedManifest[] {
+  const unpackItems = (items: unknown[], prefix: FieldPath, skipOthers: boolean) =>
+    items.flatMap((item, index) => unpack(item, skipOthers, (path, line) => locate([...prefix, index, ...path], line)));
+
+  if (Array.isArray(value)) return unpackItems(value, [], lenient);
+  if (isMapping(value) && String(value.kind).endsWith('List') && 'items' in value && !('spec' in value)) {
+    if (Array.isArray(value.items)) return unpackItems(value.items, ['items'], false);
+    if (value.items === null) return [];
+  }
+  const fault = faultOf(value);
+  if (fault === undefined) return [{ manifest: value as Manifest, origin: locate([]), locate }];
+  if (lenient && !meantAsManifest(value)) return [];
+  throw new InputError(`${prefixOf(locate([]))}this is not a Kubernetes manifest: ${fault}.`);
+}
+
+function faultOf(value: unknown): string | undefined {
+  if (!isMapping(value)) return `it is ${value === null ? 'null' : `a ${typeof value}`}, not a mapping`;
+  for (const field of ['apiVersion', 'kind']) {
+    if ((value[field] ?? '') === '') return `it has no ${field}`;
+    if (typeof value[field] !== 'string') return `its ${field} is not text`;
+  }
+  const metadata = value.metadata ?? {};
+  if (!isMapping(metadata)) return 'its metadata is not a mapping';
+  const field = ['name', 'namespace'].find((name) => typeof (metadata[name] ?? '') !== 'string');
+  return field && `its metadata.${field} is read as ${JSON.stringify(metadata[field])}, not as text. Put it in quotes`;
+}
+
+// A manifest with a misspelt apiVersion must not vanish, though a Helm Chart.yaml, which has one too, should.
+function meantAsManifest(value: unknown): boolean {
+  return isMapping(value) && 'metadata' in value && ('apiVersion' in value || 'kind' in value);
+}
+
+function prefixOf({ file, line = 1 }: Origin): string {
+  return file === undefined ? 'In the objects given, ' : `${file}:${line}: `;
+}

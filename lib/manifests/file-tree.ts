@@ -1,0 +1,30 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { decodeText, explainFileErrors, type InputFile, listFiles, readBytes } from './files';
+
+/** Files to read manifests from: those on the disk, or those of a commit. */
+export interface FileTree {
+  /** The file at a path, or the files under a folder that may hold manifests, sorted. */
+  list(path: string): InputFile[];
+  read(path: string): Uint8Array;
+  typeOf(path: string): 'file' | 'folder' | undefined;
+  /** The same text for every path that leads to one file or folder. */
+  idOf(path: string): string;
+  /** How a message names a file. */
+  nameOf(path: string): string;
+}
+
+export const disk: FileTree = {
+  list: (path) => listFiles(path),
+  read: readBytes,
+  typeOf(path) {
+    const stats = existsSync(path) ? explainFileErrors(`Cannot read ${path}`, () => statSync(path)) : undefined;
+    return stats?.isDirectory() ? 'folder' : stats?.isFile() ? 'file' : undefined;
+  },
+  // A pipe has no real path.
+  idOf: (path) => (disk.typeOf(path) ? realpathSync.native(path) : path),
+  nameOf: (path) => path,
+};
+
+export function textOf(tree: FileTree, path: string): string {
+  return decodeText(tree.read(path), tree.nameOf(path));
+}
