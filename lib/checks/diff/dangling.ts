@@ -96,3 +96,15 @@ export function* withdrawnUsages(before: Neighbours, after: Neighbours): Generat
     yield { ...breaking('protection-withdrawn', message), key: usage.key, subject: describePlaced(usage) };
   }
 }
+
+/** The references of manifests that are written out to something that an XR composed, and no longer does. */
+export function* linksFromOutside(
+  loose: readonly (readonly [Placed, Link])[],
+  before: Neighbours,
+  after: Neighbours,
+): Generator<ResourceChange> {
+  for (const [placed, link] of loose) {
+    if (link.holdsIn(before) && !link.holdsIn(after))
+      yield dangles(placed, `It needs ${link.needs}, and would find none.`);
+  }
+}

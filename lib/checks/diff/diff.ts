@@ -2,7 +2,7 @@ import { isManagedResource, xrdKind } from '../../kubernetes/crossplane-kinds';
 import { type KubeObject } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
-import { describeOrigin, type LoadedManifest, type ManifestInput } from '../../manifests/load';
+import { describeOrigin, type ManifestInput } from '../../manifests/load';
 import { compositionFault } from '../../simulator/definition-faults';
 import type { SimulatorOptions } from '../../simulator/options';
 import { unusableXrd } from '../definitions';
@@ -16,7 +16,7 @@ import { withdrawnActivations } from './activations';
 import { allowListChanges } from './allow-lists';
 import { withoutClusterState } from './exported';
 import { changedClashes } from './kustomizations';
-import { newErrors } from './new-errors';
+import { reportNewErrors } from './new-errors';
 import { Plan } from './plan';
 import { droppedPreviousKeys } from './previous-keys';
 import { removalOf } from './removal';
@@ -63,9 +63,7 @@ export async function diff(
     await comparePlane(plan, sides, simulation);
     for (const change of machineryChanges(new Sides(was, is))) plan.add(change);
     const isElsewhere = (side: Inventory) => installedElsewhere(side === sides.before ? before : after, side);
-    const isReported = (source: LoadedManifest) =>
-      plan.causedBy(source).some(({ type }) => type === 'fails' || type === 'refused');
-    for await (const error of newErrors(sides, { isElsewhere, isReported }, simulation)) plan.add(error);
+    await reportNewErrors(plan, sides, isElsewhere, simulation);
     needs.push(plan.needs);
     for (const one of changedClashes(sides.before, sides.after)) plan.skip(one, one.message, one.blocking, one.kind);
   }

@@ -109,7 +109,8 @@ function* linksByName(
     yield {
       field: `${field}.part`,
       needs: `the ${kind === 'Service' ? 'port' : 'key'} ${part} of ${object}`,
-      holdsIn: (neighbours) => found(neighbours).some((one) => hasPart(one.object, part)),
+      holdsIn: (neighbours) =>
+        found(neighbours).some((one) => hasPart(one.wanted.data ? one.wanted : one.object, part)),
       isKnownIn: (neighbours) => found(neighbours).some((one) => one.object.data ?? one.object.spec),
     };
   }

@@ -14,7 +14,7 @@ import { renderAll } from '../trials/render-all';
 import { runOf } from '../trials/run';
 import { givenSubjects } from '../trials/subjects';
 import { breaking } from './edits/edit';
-import type { Draft } from './result';
+import type { Plan } from './plan';
 import { identityOf, type Sides } from './sides';
 
 /** Warnings only because the inputs may be a part of a platform. If the old side had what is missing, they are not. */
@@ -28,11 +28,7 @@ const RULES_TO_RUN = RULES.filter((rule) => rule.level === 'error' || SYNTH_RULE
 /** What the comparison reports itself, as an XR that fails or is refused. */
 const SHOWN_BY_RUNS = ['render-fails', 'template-invalid', 'composed-resource-invalid', 'xr-refused'];
 
-interface Context {
-  readonly isElsewhere: (side: Inventory) => Scope['isElsewhere'];
-  /** Whether the plan already says that a manifest of the new side fails or is refused. */
-  readonly isReported: (source: LoadedManifest) => boolean;
-}
+const ABOUT_RIGHTS = ['kind-not-granted', 'watch-without-rights'];
 
 interface Found {
   readonly rule: Rule;
@@ -85,12 +81,26 @@ async function problemsOf(
   return found;
 }
 
-/** The errors that `check` finds on the new side and not on the old. The old is checked only if the new has any. */
-export async function* newErrors(
+/** The changes to other manifests that explain an error in one that is the same on both sides. */
+function causesOf(plan: Plan, sides: Sides, { rule, problem }: Found): string[] {
+  const { source, path = [] } = problem.at;
+  if (sides.revised.some(({ now }) => now === source)) return [];
+  const [xrd, named] = [sides.after.xrdOf(source.manifest), textAt(source.manifest, path)];
+  return plan.gatesThat(
+    ({ type, at }) =>
+      (type === 'deleted' && named !== undefined && at.at(-1)?.endsWith(`/${named}`) === true) ||
+      (type === 'right-withdrawn' && ABOUT_RIGHTS.includes(rule.id)) ||
+      (xrd !== undefined && (at[0] === xrd.name || (type === 'fails' && at[0] === sides.nameOf(source.manifest)))),
+  );
+}
+
+/** Adds the errors that `check` finds on the new side and not on the old. The old is checked only if the new has any. */
+export async function reportNewErrors(
+  plan: Plan,
   sides: Sides,
-  { isElsewhere, isReported }: Context,
+  isElsewhere: (side: Inventory) => Scope['isElsewhere'],
   options: SimulatorOptions,
-): AsyncGenerator<Draft> {
+): Promise<void> {
   const { before, after, revised } = sides;
   if (revised.length === 0) return;
   const differs = (now: CompositionEntry) =>
@@ -99,6 +109,8 @@ export async function* newErrors(
       now,
     );
   const rerun = new Set(after.compositions.filter(differs).map(({ name }) => name));
+  const isReported = (source: LoadedManifest) =>
+    plan.causedBy(source).some(({ type }) => type === 'fails' || type === 'refused');
   const news = [...(await problemsOf(after, sides, rerun, isElsewhere(after), options))].filter(
     ([, found]) =>
       errorsIn(found).length > 0 && !(SHOWN_BY_RUNS.includes(found.rule.id) && isReported(found.problem.at.source)),
@@ -113,11 +125,12 @@ export async function* newErrors(
       errors.find(({ message }) => !known.some((one) => one.message === message)) ?? (errors[0] as Finding);
     const { source, path = [] } = found.problem.at;
     const { resource, ...origin } = finding.origin;
-    yield {
+    plan.add({
+      follows: causesOf(plan, sides, found),
       ...breaking('check-failed', `${finding.message} ${finding.fix} (${finding.id})`),
       at: [sides.nameOf(source.manifest), finding.id],
       subject: path.length > 0 ? `${resource}, ${printPath(path)}` : resource,
       origin,
-    };
+    });
   }
 }

@@ -57,6 +57,12 @@ export class Plan {
     for (const [id, draft] of here) if (draft.at[0] === xr && shown.has(likeness(draft))) this.drafts.delete(id);
   }
 
+  /** The ids of the present control plane's changes so far that must be acknowledged, and that pass a test. */
+  gatesThat(test: (draft: Draft) => boolean): string[] {
+    const isGate = (id: string, draft: Draft) => needsAcknowledgement(draft) && id === this.idOf(draft.type, draft.at);
+    return [...this.drafts].filter(([id, draft]) => isGate(id, draft) && test(draft)).map(([id]) => id);
+  }
+
   /** The changes so far that a manifest causes. */
   causedBy({ origin }: LoadedManifest): Draft[] {
     return [...this.drafts.values()].filter((draft) => draft.origin === origin);
@@ -87,12 +93,13 @@ export class Plan {
     const { secrets } = this;
     const isAcknowledged = (id: string) => acknowledge.some((pattern) => covers(pattern, id));
     const changes = sortBy(this.drafts, ([id, { impact }]) => `${WORST_FIRST.indexOf(impact)} ${id}`).map(
-      ([id, { at, fields = [], message, ...change }]) => ({
+      ([id, { at, follows = [], fields = [], message, ...change }]) => ({
         id,
         ...change,
         message,
         fields: fields.map((field) => secrets.sealField(field)),
-        acknowledged: needsAcknowledgement(change) && isAcknowledged(id),
+        acknowledged:
+          needsAcknowledgement(change) && (isAcknowledged(id) || (follows.length > 0 && follows.every(isAcknowledged))),
       }),
     );
     const notChecked = sortBy(this.skipped.values(), ({ id }) => id).map((one) => ({

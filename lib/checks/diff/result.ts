@@ -62,6 +62,8 @@ export type Draft = Omit<PlannedChange, 'id' | 'acknowledged' | 'fields'> & {
   /** What tells it from other changes of its type. */
   readonly at: readonly (string | undefined)[];
   readonly fields?: readonly FieldChange[];
+  /** The ids of the changes that it only follows from. To acknowledge them all is to acknowledge it. */
+  readonly follows?: readonly string[];
 };
 
 /** A change to the resource under a key. */

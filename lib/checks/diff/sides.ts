@@ -6,7 +6,7 @@ import { groupBy } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { type Placed, placedAsWritten } from '../trials/placed';
 import { platformFor } from '../trials/platform-for';
-import { Neighbours } from './links';
+import { type Link, linksOf, Neighbours } from './links';
 
 export function identityOf(inventory: Inventory, manifest: Manifest): string {
   return inventory.identityOf(manifest);
@@ -66,6 +66,7 @@ export class Sides {
 
   private readonly byPath: ReadonlyMap<string, readonly Manifest[]>;
   private statics: readonly [Neighbours, Neighbours] | undefined;
+  private loose: Sides['looseLinks'] | undefined;
   private readonly definitions = new Map<CompositionEntry, readonly LoadedManifest[]>();
 
   /** @param functions - The keys of the simulator's `functions` option. */
@@ -93,6 +94,17 @@ export class Sides {
   /** What each side applies as it is written. */
   get written(): readonly [before: Neighbours, after: Neighbours] {
     return (this.statics ??= [neighboursOf(this.before), neighboursOf(this.after)]);
+  }
+
+  /** The references that the new side's manifests make and do not meet, each with what makes it. */
+  get looseLinks(): readonly (readonly [Placed, Link])[] {
+    const [before, after] = this.written;
+    const isLoose = (link: Link) => !link.holdsIn(before) && !link.holdsIn(after);
+    return (this.loose ??= after.resources.flatMap((placed) =>
+      linksOf(placed)
+        .filter(isLoose)
+        .map((link) => [placed, link] as const),
+    ));
   }
 
   /** The definitions and packages that a composition of either side runs with. */

@@ -56,10 +56,10 @@ class Reads {
   }
 
   /** Whether a change to an object that it has is one that it could notice. */
-  notices(old: Manifest | undefined, now: Manifest | undefined): boolean {
+  notices(old: Manifest | undefined, now: Manifest | undefined, isXr = false): boolean {
     const seen = (manifest: Manifest | undefined) => {
       const notes = (['labels', 'annotations'] as const).map((field) => {
-        const readsAll = this.isOpaque || new RegExp(`[.[]\\W{0,2}${field}\\b`).test(this.text);
+        const readsAll = this.isOpaque || (isXr && new RegExp(`[.[]\\W{0,2}${field}\\b`).test(this.text));
         const entries = Object.entries(mapAt(manifest, ['metadata', field]));
         return Object.fromEntries(entries.filter(([key]) => readsAll || this.text.includes(key)));
       });
@@ -92,7 +92,7 @@ export function changedInput(
 ): string | undefined {
   if (now?.name !== old.name) return 'the composition';
   const reads = new Reads(sides, now, xr.now);
-  if (reads.notices(xr.old, xr.now)) return 'the XR';
+  if (reads.notices(xr.old, xr.now, true)) return 'the XR';
   const definitions = new Set([old, now].flatMap((composition) => sides.definitionsOf(composition)));
   const runtimeConfigs = sides.after.packages
     .filter(({ kind, source }) => kind === 'Function' && definitions.has(source))

@@ -48,7 +48,7 @@ function carrierEdits(old: KubeObject, now: KubeObject, setting: Setting): Judge
 
 /** What an edit comes to that is applied to the resource, or to the managed resource that stands for it. */
 function appliedEdits(fields: FieldChange[], old: Placed, now: Placed, setting: Setting): JudgedField[] {
-  const lost = lostSecrets(old.object, now.object, setting.generated);
+  const lost = lostSecrets(old.wanted, now.wanted, setting.generated);
   const isManaged = isManagedResource(now.object);
   const isFixed = isManaged && !policiesOf(now.object).update;
   const resource = { ...setting.standing, isXr: now.isXr, old: old.object, now: now.object };
@@ -95,7 +95,8 @@ export function* updateOf(
     const verdict = notUpdated('Its Object has no Update policy, so it stays as it is.');
     judged.unshift(...asked().map((field) => ({ field, verdict })));
   } else {
-    let fields = fieldsOf(old.object, now.object, setting, now.isXr);
+    // A key that leaves `stringData` stays in the Secret that exists, and is missing from the next.
+    let fields = groupKind(now.object) === 'Secret' ? asked() : fieldsOf(old.object, now.object, setting, now.isXr);
     if (groupKind(now.object) === crdKind && fields.length > 0) {
       yield* crdChanges(old.object, now.object);
       fields = fields.filter(({ path }) => !isWithin(path, 'spec'));

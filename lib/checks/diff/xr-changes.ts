@@ -22,7 +22,7 @@ import type { Subject } from '../trials/subjects';
 import type { Trial } from '../trials/trial';
 import { fixForWaiting } from '../trials/waiting';
 import { keyWithoutRevision } from './bookkeeping';
-import { danglingLinks, textsOfNewNames, withdrawnUsages } from './dangling';
+import { danglingLinks, linksFromOutside, textsOfNewNames, withdrawnUsages } from './dangling';
 import { Neighbours } from './links';
 import type { Plan } from './plan';
 import { weakenedReadiness } from './readiness';
@@ -196,6 +196,7 @@ export class XrComparison {
     const renamed = keptNames(after, created ?? []);
     yield* renamed.map(renameOf);
     yield* danglingLinks(was, is, renamed.length > 0 ? new Neighbours(created ?? [], newStatics) : undefined);
+    if (this.subject.source) yield* linksFromOutside(this.sides.looseLinks, was, is);
     yield* textsOfNewNames(was, is, renamed);
     yield* withdrawnUsages(was, is);
   }

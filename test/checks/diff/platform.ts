@@ -133,3 +133,18 @@ export const platform = (resources, ...more) => [xrd(), composition(resources), 
 
 /** Each change as `impact id`. */
 export const lines = ({ changes }) => changes.map(({ impact, id }) => `${impact} ${id}`);
+
+/** The changes and gaps that must be acknowledged. */
+export const blocking = ({ changes, notChecked }) => [
+  ...changes.filter(({ impact }) => impact === 'breaking' || impact === 'destructive'),
+  ...notChecked.filter((one) => one.blocking),
+];
+
+export const gates = (result) => blocking(result).map(({ id }) => id);
+
+export const manifest = (apiVersion, kind, body = {}, metadata = {}) => ({
+  apiVersion,
+  kind,
+  metadata: { name: 'it', ...metadata },
+  ...body,
+});

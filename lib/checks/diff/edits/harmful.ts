@@ -255,7 +255,7 @@ const SERVICE: readonly EditRule[] = [
     path: /^spec\.readiness\./,
     when: ({ old, now }) => {
       const asks = (object: KubeObject) =>
-        at(object, 'spec.readiness.policy') !== 'SuccessfulCreate' &&
+        (at(object, 'spec.readiness.policy') ?? 'SuccessfulCreate') !== 'SuccessfulCreate' &&
         textAt(object, 'spec.readiness.celQuery')?.trim() !== 'true';
       return asks(old) && !asks(now);
     },

@@ -94,6 +94,12 @@ export const SAFE: readonly EditRule[] = [
     path: /^apiVersion$/,
     when: ({ now }) => isBuiltIn(now) || now.apiVersion.includes('.crossplane.io/'),
   },
+  {
+    ...safe('It takes one more parameter, and passes it on.'),
+    kind: /^(Cluster)?ResourceType\.openchoreo\.dev$/,
+    path: /^spec\.((parameters|environmentConfigs)\.\w+\.properties|resources\[\]\.template\.spec|outputs)\b/,
+    when: ({ before }) => before === undefined,
+  },
   { ...IN_PLACE, kind: CARRIER, path: /^spec\.(watch|readiness)\b/ },
   { ...IN_PLACE, kind: USAGE, path: /^spec\.(reason|replayDeletion|(of|by)\.apiVersion)$/ },
   { ...IN_PLACE, kind: RELEASE, path: /^spec\.(forProvider\.(wait|waitTimeout)|rollbackLimit|install|upgrade)\b/ },
