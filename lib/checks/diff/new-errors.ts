@@ -6,21 +6,18 @@ import { RULES } from '../catalogue';
 import { problemsIn } from '../check';
 import { printPath, textAt } from '../fields';
 import type { Finding } from '../finding';
-import type { CompositionEntry, Inventory } from '../inventory';
+import type { Inventory } from '../inventory';
 import type { Problem, Rule, Scope } from '../rule';
+import type { Run } from '../runs';
 import { Ledger } from '../suppression';
 import { SYNTH_RULES } from '../synth-rules';
 import { renderAll } from '../trials/render-all';
-import { runOf } from '../trials/run';
-import { givenSubjects } from '../trials/subjects';
 import { breaking } from './edits/edit';
 import type { Plan } from './plan';
 import { identityOf, type Sides } from './sides';
 
 /** Warnings only because the inputs may be a part of a platform. If the old side had what is missing, they are not. */
 const AS_ERRORS = ['function-not-installed', 'kind-not-granted'];
-/** How many edited XRs of an unchanged composition are rendered for the rules. The comparison runs them all. */
-const MAX_XRS = 5;
 
 /** Those that cost further trials are left out unless they find errors. */
 const RULES_TO_RUN = RULES.filter((rule) => rule.level === 'error' || SYNTH_RULES.some(({ id }) => id === rule.id));
@@ -56,21 +53,11 @@ function errorsIn(found: Found | undefined): Finding[] {
   );
 }
 
-/** @param rerun - The names of the compositions that may come out differently. */
 async function problemsOf(
   inventory: Inventory,
-  { revised }: Sides,
-  rerun: ReadonlySet<string>,
+  runs: readonly Run[],
   isElsewhere: Scope['isElsewhere'],
-  options: SimulatorOptions,
 ): Promise<Map<string, Found>> {
-  const isRerun = ({ name }: CompositionEntry) => rerun.has(name);
-  const { runs } = await renderAll(inventory, options, inventory.compositions.filter(isRerun));
-  const edited = new Set(revised.flatMap(({ old, now }) => [old, now]));
-  for (const composition of inventory.compositions.filter((one) => !isRerun(one))) {
-    const subjects = givenSubjects(inventory, composition).filter(({ source }) => edited.has(source));
-    for (const subject of subjects.slice(0, MAX_XRS)) runs.push(await runOf(inventory, subject, options));
-  }
   const found = new Map<string, Found>();
   for await (const [rule, problem] of problemsIn(inventory, runs, isElsewhere, RULES_TO_RUN)) {
     const facts = factsOf(inventory, rule, problem);
@@ -101,22 +88,25 @@ export async function reportNewErrors(
   isElsewhere: (side: Inventory) => Scope['isElsewhere'],
   options: SimulatorOptions,
 ): Promise<void> {
-  const { before, after, revised } = sides;
+  const { before, after, revised, progress } = sides;
   if (revised.length === 0) return;
-  const differs = (now: CompositionEntry) =>
-    sides.compositionDiffers(
-      before.compositions.find(({ name }) => name === now.name),
-      now,
-    );
-  const rerun = new Set(after.compositions.filter(differs).map(({ name }) => name));
+  // The comparison has run whatever may come out differently, except for compositions that are new.
+  const added = after.compositions.filter(({ name }) => !before.compositions.some((one) => one.name === name));
+  const runs = [...progress.runs.map(({ run }) => run), ...(await renderAll(after, options, added)).runs];
   const isReported = (source: LoadedManifest) =>
     plan.causedBy(source).some(({ type }) => type === 'fails' || type === 'refused');
-  const news = [...(await problemsOf(after, sides, rerun, isElsewhere(after), options))].filter(
+  const news = [...(await problemsOf(after, runs, isElsewhere(after)))].filter(
     ([, found]) =>
       errorsIn(found).length > 0 && !(SHOWN_BY_RUNS.includes(found.rule.id) && isReported(found.problem.at.source)),
   );
   if (news.length === 0) return;
-  const olds = await problemsOf(before, sides, rerun, isElsewhere(before), options);
+  const oldRuns: Run[] = [];
+  const faulty = new Set(news.map(([, { problem }]) => problem.at.source));
+  for (const { run, onOldSide } of progress.runs) {
+    const isConcerned = [run.composition.source, run.xrd.source, run.source].some((one) => one && faulty.has(one));
+    if (onOldSide && isConcerned) oldRuns.push(await onOldSide());
+  }
+  const olds = await problemsOf(before, oldRuns, isElsewhere(before));
   for (const [facts, found] of news) {
     const [known, errors] = [errorsIn(olds.get(facts)), errorsIn(found)];
     if (errors.length <= known.length) continue;

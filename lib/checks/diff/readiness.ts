@@ -17,22 +17,32 @@ function faultsOf(placed: Placed): Fault[] {
   return [...(down ? [down] : []), ...(groupKind(placed.object) in stuckStatuses ? [stuck] : [])];
 }
 
-/** Whether the XR stays Ready under a fault. Undefined where that cannot be tried. */
-function staysReady(trial: Trial, { key }: Placed, [apply]: Fault): Promise<boolean | undefined> {
-  return unlessRefused(async () => {
-    if (!trial.xr.ready || !trial.xr.keys.includes(key)) return undefined;
-    const resource = trial.xr.resource(key);
-    apply(resource);
-    await trial.runOn();
-    const { ready } = trial.xr;
-    if (resource.exists) resource.become('healthy');
-    await trial.runOn();
-    return ready;
-  });
+/** Puts a settled trial through one fault after another. */
+class Breaker {
+  private broken: SimulatedResource | undefined;
+  private readonly wasReady: boolean;
+
+  constructor(private readonly trial: Trial) {
+    this.wasReady = trial.xr.ready;
+  }
+
+  /** Whether the XR is Ready under a fault. Undefined where that cannot be tried. */
+  staysReady({ key }: Placed, [apply]: Fault): Promise<boolean | undefined> {
+    const { trial, broken } = this;
+    return unlessRefused(async () => {
+      if (broken?.exists) broken.become('healthy', trial.healthy(broken.manifest));
+      // The last fault is mended in the passes that try this one, unless it has taken this resource away.
+      if (!trial.xr.keys.includes(key)) await trial.runOn();
+      if (!this.wasReady || !trial.xr.keys.includes(key)) return undefined;
+      apply((this.broken = trial.xr.resource(key)));
+      await trial.runOn();
+      return trial.xr.ready;
+    });
+  }
 }
 
 /**
- * The resources whose failure turned the XR red, and no longer does. It breaks and mends them in the trial.
+ * The resources whose failure turned the XR red, and no longer does. The trial is left broken.
  *
  * @param pairs - Each resource to try, as it was and as it is.
  * @param oldTrial - Settles the XR on the old side.
@@ -42,11 +52,12 @@ export async function* weakenedReadiness(
   pairs: readonly (readonly [old: Placed, now: Placed])[],
   oldTrial: () => Promise<Trial>,
 ): AsyncGenerator<ResourceChange> {
-  let old: Trial | undefined;
+  const current = new Breaker(trial);
+  let old: Breaker | undefined;
   for (const [was, now] of pairs) {
     for (const fault of faultsOf(now)) {
-      if ((await staysReady(trial, now, fault)) !== true) continue;
-      if ((await staysReady((old ??= await oldTrial()), was, fault)) !== false) continue;
+      if ((await current.staysReady(now, fault)) !== true) continue;
+      if ((await (old ??= new Breaker(await oldTrial())).staysReady(was, fault)) !== false) continue;
       const verdict = breaking('readiness-weakened', `Its XR would stay Ready while ${fault[1]}.`);
       yield { ...verdict, key: keyWithoutRevision(now), subject: describePlaced(now) };
       break;

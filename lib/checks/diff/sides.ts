@@ -4,6 +4,7 @@ import { equal } from '../../kubernetes/values';
 import type { LoadedManifest } from '../../manifests/load';
 import { groupBy } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
+import type { Run } from '../runs';
 import { type Placed, placedAsWritten } from '../trials/placed';
 import { platformFor } from '../trials/platform-for';
 import { type Link, linksOf, Neighbours } from './links';
@@ -62,6 +63,8 @@ export class Sides {
     probed: new Set<string>(),
     /** For each composition, how many XRs in a row came out as they would if they were created today. */
     alike: new Map<CompositionEntry, number>(),
+    /** XRs as they come out when created on the new side, for the rules of `check`. */
+    runs: [] as { readonly run: Run; readonly onOldSide?: () => Promise<Run> }[],
   };
 
   private readonly byPath: ReadonlyMap<string, readonly Manifest[]>;

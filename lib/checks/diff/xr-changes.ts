@@ -13,10 +13,12 @@ import type { LoadedManifest } from '../../manifests/load';
 import type { SimulatorOptions } from '../../simulator/options';
 import { choosing } from '../../testing/choosing';
 import { UnsettledError } from '../../testing/flapping';
-import { mapAt } from '../fields';
+import { listAt, mapAt } from '../fields';
 import type { CompositionEntry, Inventory, XrdEntry } from '../inventory';
+import type { Run } from '../runs';
 import { reasonOf } from '../secrets';
 import { describePlaced, idOf, type Placed, placedUnder } from '../trials/placed';
+import { runFrom, runOf, trialsOf } from '../trials/run';
 import { settled } from '../trials/settled';
 import type { Subject } from '../trials/subjects';
 import type { Trial } from '../trials/trial';
@@ -34,6 +36,11 @@ import { prunedFor, surroundingsOf, swap } from './swap';
 
 /** After this many XRs of a composition that come out as new ones would, the rest are tried as new only if they break. */
 const ENOUGH_ALIKE = 10;
+
+/** How many of a composition's given XRs the rules read, as in `check`. */
+const MAX_RUNS = 20;
+
+const isAssuming = (options: object) => listAt(options, 'assumed').length > 0;
 
 /** The keys of the connection details that an XR's pipeline has just returned. */
 function connectionKeysOf({ calls }: Trial): string[] {
@@ -75,7 +82,7 @@ export class XrComparison {
   create(): Promise<void> {
     this.written = { now: this.subject.xr };
     return this.guarded(async () => {
-      const trial = await this.settled(this.sides.after, this.subject);
+      const trial = await this.created(this.subject);
       const placed = placedUnder(trial.xr);
       this.report(this.changesIn(trial, [], placed));
       this.plan.need(trial, placed);
@@ -143,7 +150,7 @@ export class XrComparison {
 
     const streak = alike.get(subject.composition) ?? 0;
     const needsFresh = !subject.source || streak < ENOUGH_ALIKE;
-    const fresh = needsFresh ? await this.settled(sides.after, next).catch(nothing) : undefined;
+    const fresh = needsFresh ? await this.created(next, subject).catch(nothing) : undefined;
     let refusal: string | undefined;
     try {
       refusal = await swap(trial, { composition: next.composition, xr: this.following(next), fresh }, sides);
@@ -260,6 +267,27 @@ export class XrComparison {
       ({ key, object, isXr }) => !isXr && this.sides.after.xrdOf(object) && changes.some((one) => one.key === key),
     );
     if (opaque) this.skip(`${describePlaced(opaque)} changes, and its own composition cannot be run.`, true);
+  }
+
+  /** Settles an XR on the new side alone, and keeps the run for the rules. */
+  private async created(subject: Subject, old?: Subject): Promise<Trial> {
+    const { before, after, progress } = this.sides;
+    const { options } = this;
+    const keep = (run: Run) => {
+      const others = progress.runs.filter((one) => one.run.source && one.run.composition === run.composition);
+      // What fails on an assumption says nothing of the composition.
+      if (run.source ? others.length >= MAX_RUNS : !run.ready && isAssuming(options)) return;
+      progress.runs.push({ run, onOldSide: old && (() => runOf(before, old, options)) });
+    };
+    const again = trialsOf(after, subject, options);
+    try {
+      const trial = await this.settled(after, subject);
+      keep(runFrom(subject, again, trial));
+      return trial;
+    } catch (error) {
+      if (error instanceof UnsettledError) keep(await runOf(after, subject, options));
+      throw error;
+    }
   }
 
   private async settled(inventory: Inventory, subject: Subject): Promise<Trial> {

@@ -65,7 +65,6 @@ function documentsOf({ request }: Call): RenderedDocument[] {
 }
 
 export async function runOf(inventory: Inventory, subject: Subject, options: SimulatorOptions): Promise<Run> {
-  const { composition, source, xr } = subject;
   let trial: Trial | undefined, stopped: Error | undefined;
   try {
     trial = new Trial(inventory, subject, options);
@@ -74,6 +73,12 @@ export async function runOf(inventory: Inventory, subject: Subject, options: Sim
     if (!isRefusal(error)) throw error;
     stopped = error;
   }
+  return runFrom(subject, trialsOf(inventory, subject, options), trial, stopped);
+}
+
+/** What came of a trial that has settled, or that the simulator has stopped. */
+export function runFrom(subject: Subject, again: Run['again'], trial: Trial | undefined, stopped?: Error): Run {
+  const { composition, source, xr } = subject;
   const calls = trial ? finalCalls(trial) : [];
   const templated = (trial?.calls ?? []).filter(({ isTemplate, response }) => isTemplate && !isFatal(response));
   const documents = [...new Map(templated.map((call) => [call.request.input, call])).values()].map(documentsOf);
@@ -97,7 +102,7 @@ export async function runOf(inventory: Inventory, subject: Subject, options: Sim
     documents,
     desired: [before, last],
     first: calls[0]?.response.desired ?? {},
-    again: trialsOf(inventory, subject, options),
+    again,
   };
 
   // What was applied has lost the namespace that was asked for, and is missing after a failure.
@@ -110,7 +115,7 @@ export async function runOf(inventory: Inventory, subject: Subject, options: Sim
   return run;
 }
 
-function trialsOf(inventory: Inventory, subject: Subject, options: SimulatorOptions): Run['again'] {
+export function trialsOf(inventory: Inventory, subject: Subject, options: SimulatorOptions): Run['again'] {
   return (xr = subject.xr) =>
     unlessRefused(async () => {
       const trial = new Trial(inventory, { ...subject, xr }, options);
