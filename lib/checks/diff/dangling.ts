@@ -1,4 +1,5 @@
 import { usageKinds } from '../../kubernetes/crossplane-kinds';
+import { isBuiltIn } from '../../kubernetes/kinds';
 import { groupKind, type KubeObject } from '../../kubernetes/manifest';
 import { equal, fromBase64 } from '../../kubernetes/values';
 import { at, leavesOf, printPath, textAt } from '../fields';
@@ -22,7 +23,20 @@ function predecessors({ resources }: Neighbours): (placed: Placed) => Placed | u
 }
 
 /**
- * The references that would lead nowhere. One to something that neither side has is taken to be met elsewhere.
+ * Whether a reference can only be meant for something of the XR's own: it has the XR's name in it, the XR did not give
+ * it, and the XR composes nothing whose controller might make it.
+ */
+function isToOwnPart({ needs }: Link, holder: Placed, { resources }: Neighbours): boolean {
+  const xr = resources.find(({ isXr }) => isXr)?.object;
+  if (!xr || !needs.includes(xr.metadata.name) || holder.object.kind === 'Ingress') return false;
+  const isGiven = leavesOf(xr.spec).some(([, value]) => typeof value === 'string' && needs.endsWith(` ${value}`));
+  const isPlain = ({ object, isXr }: Placed) =>
+    isXr === true || isBuiltIn(object) || usageKinds.includes(groupKind(object));
+  return !isGiven && resources.every(isPlain);
+}
+
+/**
+ * The references that would lead nowhere. One to something that neither side has is, as a rule, taken to be met elsewhere.
  *
  * @param fresh - What there would be if the resources were created today.
  */
@@ -39,7 +53,10 @@ export function* danglingLinks(before: Neighbours, after: Neighbours, fresh?: Ne
     const dropped = oldLinks.filter((link) => !among(links, link) && link.holdsIn(before));
     const isNews = (link: Link) =>
       among(oldLinks, link)?.holdsIn(before) ??
-      (link.holdsIn(before) || link.isKnownIn?.(after) === true || dropped.some(({ field }) => field === link.field));
+      (link.holdsIn(before) ||
+        isToOwnPart(link, placed, after) ||
+        link.isKnownIn?.(after) === true ||
+        dropped.some(({ field }) => field === link.field));
     const link = broken.find((one) => isNews(one) || (fresh && one.holdsIn(fresh) && !among(oldLinks, one)));
     if (!link) continue;
     const cause = fresh && link.holdsIn(fresh) ? ' What is meant keeps the name that it has.' : '';

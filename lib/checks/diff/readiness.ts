@@ -30,7 +30,7 @@ class Breaker {
   staysReady({ key }: Placed, [apply]: Fault): Promise<boolean | undefined> {
     const { trial, broken } = this;
     return unlessRefused(async () => {
-      if (broken?.exists) broken.become('healthy', trial.healthy(broken.manifest));
+      if (broken?.exists) broken.become('healthy');
       // The last fault is mended in the passes that try this one, unless it has taken this resource away.
       if (!trial.xr.keys.includes(key)) await trial.runOn();
       if (!this.wasReady || !trial.xr.keys.includes(key)) return undefined;

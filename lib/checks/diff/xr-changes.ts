@@ -1,4 +1,4 @@
-import { findCondition } from '../../kubernetes/conditions';
+import { findCondition, isTrue } from '../../kubernetes/conditions';
 import {
   describe,
   groupKind,
@@ -46,6 +46,20 @@ const isAssuming = (options: object) => listAt(options, 'assumed').length > 0;
 function connectionKeysOf({ calls }: Trial): string[] {
   return Object.keys(mapAt(calls.at(-1), 'response.desired.composite.connectionDetails'));
 }
+
+/** What a trial's XR composes, among what the XRs that it looks up compose and what is written out. */
+function neighboursIn({ sim, xr }: Trial, written: Neighbours, placed = placedUnder(xr)): Neighbours {
+  const others = sim.xrs.filter((one) => one._object.metadata.uid !== xr._object.metadata.uid);
+  return new Neighbours(
+    placed,
+    new Neighbours(
+      others.flatMap((one) => placedUnder(one)),
+      written,
+    ),
+  );
+}
+
+const isReady = ({ resources: [xr] }: Neighbours) => isTrue(xr?.object.status, 'Ready');
 
 /** Why a trial's XR, or anything under it, cannot be applied. */
 function failureOf({ xr }: Trial, placed: readonly Placed[]): string | undefined {
@@ -137,13 +151,15 @@ export class XrComparison {
     const was = { ready: trial.xr.ready, failure: failureOf(trial, before) };
     const [surroundings, connectionKeys] = [surroundingsOf(trial), connectionKeysOf(trial)];
     for (const object of surroundings) read.add(identityOf(sides.before, object));
+    const [oldStatics, newStatics] = sides.written;
+    const old = neighboursIn(trial, oldStatics, before);
     const isUntouched =
       equal(subject.xr, next.xr) &&
       !sides.compositionDiffers(subject.composition, next.composition) &&
       !surroundings.some((object) => sides.changedKinds.has(groupKind(object)));
     if (isUntouched) {
       this.plan.need(trial, before);
-      if (sides.revised.length > 0) this.report(this.brokenLinks(before, before));
+      if (sides.revised.length > 0) this.report(this.brokenLinks(old, neighboursIn(trial, newStatics, before)));
       this.judge(trial, before, was);
       return;
     }
@@ -163,8 +179,11 @@ export class XrComparison {
     if (refusal !== undefined && !next.source) throw new InputError(`The new XRD refuses it. ${refusal}`);
 
     const placed = placedUnder(trial.xr);
-    const created = fresh && placedUnder(fresh.xr);
-    const changes = [...this.changesIn(trial, before, placed), ...this.brokenLinks(before, placed, created)];
+    const created = fresh && neighboursIn(fresh, newStatics);
+    const changes = [
+      ...this.changesIn(trial, before, placed),
+      ...this.brokenLinks(old, neighboursIn(trial, newStatics, placed), created),
+    ];
     const isQuiet =
       trial.xr.ready === was.ready && failureOf(trial, placed) === was.failure && !changes.some(needsAcknowledgement);
     const isAlike = isQuiet && fresh?.xr.ready === was.ready && !changes.some(({ type }) => type === 'renamed');
@@ -196,16 +215,17 @@ export class XrComparison {
     return source ? moved : (merge(moved, definition.place({ compositionUpdatePolicy: 'Automatic' })) as Manifest);
   }
 
-  /** @param created - What the XR would compose if it were created today. */
-  private *brokenLinks(before: Placed[], after: Placed[], created?: Placed[]): Generator<ResourceChange> {
-    const [oldStatics, newStatics] = this.sides.written;
-    const [was, is] = [new Neighbours(before, oldStatics), new Neighbours(after, newStatics)];
-    const renamed = keptNames(after, created ?? []);
+  /** @param created - What the XR would have if it were created today. */
+  private *brokenLinks(was: Neighbours, is: Neighbours, created?: Neighbours): Generator<ResourceChange> {
+    const renamed = keptNames(is.resources, created?.resources ?? []);
     yield* renamed.map(renameOf);
-    yield* danglingLinks(was, is, renamed.length > 0 ? new Neighbours(created ?? [], newStatics) : undefined);
+    yield* danglingLinks(was, is, created);
     if (this.subject.source) yield* linksFromOutside(this.sides.looseLinks, was, is);
     yield* textsOfNewNames(was, is, renamed);
     yield* withdrawnUsages(was, is);
+    for (const change of created && isReady(created) ? danglingLinks(was, created) : []) {
+      yield { ...change, message: `In an XR that is created today: ${change.message}` };
+    }
   }
 
   /** Where the pipeline changes, each of its resources is broken once, in the first XR that has it. */
@@ -229,7 +249,12 @@ export class XrComparison {
     const failure = failureOf(trial, placed);
     const waits = trial.xr.waitingFor.join('; ') || 'no reason is given';
     const fix = trial.xr._waiting === undefined ? '' : `. ${fixForWaiting(trial.standIns)}`;
-    if (failure && !was.failure) this.breaks('fails', failure);
+    // The composition itself turns this sample away, as it did before, so there is no such XR to harm.
+    const isTurnedAway =
+      !this.subject.source && [failure, was.failure].every((one) => one?.includes('error calling fail'));
+    if (isTurnedAway)
+      this.plan.skip(this.subject.composition, `${this.label}: It fails on both sides: ${failure ?? ''}`, false);
+    else if (failure && !was.failure) this.breaks('fails', failure);
     else if (failure) this.skip(`It fails on both sides: ${failure}`);
     else if (was.ready && !trial.xr.ready) this.breaks('unready', `It stops being ready: ${waits}`);
     else if (!trial.xr.ready) this.skip(`It is ready on neither side, so what waits is not compared: ${waits}${fix}`);

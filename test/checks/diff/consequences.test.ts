@@ -33,6 +33,18 @@ describe('a reference that would dangle', () => {
   const named = (name) => ({ ...service(), metadata: { name, ...shop } });
 
   test.each<[string, any, any, string | undefined]>([
+    [
+      'a new name is not followed, which only a new XR meets',
+      { web, settings },
+      { web, settings: configMap('new', { a: '1' }) },
+      'web',
+    ],
+    [
+      "a pod reads a Secret that has the XR's name and is not composed",
+      { web: deployment() },
+      { web: reading('secretKeyRef', 'orders-login', 'a') },
+      'web',
+    ],
     ['a key goes', { web, settings }, { web, settings: configMap('settings', { b: '1' }) }, 'web'],
     ['a key is misspelt', { web, settings }, { web: reading('configMapKeyRef', 'settings', 'b'), settings }, 'web'],
     ['a name is misspelt', { web, settings }, { web: reading('configMapKeyRef', 'setings', 'a'), settings }, 'web'],
