@@ -1,10 +1,11 @@
 import type * as Generated from '../../imports/crossplane/kinds';
 import { servedSchema } from '../kubernetes/built-in-schema';
+import { isManagedResource } from '../kubernetes/crossplane-kinds';
 import { groupOf, type Manifest, type TypeName } from '../kubernetes/manifest';
 import { own } from '../kubernetes/values';
 import { applyDefaults, checkValue } from '../schema/admission';
 import { metadataProblems, validateBuiltIn } from '../schema/built-in';
-import { noSuchType } from '../schema/built-in/served';
+import { noSuchType, unservedProblem } from '../schema/built-in/served';
 import { type DecodingProblem, decodingProblems } from '../schema/decoding';
 import type { FieldProblem } from '../schema/field';
 import type { OpenApiSchema } from '../schema/openapi';
@@ -36,7 +37,12 @@ function schemaProblems(schema: OpenApiSchema, manifest: Manifest): ManifestProb
 function crossplaneProblems(manifest: Manifest): ManifestProblem[] {
   const schema = own(pinned(), `${manifest.apiVersion} ${manifest.kind}`);
   if (schema)
-    return schemaProblems(schema, manifest).map((one) => ({ ...one, doubtful: one.undeclared === 'unknown' }));
+    return schemaProblems(schema, manifest).map((one) => ({
+      ...one,
+      doubtful:
+        one.undeclared === 'unknown' ||
+        (manifest.kind.endsWith('ProviderConfig') && !one.structural && !one.incomplete),
+    }));
   const served = Object.keys(pinned()).map((key): TypeName => {
     const [apiVersion = '', kind = ''] = key.split(' ');
     return { apiVersion, kind };
@@ -57,6 +63,16 @@ function bodyProblems(kinds: Kinds, manifest: Manifest): ManifestProblem[] {
   if (PINNED_GROUPS.test(groupOf(manifest.apiVersion))) return crossplaneProblems(manifest);
   const { unserved, malformed, invalid } = validateBuiltIn(manifest);
   return [...[unserved ?? [], malformed].flat().map(structural), ...invalid];
+}
+
+/** Whether an API server is known to get the kind. Other tools, such as Backstage, have files that look like manifests. */
+export function isApplied(kinds: Kinds, manifest: Manifest): boolean {
+  return (
+    kinds.get(manifest) !== undefined ||
+    isManagedResource(manifest) ||
+    PINNED_GROUPS.test(groupOf(manifest.apiVersion)) ||
+    (servedSchema(manifest) ?? unservedProblem(manifest)) !== undefined
+  );
 }
 
 /**

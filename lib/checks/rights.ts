@@ -1,4 +1,3 @@
-import { crdKind } from '../kubernetes/kinds';
 import { groupOf, type TypeName } from '../kubernetes/manifest';
 import type { LoadedManifest } from '../manifests/origin';
 import { at, listAt, textAt, textsAt } from './fields';

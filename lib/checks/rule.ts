@@ -59,6 +59,6 @@ export function listed(names: Iterable<string>, most = 5): string {
 export function uncheckedProblem(error: unknown, source: LoadedManifest | undefined): Problem {
   // By name, since an error may come from outside jest's sandbox.
   if (!source || (error as Error).name !== 'TypeError') throw error;
-  const message = `A field here, or in another manifest, has an unexpected type: ${(error as Error).message}.`;
+  const message = 'A field here, or in another manifest, has an unexpected type.';
   return { at: { source }, level: 'unchecked', message, fix: 'Find it with kubectl apply --dry-run=server.' };
 }

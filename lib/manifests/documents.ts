@@ -3,6 +3,7 @@ import type { Manifest } from '../kubernetes/manifest';
 import { isMapping } from '../kubernetes/values';
 import { InputError } from './input-error';
 import { lineOfField } from './lines';
+import { withoutNulls } from './nulls';
 import type { LoadedManifest, Origin } from './origin';
 import { firstLine, parseDocuments } from './yaml';
 
@@ -31,7 +32,7 @@ export function unpack(value: unknown, lenient: boolean, locate: LoadedManifest[
     if (value.items === null) return [];
   }
   const fault = faultOf(value);
-  if (fault === undefined) return [{ manifest: value as Manifest, origin: locate([]), locate }];
+  if (fault === undefined) return [{ manifest: withoutNulls(value as Manifest), origin: locate([]), locate }];
   if (lenient && !meantAsManifest(value)) return [];
   throw new InputError(`${prefixOf(locate([]))}this is not a Kubernetes manifest: ${fault}.`);
 }

@@ -1,6 +1,7 @@
-import { valueAt } from '../kubernetes/field-path';
-import type { KubeObject } from '../kubernetes/manifest';
+import { childPath, valueAt } from '../kubernetes/field-path';
+import type { KubeObject, Manifest } from '../kubernetes/manifest';
 import { isMapping } from '../kubernetes/values';
+import { unreadableKeyword } from '../schema/keywords';
 
 export interface DefinitionFault {
   /** The field at fault. */
@@ -26,9 +27,20 @@ function eachHas(object: KubeObject, list: string, ...fields: string[]): Definit
   return missingText(object, ...items.flatMap((_, index) => fields.map((field) => `${list}[${index}].${field}`)));
 }
 
+/** The first keyword that cannot be read in the schemas of a CRD or an XRD. */
+export function schemaFault(definition: Manifest): DefinitionFault | undefined {
+  for (const [index, version] of listAt(definition, 'spec.versions').entries()) {
+    const fault = unreadableKeyword(valueAt(version, 'schema.openAPIV3Schema') ?? {});
+    if (!fault) continue;
+    const path = fault.path.reduce<string>(childPath, `spec.versions[${index}].schema.openAPIV3Schema`);
+    return { path, message: `In ${String(valueAt(version, 'name'))}, ${fault.message}` };
+  }
+  return undefined;
+}
+
 /** Why the simulator cannot use a CRD, if it cannot. */
 export function crdFault(crd: KubeObject): DefinitionFault | undefined {
-  return missingText(crd, 'spec.group', 'spec.names.kind') ?? eachHas(crd, 'spec.versions', 'name');
+  return missingText(crd, 'spec.group', 'spec.names.kind') ?? eachHas(crd, 'spec.versions', 'name') ?? schemaFault(crd);
 }
 
 /** Why Crossplane would serve no XRs for an XRD, if it would not. */

@@ -3,6 +3,7 @@ import { conditionsOf } from '../kubernetes/conditions';
 import { compositionKind, keyAnnotation } from '../kubernetes/crossplane-kinds';
 import {
   controllerOf,
+  describe,
   groupKind,
   groupOf,
   type KubeObject,
@@ -10,7 +11,7 @@ import {
   referenceTo,
   type TypeName,
 } from '../kubernetes/manifest';
-import type { Fields } from '../kubernetes/values';
+import { equal, type Fields } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
 import { describeOrigin, type LoadedManifest } from '../manifests/load';
 import { toResourceRefs } from '../simulator/composed-resources';
@@ -44,6 +45,18 @@ export interface Rendered {
 
 const nameOf = ({ manifest }: LoadedManifest): string =>
   `${groupKind(manifest)}/${manifest.metadata?.namespace ?? ''}/${manifest.metadata?.name ?? ''}`;
+
+/** Of two manifests that define one object differently, the later is applied. */
+function* clashesAmong(sources: readonly LoadedManifest[]): Generator<string> {
+  const latest = new Map<string, LoadedManifest>();
+  for (const source of sources.filter(({ manifest }) => manifest.metadata?.name)) {
+    const earlier = latest.get(nameOf(source));
+    latest.set(nameOf(source), source);
+    if (!earlier || equal(earlier.manifest, source.manifest)) continue;
+    const object = describe(referenceTo(source.manifest as KubeObject));
+    yield `${object} is defined at ${describeOrigin(earlier)} and at ${describeOrigin(source)}. The second is used.`;
+  }
+}
 
 /** Crossplane's CLI needs no XRD, so neither does this. Nothing is then defaulted or checked. */
 function standIn({ manifest }: LoadedManifest): Definition {
@@ -143,6 +156,7 @@ export async function render(xrFile: string, paths: readonly string[], options: 
   const observed = apply(inPlace);
 
   const found = loadApplicable(paths).filter((one) => !fixtures.has(nameOf(one)));
+  warnings.push(...clashesAmong(found));
   const isEssential = (one: LoadedManifest) => isDefinition(one) || groupKind(one.manifest) === compositionKind;
   for (const { manifest } of loadReferenceCrds(options.crds)) server.kinds.addCrd(manifest as KubeObject);
   apply(found.filter(isEssential));

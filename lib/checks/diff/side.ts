@@ -1,7 +1,11 @@
 import { existsSync } from 'node:fs';
+import { segments } from '../../kubernetes/field-path';
+import type { KubeObject } from '../../kubernetes/manifest';
 import { disk, textOf } from '../../manifests/file-tree';
 import { InputError } from '../../manifests/input-error';
-import { type ManifestInput, type Reading, readInput } from '../../manifests/load';
+import { describeOrigin, type LoadedManifest, type ManifestInput, type Reading, readInput } from '../../manifests/load';
+import { shapeOf } from '../../simulator/known-shapes';
+import { conform } from '../../simulator/shapes';
 import type { Inventory } from '../inventory';
 import { inventoriesOf, type ReferenceOptions } from '../load-inventories';
 import { ALLOW_LIST_FILE, type TextFile } from './allow-lists';
@@ -21,6 +25,26 @@ function filled(reading: Reading, input: ManifestInput, name: string): Reading {
   throw new InputError(`${typeof input === 'string' ? input : `The ${name} side`} holds no manifests.`);
 }
 
+/** Why a manifest cannot be compared: a field that the comparison reads is of the wrong type, or the name is missing. */
+function shapeFault({ manifest }: LoadedManifest): string | undefined {
+  const faults: string[] = [];
+  conform(manifest, shapeOf(manifest as KubeObject), '', faults);
+  const { name, generateName } = manifest.metadata ?? { name: '' };
+  if ((name ?? generateName) === undefined && 'spec' in manifest) return 'metadata.name: Required value';
+  return faults.find((fault) => !fault.endsWith(': Required value'));
+}
+
+/** No API server took such a manifest of the old side, and none would take one of the new. */
+function wellFormed(reading: Reading, side: 'old' | 'new'): Reading {
+  const sources = reading.sources.filter((source) => {
+    const fault = shapeFault(source);
+    if (fault === undefined || side === 'old') return fault === undefined;
+    const place = describeOrigin(source, segments(fault.split(': ')[0] ?? ''));
+    throw new InputError(`${place}: this ${source.manifest.kind} would be refused: ${fault}.`);
+  });
+  return { ...reading, sources };
+}
+
 function allowListsOf({ reader }: Reading): TextFile[] {
   const { tree, paths } = reader;
   return paths
@@ -31,12 +55,12 @@ function allowListsOf({ reader }: Reading): TextFile[] {
 
 /** Reads both sides, with the same folders as control planes. The old is a git ref where it is text that names no file. */
 export function loadSides(before: ManifestInput, after: ManifestInput, options: ReferenceOptions) {
-  const current = filled(readInput(after), after, 'new');
+  const current = wellFormed(filled(readInput(after), after, 'new'), 'new');
   const { tree, path } =
     typeof before === 'string' && !existsSync(before)
       ? openGitTree(before, typeof after === 'string' ? after : undefined)
       : { tree: disk, path: before };
-  const earlier = filled(readInput(path, tree), before, 'old');
+  const earlier = wellFormed(filled(readInput(path, tree), before, 'old'), 'old');
   const kept = withoutDropped(earlier, current);
   const [oldPlanes = [], newPlanes = []] = inventoriesOf([earlier, kept], options);
   const old: Side = { planes: oldPlanes, allowLists: allowListsOf(earlier) };

@@ -139,7 +139,8 @@ export class XrComparison {
 
     return this.guarded(async () => {
       if (composition?.xrd) await this.swapTo({ composition, xrd: composition.xrd, xr: written, source: now });
-      else this.breaks('fails', `Its composition, ${name}, is not there any more.`);
+      else
+        this.breaks('fails', `Its composition${typeof name === 'string' ? `, ${name},` : ''} is not there any more.`);
     });
   }
 

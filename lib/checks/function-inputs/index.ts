@@ -1,7 +1,7 @@
 import type * as Generated from '../../../imports/crossplane/inputs';
 import { type Fields, own } from '../../kubernetes/values';
 import { type DecodingProblem, decodingProblems } from '../../schema/decoding';
-import { Field } from '../../schema/field';
+import { Field, type FieldProblem } from '../../schema/field';
 import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
 import { patchAndTransform } from './patch-and-transform';
 
@@ -68,7 +68,7 @@ function checkValues(schema: OpenApiSchema, field: Field): void {
 export function inputProblems(
   name: string,
   input: Fields,
-): { version: string; problems: DecodingProblem[] } | undefined {
+): { version: string; problems: (DecodingProblem & FieldProblem)[] } | undefined {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- few commands need them
   const pinned = own((require('../../../imports/crossplane/inputs') as typeof Generated).schemas, name);
   if (!pinned) return undefined;

@@ -13,10 +13,15 @@ export const definedTwice: StaticRule = {
   fix: 'Keep one. If they are for different clusters, check each folder on its own, or move them under clusters/.',
 
   *check({ inventory }) {
+    const reported = new Set<string>();
     for (const { source, other } of inventory.surroundings.clashes ?? []) {
       // Kustomize or Helm may yet give them different names.
       if ([source, other].some((one) => isRecord(one) || one.kustomized?.unfinished || helmChartOf(one))) continue;
       const agree = equal(source.manifest, other.manifest);
+      // An object that every example's folder repeats is one mistake.
+      const repetition = inventory.identityOf(source.manifest);
+      if (agree && reported.has(repetition)) continue;
+      reported.add(repetition);
       const [here, there] = [source, other].map((one) => one.kustomized?.by[0] ?? dirname(one.origin.file ?? ''));
       yield {
         at: { source, path: ['metadata', 'name'] },

@@ -32,7 +32,8 @@ export const functionInputInvalid: StaticRule = {
           inventory.packages.find((one) => one.name === functionName)?.reference ?? '',
         )?.[1];
         const mayBeLater = installed === undefined || installed.localeCompare(version, 'en', { numeric: true }) > 0;
-        for (const problem of problems) {
+        // A patch may yet add what is missing.
+        for (const problem of problems.filter(({ incomplete }) => !(incomplete && source.kustomized?.unfinished))) {
           const isDoubtful = mayBeLater && problem.undeclared === 'unknown';
           const reason = `${problem.path}: ${problem.message}`.replace(/[^?]$/, '$&.');
           yield {

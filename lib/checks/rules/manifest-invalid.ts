@@ -3,14 +3,11 @@ import { segments, valueAt } from '../../kubernetes/field-path';
 import { groupKind } from '../../kubernetes/manifest';
 import { helmChartOf } from '../delivery';
 import { listAt } from '../fields';
-import { type ManifestProblem, manifestProblems } from '../manifest-problems';
+import { isApplied, type ManifestProblem, manifestProblems } from '../manifest-problems';
 import { isPlaceholder } from '../references';
 import { may } from '../resources';
 import { listed, type StaticRule } from '../rule';
 import type { Resource } from '../runs';
-
-/** Tools read these, and no API server sees them. */
-const SETTINGS = /^(meta\.(pkg\.crossplane|dev\.upbound)\.io|.*\.config\.k8s\.io|.*\.fn\.crossplane\.io)\//;
 
 /** Whether more is written into it before it is applied, or it is only a part of an object that exists. */
 function isUnfinished(resource: Resource): boolean {
@@ -43,13 +40,17 @@ export const manifestInvalid: StaticRule = {
       // The simulator has validated what is composed, except by Crossplane's own schemas.
       const isOfCrossplane = isProviderObject(manifest) || /^\w+\.crossplane\.io\//.test(manifest.apiVersion);
       if (run && (!isOfCrossplane || run.refusals.has(resource.key ?? '') || inventory.kinds.get(manifest))) continue;
-      if (SETTINGS.test(manifest.apiVersion) || helmChartOf(resource.site().source)) continue;
+      if (!isApplied(inventory.kinds, manifest) || helmChartOf(resource.site().source)) continue;
       // An XRD and a Composition have rules of their own for their version and their unknown fields.
       const isDefinition = [xrdKind, compositionKind].includes(groupKind(manifest));
       const problems = manifestProblems(inventory.kinds, manifest).filter(
         (problem) =>
           holds(resource, problem) && !(isDefinition && (problem.undeclared ?? problem.path === 'apiVersion')),
       );
+      // Crossplane names what is composed, and the provider what an Object wraps.
+      const isNamed =
+        resource.composition ?? resource.carrier ?? manifest.metadata?.name ?? manifest.metadata?.generateName;
+      if (!isNamed) problems.push({ path: 'metadata.name', message: 'Required value' });
       if (!problems[0]) continue;
       const reasons = listed(problems.map(({ path, message }) => `${path}: ${message}`));
       yield {

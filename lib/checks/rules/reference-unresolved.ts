@@ -1,7 +1,7 @@
 import { xrdKind } from '../../kubernetes/crossplane-kinds';
 import { groupKind, type KubeObject, type TypeName } from '../../kubernetes/manifest';
 import { intendedBy } from '../../kubernetes/spelling';
-import { mapAt } from '../fields';
+import { mapAt, textAt } from '../fields';
 import type { Inventory, XrdEntry } from '../inventory';
 import { danglingProviderConfigs } from '../provider-config-references';
 import { isPlaceholder, levelOfUndefined, mustDefine } from '../references';
@@ -27,6 +27,8 @@ function* xrReferences(inventory: Inventory, { type, definition }: XrdEntry): Ge
   for (const source of enforcedCompositionRef ? [] : inventory.xrsOf(type)) {
     if (isRecord(source) || inventory.compositionsFor(source).length > 0) continue;
     const { compositionRef, compositionSelector } = definition.machineryOf(source.manifest as KubeObject);
+    // An XR whose choice is malformed is refused, which is reported.
+    if (compositionRef && textAt(compositionRef, 'name') === undefined) continue;
     // A default that is missing is reported on the XRD.
     if (isPlaceholder(compositionRef?.name) || (!compositionRef && !compositionSelector && defaultCompositionRef))
       continue;
@@ -83,8 +85,16 @@ export const referenceUnresolved: StaticRule = {
       ...xrds.flatMap((xrd) => [...xrdReferences(inventory, xrd), ...xrReferences(inventory, xrd)]),
       ...compositeTypes(inventory),
     ];
-    for (const problem of mayBePackaged) yield { ...problem, level: levelOfUndefined(inventory) };
-    yield* runtimeConfigs(inventory);
-    yield* danglingProviderConfigs(scope);
+    const level = levelOfUndefined(inventory);
+    const problems = [
+      ...mayBePackaged.map((problem) => ({ ...problem, level })),
+      ...runtimeConfigs(inventory),
+      ...danglingProviderConfigs(scope),
+    ];
+    for (const problem of problems) {
+      // A patch that was not built may set the name.
+      const mayBePatched = problem.at.source.kustomized?.unfinished && problem.level !== 'unchecked';
+      yield mayBePatched ? { ...problem, level: 'warning' } : problem;
+    }
   },
 };

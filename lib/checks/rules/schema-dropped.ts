@@ -1,5 +1,5 @@
 import { coreInstallOf } from '../core-install';
-import { isKeyword } from '../keywords';
+import { isKeyword } from '../../schema/keywords';
 import type { StaticRule } from '../rule';
 import { childrenOf, descendantsOf, versionsOf } from '../schemas';
 

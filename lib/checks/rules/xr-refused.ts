@@ -1,6 +1,7 @@
 import { xrdKind } from '../../kubernetes/crossplane-kinds';
 import { segments } from '../../kubernetes/field-path';
 import { groupKind, groupOf } from '../../kubernetes/manifest';
+import { equal } from '../../kubernetes/values';
 import { admit } from '../../schema/admission';
 import { intendedBy } from '../../kubernetes/spelling';
 import { textAt } from '../fields';
@@ -48,6 +49,9 @@ export const xrRefused: Rule = {
     const { inventory } = scope;
     yield* undefinedKinds(scope);
     for (const { type } of new Set(inventory.xrds.map((xrd) => inventory.xrdOf(xrd.type) ?? xrd))) {
+      // Which of two XRDs for one kind would judge the XR is not known, and the clash is reported.
+      const copies = inventory.xrds.filter((xrd) => groupKind(xrd.type) === groupKind(type));
+      if (copies.some(({ definition }) => !equal(definition.spec, copies[0]?.definition.spec))) continue;
       for (const source of inventory.xrsOf(type).filter((one) => !isRecord(one))) {
         const { status: _status, ...xr } = source.manifest;
         const { schemas } = inventory.kinds.get(type) ?? {};

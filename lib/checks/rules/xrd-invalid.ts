@@ -6,7 +6,7 @@ import { checkSchema, UnsoundSchema } from '../../schema/soundness';
 import { type FieldFault, unknownFields, unusableXrd } from '../definitions';
 import { at, mapAt, textAt } from '../fields';
 import type { XrdEntry } from '../inventory';
-import { keywordFaults, UNSUPPORTED } from '../keywords';
+import { keywordFaults, UNSUPPORTED } from '../../schema/keywords';
 import type { StaticRule } from '../rule';
 import { descendantsOf, type SchemaNode, versionsOf } from '../schemas';
 

@@ -1,6 +1,8 @@
 import { describeOrigin, loadManifests } from '../../manifests/load';
 import { InputError } from '../../manifests/input-error';
+import { segments } from '../../kubernetes/field-path';
 import { sortBy } from '../../kubernetes/values';
+import { schemaFault } from '../../simulator/definition-faults';
 import { type Generator, writeGeneratedFolder } from '../generated-folder';
 import { type Definition, readDefinition } from '../import/definition';
 import { exampleOf } from './example';
@@ -18,7 +20,9 @@ const DOCS: Generator = { command: 'docs', extension: '.md', depth: 0, comment: 
 /** Writes a Markdown page for each XRD in files and folders, and apis.md, which lists them. */
 export function writeDocs(paths: readonly string[], output: string): DocsResult {
   const loaded = loadManifests(paths);
-  const compositions = loaded.map(({ manifest }) => manifest).filter(({ kind }) => kind === 'Composition');
+  const compositions = loaded
+    .map(({ manifest }) => manifest)
+    .filter(({ kind, metadata }) => kind === 'Composition' && metadata?.name);
   const xrds = loaded
     .filter(({ manifest }) => manifest.kind === 'CompositeResourceDefinition')
     .flatMap((source) => readDefinition(source) ?? []);
@@ -30,6 +34,8 @@ export function writeDocs(paths: readonly string[], output: string): DocsResult 
   const pages = new Map<string, { xrd: Definition; text: string }>();
   for (const xrd of xrds) {
     const origin = describeOrigin(xrd.source);
+    const fault = schemaFault(xrd.source.manifest);
+    if (fault) throw new InputError(`${describeOrigin(xrd.source, segments(fault.path))}: ${fault.message}.`);
     const text = printPage(xrd, compositions, (version) => {
       const example = exampleOf(xrd, version);
       if (example.faults.length > 0) {

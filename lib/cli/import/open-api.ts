@@ -1,4 +1,4 @@
-import { keywordFault } from '../../checks/keywords';
+import { keywordFault } from '../../schema/keywords';
 import type { FieldPath } from '../../kubernetes/field-path';
 import { isMapping, type Json } from '../../kubernetes/values';
 

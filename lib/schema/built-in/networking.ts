@@ -63,7 +63,8 @@ export const networkValidations: Validations = {
   },
   'networking.Ingress'(ingress) {
     if (!ingress.at('spec.defaultBackend').exists) ingress.at('spec.rules').require('unless there is a defaultBackend');
-    ingress.at('spec.ingressClassName').matches(DNS_SUBDOMAIN);
+    const className = ingress.at('spec.ingressClassName');
+    if (className.exists) className.require().matches(DNS_SUBDOMAIN);
   },
   'networking.IngressRule'(rule) {
     rule.child('host').matches(HOST);

@@ -10,9 +10,11 @@ const COLUMNS = [
 ];
 
 function fits(range: string, { least, most, words }: (typeof COLUMNS)[number]): boolean {
-  const [, from, to, step = '1'] = /^(?:[*?]|(\w+)(?:-(\w+))?)(?:\/(\d+))?$/.exec(range) ?? [undefined, 'none'];
+  const parts = /^(?:[*?]|(\w+)(?:-(\w+))?)(?:\/(\d+))?$/.exec(range);
+  if (!parts) return false;
+  const [, from, to, step = '1'] = parts;
   const read = (word: string) => {
-    const index = (words as string[]).indexOf(word.toLowerCase());
+    const index = words.indexOf(word.toLowerCase());
     return index >= 0 ? index + least : /^\d+$/.test(word) ? Number(word) : NaN;
   };
   const first = from === undefined ? least : read(from);

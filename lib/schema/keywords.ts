@@ -1,5 +1,6 @@
 import type { FieldPath } from '../kubernetes/field-path';
 import { type Fields, isMapping } from '../kubernetes/values';
+import { childPath } from './openapi';
 
 type Expectation = readonly [description: string, test: (value: unknown) => boolean];
 
@@ -57,17 +58,53 @@ const RULE_FIELDS = new Map<string, Expectation>([
 ]);
 
 /** Each keyword of a schema whose value is of the wrong sort, and the same for the fields of its CEL rules. */
-export function* keywordFaults(schema: Fields): Generator<{ path: FieldPath; name: string; fault: string }> {
+export function* keywordFaults(
+  schema: Fields,
+): Generator<{ path: FieldPath; name: string; fault: string; value: unknown }> {
   for (const [name, value] of Object.entries(schema)) {
     const fault = keywordFault(name, value);
-    if (fault) yield { path: [name], name, fault };
+    if (fault) yield { path: [name], name, fault, value };
     else if (name === 'x-kubernetes-validations' && Array.isArray(value)) {
       for (const [index, rule] of (value as Fields[]).entries()) {
         for (const [field, expectation] of RULE_FIELDS) {
           const wrong = faultOf(expectation, rule[field]);
-          if (wrong) yield { path: [name, index, field], name: `the ${field} of a rule`, fault: wrong };
+          if (wrong)
+            yield { path: [name, index, field], name: `the ${field} of a rule`, fault: wrong, value: rule[field] };
         }
       }
     }
+  }
+}
+
+/** A misspelt choice, such as `type: int`, is wrong but can be read. */
+const CHOICES = ['type', 'x-kubernetes-list-type', 'x-kubernetes-map-type', 'reason'];
+
+/** The first keyword at any depth with a value that makes the schema unreadable, and what is wrong with it. */
+export function unreadableKeyword(schema: unknown, field = ''): { path: FieldPath; message: string } | undefined {
+  const subject = field || 'the schema';
+  if (!isMapping(schema)) {
+    return { path: [], message: `${subject} must be a schema, such as {type: string}, not ${JSON.stringify(schema)}` };
+  }
+  for (const { path, name, fault, value } of keywordFaults(schema)) {
+    if (CHOICES.includes(String(path.at(-1))) && typeof value === 'string') continue;
+    return { path, message: `${name} of ${subject} ${fault}` };
+  }
+  for (const [path, child, name] of subschemasOf(schema, field)) {
+    const inner = unreadableKeyword(child, name);
+    if (inner) return { ...inner, path: [...path, ...inner.path] };
+  }
+  return undefined;
+}
+
+function* subschemasOf(schema: Fields, field: string): Generator<[path: FieldPath, schema: unknown, field: string]> {
+  for (const [name, child] of Object.entries(schema.properties ?? {})) {
+    yield [['properties', name], child, childPath(field, name)];
+  }
+  for (const keyword of ['items', 'additionalProperties', 'not']) {
+    if (isMapping(schema[keyword])) yield [[keyword], schema[keyword], keyword === 'not' ? field : `${field}[*]`];
+  }
+  for (const keyword of ['allOf', 'anyOf', 'oneOf']) {
+    for (const [index, child] of ((schema[keyword] ?? []) as unknown[]).entries())
+      yield [[keyword, index], child, field];
   }
 }
