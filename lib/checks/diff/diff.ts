@@ -142,7 +142,8 @@ async function comparePlane(plan: Plan, sides: Sides, options: SimulatorOptions)
   for (const now of after.compositions) {
     const old = before.compositions.find(({ name }) => name === now.name);
     if (!old || equal(old.source.manifest.spec, now.source.manifest.spec) || plan.hasSkipped(old)) continue;
-    if (plan.causedBy(now.source).every(({ xr }) => xr === undefined)) plan.rewritten.push(`Composition ${now.name}`);
+    if (plan.causedBy(now.source).every(({ xr }) => xr === undefined))
+      plan.rewritten.push(`Composition ${now.name}${after.plane ? ` (control plane ${after.plane})` : ''}`);
   }
 
   const isWhole = isSynthesised(before) && isSynthesised(after);

@@ -52,7 +52,7 @@ function entryOf(change: PlannedChange): Entry {
 }
 
 function uncheckedEntryOf({ id, subject, message, blocking, acknowledged }: UncheckedChange): Entry {
-  const lines = blocking ? [message] : [message, 'What goes into it is the same on both sides.'];
+  const lines = blocking ? [message] : [message, 'The change does not reach it, so it needs no acknowledgement.'];
   return { title: subject, lines, ...(blocking && { id }), acknowledged };
 }
 

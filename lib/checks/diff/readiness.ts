@@ -2,7 +2,7 @@ import { groupKind } from '../../kubernetes/manifest';
 import { stuckStatuses } from '../../simulator/workload-statuses';
 import type { SimulatedResource } from '../../testing/resource';
 import { breakageOf } from '../audit/faults';
-import { describePlaced, type Placed } from '../trials/placed';
+import { describePlaced, idOf, type Placed } from '../trials/placed';
 import { unlessRefused } from '../trials/run';
 import type { Trial } from '../trials/trial';
 import { keyWithoutRevision } from './bookkeeping';
@@ -39,6 +39,18 @@ class Breaker {
       return trial.xr.ready;
     });
   }
+}
+
+/** Each resource that has not been broken in an earlier XR of the composition, as it was and as it is. */
+export function untried(tried: Set<string>, composition: string, before: readonly Placed[], after: readonly Placed[]) {
+  return after.flatMap((now) => {
+    const key = keyWithoutRevision(now);
+    const name = [composition, key.split('/')[0], groupKind(now.object)].join(' ');
+    if (key === '' || tried.has(name)) return [];
+    const old = before.find((one) => idOf(one) === idOf(now) || keyWithoutRevision(one) === key);
+    if (old) tried.add(name);
+    return old ? [[old, now] as const] : [];
+  });
 }
 
 /**

@@ -64,7 +64,12 @@ function* defaults({ default: before }: OpenApiSchema, { default: after }: OpenA
     yield { type: 'default-added', impact: 'safe', message, values };
   } else {
     const type = after === undefined ? 'default-removed' : 'default-changed';
-    yield { type, impact: 'new-objects-only', message: 'Existing XRs keep the value that was stored.', values };
+    yield {
+      type,
+      impact: 'new-objects-only',
+      message: 'Existing XRs keep the value that was stored, except in a list that is applied again as a whole.',
+      values,
+    };
   }
 }
 

@@ -8,7 +8,7 @@ import type { Secrets } from '../secrets';
 import { type Placed, placedAsWritten } from '../trials/placed';
 import { foreignStep } from '../trials/platform-for';
 import { danglingLinks, withdrawnUsages } from './dangling';
-import { PROVIDER_CONFIG, RBAC, RUNTIME_CONFIG, type Standing } from './edits/edit';
+import { breaking, PROVIDER_CONFIG, RBAC, RUNTIME_CONFIG, type Standing } from './edits/edit';
 import { removalOf } from './removal';
 import { resourceChanges } from './resource-changes';
 import { rerun, runsToAnEnd } from './reruns';
@@ -76,6 +76,13 @@ function replacement(change: ResourceChange, { manifest }: LoadedManifest): Reso
   return { ...change, type: 'replaced', impact, message: `It is deleted, and then created anew. ${message}` };
 }
 
+/** An ImageConfig acts on packages that exist, as soon as it does. */
+function judgeArrival(change: ResourceChange, { manifest }: LoadedManifest): ResourceChange {
+  const redirects = groupKind(manifest) === 'ImageConfig.pkg.crossplane.io' && at(manifest, 'spec.rewriteImage');
+  if (change.type !== 'created' || !redirects) return change;
+  return { ...change, ...breaking('package-replaced', 'The packages that it matches come from another place.') };
+}
+
 function judgeRemoval(
   change: ResourceChange,
   old: LoadedManifest,
@@ -141,7 +148,8 @@ export function* staticChanges(
     const standing = old ? standingOf(sides, old, cluster) : {};
     const changes = resourceChanges(from, to, () => !!now, { secrets, kinds: after.kinds, standing });
     for (const found of changes) {
-      const judged = found.type === 'deleted' && old ? judgeRemoval(found, old, after, standing) : found;
+      const judged =
+        found.type === 'deleted' && old ? judgeRemoval(found, old, after, standing) : judgeArrival(found, source);
       const {
         key,
         detail = [],

@@ -1,11 +1,13 @@
 import { compositionKind, isProviderObject } from '../../kubernetes/crossplane-kinds';
-import { contentOf, controllerOf, type KubeObject, type Manifest } from '../../kubernetes/manifest';
+import { contentOf, controllerOf, type KubeObject, type Manifest, matchesLabels } from '../../kubernetes/manifest';
 import { equal, type Fields, isMapping, merge } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
 import { prune } from '../../schema/admission';
 import { attempt } from '../../simulator/reconcile-error';
+import { choosing } from '../../testing/choosing';
 import { keepingOrigins } from '../../testing/input';
 import type { CompositionEntry, Inventory } from '../inventory';
+import type { Subject } from '../trials/subjects';
 import type { Trial } from '../trials/trial';
 import { identityOf, type Sides } from './sides';
 
@@ -27,6 +29,20 @@ export function prunedFor<T extends Manifest>({ kinds }: Inventory, xr: T): T {
   const { xrd, schemas } = kinds.get(xr) ?? {};
   const schema = xrd && schemas?.get(xrd.apiVersion);
   return schema ? { ...xr, spec: prune(schema, xr).object.spec } : xr;
+}
+
+/**
+ * An XR as it is applied on the new side. A sample takes the new revision whatever its XRD's defaults say, since every
+ * XR does in the end. So does an XR that had to be moved to the old one.
+ */
+export function following(old: Subject, { xr, xrd: { definition }, composition, source }: Subject): Manifest {
+  const { compositionRevisionSelector: channel = old.xrd.definition.spec.defaultCompositionRevisionSelector } =
+    definition.machineryOf(xr as KubeObject);
+  if (source && matchesLabels(old.composition.source.manifest as KubeObject, channel?.matchLabels ?? {})) {
+    return merge(xr, definition.place({ compositionRef: { name: composition.name } })) as Manifest;
+  }
+  const moved = choosing(xr, definition, composition.source.manifest);
+  return source ? moved : (merge(moved, definition.place({ compositionUpdatePolicy: 'Automatic' })) as Manifest);
 }
 
 /** What a trial has brought in for look-ups. */

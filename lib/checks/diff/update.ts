@@ -54,8 +54,7 @@ function appliedEdits(fields: FieldChange[], old: Placed, now: Placed, setting: 
   const resource = { ...setting.standing, isXr: now.isXr, old: old.object, now: now.object };
   return judgeFields(fields, resource).map(({ field, verdict }) => {
     const { path, after } = field;
-    if (now.isXr && isWithin(path, 'status') && after === undefined && !path.endsWith(']'))
-      return { field, verdict: UNPUBLISHED };
+    if (now.isXr && isWithin(path, 'status') && after === undefined) return { field, verdict: UNPUBLISHED };
     if (isManaged && isWithin(path, 'spec.initProvider')) {
       return { field, verdict: notUpdated('initProvider is read only as a resource is created.') };
     }

@@ -1,38 +1,29 @@
-import { findCondition, isTrue } from '../../kubernetes/conditions';
-import {
-  describe,
-  groupKind,
-  type KubeObject,
-  type Manifest,
-  matchesLabels,
-  referenceTo,
-} from '../../kubernetes/manifest';
-import { equal, merge } from '../../kubernetes/values';
+import { findCondition } from '../../kubernetes/conditions';
+import { describe, groupKind, type KubeObject, type Manifest, referenceTo } from '../../kubernetes/manifest';
+import { equal } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
 import type { LoadedManifest } from '../../manifests/load';
 import type { SimulatorOptions } from '../../simulator/options';
-import { choosing } from '../../testing/choosing';
 import { UnsettledError } from '../../testing/flapping';
 import { listAt, mapAt } from '../fields';
-import type { CompositionEntry, Inventory, XrdEntry } from '../inventory';
+import type { CompositionEntry, Inventory } from '../inventory';
 import type { Run } from '../runs';
 import { reasonOf } from '../secrets';
-import { describePlaced, idOf, type Placed, placedUnder } from '../trials/placed';
+import { describePlaced, type Placed, placedUnder } from '../trials/placed';
 import { runFrom, runOf, trialsOf } from '../trials/run';
 import { settled } from '../trials/settled';
 import type { Subject } from '../trials/subjects';
 import type { Trial } from '../trials/trial';
 import { fixForWaiting } from '../trials/waiting';
-import { keyWithoutRevision } from './bookkeeping';
-import { danglingLinks, linksFromOutside, textsOfNewNames, withdrawnUsages } from './dangling';
-import { Neighbours } from './links';
+import { linksFromOutside } from './dangling';
 import type { Plan } from './plan';
-import { weakenedReadiness } from './readiness';
-import { contested, keptNames, renameOf, resourceChanges } from './resource-changes';
+import { untried, weakenedReadiness } from './readiness';
+import { contested, resourceChanges } from './resource-changes';
 import { needsAcknowledgement, type ResourceChange } from './result';
 import { identityOf, type Sides } from './sides';
 import { changedInput } from './step-inputs';
-import { prunedFor, surroundingsOf, swap } from './swap';
+import { following, prunedFor, surroundingsOf, swap } from './swap';
+import { linkChanges, neighboursIn } from './xr-links';
 
 /** After this many XRs of a composition that come out as new ones would, the rest are tried as new only if they break. */
 const ENOUGH_ALIKE = 10;
@@ -46,20 +37,6 @@ const isAssuming = (options: object) => listAt(options, 'assumed').length > 0;
 function connectionKeysOf({ calls }: Trial): string[] {
   return Object.keys(mapAt(calls.at(-1), 'response.desired.composite.connectionDetails'));
 }
-
-/** What a trial's XR composes, among what the XRs that it looks up compose and what is written out. */
-function neighboursIn({ sim, xr }: Trial, written: Neighbours, placed = placedUnder(xr)): Neighbours {
-  const others = sim.xrs.filter((one) => one._object.metadata.uid !== xr._object.metadata.uid);
-  return new Neighbours(
-    placed,
-    new Neighbours(
-      others.flatMap((one) => placedUnder(one)),
-      written,
-    ),
-  );
-}
-
-const isReady = ({ resources: [xr] }: Neighbours) => isTrue(xr?.object.status, 'Ready');
 
 /** Why a trial's XR, or anything under it, cannot be applied. */
 function failureOf({ xr }: Trial, placed: readonly Placed[]): string | undefined {
@@ -102,6 +79,8 @@ export class XrComparison {
       this.plan.need(trial, placed);
       const failure = failureOf(trial, placed);
       if (failure) this.breaks('fails', failure);
+      else if (this.subject.source && !trial.xr.ready)
+        this.skip(`It does not get ready: ${trial.xr.waitingFor.join('; ')}`);
     });
   }
 
@@ -160,7 +139,7 @@ export class XrComparison {
       !surroundings.some((object) => sides.changedKinds.has(groupKind(object)));
     if (isUntouched) {
       this.plan.need(trial, before);
-      if (sides.revised.length > 0) this.report(this.brokenLinks(old, neighboursIn(trial, newStatics, before)));
+      if (sides.revised.length > 0) this.report(linkChanges(old, neighboursIn(trial, newStatics, before)));
       this.judge(trial, before, was);
       return;
     }
@@ -170,7 +149,7 @@ export class XrComparison {
     const fresh = needsFresh ? await this.created(next, subject).catch(nothing) : undefined;
     let refusal: string | undefined;
     try {
-      refusal = await swap(trial, { composition: next.composition, xr: this.following(next), fresh }, sides);
+      refusal = await swap(trial, { composition: next.composition, xr: following(subject, next), fresh }, sides);
     } catch (error) {
       const fights = error instanceof UnsettledError ? [...contested(before, placedUnder(trial.xr))] : [];
       if (fights.length === 0) throw error;
@@ -180,10 +159,11 @@ export class XrComparison {
     if (refusal !== undefined && !next.source) throw new InputError(`The new XRD refuses it. ${refusal}`);
 
     const placed = placedUnder(trial.xr);
-    const created = fresh && neighboursIn(fresh, newStatics);
+    const now = neighboursIn(trial, newStatics, placed);
     const changes = [
       ...this.changesIn(trial, before, placed),
-      ...this.brokenLinks(old, neighboursIn(trial, newStatics, placed), created),
+      ...linkChanges(old, now, fresh && neighboursIn(fresh, newStatics)),
+      ...linksFromOutside(subject.source ? sides.looseLinks : [], old, now),
     ];
     const isQuiet =
       trial.xr.ready === was.ready && failureOf(trial, placed) === was.failure && !changes.some(needsAcknowledgement);
@@ -198,49 +178,8 @@ export class XrComparison {
     if (!trial.xr.ready || trial.xr.error !== undefined) return;
     const lost = connectionKeys.filter((key) => !connectionKeysOf(trial).includes(key));
     if (lost.length > 0) this.breaks('output-removed', `Its connection details lose ${lost.join(', ')}.`);
-    await this.tryReadiness(trial, before, placed);
-  }
-
-  /**
-   * The XR as it is applied on the new side. A sample takes the new revision whatever its XRD's defaults say, since
-   * every XR does in the end. So does an XR that had to be moved to the old one.
-   */
-  private following({ xr, xrd: { definition }, composition, source }: Subject): Manifest {
-    const channelOf = ({ definition: { spec } }: XrdEntry) =>
-      definition.machineryOf(xr as KubeObject).compositionRevisionSelector ?? spec.defaultCompositionRevisionSelector;
-    const old = this.subject.composition.source.manifest as KubeObject;
-    if (source && matchesLabels(old, channelOf(this.subject.xrd)?.matchLabels ?? {})) {
-      return merge(xr, definition.place({ compositionRef: { name: composition.name } })) as Manifest;
-    }
-    const moved = choosing(xr, definition, composition.source.manifest);
-    return source ? moved : (merge(moved, definition.place({ compositionUpdatePolicy: 'Automatic' })) as Manifest);
-  }
-
-  /** @param created - What the XR would have if it were created today. */
-  private *brokenLinks(was: Neighbours, is: Neighbours, created?: Neighbours): Generator<ResourceChange> {
-    const renamed = keptNames(is.resources, created?.resources ?? []);
-    yield* renamed.map(renameOf);
-    yield* danglingLinks(was, is, created);
-    if (this.subject.source) yield* linksFromOutside(this.sides.looseLinks, was, is);
-    yield* textsOfNewNames(was, is, renamed);
-    yield* withdrawnUsages(was, is);
-    for (const change of created && isReady(created) ? danglingLinks(was, created) : []) {
-      yield { ...change, message: `In an XR that is created today: ${change.message}` };
-    }
-  }
-
-  /** Where the pipeline changes, each of its resources is broken once, in the first XR that has it. */
-  private async tryReadiness(trial: Trial, before: readonly Placed[], after: readonly Placed[]): Promise<void> {
-    const { sides, subject } = this;
-    if (equal(subject.composition.source.manifest.spec, this.successor?.source.manifest.spec)) return;
-    const pairs = after.flatMap((now) => {
-      const key = keyWithoutRevision(now);
-      const name = [subject.composition.name, key.split('/')[0], groupKind(now.object)].join(' ');
-      if (key === '' || sides.progress.probed.has(name)) return [];
-      const old = before.find((one) => idOf(one) === idOf(now) || keyWithoutRevision(one) === key);
-      if (old) sides.progress.probed.add(name);
-      return old ? [[old, now] as const] : [];
-    });
+    if (equal(subject.composition.source.manifest.spec, next.composition.source.manifest.spec)) return;
+    const pairs = untried(sides.progress.probed, subject.composition.name, before, placed);
     for await (const change of weakenedReadiness(trial, pairs, () => this.settled(sides.before, subject))) {
       this.report([change]);
     }

@@ -296,3 +296,33 @@ test('the last of many XRs is judged as the first is', async () => {
   const result = await diff([api, made(''), ...xrs('a')], [api, made('\n'), ...xrs('b')]);
   expect(gates(result)).toEqual(['refused:Store/shop/xr-13:db']);
 });
+
+test("a default that changes in a list's items reaches the XRs that exist", async () => {
+  const side = (engine) => [
+    xrd({
+      properties: {
+        dbs: { type: 'array', items: { type: 'object', properties: { engine: { type: 'string', default: engine } } } },
+      },
+    }),
+    composition({ dbs: `{{ range $xr.spec.dbs }}\n${document('db', database({ engine: '{{ .engine }}' }))}{{ end }}` }),
+    store({ dbs: [{}] }),
+  ];
+  expect(gates(await diff(side('postgres'), side('mysql')))).toEqual(['refused:Store/shop/orders:db']);
+});
+
+test('an EnvironmentConfig that some XR may select, and that none did, is of unknown effect', async () => {
+  const selector = { mode: 'Multiple', matchLabels: [{ key: 'tier', type: 'Value', value: 'gold' }] };
+  const input = {
+    apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1',
+    kind: 'Input',
+    spec: { environmentConfigs: [{ type: 'Selector', selector }] },
+  };
+  const step = { step: 'environment', functionRef: { name: 'function-environment-configs' }, input };
+  const side = (data) => [
+    xrd(),
+    composition({}, 'store', [step]),
+    manifest('apiextensions.crossplane.io/v1beta1', 'EnvironmentConfig', { data }),
+  ];
+  expect(gates(await diff(side({ a: 1 }), side({ a: 2 })))).toEqual(['unknown-effect:EnvironmentConfig/it']);
+  expect(gates(await diff(side({ a: 1 }), side({ a: 1, b: 2 })))).toEqual([]);
+});

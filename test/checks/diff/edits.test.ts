@@ -186,6 +186,17 @@ describe('a manifest that sets up a control plane', () => {
       provider('a:v1'),
       'protection-withdrawn',
     ],
+    [
+      'a mirror',
+      provider('a:v1'),
+      [
+        provider('a:v1'),
+        manifest('pkg.crossplane.io/v1beta1', 'ImageConfig', {
+          spec: { matchImages: [{ prefix: 'example.org' }], rewriteImage: { prefix: 'example.net' } },
+        }),
+      ],
+      'package-replaced',
+    ],
     ['another kubeconfig', config('a'), config('b'), 'moved'],
     [
       'another kubeconfig in the same Secret',

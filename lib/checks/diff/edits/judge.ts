@@ -2,8 +2,14 @@ import { childPath, type FieldChange } from '../../../kubernetes/field-path';
 import { groupKind, type KubeObject } from '../../../kubernetes/manifest';
 import { groupBy, leavesOf } from '../../fields';
 import { breaking, type Edit, firstMatch, type Standing, UNKNOWN, type Verdict } from './edit';
-import { HARMFUL } from './harmful';
+import { PLACE } from './place';
+import { PROTECTION } from './protection';
 import { SAFE } from './safe';
+import { SERVICE } from './service';
+import { VERSIONS } from './versions';
+
+/** The first rule that fits an edit gives the verdict, so the known harms come before what is known to be safe. */
+const RULES = [...PROTECTION, ...VERSIONS, ...PLACE, ...SERVICE, ...SAFE];
 
 export interface JudgedField {
   readonly field: FieldChange;
@@ -23,7 +29,7 @@ function valuesIn({ path, before, after }: FieldChange): FieldChange[] {
 
 function verdictOn(edit: Edit): Verdict {
   const unknown = `What an edit of these fields does to a ${edit.kind} is not known. It may be refused, or replace or break something.`;
-  const { type, impact, message } = firstMatch(HARMFUL, edit) ?? firstMatch(SAFE, edit) ?? breaking(UNKNOWN, unknown);
+  const { type, impact, message } = firstMatch(RULES, edit) ?? breaking(UNKNOWN, unknown);
   return { type, impact, message };
 }
 

@@ -17,8 +17,7 @@ import {
   type Verdict,
   WORKLOAD,
 } from './edit';
-import { VERSION } from './harmful';
-import { packageStep, versionStep } from './versions';
+import { packageStep, VERSION, versionStep } from './versions';
 
 const safe = (message: string): Verdict => ({ type: 'changed', impact: 'safe', message });
 const IN_PLACE = safe('It is updated in place.');

@@ -1,0 +1,66 @@
+import type { KubeObject } from '../../../kubernetes/manifest';
+import { at, listAt, textAt, textsAt } from '../../fields';
+import { RUNTIME_CONTAINERS } from '../../inventory';
+import { narrowsAccess } from './access';
+import { dropsOneOf, turnsOff, turnsOn, wasSet } from './conditions';
+import { breaking, CARRIER, type EditRule, RBAC, RUNTIME_CONFIG, UNKNOWN } from './edit';
+
+const STOPPED = breaking('stopped', 'It stops running, or stops being reconciled.');
+const WEAKENED = breaking('readiness-weakened', 'It counts as ready whether or not what it applies is working.');
+const UNREACHABLE = breaking('output-removed', 'It is no longer reached at the address that its clients have.');
+const featureFlags = (config: KubeObject) =>
+  listAt(config, RUNTIME_CONTAINERS).flatMap((one) =>
+    textsAt(one, 'args').filter((arg) => arg.startsWith('--enable-')),
+  );
+const hostsOf = (route: KubeObject) => [
+  ...textsAt(route, 'spec.hostnames'),
+  ...listAt(route, 'spec.rules').flatMap((rule) => textAt(rule, 'host') ?? []),
+];
+
+/** The edits that stop something, hide its failure, or take away what others use. */
+export const SERVICE: readonly EditRule[] = [
+  { ...STOPPED, path: /^metadata\.annotations\[crossplane\.io\/paused\]$/, when: turnsOn },
+  { ...STOPPED, path: /^spec\.(suspend|paused)$/, when: (edit) => !edit.isXr && turnsOn(edit) },
+  { ...STOPPED, path: /\.(replicas|replicaCount)$/, when: ({ after, isXr }) => !isXr && after === 0 },
+  {
+    ...WEAKENED,
+    kind: CARRIER,
+    path: /^spec\.readiness\./,
+    when: ({ old, now }) => {
+      const asks = (object: KubeObject) =>
+        (at(object, 'spec.readiness.policy') ?? 'SuccessfulCreate') !== 'SuccessfulCreate' &&
+        textAt(object, 'spec.readiness.celQuery')?.trim() !== 'true';
+      return asks(old) && !asks(now);
+    },
+  },
+  { ...WEAKENED, path: /^spec\.(forProvider\.)?wait$/, when: (edit) => !edit.isXr && turnsOff(edit) },
+  {
+    ...breaking('output-removed', 'Its connection details are no longer written where they are read.'),
+    path: /^spec\.(writeConnectionSecretToRef\.|connectionDetails\[\]\.toConnectionSecretKey$)/,
+    when: wasSet,
+  },
+  {
+    ...UNREACHABLE,
+    kind: /^Service$/,
+    path: /^spec\.type$/,
+    when: ({ before, after }) => before === 'LoadBalancer' || ['ClusterIP', 'ExternalName'].includes(String(after)),
+  },
+  {
+    ...UNREACHABLE,
+    kind: /^(Ingress|\w+Route\.gateway)\.networking\.k8s\.io$/,
+    path: /\.host(names\[\])?$/,
+    when: dropsOneOf(hostsOf),
+  },
+  {
+    ...breaking(UNKNOWN, 'The package loses a feature, and what relies on that cannot be known.'),
+    kind: RUNTIME_CONFIG,
+    path: /\.args\[\]$/,
+    when: dropsOneOf(featureFlags),
+  },
+  {
+    ...breaking('right-withdrawn', 'Somebody loses a right, and whether they need it cannot be known.'),
+    kind: RBAC,
+    path: /^(rules|subjects|aggregationRule)/,
+    when: ({ grantsKnownRights, old, now }) => !grantsKnownRights && narrowsAccess(old, now),
+  },
+];
