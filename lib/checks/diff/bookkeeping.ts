@@ -52,8 +52,8 @@ export function substanceOf(object: KubeObject): Fields {
     finalizers: textsAt(metadata, 'finalizers').filter((one) => one.startsWith('resources-finalizer.argocd')),
   };
   if (!isManagedResource(object)) return { ...rest, metadata: kept };
-  const config = { kind: 'ClusterProviderConfig', name: 'default', ...omit(object.spec?.providerConfigRef, []) };
-  const spec = { ...object.spec, providerConfigRef: config };
+  const providerConfigRef = { ...(object.apiVersion.includes('.m.') && { kind: 'ClusterProviderConfig' }), name: 'default' };
+  const spec = { providerConfigRef, ...object.spec };
   if (!isProviderObject(object)) return { ...rest, metadata: kept, spec };
   const readiness = { policy: 'SuccessfulCreate', ...omit(object.spec?.readiness, []) };
   const forProvider = unlessEmpty('forProvider', omit(object.spec?.forProvider, ['manifest']));

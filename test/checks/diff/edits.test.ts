@@ -55,7 +55,7 @@ describe.each([
     [
       'the default provider config is spelt out',
       database(),
-      database({}, { providerConfigRef: { name: 'default' } }),
+      database({}, { providerConfigRef: { kind: 'ClusterProviderConfig', name: 'default' } }),
       undefined,
     ],
     ['another region', cloud('VPC', { region: 'a' }), cloud('VPC', { region: 'b' }), 'moved'],
