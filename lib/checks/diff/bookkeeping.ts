@@ -52,7 +52,10 @@ export function substanceOf(object: KubeObject): Fields {
     finalizers: textsAt(metadata, 'finalizers').filter((one) => one.startsWith('resources-finalizer.argocd')),
   };
   if (!isManagedResource(object)) return { ...rest, metadata: kept };
-  const providerConfigRef = { ...(object.apiVersion.includes('.m.') && { kind: 'ClusterProviderConfig' }), name: 'default' };
+  const providerConfigRef = {
+    ...(object.apiVersion.includes('.m.') && { kind: 'ClusterProviderConfig' }),
+    name: 'default',
+  };
   const spec = { providerConfigRef, ...object.spec };
   if (!isProviderObject(object)) return { ...rest, metadata: kept, spec };
   const readiness = { policy: 'SuccessfulCreate', ...omit(object.spec?.readiness, []) };
