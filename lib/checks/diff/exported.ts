@@ -1,8 +1,10 @@
 import { compositeLabel } from '../../kubernetes/crossplane-kinds';
-import { contentOf, controllerOf, type KubeObject, type Manifest } from '../../kubernetes/manifest';
+import { contentOf, type KubeObject, type Manifest } from '../../kubernetes/manifest';
+import { isMapping } from '../../kubernetes/values';
 import type { Definition } from '../../simulator/xrd';
-import { mapAt } from '../fields';
+import { at, listAt, mapAt } from '../fields';
 import type { Inventory } from '../inventory';
+import { isManifest } from '../resources';
 
 function asWritten(xr: KubeObject, definition: Definition): Manifest {
   const { metadata, spec = {}, ...type } = contentOf(xr);
@@ -24,9 +26,9 @@ function asWritten(xr: KubeObject, definition: Definition): Manifest {
 export function withoutClusterState(inventory: Inventory): Inventory {
   const manifests = inventory.manifests.flatMap((source) => {
     const object = source.manifest as KubeObject;
-    const owner = Array.isArray(object.metadata.ownerReferences) ? controllerOf(object) : undefined;
-    if (owner && inventory.xrdOf(owner)) return [];
-    const xrd = inventory.xrdOf(object);
+    const owner = listAt(object, 'metadata.ownerReferences').find((one) => at(one, 'controller') === true);
+    if (isManifest(owner) && inventory.xrdOf(owner)) return [];
+    const xrd = isMapping(object.metadata) ? inventory.xrdOf(object) : undefined;
     const manifest = xrd ? asWritten(object, xrd.definition) : object;
     return manifest === object ? source : { ...source, manifest, locate: source.locate.bind(source) };
   });

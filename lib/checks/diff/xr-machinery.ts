@@ -24,7 +24,7 @@ export function* machineryChanges(sides: Sides): Generator<Draft> {
   const { before, after } = sides;
   for (const { old, now, manifest } of sides.revised) {
     const [was, is] = [old && machineryOf(before, old, before), now && machineryOf(after, now, before)];
-    if (!old || !now || !was || !is) continue;
+    if (!old || !now || !was || !is || !manifest.metadata) continue;
     const subject = describe(referenceTo(manifest as KubeObject));
     const edit = (field: keyof typeof is, verdict: Verdict): Draft[] => {
       const fields = changedFields(was[field], is[field], `${is.path}.${field}`);

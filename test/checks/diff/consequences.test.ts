@@ -326,3 +326,7 @@ test('an EnvironmentConfig that some XR may select, and that none did, is of unk
   expect(gates(await diff(side({ a: 1 }), side({ a: 2 })))).toEqual(['unknown-effect:EnvironmentConfig/it']);
   expect(gates(await diff(side({ a: 1 }), side({ a: 1, b: 2 })))).toEqual([]);
 });
+
+test('a manifest whose metadata is emptied blocks', async () => {
+  expect((await diff([configMap('a')], [{ ...configMap('a'), metadata: null }])).ok).toBe(false);
+});
