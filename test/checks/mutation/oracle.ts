@@ -93,6 +93,7 @@ function stateOf(sim: Simulator) {
   return {
     ready: sim.xrs.filter((xr) => xr.ready && !xr.error).map(String),
     failing: sim.xrs.filter((xr) => xr.error).map(String),
+    outputs: sim.xrs.flatMap((xr) => Object.keys(xr.status).map((field) => `status.${field} of ${xr}`)),
     dangling: servers.flatMap(({ index }) => danglingIn([...index.objects.values()])),
   };
 }
@@ -104,12 +105,16 @@ function breakage(before: ReturnType<typeof stateOf>, sim: Simulator): string | 
     (after.failing.includes(name) && !before.failing.includes(name));
   const broken = sim.xrs.find((xr) => isNew(String(xr)));
   if (broken) return `${broken} stops working: ${broken.error ?? broken.waitingFor}`;
+  const lost = before.outputs.find((one) => !after.outputs.includes(one));
+  if (lost) return `${lost} is no longer published`;
   return after.dangling.find((one) => !before.dangling.includes(one));
 }
 
 /** The harm in one field's change, if it is of a kind that any operator would call harm. */
 function harmOf({ kind }, { path, before, after }): boolean {
   if (kind === 'Secret') return /^data\W+password|^data\W+SESSION_KEY/.test(path);
+  if (kind === 'Service')
+    return /^spec\.(type|ports)/.test(path) && (before === 'LoadBalancer' || /\.port$/.test(path));
   if (/^spec\.providerConfigRef|^spec\.forProvider\.(region|zone|location)$|external-name/.test(path)) return true;
   const deletes = (policies = ['*']) => [policies].flat().some((one) => one === '*' || one === 'Delete');
   if (/^spec\.managementPolicies/.test(path)) return !deletes(before) && deletes(after);
