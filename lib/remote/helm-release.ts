@@ -1,7 +1,7 @@
 import { type ApiObjectProps, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
+import { loopThatRepeats } from '../composition/compile/ownership';
 import { addParts } from '../composition/dependable';
-import { allEntries, type Entry, originOf } from '../composition/model';
 import { findPlacement, type Placement } from '../composition/placement';
 import { plainValue, refuseExpressions } from '../composition/plain-values';
 import { ComposedResource } from '../composition/resource';
@@ -14,7 +14,7 @@ import { Plane } from '../crossplane/plane';
 import { and } from '../expr';
 import { expr, toNode } from '../expr/facade';
 import { field, typed } from '../expr/field';
-import { assertValid, describe, freeRefs } from '../expr/inspect';
+import { assertValid, describe } from '../expr/inspect';
 import { literal, literalText, type Node } from '../expr/node';
 import type { Expr } from '../expr/types';
 import { helmOwner } from '../kubernetes/helm';
@@ -89,15 +89,13 @@ export class HelmRelease extends ComposedResource<unknown, HelmReleaseStatus> {
     target.order(this, props.retain !== true);
   }
 
-  private checkRounds({ loop: innermost }: Placement, ownedName: Node): void {
-    const sources = new Set(freeRefs(ownedName).map(({ root }): Entry | undefined => originOf(root)?.entry));
-    for (let loop = innermost; loop; loop = loop.loop) {
-      if (allEntries([loop]).some((entry) => sources.has(entry))) continue;
-      throw new Error(
-        `${this.node.path}: every round of the loop over ${describe(loop.list)} would install the same release. ` +
-          'Put the item in the name prop, or leave name out.',
-      );
-    }
+  private checkRounds({ loop }: Placement, ownedName: Node): void {
+    const repeating = loopThatRepeats(loop, [ownedName]);
+    if (!repeating) return;
+    throw new Error(
+      `${this.node.path}: every round of the loop over ${describe(repeating.list)} would install the same release. ` +
+        'Put the item in the name prop, or leave name out.',
+    );
   }
 
   private writeToChart(target: ProviderConfigTarget, props: HelmReleaseProps, installation: Installation): void {

@@ -52,20 +52,20 @@ function existTogether({ when: a }: ResourceEntry, { when: b }: ResourceEntry): 
   return !a || !b || encode(a) === encode(b);
 }
 
-function checkRounds(entry: ResourceEntry): void {
-  for (let loop = entry.loop; loop; loop = loop.loop) {
-    if (variesWith(entry, loop)) continue;
-    throw new Error(
-      `${entry.where}: its name is the same in every round of the loop over ${describe(loop.list)}, so they would fight ` +
-        'for one object. Put the item in metadata.name, or leave the name out.',
-    );
-  }
+function checkRounds({ loop, name, namespace, carrier, where }: ResourceEntry): void {
+  const repeating = loopThatRepeats(loop, [name, namespace, carrier?.target ?? ABSENT]);
+  if (!repeating) return;
+  throw new Error(
+    `${where}: its name is the same in every round of the loop over ${describe(repeating.list)}, so they would fight ` +
+      'for one object. Put the item in metadata.name, or leave the name out.',
+  );
 }
 
-function variesWith({ name, namespace, carrier }: ResourceEntry, loop: LoopEntry): boolean {
+/** Of a loop and those around it, the first in whose rounds the trees have the same values. */
+export function loopThatRepeats(loop: LoopEntry | undefined, trees: readonly Node[]): LoopEntry | undefined {
+  if (!loop) return undefined;
   const isInside = (entry: Entry | undefined): boolean =>
     entry !== undefined && (entry === loop || isInside(entry.loop));
-  return [name, namespace, carrier?.target ?? ABSENT]
-    .flatMap((tree) => freeRefs(tree))
-    .some(({ root }) => isInside(originOf(root)?.entry));
+  const varies = trees.flatMap((tree) => freeRefs(tree)).some(({ root }) => isInside(originOf(root)?.entry));
+  return varies ? loopThatRepeats(loop.loop, trees) : loop;
 }

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { diff } from '../../../lib/checks/diff';
 import { InputError } from '../../../lib/manifests/input-error';
 import { manifestsUnder } from '../../examples/manifests';
-import { type Dice, dice } from './dice';
+import { type Dice, dice } from '../../runner/dice';
 import { judge } from './oracle';
 import { type Files, filesOf, type Platform, PLATFORMS, ROOT } from './platforms';
 import { mutateTypeScript } from './typescript-mutants';

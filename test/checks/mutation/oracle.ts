@@ -5,7 +5,7 @@ import { Simulator } from 'cdk8s-crossplane/testing';
 import { manifestsUnder } from '../../examples/manifests';
 import { healthy as reportedByDatabases } from '../../platform/data-service/cells';
 import { danglingIn } from './dangling';
-import { dice } from './dice';
+import { dice } from '../../runner/dice';
 import type { Files } from './platforms';
 import { randomValue, valuesIn } from './random-xrs';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { Dice } from './dice';
+import type { Dice } from '../../runner/dice';
 
 const WORDS = ['a', 'web', 'Web', 'orders', 'team-a', 'team_a', 'x1', 'prod'];
 

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import type { Dice } from './dice';
+import type { Dice } from '../../runner/dice';
 
 /** The texts that could stand in place of a node. */
 function replacements(node: ts.Node): string[] {

@@ -1,4 +1,4 @@
-import type { Dice } from './dice';
+import type { Dice } from '../../runner/dice';
 
 /** Edits of one line, which suit a manifest and a template alike. */
 const EDITS: readonly [RegExp, string | ((...match: string[]) => string)][] = [
