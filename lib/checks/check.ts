@@ -11,6 +11,7 @@ import { writtenResources } from './resources';
 import { type Problem, type Rule, type Scope, uncheckedProblem } from './rule';
 import { notRendered } from './rules/not-rendered';
 import type { Run } from './runs';
+import { type BranchCoverage, NO_BRANCHES, sumOf } from './samples/reach';
 import { Ledger, type SuppressedFinding } from './suppression';
 import { renderAll } from './trials/render-all';
 
@@ -45,6 +46,8 @@ export interface CheckResult {
   readonly suppressed: readonly SuppressedFinding[];
   /** How much was checked. `xrs` counts the XRs and samples that were rendered. */
   readonly checked: { readonly manifests: number; readonly compositions: number; readonly xrs: number };
+  /** How much of the templates the samples reached. Absent if they have no branches. */
+  readonly branches?: BranchCoverage;
 }
 
 function requireUsable({ suppress = {}, failOn = 'warning' }: CheckOptions): void {
@@ -84,11 +87,13 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   }
   const ledger = new Ledger(options.suppress);
   const checked = { manifests: 0, compositions: 0, xrs: 0 };
+  let branches = NO_BRANCHES;
   for (const inventory of inventories) {
-    const { runs, gaps } = await renderAll(inventory, { functions: options.functions });
+    const { runs, gaps, branches: own } = await renderAll(inventory, { functions: options.functions });
     for (const gap of gaps) ledger.add(notRendered, gap);
     const problems = problemsIn(inventory, runs, installedElsewhere(input, inventory));
     for await (const [rule, problem] of problems) ledger.add(rule, problem);
+    branches = sumOf(branches, own);
     checked.manifests += inventory.manifests.length;
     checked.compositions += inventory.compositions.length;
     checked.xrs += runs.filter(({ outcome }) => outcome !== 'not simulated').length;
@@ -96,5 +101,11 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   const failing = LEVELS.slice(0, LEVELS.indexOf(options.failOn ?? 'warning') + 1);
   const findings = sortFindings(ledger.findings);
   const ok = !findings.some(({ level }) => failing.includes(level));
-  return { ok, findings, suppressed: sortFindings(ledger.suppressed), checked };
+  return {
+    ok,
+    findings,
+    suppressed: sortFindings(ledger.suppressed),
+    checked,
+    ...(branches.total > 0 && { branches }),
+  };
 }

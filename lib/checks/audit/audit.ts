@@ -6,10 +6,12 @@ import type { SimulatorOptions } from '../../simulator/options';
 import { groupBy, mapAt } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { loadInventories, type ReferenceOptions } from '../load-inventories';
+import { firstSamples } from '../samples/seeds';
+import { ValidXrs } from '../samples/valid-xrs';
 import { reasonOf, Secrets } from '../secrets';
 import { type Placed, placedUnder } from '../trials/placed';
 import { settled } from '../trials/settled';
-import { givenSubjects, sampleSubjects, type Subject } from '../trials/subjects';
+import { givenSubjects, type Subject } from '../trials/subjects';
 import type { Trial } from '../trials/trial';
 import { fixForWaiting } from '../trials/waiting';
 import { dependenciesOf } from './dependencies';
@@ -73,14 +75,15 @@ function weakest(all: readonly AuditAnswers[]): AuditAnswers {
 
 /** XRs that set the same fields mostly compose the same resources. Samples reach the options that none of them sets. */
 function subjectsFor(inventory: Inventory, composition: CompositionEntry): Subject[] {
-  if (!composition.xrd) {
+  const { xrd } = composition;
+  if (!xrd) {
     throw new InputError('Its XRD is not among the inputs, or would be refused. The check command says which.');
   }
   const shapeOf = ({ xr }: Subject) => Object.keys(mapAt(xr, 'spec')).sort().join();
   const shapes = [...groupBy(givenSubjects(inventory, composition), shapeOf).values()];
   const given = shapes.slice(0, MAX_SHAPES).flatMap((group) => group.slice(0, 1));
   try {
-    return [...given, ...sampleSubjects(composition)];
+    return [...given, ...firstSamples(new ValidXrs(xrd)).map((xr) => ({ composition, xrd, xr }))];
   } catch (error) {
     if (given.length === 0 || !(error instanceof InputError)) throw error;
     return given;

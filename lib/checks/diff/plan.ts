@@ -1,6 +1,7 @@
 import { sortBy } from '../../kubernetes/values';
 import type { LoadedManifest } from '../../manifests/load';
 import type { CompositionEntry } from '../inventory';
+import { NO_BRANCHES } from '../samples/reach';
 import { Secrets } from '../secrets';
 import type { Placed } from '../trials/placed';
 import type { Trial } from '../trials/trial';
@@ -21,16 +22,23 @@ function covers(pattern: string, id: string): boolean {
   return matches(pattern, id) || matches(pattern, id.replace(/(:[A-Z]\w*)\.[a-z\d.-]+(?=\/)/, '$1'));
 }
 
+interface Aside {
+  readonly drafts: Draft[];
+  readonly skips: Parameters<Plan['skip']>[];
+}
+
 /** Gathers what the comparisons find. */
 export class Plan {
   readonly secrets = new Secrets();
   readonly compared = { xrs: 0, samples: 0 };
+  branches = NO_BRANCHES;
   /** What the present control plane's resources need once the change is merged. */
   needs: Need[] = [];
   /** The compositions that change, and come out the same. */
   readonly rewritten: string[] = [];
 
   private plane: string | undefined;
+  private held: Aside | undefined;
   private readonly drafts = new Map<string, Draft>();
   private readonly skipped = new Map<string, Omit<UncheckedChange, 'acknowledged'>>();
 
@@ -40,6 +48,7 @@ export class Plan {
 
   /** Two samples may show the same change, each with fields of its own. */
   add(draft: Draft): void {
+    if (this.held) return void this.held.drafts.push(draft);
     const id = this.idOf(draft.type, draft.at);
     const subject = this.plane ? `${draft.subject} (control plane ${this.plane})` : draft.subject;
     const earlier = this.drafts.get(id);
@@ -50,11 +59,16 @@ export class Plan {
     this.drafts.set(id, { ...(leads ? { ...draft, subject } : earlier), fields: [...fields.values()] });
   }
 
-  /** Takes back those of an XR's changes that one of the other XRs shows too. `likeness` says what makes two the same. */
-  dropRepeats(xr: string, others: readonly string[], likeness: (draft: Draft) => string): void {
-    const here = [...this.drafts].filter(([id, { type, at }]) => id === this.idOf(type, at));
-    const shown = new Set(here.flatMap(([, draft]) => (others.includes(draft.at[0] ?? '') ? [likeness(draft)] : [])));
-    for (const [id, draft] of here) if (draft.at[0] === xr && shown.has(likeness(draft))) this.drafts.delete(id);
+  /** The changes so far in the present control plane. */
+  get found(): Draft[] {
+    return [...this.drafts].flatMap(([id, draft]) => (id === this.idOf(draft.type, draft.at) ? [draft] : []));
+  }
+
+  /** Gives what some work adds and skips to the caller, in place of putting it in the plan. */
+  async aside(work: () => Promise<void>): Promise<Aside> {
+    const held: Aside = (this.held = { drafts: [], skips: [] });
+    await work().finally(() => (this.held = undefined));
+    return held;
   }
 
   /** The ids of the present control plane's changes so far that must be acknowledged, and that pass a test. */
@@ -70,6 +84,7 @@ export class Plan {
 
   /** A composition is listed once, with the first reason that blocks. */
   skip({ name }: Pick<CompositionEntry, 'name'>, message: string, blocking: boolean, kind = 'Composition'): void {
+    if (this.held) return void this.held.skips.push([{ name }, message, blocking, kind]);
     const id = this.idOf('not-checked', [name]);
     const earlier = this.skipped.get(id);
     if (!earlier || (blocking && !earlier.blocking))
@@ -115,6 +130,7 @@ export class Plan {
       notChecked,
       ...(this.rewritten.length > 0 && { rewritten: this.rewritten }),
       compared: this.compared,
+      ...(this.branches.total > 0 && { branches: this.branches }),
       unusedAcknowledgements: acknowledge.filter((pattern) => !gates.some(({ id }) => covers(pattern, id))),
     };
   }

@@ -2,6 +2,7 @@ import { describeField } from '../../kubernetes/field-path';
 import { placeOf } from '../reports/findings';
 import { asJson, counted, markdownText, printable } from '../reports/text';
 import { UNKNOWN } from './edits/edit';
+import { describeCoverage } from '../samples/reach';
 import { type DiffResult, type Impact, needsAcknowledgement, type PlannedChange, type UncheckedChange } from './result';
 
 const HEADINGS: Readonly<Record<Impact | typeof UNKNOWN, string>> = {
@@ -15,14 +16,14 @@ const HEADINGS: Readonly<Record<Impact | typeof UNKNOWN, string>> = {
 const under = (section: string) => (change: PlannedChange) =>
   section === (change.type === UNKNOWN ? UNKNOWN : change.impact);
 
-function summaryOf({ changes, notChecked, rewritten = [], compared, ok }: DiffResult): string {
+function summaryOf({ changes, notChecked, rewritten = [], compared, branches, ok }: DiffResult): string {
   const counts = Object.entries(HEADINGS).flatMap(([section, heading]) => {
     const count = changes.filter(under(section)).length;
     return count === 0 ? [] : [`${count} ${heading.toLowerCase()}`];
   });
   if (rewritten.length > 0) counts.push(`${counted(rewritten.length, 'composition')} rewritten with the same results`);
   if (notChecked.length > 0) counts.push(`${notChecked.length} not checked`);
-  const basis = `Compared ${counted(compared.xrs, 'XR')} and ${counted(compared.samples, 'sample')}.`;
+  const basis = `Compared ${counted(compared.xrs, 'XR')} and ${counted(compared.samples, 'sample')}.${describeCoverage(branches)}`;
   const advice = ok ? '' : ' To go ahead with a change that is meant, pass --acknowledge with its id.';
   return `${counts.join(', ') || 'No changes'}. ${basis}${advice}`;
 }

@@ -1,5 +1,6 @@
 import type { Origin } from '../../manifests/load';
 import type { FieldChange } from '../../kubernetes/field-path';
+import type { BranchCoverage } from '../samples/reach';
 
 /**
  * How much a change matters.
@@ -53,6 +54,8 @@ export interface DiffResult {
   readonly rewritten?: readonly string[];
   /** How many XRs were compared: those that were given, and those made from an XRD. */
   readonly compared: { readonly xrs: number; readonly samples: number };
+  /** How much was reached of the new templates that the change may affect. Absent if they have no branches. */
+  readonly branches?: BranchCoverage;
   /** The acknowledgements that match nothing. */
   readonly unusedAcknowledgements: readonly string[];
 }

@@ -32,6 +32,8 @@ export interface Arm {
 export interface Analysis {
   readonly request: Read;
   readonly choices: readonly Choice[];
+  /** What each statement's pipeline gives, and each pipeline in it. */
+  readonly values: ReadonlyMap<Statement, readonly Flow[]>;
 }
 
 interface Scope {
@@ -53,6 +55,7 @@ const MAX_STATEMENTS = 500_000;
 class Analyser {
   readonly request = new Read();
   readonly choices = new Map<string, Choice>();
+  readonly values = new Map<Statement, Flow[]>();
   private statements = 0;
   private statement: Statement = { kind: 'break', offset: 0 };
 
@@ -146,6 +149,10 @@ class Analyser {
 
   private pipeline({ commands, variables, assigns }: Pipeline, scope: Scope): Flow {
     const flow = commands.reduce<Flow | undefined>((piped, one) => this.command(one, piped, scope), undefined) ?? [];
+    this.values
+      .set(this.statement, this.values.get(this.statement) ?? [])
+      .get(this.statement)
+      ?.push(flow);
     for (const name of variables) {
       const known = assigns ? scope.variables.find(name) : undefined;
       if (known) known.flow = either(flow, known.flow, scope.conditions);
@@ -214,8 +221,8 @@ const analyses = new WeakMap<Template, Analysis>();
 export function analyse(template: Template): Analysis {
   const known = analyses.get(template);
   if (known) return known;
-  const { request, choices } = new Analyser(template);
-  const analysis = { request, choices: [...choices.values()] };
+  const { request, choices, values } = new Analyser(template);
+  const analysis = { request, values, choices: [...choices.values()] };
   analyses.set(template, analysis);
   return analysis;
 }

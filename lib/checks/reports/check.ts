@@ -1,14 +1,15 @@
 import type { CheckResult } from '../check';
+import { describeCoverage } from '../samples/reach';
 import { findingsAsMarkdown, findingsAsText, placeOf, summaryOf } from './findings';
 import { asSarif } from './sarif';
 import { asJson, counted, markdownText } from './text';
 
 export type CheckFormat = 'text' | 'json' | 'markdown' | 'sarif';
 
-function totalsOf({ findings, suppressed, checked: { manifests, compositions, xrs } }: CheckResult): string {
+function totalsOf({ findings, suppressed, branches, checked: { manifests, compositions, xrs } }: CheckResult): string {
   const aside = suppressed.length > 0 ? ` (${suppressed.length} suppressed)` : '';
   const extent = `${counted(manifests, 'manifest')} with ${counted(compositions, 'composition')}`;
-  return `${summaryOf(findings)}${aside}. Read ${extent}, and rendered ${counted(xrs, 'XR')}.\n`;
+  return `${summaryOf(findings)}${aside}. Read ${extent}, and rendered ${counted(xrs, 'XR')}.${describeCoverage(branches)}\n`;
 }
 
 export function printReport(report: CheckResult, format: CheckFormat, version: string): string {

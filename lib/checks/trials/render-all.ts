@@ -1,5 +1,4 @@
 import { isMapping } from '../../kubernetes/values';
-import { InputError } from '../../manifests/input-error';
 import type { SimulatorOptions } from '../../simulator/options';
 import { helmChartOf } from '../delivery';
 import { groupBy } from '../fields';
@@ -7,9 +6,11 @@ import type { CompositionEntry, Inventory } from '../inventory';
 import { isRecord } from '../resources';
 import { type Problem, uncheckedProblem } from '../rule';
 import type { Run } from '../runs';
+import { type BranchCoverage, NO_BRANCHES, sumOf } from '../samples/reach';
+import { runSamples } from '../samples/run-samples';
 import { foreignStep } from './platform-for';
 import { runOf } from './run';
-import { givenSubjects, sampleSubjects, type Subject } from './subjects';
+import { givenSubjects, type Subject } from './subjects';
 
 /** How many of the input's XRs are rendered for one composition. */
 const MAX_XRS = 20;
@@ -42,7 +43,7 @@ function obstacleTo(composition: CompositionEntry, functions: readonly string[])
   return { at, message, fix: 'Add the XRD to the paths that are checked, or correct it.' };
 }
 
-/** The XRs to render for a composition: some of the input's, and its samples. */
+/** Some of the input's XRs for a composition, chosen to differ. */
 function chooseSubjects(inventory: Inventory, composition: CompositionEntry, gaps: Problem[]): Subject[] {
   const at = { source: composition.source };
   const given = givenSubjects(inventory, composition).filter(({ source }) => source && !isRecord(source));
@@ -52,34 +53,42 @@ function chooseSubjects(inventory: Inventory, composition: CompositionEntry, gap
     const message = `${MAX_XRS} of its ${given.length} XRs were rendered, chosen to differ in their fields.`;
     gaps.push({ at, message, fix: 'To render another, check its file with the definitions alone.' });
   }
-  try {
-    return [...subjects, ...sampleSubjects(composition)];
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const fix = 'Add an XR to the paths that are checked, or give its fields an `example` in the XRD.';
-    const message = 'It was not rendered: no XR is among the inputs, and no sample passes its XRD.';
-    if (given.length === 0) gaps.push({ at, message, fix });
-    return subjects;
-  }
+  return subjects;
 }
 
-/** Renders each composition's XRs. What cannot be rendered is a gap. */
+/** Renders each composition's XRs and samples. What cannot be rendered is a gap. */
 export async function renderAll(
   inventory: Inventory,
   options: SimulatorOptions,
   compositions: readonly CompositionEntry[] = inventory.compositions,
-): Promise<{ runs: Run[]; gaps: Problem[] }> {
+): Promise<{ runs: Run[]; gaps: Problem[]; branches: BranchCoverage }> {
   const [runs, gaps]: [Run[], Problem[]] = [[], []];
+  let branches = NO_BRANCHES;
   for (const composition of compositions) {
+    const { xrd, source } = composition;
     const obstacle = obstacleTo(composition, Object.keys(options.functions ?? {}));
     if (obstacle) gaps.push(obstacle);
+    if (obstacle || !xrd) continue;
     try {
-      for (const subject of obstacle ? [] : chooseSubjects(inventory, composition, gaps)) {
-        runs.push(await runOf(inventory, subject, options));
+      const given = chooseSubjects(inventory, composition, gaps);
+      for (const subject of given) runs.push(await runOf(inventory, subject, options));
+      const sampled = await runSamples(inventory, composition, xrd, async (subject, sample) => {
+        const run = await runOf(inventory, subject, { ...options, ...sample.options });
+        const hasRun = run.outcome !== 'not simulated';
+        // What fails on an assumption says nothing of the composition.
+        const isKept = sample.options.assumed.length === 0 || (run.ready && run.error === undefined);
+        if (isKept) runs.push(run);
+        return hasRun && isKept;
+      });
+      branches = sumOf(branches, sampled.branches);
+      if (sampled.refusal && given.length === 0) {
+        const fix = 'Add an XR to the paths that are checked, or give its fields an `example` in the XRD.';
+        const message = `It was not rendered: no XR is among the inputs, and no sample passes its XRD.`;
+        gaps.push({ at: { source }, message, fix });
       }
     } catch (error) {
-      gaps.push(uncheckedProblem(error, composition.source));
+      gaps.push(uncheckedProblem(error, source));
     }
   }
-  return { runs, gaps };
+  return { runs, gaps, branches };
 }

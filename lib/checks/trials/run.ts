@@ -8,7 +8,6 @@ import { decodeDocuments, type RenderedDocument } from '../../simulator/function
 import { delimiters, missingKeyOption, readInput, templateSource } from '../../simulator/functions/go-templating-input';
 import { RefusedManifest } from '../../simulator/given-manifests';
 import { randomStream } from '../../simulator/identity';
-import type { SimulatorOptions } from '../../simulator/options';
 import { UnsettledError } from '../../testing/flapping';
 import { at } from '../fields';
 import type { Inventory } from '../inventory';
@@ -16,8 +15,9 @@ import { isManifest, withWrapped } from '../resources';
 import type { Resource, Run } from '../runs';
 import { siteOfKey } from '../template-sites';
 import { foreignStep } from './platform-for';
+import { settled } from './settled';
 import type { Subject } from './subjects';
-import { type Call, Trial } from './trial';
+import type { Call, Trial, TrialOptions } from './trial';
 
 const isRefusal = (error: unknown) => error instanceof InputError || error instanceof TemplateRefusal;
 
@@ -64,11 +64,10 @@ function documentsOf({ request }: Call): RenderedDocument[] {
   return decodeDocuments(parseTemplate(templateSource(input, request), delimiters(input)).render(data, options));
 }
 
-export async function runOf(inventory: Inventory, subject: Subject, options: SimulatorOptions): Promise<Run> {
+export async function runOf(inventory: Inventory, subject: Subject, options: TrialOptions): Promise<Run> {
   let trial: Trial | undefined, stopped: Error | undefined;
   try {
-    trial = new Trial(inventory, subject, options);
-    await trial.settle();
+    trial = await settled(inventory, subject, options, undefined, (started) => (trial = started));
   } catch (error) {
     if (!isRefusal(error)) throw error;
     stopped = error;
@@ -115,13 +114,8 @@ export function runFrom(subject: Subject, again: Run['again'], trial: Trial | un
   return run;
 }
 
-export function trialsOf(inventory: Inventory, subject: Subject, options: SimulatorOptions): Run['again'] {
-  return (xr = subject.xr) =>
-    unlessRefused(async () => {
-      const trial = new Trial(inventory, { ...subject, xr }, options);
-      await trial.settle();
-      return trial;
-    });
+export function trialsOf(inventory: Inventory, subject: Subject, options: TrialOptions): Run['again'] {
+  return (xr = subject.xr) => unlessRefused(() => settled(inventory, { ...subject, xr }, options));
 }
 
 function composedResource(run: Run, key: string, manifest: Manifest): Resource {

@@ -1,25 +1,28 @@
 import type { Manifest } from '../../kubernetes/manifest';
 import { merge } from '../../kubernetes/values';
-import type { SimulatorOptions } from '../../simulator/options';
 import type { Inventory } from '../inventory';
 import type { Secrets } from '../secrets';
 import type { Subject } from './subjects';
-import { Trial } from './trial';
+import { Trial, type TrialOptions } from './trial';
 
 /**
  * A settled trial of an XR. An XR that stands in for one that is looked up gets its default composition, which may not
  * be the one that suits, such as a remote database for a local workload. The others are then tried in turn.
+ *
+ * @param onStart - Told of each trial, so that the caller has the one that throws.
  */
 export async function settled(
   inventory: Inventory,
   subject: Subject,
-  options: SimulatorOptions,
-  secrets: Secrets,
+  options: TrialOptions,
+  secrets?: Secrets,
+  onStart?: (trial: Trial) => void,
 ): Promise<Trial> {
   async function run(standIns: readonly Manifest[]): Promise<Trial> {
     const trial = new Trial(inventory, subject, options);
+    onStart?.(trial);
     trial.sim.apply(standIns);
-    await trial.settle().finally(() => secrets.learnFrom(trial.sim));
+    await trial.settle().finally(() => secrets?.learnFrom(trial.sim));
     return trial;
   }
 

@@ -1,3 +1,5 @@
+import type { Template } from '../../go-template/engine';
+import type { OnChoice } from '../../go-template/engine/choices';
 import { groupKind, type KubeObject, type Manifest, matchesLabels } from '../../kubernetes/manifest';
 import { merge } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
@@ -38,8 +40,8 @@ export interface Call {
 export interface TrialOptions extends SimulatorOptions {
   /** What the XR's templates are told of the objects that they look up, in place of what those hold. */
   readonly assumed?: readonly Assumption[];
-  /** Told of each call that is made for the XR itself. */
-  readonly onCall?: (call: Call) => void;
+  /** Told of each call that is about to be made for the XR itself. It may ask to be told of its template's choices. */
+  readonly watch?: (call: Pick<Call, 'request' | 'pass'>, template?: Template) => OnChoice | undefined;
 }
 
 const MAX_PASSES = 40;
@@ -116,14 +118,12 @@ export class Trial {
       const template = isTemplate ? templateFor(given) : undefined;
       const filled = template ? this.madeUp.fill(given, analyse(template).request) : given;
       const request = template && isOwn ? assuming(filled, this.options.assumed) : filled;
-      const response = await run(request, context);
+      const call = { request, pass: given.observed, isTemplate };
+      const onChoice = isOwn ? this.options.watch?.(call, template) : undefined;
+      const response = await run(request, { ...context, onChoice });
       for (const selector of Object.values(response.requirements?.resources ?? {})) this.ask(selector);
       for (const selector of Object.values(response.requirements?.extraResources ?? {})) this.ask(selector);
-      if (isOwn) {
-        const call = { request, response, pass: given.observed, isTemplate };
-        this.calls.push(call);
-        this.options.onCall?.(call);
-      }
+      if (isOwn) this.calls.push({ ...call, response });
       return response;
     };
   }

@@ -53,6 +53,7 @@ function render(request: RunFunctionRequest, context: FunctionContext): string {
     onGenerated: (secret: string) => context.onGenerated?.(secret),
     now: context.now,
     coverage: context.coverage,
+    onChoice: context.onChoice,
   };
   const data = request.extraResources ? request : { ...request, extraResources: request.requiredResources };
   return fatalOnError('cannot execute template', () => template.render(data, options));

@@ -1,3 +1,4 @@
+import type { OnChoice } from '../../go-template/engine/choices';
 import type { TemplateCoverage } from '../../go-template/engine/coverage';
 
 // Crossplane's function protocol, as protobuf JSON: camel-case names, enums by name, bytes in base64, and empty maps
@@ -101,6 +102,9 @@ export interface FunctionContext {
 
   /** @internal Records the template branches that ran. */
   readonly coverage?: TemplateCoverage;
+
+  /** @internal Told which way a template goes at each choice. */
+  readonly onChoice?: OnChoice;
 }
 
 /** A composition function. It reports a failure of the composition as a fatal result; a throw fails the test. */

@@ -33,6 +33,17 @@ export interface SampleXrOptions {
   readonly fields?: 'required' | 'all';
 }
 
+/** An XRD refuses each sample that was tried. */
+export class NoSample extends InputError {
+  constructor(
+    message: string,
+    /** The first that was tried. */
+    readonly closest: Manifest,
+  ) {
+    super(message);
+  }
+}
+
 /** An XR named `sample` that its XRD admits, made from the schema's examples, defaults and limits. */
 export function sampleXr(input: ManifestInput, options: SampleXrOptions = {}): Manifest {
   const { kind, version, fields } = options;
@@ -75,7 +86,8 @@ export function sampleXr(input: ManifestInput, options: SampleXrOptions = {}): M
   if (other) return xrWith(other);
   const problems = problemsOf(first).map(({ path, message }) => (path ? `${path}: ${message}` : message));
   const fix = 'Give those fields an `example` in the schema, or write the XR yourself.';
-  throw new InputError(
+  throw new NoSample(
     `${describeOrigin(source)}: no sample ${names.kind} passes:\n  ${problems.join('\n  ')}\n${fix}`,
+    xrWith(first),
   );
 }

@@ -212,6 +212,6 @@ test('a compiled resource that comes to wait for something is kept', async () =>
     return chart.node.root;
   };
   const result = await diff(side(false), side(true));
-  expect(lines(result)).toEqual(['breaking unready:Store/sample@store']);
+  expect(lines(result)).toEqual(['breaking unready:Store/sample@store', 'safe changed:Store/sample@store:config']);
   expect(result.changes[0].message).toContain('settings.data.region');
 });

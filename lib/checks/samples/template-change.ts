@@ -1,0 +1,116 @@
+import { isSigned, SIGNATURE } from '../../composition/stored/headings';
+import type { Statement, Template } from '../../go-template/engine';
+import { describe } from '../../go-template/engine/tree';
+import { sha256 } from '../../simulator/identity';
+import { analyse } from '../reads/analysis';
+import type { Read } from '../reads/read';
+import { type Branch, inputsOf, isAssertion } from './branches';
+import { armOf, operandsIn, statementsIn } from './syntax';
+
+/** Every resource of a compiled template writes to these, and no branch of the user's rests on them. */
+const SHARED = /^\$(_|pass|problems)?$/;
+
+const pipelineOf = (node: Statement) => ('pipeline' in node ? node.pipeline : undefined);
+
+function headOf(node: Statement): string {
+  if (node.kind === 'text') return node.text;
+  const pipeline = pipelineOf(node);
+  return `{{${node.kind} ${node.kind === 'template' ? node.name : ''} ${pipeline ? describe(pipeline) : ''}}}`;
+}
+
+/** The variables and the named templates that a statement uses, and those to which it writes. */
+function namesIn(node: Statement, defined: string): { uses: string[]; writes: string[] } {
+  const operands = [...operandsIn(pipelineOf(node))];
+  const variables = operands.flatMap((one) => (one.kind === 'variable' ? [one.name] : []));
+  const calls = operands.flatMap((one) => (one.kind === 'pipeline' ? one.commands : []));
+  const callsOf = (names: RegExp) =>
+    calls.flatMap(({ operands: [head, first] }) =>
+      head.kind === 'function' && names.test(head.name) && first ? [first] : [],
+    );
+  const included = callsOf(/^include$/).flatMap((name) => (name.kind === 'string' ? [name.value] : []));
+  const changed = callsOf(/^(set|unset|(must)?[mM]erge\w*)$/).flatMap((map) => [...operandsIn(map)]);
+  const writes = [
+    ...(pipelineOf(node)?.variables ?? []),
+    ...changed.flatMap((one) => (one.kind === 'variable' ? [one.name] : [])),
+  ];
+  return {
+    uses: [...variables, ...included, ...(node.kind === 'template' ? [node.name] : [])],
+    writes: [...writes.filter((name) => !SHARED.test(name)), defined],
+  };
+}
+
+interface Line {
+  readonly node: Statement;
+  /** Its text, with that of the conditions around it. */
+  readonly id: string;
+  readonly uses: readonly string[];
+  readonly writes: readonly string[];
+}
+
+function linesOf({ definitions, source }: Template): Line[] {
+  const lines: Line[] = [];
+  const walk = (body: readonly Statement[], around: string, defined: string) => {
+    for (const node of body) {
+      const id = `${around} ${headOf(node)}`;
+      lines.push({ node, id, ...namesIn(node, defined) });
+      if ('body' in node) for (const arm of ['then', 'else']) walk(armOf(node, arm), sha256(`${id} ${arm}`), defined);
+    }
+  };
+  for (const [name, body] of definitions) if (name === 'manifests' || !isSigned(source)) walk(body, name, name);
+  return lines;
+}
+
+/** What differs between the templates of two versions of a composition. Comments and a line's position do not count. */
+export class TemplateChange {
+  /** The statements that one side lacks, and those that use a variable or a named template which such a one sets. */
+  private readonly touched = new Set<Statement>();
+  /** Whether the library's compiler words the two sides differently. */
+  private readonly isUpgrade: boolean;
+
+  constructor(
+    private readonly before: readonly Template[],
+    private readonly after: readonly Template[],
+  ) {
+    const formats = [...before, ...after].filter(({ source }) => isSigned(source));
+    this.isUpgrade = new Set(formats.map(({ source }) => source.includes(SIGNATURE))).size > 1;
+    const [olds, news] = [before.flatMap(linesOf), after.flatMap(linesOf)];
+    const surplus = new Map<string, number>();
+    for (const { id } of olds) surplus.set(id, (surplus.get(id) ?? 0) + 1);
+    for (const { id } of news) surplus.set(id, (surplus.get(id) ?? 0) - 1);
+    const users = new Map<string, Line[]>();
+    for (const line of [...olds, ...news]) {
+      for (const name of line.uses)
+        users
+          .set(name, users.get(name) ?? [])
+          .get(name)
+          ?.push(line);
+    }
+    const changed = new Set([...olds, ...news].filter(({ id }) => surplus.get(id) !== 0));
+    for (const { node, writes } of changed) {
+      this.touched.add(node);
+      for (const name of writes) {
+        for (const user of users.get(name) ?? []) changed.add(user);
+        users.delete(name);
+      }
+    }
+  }
+
+  touches(branch: Branch): boolean {
+    const { choice, outcome } = branch;
+    const arm = /^(if|with|range)$/.test(choice.name) ? [...statementsIn(armOf(choice.statement, outcome))] : [];
+    // An upgrade rewrites the compiler's own guards and values, and what the user wrote shows in what is printed.
+    if (this.isUpgrade && (isAssertion(branch) || !arm.some((node) => node.kind === 'text' && node.text.trim())))
+      return false;
+    return [choice.statement, ...arm].some((node) => this.touched.has(node));
+  }
+
+  /** What the touched statements read. A compiled template's `judge` only hashes what its other statements read. */
+  inputs(): Read[] {
+    const isTouched = (node: Statement) =>
+      this.touched.has(node) && !(node.kind === 'template' && node.name === 'judge');
+    return [...new Set([...this.before, ...this.after])].flatMap((template) => {
+      const flows = [...analyse(template).values].filter(([node]) => isTouched(node));
+      return inputsOf({ conditions: flows.flatMap(([, values]) => values) });
+    });
+  }
+}
