@@ -79,6 +79,14 @@ const bucketOn = (name) => ({
 });
 
 export const cases: Case[] = [
+  [
+    'manifest-invalid',
+    'It is served as batch/v1',
+    (bad) =>
+      api(
+        doc('a', wrap(named(bad ? 'batch/v1beta1' : 'batch/v1', 'CronJob', 'a'), { managementPolicies: ['Observe'] })),
+      ),
+  ],
   ['manifest-invalid', 'spec.ports[0].port: expected integer', (bad) => service(bad ? '80' : 80)],
   ['manifest-invalid', 'Service in Object wrapper would be refused', (bad) => wrap(service(bad ? 70000 : 80))],
   [

@@ -37,9 +37,10 @@ export const manifestInvalid: StaticRule = {
   *check({ inventory, resources }) {
     for (const resource of resources) {
       const { manifest, run, label } = resource;
-      // The simulator has validated what is composed, except by Crossplane's own schemas.
+      // The simulator has no schemas of Crossplane's kinds, and an Object may never get as far as its target.
       const isOfCrossplane = isProviderObject(manifest) || /^\w+\.crossplane\.io\//.test(manifest.apiVersion);
-      if (run && (!isOfCrossplane || run.refusals.has(resource.key ?? '') || inventory.kinds.get(manifest))) continue;
+      const isJudged = !resource.carrier && (!isOfCrossplane || inventory.kinds.get(manifest) !== undefined);
+      if (run && (isJudged || run.refusals.has(resource.key ?? ''))) continue;
       if (!isApplied(inventory.kinds, manifest) || helmChartOf(resource.site().source)) continue;
       // An XRD and a Composition have rules of their own for their version and their unknown fields.
       const isDefinition = [xrdKind, compositionKind].includes(groupKind(manifest));
