@@ -70,6 +70,9 @@ class SampleComparison {
   private readonly given: readonly Manifest[];
   /** The likenesses of the changes that earlier XRs show. A later one leaves such a change out, so one id acknowledges it. */
   private readonly shown = { byGiven: new Set<string>(), bySamples: new Set<string>() };
+  /** Why the first samples did not work, which is no news if they work with usual values. */
+  private readonly firstSkips: Parameters<Plan['skip']>[] = [];
+  private hasWorkedGrown = false;
 
   constructor(
     private readonly plan: Plan,
@@ -117,6 +120,7 @@ class SampleComparison {
     // What the new XRD refuses is reported with the XRD, and with each given XR.
     const isWanted = (xr: Manifest) => this.given.length === 0 || after.xrs.admits(after.xrs.converted(xr));
     const refusal = await sow(growth, before.xrs, this.given, isWanted);
+    for (const skip of this.hasWorkedGrown ? [] : this.firstSkips) this.plan.skip(...skip);
     if (!grows) return this.given.length === 0 ? refusal : undefined;
     await growth.grow();
 
@@ -186,7 +190,9 @@ class SampleComparison {
     if (sample.options.assumed.length > 0 && (fails || skips.length > 0)) return false;
     const worked = skips.length === 0 || seen.calls === 0 || seen.ready;
     // A sample's values may be ones that no composition could work with. What it then misses shows as not reached.
-    if (worked || (!sample.isGrown && this.given.length === 0)) for (const skip of skips) this.plan.skip(...skip);
+    if (worked) for (const skip of skips) this.plan.skip(...skip);
+    else if (!sample.isGrown && this.given.length === 0) this.firstSkips.push(...skips);
+    this.hasWorkedGrown ||= worked && sample.isGrown;
     if (worked || !sample.isGrown) this.add(drafts, sample.xr, sample.isGrown);
     return worked;
   }

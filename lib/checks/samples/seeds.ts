@@ -1,7 +1,8 @@
+import { withValueAt } from '../../kubernetes/field-path';
 import type { Manifest } from '../../kubernetes/manifest';
 import { InputError } from '../../manifests/input-error';
 import { NoSample, sampleXr } from '../../testing/scenarios/sample-xr';
-import { groupBy, mapAt } from '../fields';
+import { groupBy, leavesOf, mapAt, printPath } from '../fields';
 import type { Growth } from './grow';
 import type { ValidXrs } from './valid-xrs';
 
@@ -31,8 +32,33 @@ export function firstSamples(xrs: ValidXrs): Manifest[] {
   return [...samples.values()];
 }
 
+/** An XRD often takes any text for a field whose value Kubernetes validates. Such a field's name tells what it is for. */
+const USUAL_VALUES: readonly (readonly [name: RegExp, value: string])[] = [
+  [/cpu/i, '100m'],
+  [/(memory|storage|disk|size|capacity)(limit|request)?$/i, '1Gi'],
+  [/schedule|cron/i, '0 3 * * *'],
+  [/timezone/i, 'Etc/UTC'],
+  [/cidr/i, '10.0.0.0/16'],
+  [/path$/i, '/path'],
+  [/pullpolicy/i, 'IfNotPresent'],
+  [/servicetype/i, 'ClusterIP'],
+  [/protocol/i, 'TCP'],
+  [/accessmode/i, 'ReadWriteOnce'],
+];
+
+function withUsualValues(xr: Manifest, xrs: ValidXrs): Manifest {
+  return leavesOf(xr.spec, ['spec']).reduce((sample, [path, value]) => {
+    const name = path.findLast((key) => typeof key === 'string') ?? '';
+    const usual = USUAL_VALUES.find(([pattern]) => pattern.test(name))?.[1];
+    if (usual === undefined || typeof value !== 'string') return sample;
+    const changed = withValueAt(sample, printPath(path), usual) as Manifest;
+    return xrs.admits(changed) ? changed : sample;
+  }, xr);
+}
+
 /**
  * Runs the first samples. If one does not work, as when it names something that must exist, some given XRs serve too.
+ * With none given, the samples are tried again with usual values.
  *
  * @returns Why no sample can be made, if none can.
  */
@@ -49,12 +75,17 @@ export async function sow(
     if (!(error instanceof InputError)) throw error;
     refusal = error;
   }
-  let works = samples.length > 0;
-  for (const xr of samples) works = (await growth.seed(xr, false)) && works;
+  const failed: Manifest[] = [];
+  for (const xr of samples) if (!(await growth.seed(xr, false))) failed.push(xr);
+  const works = samples.length > 0 && failed.length === 0;
   const shapes = groupBy(works ? [] : given, (xr) => Object.keys(mapAt(xr, 'spec')).sort().join());
   for (const [xr] of [...shapes.values()].slice(0, MAX_GIVEN)) {
     const sample = xr && xrs.asSample(xr);
     if (sample && xrs.admits(sample) && isWanted(sample)) await growth.seed(sample, true);
+  }
+  for (const xr of given.length > 0 ? [] : failed) {
+    const sample = withUsualValues(xr, xrs);
+    if (sample !== xr && isWanted(sample)) await growth.seed(sample, true);
   }
   return refusal;
 }
