@@ -13,6 +13,11 @@ export interface Cost extends Time {
 
 /** Runs Node from start to exit, and gives what it printed and what it cost. */
 export function runNode(...args: string[]): Cost & { readonly stdout: string } {
+  return runNodeFor([0], args);
+}
+
+/** The same, for a program that may end with any of these exit codes. */
+export function runNodeFor(codes: readonly number[], args: readonly string[]): Cost & { readonly stdout: string } {
   const start = performance.now();
   const { status, output } = spawnSync(process.execPath, ['--require', program('report-usage'), ...args], {
     encoding: 'utf8',
@@ -23,7 +28,8 @@ export function runNode(...args: string[]): Cost & { readonly stdout: string } {
   });
   const clockMs = performance.now() - start;
   const [, stdout, stderr, report] = output.map((text) => text ?? '') as [string, string, string, string];
-  if (status !== 0) throw new Error(`node ${args.join(' ')} failed:\n${stdout.slice(-2000)}${stderr.slice(-2000)}`);
+  if (!codes.includes(status ?? -1))
+    throw new Error(`node ${args.join(' ')} failed:\n${stdout.slice(-2000)}${stderr.slice(-2000)}`);
   const usage = JSON.parse(report) as NodeJS.ResourceUsage;
   return { stdout, clockMs, cpuMs: (usage.userCPUTime + usage.systemCPUTime) / 1000, megabytes: usage.maxRSS / 1024 };
 }

@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { build } from './built';
+import { benchChecks } from './checks';
 import { benchDiff } from './diff';
 import { benchImport } from './import';
 import { benchRender } from './render';
@@ -15,6 +16,7 @@ const ROWS: Record<string, { run: () => Promise<Result[]>; needsCrossplane?: tru
   template: { run: benchTemplate, needsCrossplane: true },
   render: { run: benchRender, needsCrossplane: true },
   scale: { run: benchScale },
+  checks: { run: benchChecks },
   diff: { run: benchDiff },
   synth: { run: benchSynth },
   'synth-scale': { run: benchSynthScale },

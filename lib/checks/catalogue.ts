@@ -31,6 +31,7 @@ import { statusUndeclared } from './rules/status-undeclared';
 import { trackingLabelCopied } from './rules/tracking-label-copied';
 import { watchWithoutRights } from './rules/watch-without-rights';
 import { xrMetadataIgnored } from './rules/xr-metadata-ignored';
+import { xrNotWorking } from './rules/xr-not-working';
 import { xrRefused } from './rules/xr-refused';
 import { SYNTH_RULES } from './synth-rules';
 
@@ -70,6 +71,8 @@ export const RULES: readonly Rule[] = [
   trackingLabelCopied,
   circuitBreakerBurst,
   notRendered,
+  // It comes last, since it reports the runs that no other rule has explained.
+  xrNotWorking,
 ];
 
 export function isRule(id: string): boolean {

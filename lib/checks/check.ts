@@ -69,10 +69,14 @@ export async function* problemsIn(
   rules: readonly Rule[] = RULES,
 ): AsyncGenerator<[Rule, Problem]> {
   const resources = [...writtenResources(inventory), ...runs.flatMap((run) => run.resources)];
-  const scope: Scope = { inventory, runs, isRule, isChecked: () => false, resources, isElsewhere };
+  const found: NonNullable<Scope['found']>[number][] = [];
+  const scope: Scope = { inventory, runs, found, isRule, isChecked: () => false, resources, isElsewhere };
   for (const rule of rules) {
     try {
-      for await (const problem of rule.check(scope)) yield [rule, problem];
+      for await (const problem of rule.check(scope)) {
+        found.push({ id: rule.id, source: problem.at.source, run: problem.run });
+        yield [rule, problem];
+      }
     } catch (error) {
       yield [rule, uncheckedProblem(error, inventory.manifests[0])];
     }

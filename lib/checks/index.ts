@@ -18,6 +18,7 @@ export type { DiffOptions } from './diff';
 export type { DiffResult, Impact, PlannedChange, UncheckedChange } from './diff/result';
 export type { Finding, FindingLevel, FindingOrigin } from './finding';
 export type { ReferenceOptions } from './load-inventories';
+export type { BranchCoverage } from './samples/reach';
 export { CrossplaneValidation, type ValidationContext } from './plugin';
 export type { SuppressedFinding } from './suppression';
 

@@ -11,6 +11,8 @@ export interface Problem {
   readonly fix?: string;
   /** @default - the rule's */
   readonly level?: FindingLevel;
+  /** The run whose failing, waiting or never settling it explains. */
+  readonly run?: Run;
 }
 
 /** What a rule reads: one control plane. */
@@ -20,6 +22,8 @@ export interface Scope {
   readonly resources: readonly Resource[];
   /** The XRs that were rendered. There are none at synth. */
   readonly runs: readonly Run[];
+  /** What the rules before this one have found. Absent at synth. */
+  readonly found?: readonly { readonly id: string; readonly source: LoadedManifest; readonly run?: Run }[];
   /** Whether the team says that somebody else installs a part: `core`, `rbac`, or a package by its name. */
   isElsewhere(part: string): boolean;
   /** Whether there is a rule with this id. */

@@ -43,8 +43,16 @@ export interface Run extends Subject {
   readonly waiting?: string;
   /** The keys that no step called ready. */
   readonly unready: readonly string[];
-  /** Whether any resource exists, and so whether the pass has read statuses that the simulator made up. */
-  readonly observes: boolean;
+  /** Why it is not ready, as the XR says it. */
+  readonly waitingFor: readonly string[];
+  /** What the resources under it that are not Synced say, nested XRs among them. */
+  readonly unsynced: readonly string[];
+  /** For one that never settles, the objects and fields that its last pass changed. */
+  readonly changing: readonly string[];
+  /** Whether it composes XRs without end. */
+  readonly nestsWithoutEnd: boolean;
+  /** Whether a template has read a value that was made up, for a status or for a look-up. */
+  readonly restsOnMadeUp: boolean;
   readonly standIns: readonly Manifest[];
   /** What its last pass wanted, and what Objects among that wrap. */
   readonly resources: readonly Resource[];

@@ -59,8 +59,6 @@ export class CompositeReconciler {
   constructor(
     private readonly plane: PlaneState,
     private xr: KubeObject,
-    /** 1 for an XR that no other composed. */
-    readonly depth: number,
   ) {
     this.random = randomStream(`${plane.options.seed ?? 0}:${xr.metadata.uid ?? ''}`);
   }

@@ -1,8 +1,7 @@
 import { objectKinds, usageKinds } from '../kubernetes/crossplane-kinds';
 import { crdKind } from '../kubernetes/kinds';
 import { leavesExternalResource } from '../kubernetes/management-policies';
-import { controllerOf, describe, groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
-import { InputError } from '../manifests/input-error';
+import { groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
 import type { LoadedManifest } from '../manifests/load';
 import { ApiServer } from './api-server';
 import { CompositeReconciler } from './composite-reconciler';
@@ -11,6 +10,7 @@ import type { FunctionContext } from './functions/protocol';
 import { FunctionRegistry } from './functions/registry';
 import { applyGiven, isDefinition } from './given-manifests';
 import { Journal } from './journal';
+import { Nesting } from './nesting';
 import type { SimulatorOptions } from './options';
 import type { PlaneState } from './plane-state';
 import { Provider } from './provider';
@@ -22,7 +22,6 @@ import { Usages } from './usages';
 
 // Crossplane's CLI prints this time in conditions.
 export const startOfTime = '2024-01-01T00:00:00Z';
-const maxNesting = 12;
 
 /** A management cluster with Crossplane, provider-kubernetes and provider-helm on it, and the clusters that they reach. */
 export class ControlPlane implements PlaneState {
@@ -40,6 +39,7 @@ export class ControlPlane implements PlaneState {
   private readonly releases = new Releases(this);
   private readonly configs = new ProviderConfigs(this);
   private readonly usages = new Usages(this);
+  private readonly nesting = new Nesting();
   private readonly reconcilers = new Map<string | undefined, CompositeReconciler>();
 
   constructor(readonly options: SimulatorOptions) {
@@ -114,12 +114,8 @@ export class ControlPlane implements PlaneState {
   }
 
   private adopt(xr: KubeObject): CompositeReconciler {
-    const depth = (this.reconcilers.get(controllerOf(xr)?.uid)?.depth ?? 0) + 1;
-    if (depth > maxNesting) {
-      const limit = `is nested more than ${maxNesting} XRs deep`;
-      throw new InputError(`${describe(referenceTo(xr))} ${limit}. Does a composition compose its own kind?`);
-    }
-    const reconciler = new CompositeReconciler(this, xr, depth);
+    this.nesting.admit(xr);
+    const reconciler = new CompositeReconciler(this, xr);
     this.reconcilers.set(xr.metadata.uid, reconciler);
     return reconciler;
   }

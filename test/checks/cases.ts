@@ -799,6 +799,14 @@ export const cases: Case[] = [
       api(doc('quota', named('v1', 'ResourceQuota', 'quota', {}, { annotations: bad ? {} : { [READY]: 'True' } }))),
   ],
   [
+    'xr-not-working',
+    'is never Ready: Unready resources: settings',
+    (bad) =>
+      api(
+        doc('settings', named('v1', 'ConfigMap', 'settings', {}, { annotations: { [READY]: bad ? 'False' : 'True' } })),
+      ),
+  ],
+  [
     'never-settles',
     'data.at',
     (bad) =>

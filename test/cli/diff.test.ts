@@ -11,7 +11,7 @@ const ID = 'deleted:Store/shop/orders:db';
 test('exits 0 when nothing changes', async () => {
   expect(await runCommand('diff', folder({ db: database() }), folder({ db: database() }))).toEqual({
     ...{ code: 0, stderr: '' },
-    stdout: 'No changes. Compared 1 XR and 1 sample.\n',
+    stdout: 'No changes. Compared 1 XR and 0 samples.\n',
   });
 });
 

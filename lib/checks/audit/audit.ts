@@ -6,17 +6,17 @@ import type { SimulatorOptions } from '../../simulator/options';
 import { groupBy, mapAt } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { loadInventories, type ReferenceOptions } from '../load-inventories';
-import { firstSamples } from '../samples/seeds';
-import { ValidXrs } from '../samples/valid-xrs';
+import { runSamples } from '../samples/run-samples';
 import { reasonOf, Secrets } from '../secrets';
+import { FAILURES } from '../trials/failures';
 import { type Placed, placedUnder } from '../trials/placed';
 import { settled } from '../trials/settled';
 import { givenSubjects, type Subject } from '../trials/subjects';
-import type { Trial } from '../trials/trial';
+import type { Trial, TrialOptions } from '../trials/trial';
 import { fixForWaiting } from '../trials/waiting';
-import { dependenciesOf } from './dependencies';
+import { dependenciesAmong } from './dependencies';
 import { driftOf, outsideChangeOf } from './drift';
-import { greenOf, stoppedWatchingOf } from './faults';
+import { greenOf, type Reactions, reactionsOf, stoppedWatchingOf } from './faults';
 import {
   type AuditAnswer,
   type AuditAnswers,
@@ -28,7 +28,16 @@ import {
   VERDICTS,
 } from './result';
 
-export type AuditOptions = Pick<SimulatorOptions, 'functions'> & ReferenceOptions;
+export interface AuditOptions extends Pick<SimulatorOptions, 'functions'>, ReferenceOptions {
+  /**
+   * What fails the audit: only a gap, or with `unchecked` also whatever could not be audited.
+   *
+   * @default 'gap'
+   */
+  readonly failOn?: 'gap' | 'unchecked';
+}
+
+const FAIL_ON: readonly string[] = ['gap', 'unchecked'];
 
 /** How many differently shaped XRs of the input are run through one composition. */
 const MAX_SHAPES = 10;
@@ -36,6 +45,8 @@ const UNKNOWN = { verdict: 'unknown', text: 'Not tried, since the XR is never re
 
 /** Says, for each API and each resource that it composes, what a green status is worth. */
 export async function audit(input: ManifestInput, options: AuditOptions = {}): Promise<AuditResult> {
+  const { failOn = 'gap' } = options;
+  if (!FAIL_ON.includes(failOn)) throw new InputError(`failOn is "${failOn}". Choose one of ${FAIL_ON.join(', ')}.`);
   const apis: AuditedApi[] = [];
   for (const inventory of loadInventories(input, options)) {
     for (const [kind, entries] of groupBy(inventory.compositions, ({ type }) => groupKind(type))) {
@@ -53,8 +64,21 @@ export async function audit(input: ManifestInput, options: AuditOptions = {}): P
     }
   }
   if (apis.length === 0) throw new InputError('The input holds no Composition, so there is nothing to audit.');
-  const ok = apis.every(({ answers }) => QUESTIONS.every((question) => answers?.[question].fix === undefined));
-  return { ok, apis: sortBy(apis, ({ plane = '', kind }) => `${plane} ${kind}`) };
+  const verdict = verdictOf(apis);
+  const ok = verdict === 'sound' || (failOn === 'gap' && verdict !== 'gaps');
+  return { ok, verdict, apis: sortBy(apis, ({ plane = '', kind }) => `${plane} ${kind}`) };
+}
+
+function verdictOf(apis: readonly AuditedApi[]): AuditResult['verdict'] {
+  if (apis.some(({ answers }) => QUESTIONS.some((question) => answers?.[question].fix !== undefined))) return 'gaps';
+  const compositions = apis.flatMap((api) => api.compositions);
+  const unchecked = compositions.filter(({ notChecked }) => notChecked !== undefined);
+  if (unchecked.length > 0 && compositions.every(({ resources }) => resources.length === 0)) return 'nothing-audited';
+  const isUnknown = (resource: AuditedResource) =>
+    QUESTIONS.some((question) => resource[question].verdict === 'unknown');
+  return unchecked.length > 0 || compositions.some(({ resources }) => resources.some(isUnknown))
+    ? 'incomplete'
+    : 'sound';
 }
 
 /** For each question, a gap if there is one, and else the weakest answer. */
@@ -73,31 +97,29 @@ function weakest(all: readonly AuditAnswers[]): AuditAnswers {
   return Object.fromEntries(entries) as AuditAnswers;
 }
 
-/** XRs that set the same fields mostly compose the same resources. Samples reach the options that none of them sets. */
+/** Some of the given XRs. Those that set the same fields mostly compose the same resources. */
 function subjectsFor(inventory: Inventory, composition: CompositionEntry): Subject[] {
-  const { xrd } = composition;
-  if (!xrd) {
-    throw new InputError('Its XRD is not among the inputs, or would be refused. The check command says which.');
-  }
   const shapeOf = ({ xr }: Subject) => Object.keys(mapAt(xr, 'spec')).sort().join();
   const shapes = [...groupBy(givenSubjects(inventory, composition), shapeOf).values()];
-  const given = shapes.slice(0, MAX_SHAPES).flatMap((group) => group.slice(0, 1));
-  try {
-    return [...given, ...firstSamples(new ValidXrs(xrd)).map((xr) => ({ composition, xrd, xr }))];
-  } catch (error) {
-    if (given.length === 0 || !(error instanceof InputError)) throw error;
-    return given;
-  }
+  return shapes.slice(0, MAX_SHAPES).flatMap((group) => group.slice(0, 1));
 }
 
-async function answersFor(inventory: Inventory, trial: Trial, placed: Placed): Promise<AuditAnswers> {
-  const green = trial.xr.ready ? await greenOf(trial, placed) : UNKNOWN;
+function answersFor(inventory: Inventory, placed: Placed, all: readonly Placed[], reactions?: Reactions): AuditAnswers {
+  const green = reactions ? greenOf(placed, all, reactions) : UNKNOWN;
   return {
     drift: driftOf(inventory, placed),
     green,
     outsideChange: outsideChangeOf(placed, green),
-    stoppedWatching: trial.xr.ready ? await stoppedWatchingOf(inventory, trial, placed) : UNKNOWN,
+    stoppedWatching: reactions ? stoppedWatchingOf(inventory, placed, reactions) : UNKNOWN,
   };
+}
+
+const idOf = ({ key, object, target = '' }: Placed) => `${key} ${object.kind} ${target}`;
+
+/** The same key may be set up in another way for another XR. */
+function setUpOf(placed: Placed): string {
+  const { forProvider, ...settings } = placed.carrier?.spec ?? {};
+  return JSON.stringify([idOf(placed), settings, placed.object.spec?.type, placed.object.spec?.managementPolicies]);
 }
 
 async function auditComposition(
@@ -111,36 +133,42 @@ async function auditComposition(
   const found = new Set<string>();
   const secrets = new Secrets();
   const reasons: string[] = [];
-  const attempt = async (work: () => Promise<void>) => {
-    await work().catch((error: unknown) => reasons.push(reasonOf(error)));
-  };
+  const turnedAway: string[] = [];
 
   async function run(trial: Trial): Promise<void> {
     const { xr, standIns } = trial;
     for (const object of xr._lastPass?.lookedUp ?? []) looksUp.add(groupKind(object));
-    const { keys } = xr;
-    const own = placedUnder(xr).filter(({ key }) => keys.includes(key));
+    const [keys, all] = [new Set(xr.keys), placedUnder(xr)];
+    const own = all.filter(({ key }) => keys.has(key));
     if (xr.ready && trial.subject.source)
       for (const object of xr._lastPass?.lookedUp ?? []) found.add(groupKind(object));
     const waits = xr._waiting !== undefined;
     // A sample names things that do not exist, which is no loss once a real XR has found such things.
     const isCovered =
       waits && !trial.subject.source && standIns.length > 0 && standIns.every((one) => found.has(groupKind(one)));
+    // The composition itself turns such a sample away.
+    const isTurnedAway = !trial.subject.source && FAILURES.assertion.test(xr.error ?? '');
+    if (isTurnedAway) turnedAway.push(`A sample ${xr.kind} is turned away: ${xr.error?.split('\n')[0] ?? ''}`);
+    if (isTurnedAway) return;
     if (!xr.ready && !isCovered) {
       const fix = waits ? `. ${fixForWaiting(standIns)}` : '';
       const cause = (xr.error ?? xr.waitingFor.join('; ')).split('\n')[0] ?? '';
       reasons.push(`${trial.subject.source ? xr.toString() : `A sample ${xr.kind}`} is never ready: ${cause}${fix}`);
     }
+    const reactions = xr.ready
+      ? await reactionsOf(
+          trial,
+          own.filter((placed) => !answered.has(setUpOf(placed))),
+        )
+      : undefined;
+    const dependenciesOf = dependenciesAmong(trial, own);
     for (const placed of own) {
       const { key, target, object } = placed;
-      const id = `${key} ${object.kind} ${target ?? ''}`;
+      const [id, setUp] = [idOf(placed), setUpOf(placed)];
       const known = resources.get(id);
-      const dependsOn = [...new Set([...(known?.dependsOn ?? []), ...dependenciesOf(trial, placed, own)])].sort();
-      // The same key may be set up in another way for another XR, so the weaker answer stands.
-      const { forProvider, ...settings } = placed.carrier?.spec ?? {};
-      const setUp = JSON.stringify([id, settings, object.spec?.type, object.spec?.managementPolicies]);
-      const answers = answered.get(setUp) ?? (await answersFor(inventory, trial, placed));
-      if (xr.ready) answered.set(setUp, answers);
+      const dependsOn = [...new Set([...(known?.dependsOn ?? []), ...dependenciesOf(placed)])].sort();
+      const answers = answered.get(setUp) ?? answersFor(inventory, placed, all, reactions);
+      if (reactions) answered.set(setUp, answers);
       const tried = [known, answers].filter((one): one is AuditAnswers => !!one && one.green.verdict !== 'unknown');
       resources.set(id, {
         key,
@@ -152,17 +180,39 @@ async function auditComposition(
     }
   }
 
-  await attempt(async () => {
-    for (const subject of subjectsFor(inventory, composition)) {
-      secrets.learn(subject.xr);
-      await attempt(async () => run(await settled(inventory, subject, options, secrets)));
+  async function runSubject(subject: Subject, own: TrialOptions = {}): Promise<boolean> {
+    secrets.learn(subject.xr);
+    try {
+      const trial = await settled(inventory, subject, { ...options, ...own }, secrets);
+      // A grown sample is there to show further resources, and may have values that nothing works with.
+      if (subject.isGrown && !trial.xr.ready) return false;
+      await run(trial);
+      return true;
+    } catch (error) {
+      const reason = reasonOf(error);
+      if (!subject.isGrown) reasons.push(reason);
+      return false;
     }
-  });
+  }
+
+  const { xrd } = composition;
+  if (xrd) {
+    const given = subjectsFor(inventory, composition);
+    for (const subject of given) await runSubject(subject);
+    const { refusal } = await runSamples(
+      inventory,
+      composition,
+      xrd,
+      (subject, sample) => runSubject(subject, sample.options),
+      'branches',
+    );
+    if (refusal && given.length === 0) reasons.push(refusal.message);
+  } else reasons.push('Its XRD is not among the inputs, or would be refused. The check command says which.');
   return {
     name: composition.name,
     origin: composition.source.origin,
     resources: sortBy(resources, ([id]) => id).map(([, resource]) => resource),
     looksUp: [...looksUp].sort(),
-    notChecked: secrets.hide(reasons[0]),
+    notChecked: secrets.hide(reasons[0] ?? (resources.size === 0 ? turnedAway[0] : undefined)),
   };
 }

@@ -1,6 +1,6 @@
 import { resourceHeadings } from '../../composition/stored/headings';
 import { isMapping } from '../../kubernetes/values';
-import { textAt } from '../fields';
+import { groupBy, textAt } from '../fields';
 import type { Placed } from '../trials/placed';
 import type { Trial } from '../trials/trial';
 
@@ -27,26 +27,31 @@ function* referencesIn(value: unknown): Generator<{ kind: string; name: string }
   }
 }
 
-/** The resources that a compiled composition makes one wait for. Of a loop's, only those of its own round count. */
-function awaitedBy({ subject: { composition } }: Trial, { key }: Placed, all: readonly Placed[]): Placed[] {
-  const [base, round] = key.split('/');
+/** For the resources of one XR: the keys of those that one waits for, or names. */
+export function dependenciesAmong(
+  { subject: { composition } }: Trial,
+  all: readonly Placed[],
+): (placed: Placed) => string[] {
   const headings = composition.steps.flatMap(({ template = '' }) => resourceHeadings(template));
-  return (headings.find((heading) => heading.key === base)?.after ?? []).flatMap((awaited) => {
-    const members = all.filter((other) => other.key.split('/')[0] === awaited);
-    const sameRound = members.filter((other) => other.key.split('/')[1] === round);
-    return sameRound.length > 0 ? sameRound : members;
-  });
-}
-
-/** The keys of the resources that one waits for, or names. */
-export function dependenciesOf(trial: Trial, placed: Placed, all: readonly Placed[]): string[] {
-  const waits = awaitedBy(trial, placed, all);
-  const references = [...referencesIn([placed.wanted.spec, placed.carrier?.spec?.references])];
-  const isNamed = ({ object, carrier, target }: Placed) =>
-    references.some(
-      ({ kind, name }) =>
-        (name === object.metadata.name && [object.kind, ''].includes(kind) && target === placed.target) ||
-        (name === carrier?.metadata.name && ['Object', ''].includes(kind)),
+  const awaited = new Map(headings.toReversed().map(({ key, after }) => [key, after]));
+  const roundOf = (key: string) => key.split('/')[1] ?? '';
+  const byBase = groupBy(all, ({ key }) => key.split('/')[0] ?? '');
+  const byRound = groupBy(all, ({ key }) => `${key.split('/')[0] ?? ''}/${roundOf(key)}`);
+  const byName = groupBy(all, ({ object }) => object.metadata.name);
+  const byCarrier = groupBy(all, ({ carrier }) => carrier?.metadata.name ?? '');
+  return (placed) => {
+    // Of a loop's resources, only those of its own round count.
+    const waits = (awaited.get(placed.key.split('/')[0] ?? '') ?? []).flatMap(
+      (base) => byRound.get(`${base}/${roundOf(placed.key)}`) ?? byBase.get(base) ?? [],
     );
-  return all.filter((other) => other !== placed && (waits.includes(other) || isNamed(other))).map(({ key }) => key);
+    const named = [...referencesIn([placed.wanted.spec, placed.carrier?.spec?.references])].flatMap(
+      ({ kind, name }) => [
+        ...(byName.get(name) ?? []).filter(
+          ({ object, target }) => [object.kind, ''].includes(kind) && target === placed.target,
+        ),
+        ...(name !== '' && ['Object', ''].includes(kind) ? (byCarrier.get(name) ?? []) : []),
+      ],
+    );
+    return [...waits, ...named].filter((other) => other !== placed).map(({ key }) => key);
+  };
 }

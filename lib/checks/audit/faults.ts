@@ -2,19 +2,17 @@ import { usageKinds } from '../../kubernetes/crossplane-kinds';
 import { isHelmRelease, isPartOf } from '../../kubernetes/helm';
 import { isBuiltIn } from '../../kubernetes/kinds';
 import { groupKind } from '../../kubernetes/manifest';
-import { InputError } from '../../manifests/input-error';
 import { stuckStatuses, failedStatuses } from '../../simulator/workload-statuses';
-import type { SimulatedResource } from '../../testing/resource';
-import { at, listAt } from '../fields';
+import type { ResourceState } from '../../testing/resource';
+import { at, groupBy, listAt } from '../fields';
 import type { Inventory } from '../inventory';
-import { type Placed, placedUnder } from '../trials/placed';
+import type { Placed } from '../trials/placed';
 import type { Trial } from '../trials/trial';
+import { type Fault, turningRed } from '../trials/turning-red';
 import { managerOf, pollOf } from './drift';
 import type { AuditAnswers } from './result';
 
 // What green means is found by trial: break one resource in the simulator, and see whether its XR says so.
-
-type Fault = (resource: SimulatedResource) => void;
 
 const unavailable: Fault = ({ remote }) => {
   const conditions = [...(remote.status.conditions ?? [])].map((condition) =>
@@ -36,26 +34,46 @@ export function breakageOf({ object }: Placed): [Fault, string] | undefined {
   return isReady && !isBuiltIn(object) ? [unavailable, 'its own Ready is False'] : undefined;
 }
 
-/** Whether the XR's Ready, as a dashboard shows it, turns from True. The trial is then made healthy again. */
-async function turnsRed(trial: Trial, key: string, fault: Fault): Promise<boolean> {
-  const { sim, xr } = trial;
-  const resource = xr.resource(key);
-  fault(resource);
-  await trial.runOn();
-  const red = xr.condition('Ready')?.status !== 'True';
-  if (resource.exists) resource.become('healthy');
-  for (const target of sim._plane.targets.servers.values()) target.reachable = true;
-  await trial.runOn();
-  if (!xr.ready) throw new InputError(`The XR does not recover once "${key}" has failed and is healthy again.`);
-  return red;
+/** The keys whose fault turns the XR red, for each kind of fault. */
+export type Reactions = Readonly<Record<'down' | 'stuck' | 'cutOff', ReadonlySet<string>>>;
+
+/** Tries on some resources of a ready XR each fault that they can have. */
+export async function reactionsOf(trial: Trial, resources: readonly Placed[]): Promise<Reactions> {
+  const tried = (faultOf: (placed: Placed) => Fault | undefined) => {
+    const faults = resources.map((placed) => [placed.key, faultOf(placed)] as const);
+    return turningRed(trial, new Map(faults.flatMap(([key, fault]) => (fault ? [[key, fault]] : []))));
+  };
+  const become =
+    (state: ResourceState): Fault =>
+    (resource) =>
+      resource.become(state);
+  const down = await tried((placed) => breakageOf(placed)?.[0]);
+  const stuck = await tried(({ key, object }) =>
+    down.has(key) && groupKind(object) in stuckStatuses ? become('stuckRollout') : undefined,
+  );
+  // A target that does not answer does so for all that is on it.
+  const targets = groupBy(
+    resources.filter(({ carrier }) => carrier),
+    ({ target = '' }) => target,
+  );
+  const firstOn = ({ key, target = '', carrier }: Placed) => (carrier ? targets.get(target)?.[0]?.key : key);
+  const lost = await tried((placed) =>
+    managerOf(placed) && firstOn(placed) === placed.key
+      ? become(placed.carrier ? 'targetUnreachable' : 'failed')
+      : undefined,
+  );
+  return {
+    down,
+    stuck,
+    cutOff: new Set(resources.filter((placed) => lost.has(firstOn(placed) ?? '')).map(({ key }) => key)),
+  };
 }
 
 /** Does green mean applied, or working? */
-export async function greenOf(trial: Trial, placed: Placed): Promise<AuditAnswers['green']> {
+export function greenOf(placed: Placed, all: readonly Placed[], { down, stuck }: Reactions): AuditAnswers['green'] {
   const { key, object, carrier } = placed;
   const [fault, broken] = breakageOf(placed) ?? [];
   if (!fault) return { verdict: 'exists', text: 'Applied. No fault is tried for this kind.' };
-  const all = placedUnder(trial.xr);
   if (isHelmRelease(object) && !all.some((other) => other.carrier && isPartOf(object, other.wanted))) {
     return {
       verdict: 'applied',
@@ -64,13 +82,13 @@ export async function greenOf(trial: Trial, placed: Placed): Promise<AuditAnswer
     };
   }
   const where = carrier ? 'the Object a readiness query' : 'it a readiness rule';
-  if (!(await turnsRed(trial, key, fault))) {
+  if (!down.has(key)) {
     const fix = `Give ${where} that reads its status, and make the XR's Ready follow it.`;
     return { verdict: 'applied', text: `Only applied: the XR stays green while ${broken}.`, fix };
   }
   if (!(groupKind(object) in stuckStatuses))
     return { verdict: 'working', text: `Working: the XR is red when ${broken}.` };
-  if (!(await turnsRed(trial, key, (resource) => resource.become('stuckRollout')))) {
+  if (!stuck.has(key)) {
     const fix = `Give ${where} that wants the generation observed, and total, updated and available replicas as desired.`;
     return { verdict: 'available', text: 'Only available: the XR stays green over a stuck rollout.', fix };
   }
@@ -84,15 +102,15 @@ export async function greenOf(trial: Trial, placed: Placed): Promise<AuditAnswer
 }
 
 /** How would one know that watching has stopped? */
-export async function stoppedWatchingOf(
+export function stoppedWatchingOf(
   inventory: Inventory,
-  trial: Trial,
   placed: Placed,
-): Promise<AuditAnswers['stoppedWatching']> {
+  { cutOff }: Reactions,
+): AuditAnswers['stoppedWatching'] {
   const managed = managerOf(placed);
   if (!managed) return { verdict: 'local', text: 'It is on the control plane, so there is no link to lose.' };
   const loss = placed.carrier ? 'the target does not answer' : 'the provider cannot reach it';
-  if (await turnsRed(trial, placed.key, (one) => one.become(placed.carrier ? 'targetUnreachable' : 'failed'))) {
+  if (cutOff.has(placed.key)) {
     return {
       verdict: 'red',
       text: `The XR turns red when ${loss}. That is tried every ${pollOf(inventory, managed).text}.`,

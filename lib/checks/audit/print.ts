@@ -27,7 +27,11 @@ const titleOf = ({ kind, plane }: AuditedApi) => (plane ? `${kind} on ${plane}` 
 const nameOf = ({ key, kind, target }: AuditedResource) => `${key} (${kind}${target ? ` on ${target}` : ''})`;
 const placeOfComposition = ({ name, origin }: AuditedComposition) => placeOf({ ...origin, resource: name });
 
-function summaryOf({ apis }: AuditResult): string {
+function summaryOf(result: AuditResult): string {
+  return `${countsOf(result)} Verdict: ${result.verdict}.`;
+}
+
+function countsOf({ apis }: AuditResult): string {
   const compositions = apis.flatMap((api) => api.compositions);
   const resources = compositions.flatMap((composition) => composition.resources);
   const gaps = resources.flatMap((one) => QUESTIONS.filter((question) => one[question].fix !== undefined)).length;

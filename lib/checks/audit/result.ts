@@ -51,8 +51,15 @@ export interface AuditedApi {
 }
 
 export interface AuditResult {
-  /** Whether no answer is a gap. */
+  /** Whether no answer is a gap, and with `failOn: 'unchecked'` whether the verdict is `sound`. */
   readonly ok: boolean;
+  /**
+   * - `gaps`: some answer is a gap.
+   * - `nothing-audited`: no composition could be audited.
+   * - `incomplete`: no gap was found, but a composition was not fully checked or an answer is unknown.
+   * - `sound`: everything was audited, and there is no gap.
+   */
+  readonly verdict: 'sound' | 'incomplete' | 'nothing-audited' | 'gaps';
   readonly apis: readonly AuditedApi[];
 }
 

@@ -12,6 +12,7 @@ import {
   type Branch,
   branchesOf,
   describeBranch,
+  isAssertion,
   restsOnState,
   siteOfBranch,
   templateStepsOf,
@@ -24,6 +25,7 @@ import { sow } from '../samples/seeds';
 import { TemplateChange } from '../samples/template-change';
 import { ValidXrs } from '../samples/valid-xrs';
 import { describeState, type Variant } from '../samples/variant';
+import { isCompiled } from '../template-sites';
 import { givenSubjects } from '../trials/subjects';
 import type { TrialOptions } from '../trials/trial';
 import type { Plan } from './plan';
@@ -66,6 +68,15 @@ function likenessesOf({ type, impact, subject, at: [, key = '', ...detail] }: Dr
   return [start, general].map((one) => JSON.stringify([type, impact, key && subject.split(' ')[0], one, detail]));
 }
 
+/** Whether a composition may compose or look up its own kind. A compiled one names it twice to write the XR's status. */
+function namesOwnKind({ steps, type }: CompositionEntry): boolean {
+  const words =
+    JSON.stringify(steps.map(({ input }) => input))
+      .replaceAll('\\n', ' ')
+      .match(/\w+(?![\w.])/g) ?? [];
+  return words.filter((word) => word === type.kind).length > (steps.some(isCompiled) ? 2 : 0);
+}
+
 class SampleComparison {
   private readonly given: readonly Manifest[];
   /** The likenesses of the changes that earlier XRs show. A later one leaves such a change out, so one id acknowledges it. */
@@ -101,6 +112,8 @@ class SampleComparison {
       xrs: isSameXrd ? before.xrs : new ValidXrs(now.xrd),
     };
     const grows = now?.xrd !== undefined && this.mayDiffer;
+    // Where nothing that it runs with has changed, the given XRs show what it needs.
+    if (!grows && now && this.given.length > 0) return undefined;
     const change = new TemplateChange(before.templates, after.templates);
     const current = grows ? news.flatMap(branchesOf) : [];
     const former = grows ? olds.filter(({ template }) => !after.templates.includes(template)).flatMap(branchesOf) : [];
@@ -135,15 +148,19 @@ class SampleComparison {
     const isImpossible = (branch: Branch) =>
       creation.impossible.has(branch) || (growth.impossible.has(branch) && (isSameXrd || former.includes(branch)));
     const open = tally(current, [growth], isImpossible).unreached;
-    if (growth.starts.length > 0 && open.some((branch) => !isSameXrd || isUrgent(branch))) {
+    if (growth.starts.length > 0 && open.some((branch) => !isAssertion(branch) && (!isSameXrd || isUrgent(branch)))) {
       for (const mark of growth.reached) creation.reached.add(mark);
       await sow(creation, after.xrs, this.given);
       await creation.grow();
     }
 
+    // An assertion that changes with its XRD, and that nothing sets off, says again what the XRD says.
+    const mayHarm = (branch: Branch) => !isAssertion(branch) || (isSameXrd && !former.includes(branch));
     const tallied = tally(current, [growth, creation], isImpossible);
     this.plan.branches = sumOf(this.plan.branches, coverageOf(tallied));
-    const missed = [...tallied.unreached, ...tally(former, [growth], isImpossible).unreached].filter(isUrgent);
+    const missed = [...tallied.unreached, ...tally(former, [growth], isImpossible).unreached]
+      .filter(isUrgent)
+      .filter(mayHarm);
     if (refusal && growth.starts.length === 0) return refusal;
     if (missed.length > 0) this.plan.skip(old, describeMissed(missed, former), true);
     return undefined;
@@ -151,12 +168,21 @@ class SampleComparison {
 
   /** Whether some XR that nobody has written may come out differently. */
   private get mayDiffer(): boolean {
-    const { sides } = this;
-    const isOfOtherApis = (manifest: Manifest) =>
-      [compositionKind, xrdKind].includes(groupKind(manifest)) || sides.before.xrdOf(manifest) !== undefined;
-    return (
-      sides.compositionDiffers(this.old, this.now) || !sides.revised.every(({ manifest }) => isOfOtherApis(manifest))
+    const { sides, old, now } = this;
+    const own = new Set([old, now].flatMap((one) => (one ? sides.definitionsOf(one) : [])));
+    // Another composition of its XRD, like the definitions of another API, matters only to what composes or looks up that.
+    const siblings = new Set(
+      [sides.before, sides.after]
+        .flatMap((side) => side.compositionsOf(old.type))
+        .filter(({ name }) => name !== old.name)
+        .map(({ source }) => source),
     );
+    const usesOwnKind = [old, now].some((one) => one && namesOwnKind(one));
+    return sides.revised.some(({ manifest, ...sources }) => {
+      const isDefinition = [compositionKind, xrdKind].includes(groupKind(manifest));
+      if (!isDefinition) return sides.before.xrdOf(manifest) === undefined;
+      return [sources.old, sources.now].some((one) => one && own.has(one) && (usesOwnKind || !siblings.has(one)));
+    });
   }
 
   /** Runs a comparison, and keeps what it finds aside. */

@@ -1,4 +1,3 @@
-import { findCondition } from '../../kubernetes/conditions';
 import { describe, groupKind, type KubeObject, type Manifest, referenceTo } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
@@ -9,7 +8,7 @@ import { listAt, mapAt } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
 import type { Run } from '../runs';
 import { reasonOf } from '../secrets';
-import { describePlaced, type Placed, placedUnder } from '../trials/placed';
+import { describePlaced, type Placed, placedUnder, unsyncedIn } from '../trials/placed';
 import { runFrom, runOf, trialsOf } from '../trials/run';
 import { settled } from '../trials/settled';
 import type { Subject } from '../trials/subjects';
@@ -40,11 +39,7 @@ function connectionKeysOf({ calls }: Trial): string[] {
 
 /** Why a trial's XR, or anything under it, cannot be applied. */
 function failureOf({ xr }: Trial, placed: readonly Placed[]): string | undefined {
-  const unsynced = placed.flatMap((one) => {
-    const synced = findCondition((one.carrier ?? one.object).status, 'Synced');
-    return synced?.status === 'False' ? [`${describePlaced(one)}: ${synced.message ?? ''}`] : [];
-  });
-  return (xr.error ?? unsynced[0])?.split('\n')[0];
+  return (xr.error ?? unsyncedIn(placed)[0])?.split('\n')[0];
 }
 
 /** Compares what one XR comes to on the two sides. */

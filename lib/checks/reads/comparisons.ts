@@ -60,18 +60,20 @@ function causesOf({ name, args }: Result, value: Scalar): (readonly [Flow, Scala
 }
 
 /** Notes, on the reads that a value is made from, that it is compared with a constant. */
-export function compare(flow: Flow, value: Scalar, isOrdered = false, depth = 0): void {
+export function compare(flow: Flow, value: Scalar, isOrdered = false, depth = 0, isChanged = false): void {
   for (const source of depth > MAX_DEPTH ? [] : flow) {
     if (source.kind === 'read') {
       if (depth === 0 && value !== '') source.type ??= typeof value === 'string' ? 'text' : (typeof value as 'number');
       if (isOrdered && typeof value === 'number') source.bounds.add(value);
       else source.values.add(value);
+      if (!isOrdered && !isChanged) source.equals.add(value);
     } else if (source.kind !== 'result') continue;
     else if (source.name === 'kindOf') expectKind(source.args[0] ?? [], value);
     else if (source.name === 'len' && typeof value === 'number') measure(source.args[0] ?? [], value);
     // A value that was made in many ways would otherwise be followed along each of them.
     else if (source.name !== 'many' && (depth < 3 || flow.length < 4)) {
-      for (const [arg, cause] of causesOf(source, value)) compare(arg, cause, isOrdered, depth + 1);
+      const changes = isChanged || !/^(toJson|toString|print|lower|trim)$/.test(source.name);
+      for (const [arg, cause] of causesOf(source, value)) compare(arg, cause, isOrdered, depth + 1, changes);
     }
   }
 }

@@ -66,6 +66,8 @@ export function select(flow: Flow, step: string): Flow {
       switch (source.kind) {
         case 'read':
           if (!step.startsWith(ANY) && step !== KEYS) source.type = 'map';
+          // A map whose keys are read has entries.
+          if (step === KEYS) source.child(ANY);
           return [source.child(step)];
         case 'map':
           if (step === KEYS) return source.keys;

@@ -23,6 +23,8 @@ export class Read {
   type: 'list' | 'map' | 'number' | 'boolean' | 'text' | undefined;
   /** What it is compared with, or looked up by. */
   readonly values = new Set<Scalar>();
+  /** Those of `values` that it is compared with as it is, and not after some function has changed it. */
+  readonly equals = new Set<Scalar>();
   /** What the template takes in its place when it is absent. */
   readonly fallbacks = new Set<Scalar>();
   /** The numbers that it is ordered against. */
@@ -41,18 +43,22 @@ export class Read {
   /** The least number of items, or of parts of a text, that its readers take for granted. */
   leastItems = 0;
 
+  private readonly computed: Read[] = [];
+
   constructor(readonly path: readonly string[] = []) {}
 
   child(step: string): Read {
     const child = this.children.get(step) ?? new Read([...this.path, step]);
+    if (step.startsWith(ANY) && !this.children.has(step)) this.computed.push(child);
     this.children.set(step, child);
     return child;
   }
 
   /** The reads of an entry, by its own key or by one that is computed. */
   matching(key: string): Read[] {
-    const computed = Array.from({ length: key.length + 1 }, (_, length) => ANY + key.slice(0, length));
-    return [key, ...computed.reverse()].flatMap((step) => this.children.get(step) ?? []);
+    const named = this.children.get(key);
+    const computed = this.computed.filter(({ path }) => key.startsWith(path.at(-1)?.slice(1) ?? ''));
+    return named ? [named, ...computed] : computed;
   }
 
   /** It and all that is read below it. */

@@ -1,8 +1,8 @@
-import { leavesOf } from '../fields';
 import { nameOf } from '../inventory';
 import type { Rule } from '../rule';
+import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';
-import { FAILURES } from '../trials/failures';
+import { FAILURES, quotesMadeUpValue } from '../trials/failures';
 
 export const composedResourceInvalid: Rule = {
   id: 'composed-resource-invalid',
@@ -19,22 +19,18 @@ export const composedResourceInvalid: Rule = {
       const adopts = run.resources.some(({ manifest }) =>
         inventory.xrsOf(manifest).some((one) => nameOf(one) === manifest.metadata?.name),
       );
-      const level = adopts ? 'unchecked' : 'error';
       for (const [key, why] of run.refusals) {
         if (FAILURES.immutable.test(why) || FAILURES.missingValue.test(why)) continue;
         const resource = run.resources.find((one) => one.key === key);
         const site = resource?.site() ?? siteOfKey(run.composition, key, '');
         const message = `"${key}" is refused for ${run.label}: ${why}`;
-        if (run.source && run.standIns.length === 0) yield { at: site, message, level };
-        else if (
-          !runs.some((other) => other.composition === run.composition && other.source && !other.refusals.has(key))
-        ) {
-          // What every sample meets, with none of its own values in the message, does not come from them.
-          const own = [run.xr.spec, run.standIns]
-            .flatMap((one) => leavesOf(one))
-            .some(([, value]) => typeof value === 'string' && why.includes(value));
-          yield { at: site, message, level: own || adopts || run.standIns.length > 0 ? 'unchecked' : 'warning' };
-        }
+        const isOwn = quotesMadeUpValue(run, why);
+        const isAccepted = ({ composition, resources, refusals }: Run) =>
+          composition === run.composition && !refusals.has(key) && resources.some((one) => one.key === key);
+        // A sample's values may be ones that nobody would write, which is no news where other values are accepted.
+        if (isOwn && runs.some(isAccepted)) continue;
+        const isUnsure = adopts || isOwn || run.standIns.length > 0;
+        yield { run, at: site, message, level: isUnsure ? 'unchecked' : run.source ? 'error' : 'warning' };
       }
     }
   },

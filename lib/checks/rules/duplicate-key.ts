@@ -5,7 +5,14 @@ import type { Rule } from '../rule';
 import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';
 
-const hasList = ({ xr }: Run) => leavesOf(xr.spec).some(([path]) => path.includes(1));
+/** Whether two items of a sample's lists have the same text in a field. */
+function repeats({ xr }: Run): boolean {
+  const inLists = leavesOf(xr.spec).filter(
+    ([path, value]) => typeof value === 'string' && path.some((step) => typeof step === 'number'),
+  );
+  const ids = inLists.map(([path, value]) => JSON.stringify([path.filter((step) => typeof step === 'string'), value]));
+  return new Set(ids).size < ids.length;
+}
 
 export const duplicateKey: Rule = {
   id: 'duplicate-key',
@@ -25,9 +32,13 @@ export const duplicateKey: Rule = {
         )) {
           const last = others.findLast(({ resource }) => !equal(resource, first?.resource));
           // A sample's list may repeat what a real one would not, so there only unlike kinds count.
-          if (key === '' || !first || !last || (!run.source && last.kind === first.kind && hasList(run))) continue;
+          if (key === '' || !first || !last || (!run.source && last.kind === first.kind && repeats(run))) continue;
           const message = `A ${first.kind} and a ${last.kind} both have the key "${key}" for ${run.label}, so only the ${last.kind === first.kind ? 'last' : last.kind} is created.`;
-          yield { at: siteOfKey(run.composition, key, last.kind), message };
+          yield {
+            at: siteOfKey(run.composition, key, last.kind),
+            message,
+            ...(run.isGrown && last.kind === first.kind && { level: 'warning' }),
+          };
         }
       }
     }

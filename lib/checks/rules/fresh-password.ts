@@ -17,6 +17,7 @@ export const freshPassword: Rule = {
     for (const run of runs.filter(({ outcome }) => outcome === 'never settles')) {
       for (const { resource, path } of changingFields(run).filter(({ isSecret }) => isSecret)) {
         yield {
+          run,
           at: resource.site(path),
           message: `${printPath(path)} of ${resource.label} gets a new random value on every pass.`,
         };

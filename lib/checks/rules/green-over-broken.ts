@@ -4,6 +4,7 @@ import { at } from '../fields';
 import type { Rule } from '../rule';
 import type { Resource } from '../runs';
 import { fullestRuns, unlessRefused } from '../trials/run';
+import { type Fault, turningRed } from '../trials/turning-red';
 
 const STATES = [
   ['failed', 'down'],
@@ -30,21 +31,15 @@ export const greenOverBroken: Rule = {
     for (const run of fullestRuns(runs, (one) => one.ready && one.resources.some(isJudged))) {
       const trial = await run.again();
       if (!trial) continue;
-      for (const resource of run.resources.filter(isJudged)) {
-        for (const [state, words] of STATES) {
-          const green = await unlessRefused(async () => {
-            const workload = trial.xr.resource(resource.key ?? '').become(state);
-            await trial.sim.settle({ maxPasses: 20 });
-            const ready = trial.xr.ready;
-            workload.become('healthy');
-            await trial.runOn();
-            return ready;
-          });
-          if (green)
-            yield {
-              at: (resource.carrier ?? resource).site(),
-              message: `${resource.label} can be ${words} while its XR is Ready.`,
-            };
+      const judged = run.resources.filter(isJudged);
+      for (const [state, words] of STATES) {
+        const fault: Fault = (resource) => resource.become(state);
+        const red = await unlessRefused(() => turningRed(trial, new Map(judged.map(({ key = '' }) => [key, fault]))));
+        for (const resource of judged.filter(({ key = '' }) => red?.has(key) === false)) {
+          yield {
+            at: (resource.carrier ?? resource).site(),
+            message: `${resource.label} can be ${words} while its XR is Ready.`,
+          };
         }
       }
     }

@@ -16,7 +16,7 @@ export const immutableFieldChanges: Rule = {
         const field = /is invalid: \[?([\w.]+): /.exec(why)?.[1] ?? 'a field';
         const resource = run.resources.findLast((one) => one.key === key);
         const message = `${field} of "${key}" changes after the first pass, and is immutable.`;
-        yield { at: resource?.site(segments(field)) ?? siteOfKey(run.composition, key, ''), message };
+        yield { run, at: resource?.site(segments(field)) ?? siteOfKey(run.composition, key, ''), message };
       }
     }
   },

@@ -39,7 +39,10 @@ export const indexBasedKey: Rule = {
       for (const [key, object] of old) {
         const sibling = (other: string) => other !== key && other.replace(/\d+/g, '') === key.replace(/\d+/g, '');
         const [was, is] = [heldBy(object), heldBy(now.get(key))];
-        if (![...old.keys()].some(sibling) || !now.has(key) || [...was].every((item) => is.has(item))) continue;
+        // A digit that an item itself holds is no position.
+        const isOfItem = [...items].some((item) => /\D/.test(item) && key.includes(item));
+        if (isOfItem || ![...old.keys()].some(sibling) || !now.has(key) || [...was].every((item) => is.has(item)))
+          continue;
         const message = `Reversing the lists of ${run.label} gives "${key}" the values of another item.`;
         yield { at: siteOfKey(run.composition, key, object.kind), message };
       }

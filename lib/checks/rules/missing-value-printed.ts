@@ -29,7 +29,7 @@ export const missingValuePrinted: Rule = {
           .map(([path]) => path);
         if (!paths[0]) continue;
         const message = `For ${run.label}, ${resource.label} has <no value> or <nil> in ${listed(paths.map(printPath), 3)}.`;
-        yield { at: resource.site(paths[0]), message, level: run.source ? 'error' : 'warning' };
+        yield { run, at: resource.site(paths[0]), message, level: run.source ? 'error' : 'warning' };
       }
     }
   },

@@ -25,6 +25,8 @@ export const neverReady: Rule = {
     for (const run of runs.filter(
       ({ outcome, error, ready }) => outcome === 'settled' && error === undefined && !ready,
     )) {
+      // A pipeline that speaks for the XR itself needs no verdict on each resource.
+      if (run.desired[1].composite?.ready !== undefined) continue;
       const autoReady = run.composition.steps.some((step) => step.runs === 'function-auto-ready');
       const undecided = run.resources.filter(
         ({ key = '', carrier, readyByComposition }) => !carrier && !readyByComposition && run.unready.includes(key),
@@ -40,6 +42,7 @@ export const neverReady: Rule = {
       if (!stuck[0]) continue;
       const cause = autoReady ? 'function-auto-ready has no check for such a kind' : 'no step says that it is ready';
       yield {
+        run,
         at: stuck[0].site(),
         message: `The XR is never Ready, because of ${listed(stuck.map(({ label }) => label))}: ${cause}.`,
       };

@@ -1,27 +1,63 @@
 import { changedFields, segments } from '../../kubernetes/field-path';
-import { at, printPath } from '../fields';
+import { groupKind } from '../../kubernetes/manifest';
+import { at, groupBy, printPath } from '../fields';
+import { targetOf } from '../resources';
 import type { Rule } from '../rule';
+import type { Resource, Run } from '../runs';
 import { siteOfText } from '../template-sites';
 import { changingFields } from '../trials/generated-values';
+
+/** The pairs of resources that are one object. */
+function sharedObjects({ resources, final }: Run): (readonly [Resource, Resource])[] {
+  const identityOf = (resource: Resource) => {
+    const { manifest, carrier } = resource;
+    const namespace = (carrier ? undefined : final?.metadata.namespace) ?? manifest.metadata?.namespace;
+    return JSON.stringify([targetOf(resource), groupKind(manifest), namespace, manifest.metadata?.name]);
+  };
+  const named = resources.filter(({ manifest }) => manifest.metadata?.name);
+  return [...groupBy(named, identityOf).values()].flatMap(([one, other]) =>
+    one && other ? [[one, other] as const] : [],
+  );
+}
 
 export const neverSettles: Rule = {
   id: 'never-settles',
   level: 'error',
-  finds: 'Output that changes on every pass.',
+  finds: 'Output that changes on every pass, one object under two keys, or XRs that nest without end.',
   because: 'Crossplane rewrites it without end, until the circuit breaker opens and the XR misses real changes.',
   fix: 'Leave out the clock, and read a random value back from the observed resource.',
 
   *check({ runs }) {
+    for (const run of runs.filter(({ nestsWithoutEnd }) => nestsWithoutEnd)) {
+      const at = { source: run.composition.source, path: ['spec', 'pipeline'], rendered: true };
+      const fix = 'Compose another kind, or give the nested XR a spec that ends the nesting.';
+      yield { run, at, message: `The XRs under ${run.label} have no end: ${run.error ?? ''}`, fix };
+    }
     for (const run of runs.filter(({ outcome }) => outcome === 'never settles')) {
+      for (const [one, other] of sharedObjects(run)) {
+        const what = `the ${one.manifest.kind} ${one.manifest.metadata?.name ?? ''}`;
+        const message = `The keys "${one.key ?? ''}" and "${other.key ?? ''}" both compose ${what}, so each pass rewrites it twice and the XR never settles.`;
+        yield {
+          run,
+          at: other.site(['metadata', 'name']),
+          message,
+          fix: 'Give each its own name, or make them one resource.',
+        };
+      }
       const changing = changingFields(run);
       for (const { resource, path } of changing.filter(({ isSecret }) => !isSecret)) {
-        yield { at: resource.site(path), message: `${printPath(path)} of ${resource.label} changes on every pass.` };
+        yield {
+          run,
+          at: resource.site(path),
+          message: `${printPath(path)} of ${resource.label} changes on every pass.`,
+        };
       }
       const [status] = changedFields(
         ...(run.desired.map((state) => at(state, 'composite.resource')) as [unknown, unknown]),
       );
       if (changing.length > 0 || !status) continue;
       yield {
+        run,
         at: siteOfText(run.composition, `${String(segments(status.path).at(-1))}:`),
         message: `${status.path} of the XR changes on every pass.`,
       };

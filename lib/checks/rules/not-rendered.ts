@@ -6,7 +6,9 @@ import { fixForWaiting } from '../trials/waiting';
 function isOvertaken(run: Run, other: Run): boolean {
   const finished = other.outcome === 'settled' && other.error === undefined && other.waiting === undefined;
   if (!finished || other.composition !== run.composition) return false;
-  return (other.source !== undefined && !run.source) || other.resources.length > run.resources.length;
+  return (
+    !run.source && (other.source !== undefined || run.isGrown === true || other.resources.length > run.resources.length)
+  );
 }
 
 export const notRendered: Rule = {
@@ -17,20 +19,24 @@ export const notRendered: Rule = {
   fix: 'Test it in the simulator with what it needs, or add that to the paths that are checked.',
 
   *check({ runs }) {
-    for (const { outcome, error = '', composition, label, source, isRefused } of runs) {
-      // An XR that is refused has a finding of its own.
-      if (outcome !== 'not simulated' || (source && isRefused)) continue;
+    for (const run of runs) {
+      const { outcome, error = '', composition, label, source, isRefused, nestsWithoutEnd } = run;
+      // These have findings of their own.
+      if (outcome !== 'not simulated' || (source && isRefused) || nestsWithoutEnd) continue;
       yield {
+        run,
         at: { source: composition.source, rendered: true },
         message: `It was not rendered for ${label}: ${error}`,
       };
     }
-    const stuck = runs.filter((run) => run.waiting !== undefined && !runs.some((other) => isOvertaken(run, other)));
-    for (const first of stuck.filter((run) => run === stuck.find((one) => one.composition === run.composition))) {
+    for (const run of runs.filter(
+      (one) => one.waiting !== undefined && !runs.some((other) => isOvertaken(one, other)),
+    )) {
       yield {
-        at: { source: first.composition.source, rendered: true },
-        message: `What waits was not checked, since ${first.label} never gets past waiting: ${first.waiting ?? ''}.`,
-        fix: fixForWaiting(first.standIns),
+        run,
+        at: { source: run.composition.source, rendered: true },
+        message: `What waits was not checked, since ${run.label} never gets past waiting: ${run.waiting ?? ''}.`,
+        fix: fixForWaiting(run.standIns),
       };
     }
   },

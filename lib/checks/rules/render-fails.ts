@@ -2,7 +2,9 @@ import type { Rule } from '../rule';
 import { templateLine } from '../template-sites';
 import { FAILURES } from '../trials/failures';
 
-const ABSENT = /nil pointer|untyped nil|invalid value; expected|no entry for key|missing required/;
+/** The failures that come of a field's absence or its type, or of the template's own text. */
+const OF_ANY_VALUE =
+  /nil pointer|untyped nil|invalid value; expected|no entry for key|missing required|wrong (type|number)|(invalid|incompatible) types? for|can't (evaluate|iterate)|interface conversion|not defined|cannot decode manifest/;
 
 export const renderFails: Rule = {
   id: 'render-fails',
@@ -15,7 +17,7 @@ export const renderFails: Rule = {
 
   *check({ runs }) {
     for (const run of runs) {
-      const { error, composition, source, standIns, observes } = run;
+      const { error, composition, source } = run;
       if (run.outcome !== 'settled' || error === undefined || run.refusals.size > 0) continue;
       if (
         [FAILURES.status, FAILURES.clusterScoped, FAILURES.selectorPath, FAILURES.parse].some((one) => one.test(error))
@@ -31,29 +33,25 @@ export const renderFails: Rule = {
         .replace(/^[^]*?(returned a fatal result: |cannot compose resources: )/, '')
         .replace(/^cannot execute template: template: \S+ /, '');
       const message = `The pipeline fails for ${run.label}: ${cause}`;
-      // A sample's values are made up, but which fields it lacks is as real as for any XR.
-      const madeUp =
-        standIns.length > 0 ||
-        observes ||
+      // The composition itself turns this sample away.
+      if (
+        !source &&
+        FAILURES.assertion.test(cause) &&
+        runs.some((other) => other.composition === composition && other.ready)
+      )
+        continue;
+      // A sample's values are made up, but which fields it has, and their types, are as real as for any XR.
+      const isUnsure =
+        run.restsOnMadeUp ||
         /credential "|getCredentialData|\.context\b|\.credentials\b/.test(cause) ||
-        (!source && !ABSENT.test(cause));
-      if (!madeUp) yield { at: site, message, level: source ? 'error' : 'warning' };
-      else if (
-        !runs.some(
-          (other) =>
-            other.composition === composition &&
-            other.outcome === 'settled' &&
-            other.error === undefined &&
-            (other.source ?? !source),
-        )
-      ) {
-        yield {
-          at: site,
-          message,
-          level: 'unchecked',
-          fix: 'Add an XR, and whatever it looks up, to the paths that are checked.',
-        };
-      }
+        (!source && !OF_ANY_VALUE.test(cause));
+      const fix = 'Add an XR, and whatever it looks up, to the paths that are checked.';
+      yield {
+        run,
+        at: site,
+        message,
+        ...(isUnsure ? { level: 'unchecked', fix } : { level: source ? 'error' : 'warning' }),
+      };
     }
   },
 };

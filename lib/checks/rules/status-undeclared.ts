@@ -22,9 +22,8 @@ export const statusUndeclared: Rule = {
   fix: "Declare the field in the XRD's status.",
 
   *check({ runs, inventory }) {
-    for (const { error = '', composition, xrd, desired } of runs.filter(({ error = '' }) =>
-      FAILURES.status.test(error),
-    )) {
+    for (const run of runs.filter(({ error = '' }) => FAILURES.status.test(error))) {
+      const { error = '', composition, xrd, desired } = run;
       const schema = inventory.kinds.get(xrd.type)?.schemas.get(xrd.type.apiVersion)?.properties?.status ?? {};
       const undeclared = prune(schema, at(desired[1], 'composite.resource.status') ?? {}, 'status').pruned;
       const site = siteOfText(
@@ -32,11 +31,12 @@ export const statusUndeclared: Rule = {
         undeclared[0] ? `${String(segments(undeclared[0]).at(-1))}:` : /^\s*status:/,
       );
       if (undeclared.length > 0)
-        yield { at: site, message: `It writes ${listed(undeclared)}, which ${xrd.name} does not declare.` };
+        yield { run, at: site, message: `It writes ${listed(undeclared)}, which ${xrd.name} does not declare.` };
       else
         yield {
+          run,
           at: site,
-          level: 'unchecked',
+          level: run.restsOnMadeUp || !run.source ? 'unchecked' : 'error',
           message: `With simulated values, its status is refused: ${error.replace(/^[^]*resource status: /, '')}`,
         };
     }

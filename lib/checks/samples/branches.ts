@@ -1,4 +1,4 @@
-import { isSigned } from '../../composition/stored/headings';
+import { ASSERTION_HEADING, isSigned } from '../../composition/stored/headings';
 import type { Operand, Statement, Template } from '../../go-template/engine';
 import { positionOf } from '../../go-template/engine/position';
 import type { CompositionEntry, StepEntry } from '../inventory';
@@ -23,7 +23,11 @@ export interface Branch extends TemplateStep {
   readonly outcome: string;
   /** Whether it is counted, and must be reached when it changes. The others only lead to further samples. */
   readonly counts: boolean;
+  /** Whether it is counted only if it is reached. */
+  readonly isGuard?: boolean;
 }
+
+type Outcome = Pick<Branch, 'choice' | 'outcome'>;
 
 export function templateStepsOf(composition: CompositionEntry): TemplateStep[] {
   return composition.steps.flatMap((step) => {
@@ -88,7 +92,7 @@ const startsDocument = (body: readonly Statement[]) =>
 /** The branches of a template, without the bookkeeping of a compiled one. */
 export function branchesOf(at: TemplateStep): Branch[] {
   const { template } = at;
-  return analyse(template).choices.flatMap((choice) => {
+  return analyse(template).choices.flatMap((choice): Branch[] => {
     const { name, statement, isDefined } = choice;
     const isControl = /^(if|with|range)$/.test(name);
     if (isBookkeeping(template, choice)) {
@@ -98,20 +102,44 @@ export function branchesOf(at: TemplateStep): Branch[] {
     }
     // A compiled template's words for what is wrong are chosen under conditions on readiness.
     if (choice.within.some((arm) => isBookkeeping(template, arm.choice) && readsReadiness(arm.choice))) return [];
+    // How a failure is worded does not matter.
+    if (callsFail(statement) || choice.within.some(isAssertion)) return [];
     const inputs = inputsOf(choice);
     const isOfXr = inputs.length > 0 && inputs.every((read) => pathInXr(read)?.[0] === 'spec');
     // `default dict` and the like only guard a read, and `and` and `or` mostly make a condition, which is counted.
     const counts = isControl || /^(ternary|index|get)$/.test(name) || (isOfXr && /^(default|dig)$/.test(name));
     // Nothing hides where a list that the template has built itself is empty, unless an else arm does.
-    const isBuilt = name === 'range' && choice.conditions.flat().some(({ kind }) => kind === 'list' || kind === 'map');
+    const isBuilt = name === 'range' && choice.conditions.flat().some(({ kind }) => kind !== 'read');
     const idle = ['none', ...(isBuilt && armOf(statement, 'else').length === 0 ? ['else'] : [])];
     return [...choice.outcomes].map((outcome) => ({
       ...at,
       choice,
       outcome,
       counts: counts && !idle.includes(outcome),
+      isGuard: isSigned(template.source) && isGuard(template, { choice, outcome }),
     }));
   });
+}
+
+/** Whether an arm of a compiled template is one that the compiler adds in case, and that may well be out of reach. */
+function isGuard({ source }: Template, { choice, outcome }: Outcome): boolean {
+  const { statement, name, offset } = choice;
+  if (isAssertion({ choice, outcome })) {
+    // The user's own assertion ends a part with that heading.
+    const [start, end] = [source.lastIndexOf('{{- /* ', offset), source.indexOf('{{- /* ', offset)];
+    const rest = source.slice(offset, end < 0 ? undefined : end);
+    return !source.startsWith(`{{- /* ${ASSERTION_HEADING} `, start) || rest.split(/\bfail \(?["p]/).length > 2;
+  }
+  const operands = 'pipeline' in statement ? [...operandsIn(statement.pipeline)] : [];
+  const isForAbsence = operands.some(({ kind }) => kind === 'nil');
+  if (name !== 'if') return isForAbsence && name === 'ternary' && outcome === 'false';
+  const arm = armOf(statement, outcome).filter((node) => !isTracking(node));
+  return arm.length === 0 ? isForAbsence : arm.every(setsFlag);
+}
+
+/** Such as `$holds = false`, with which `some` and `every` are worked out. */
+function setsFlag(node: Statement): boolean {
+  return node.kind === 'action' && node.pipeline.assigns && node.pipeline.commands[0]?.operands[0].kind === 'bool';
 }
 
 function readsReadiness({ statement }: Choice): boolean {
@@ -119,13 +147,16 @@ function readsReadiness({ statement }: Choice): boolean {
   return operands.some((one) => one.kind === 'variable' && one.path.join() === 'ready');
 }
 
-/** Whether a branch leads straight to a call of `fail`. */
-export function isAssertion({ choice, outcome }: Branch): boolean {
-  return (/^(if|with|range)$/.test(choice.name) ? armOf(choice.statement, outcome) : []).some(
-    (node) =>
-      node.kind === 'action' &&
-      [...operandsIn(node.pipeline)].some((one) => one.kind === 'function' && one.name === 'fail'),
+function callsFail(node: Statement): boolean {
+  return (
+    node.kind === 'action' &&
+    [...operandsIn(node.pipeline)].some((one) => one.kind === 'function' && one.name === 'fail')
   );
+}
+
+/** Whether a branch leads straight to a call of `fail`. */
+export function isAssertion({ choice, outcome }: Outcome): boolean {
+  return /^(if|with|range)$/.test(choice.name) && armOf(choice.statement, outcome).some(callsFail);
 }
 
 function lineOf({ template, choice }: Branch): number {

@@ -1,10 +1,11 @@
 import type { Template } from '../../go-template/engine';
 import type { Manifest } from '../../kubernetes/manifest';
 import { sortBy } from '../../kubernetes/values';
+import { InputError } from '../../manifests/input-error';
 import type { RunFunctionRequest } from '../../simulator/functions/protocol';
 import type { Read } from '../reads/read';
 import type { TrialOptions } from '../trials/trial';
-import { type Branch, inputsOf, restsOnState } from './branches';
+import { type Branch, inputsOf, isAssertion, restsOnState } from './branches';
 import { type Draft, Drafts } from './drafts';
 import { type Mark, type Pass, type Probe, Prober, type Side, type Trace } from './prober';
 import { type Find, Search } from './search';
@@ -88,10 +89,9 @@ export class Growth {
   private async take({ probe, gains }: Draft): Promise<boolean> {
     const { variant } = probe;
     this.taken.add(JSON.stringify(variant));
-    if (probe.failure === 'assertion' && variant.state.length === 0) {
-      this.credit(probe);
-      return true;
-    }
+    // An XR that an assertion turns away has no run, and one may be turned away only after an edit.
+    for (const mark of probe.marks) if (typeof mark !== 'string' && isAssertion(mark)) this.reached.add(mark);
+    if (probe.failure === 'assertion' && variant.state.length === 0) return true;
     const last = await this.run(variant, true);
     if (last && variant.state.length > 0) this.enter(variant, last);
     if (!last && variant.assumed.length > 0) {
@@ -157,9 +157,19 @@ export class Growth {
   }
 
   private draft(): Drafts {
+    const drafts = new Drafts(this.prober, this.reached, this.isUseless);
+    try {
+      this.fill(drafts);
+    } catch (error) {
+      // A field too large to make a value of. What lies behind it shows as not reached.
+      if (!(error instanceof InputError)) throw error;
+    }
+    return drafts;
+  }
+
+  private fill(drafts: Drafts): void {
     const { prober, search } = this;
     const { branches, isUrgent, reads, sides } = this.options;
-    const drafts = new Drafts(prober, this.reached, this.isUseless);
     const starts = this.unswept.splice(0).reverse();
     // The differences that a run has shown need no other sample.
     if (reads.length > 0 && sides.length > 1)
@@ -169,7 +179,7 @@ export class Growth {
       const find = drafts.cover(branch) ? undefined : this.seek(branch, drafts);
       if (find) drafts.pack(find);
     }
-    if (reads.length === 0 || starts.length === 0) return drafts;
+    if (reads.length === 0 || starts.length === 0) return;
     const controls = branches.filter(({ choice, outcome }) => outcome === 'then' && choice.name !== 'range');
     const switches = new Set(controls.flatMap(({ choice }) => inputsOf(choice)));
     for (const start of starts) {
@@ -179,7 +189,6 @@ export class Growth {
       for (const mark of start.marks) this.swept.add(mark);
       sweep(start, reads, (read) => switches.has(read), { prober, search, drafts });
     }
-    return drafts;
   }
 
   private creditWords({ marks }: Probe): void {
@@ -187,7 +196,7 @@ export class Growth {
   }
 
   private seek(branch: Branch, drafts: Drafts): Find | undefined {
-    const effort = (this.options.isUrgent?.(branch) ?? true) ? EFFORT.urgent : EFFORT.usual;
+    const effort = (this.options.isUrgent?.(branch) ?? !branch.isGuard) ? EFFORT.urgent : EFFORT.usual;
     const tried = this.tried.get(branch) ?? new Set<Probe>();
     this.tried.set(branch, tried);
     const starts = [...drafts.all.map(({ probe }) => probe), ...this.starts];

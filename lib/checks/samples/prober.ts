@@ -95,7 +95,12 @@ export class Prober {
     if (!known.has(id)) {
       this.probes++;
       const trace: Trace = { marks: new Set(), visited: new Set() };
-      const result = render(template, requestFor(request, variant, xrs), this.recorder(template, trace));
+      const [adapted, onChoice] = [requestFor(request, variant, xrs), this.recorder(template, trace)];
+      let result = render(template, adapted, onChoice);
+      // What is observed is another XR's. This one may fail only as an edit of that one, and work when it is created.
+      if (result.failure === 'assertion' && variant.state.length === 0 && adapted.observed?.resources) {
+        result = render(template, { ...adapted, observed: { composite: adapted.observed.composite } }, onChoice);
+      }
       const isHuge = documentsIn(result.text) > 3 * documentsIn(template.source) + MAX_DOCUMENTS;
       this.renders.set(request, known.set(id, { ...trace, ...(isHuge ? { text: '', failure: 'limit' } : result) }));
     }

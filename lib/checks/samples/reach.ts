@@ -26,7 +26,7 @@ export function tally(
     within.some((arm) => closedArms.some(({ choice, outcome }) => choice === arm.choice && outcome === arm.outcome));
   return {
     reached: [...reached],
-    unreached: counted.filter((one) => !reached.has(one) && !closed.has(one) && !isEnclosed(one)),
+    unreached: counted.filter((one) => !reached.has(one) && !one.isGuard && !closed.has(one) && !isEnclosed(one)),
   };
 }
 

@@ -12,6 +12,7 @@ import { ValidXrs } from './valid-xrs';
  * Runs the samples of one composition, each once the one before has told what it reached.
  *
  * @param run - Says whether the run counts.
+ * @param extent - With `values`, each enum value, boolean and absent field that a template reads is run too.
  * @returns What was reached, and why no sample can be made from the XRD, if none can.
  */
 export async function runSamples(
@@ -19,6 +20,7 @@ export async function runSamples(
   composition: CompositionEntry,
   xrd: XrdEntry,
   run: (subject: Subject, sample: Sample) => Promise<boolean>,
+  extent: 'branches' | 'values' = 'values',
 ): Promise<{ branches: BranchCoverage; refusal?: InputError }> {
   const steps = templateStepsOf(composition);
   const branches = steps.flatMap(branchesOf);
@@ -27,7 +29,10 @@ export async function runSamples(
   const growth = new Growth({
     sides: [{ templates, xrs }],
     branches,
-    reads: templates.flatMap((template) => [...analyse(template).request.all()].filter(pathInXr)),
+    reads:
+      extent === 'branches'
+        ? []
+        : templates.flatMap((template) => [...analyse(template).request.all()].filter(pathInXr)),
     run: (sample) => run({ composition, xrd, xr: sample.xr, isGrown: sample.isGrown }, sample),
   });
   const given = givenSubjects(inventory, composition).map(({ xr }) => xr);

@@ -59,7 +59,7 @@ export class Search {
         tries++;
         const variant = this.prober.moved(start.variant, chosen);
         const trace = variant && this.prober.trace(variant, start.pass, branch.template);
-        if (!trace || trace.failure || (choices === own && !trace.visited.has(branch.choice))) isExhaustive = false;
+        if (!trace || (!trace.visited.has(branch.choice) && (choices === own || trace.failure))) isExhaustive = false;
         if (!trace) return undefined;
         if (trace.marks.has(branch)) {
           isExhaustive = false;

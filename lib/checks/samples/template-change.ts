@@ -1,5 +1,7 @@
 import { isSigned, SIGNATURE } from '../../composition/stored/headings';
 import type { Statement, Template } from '../../go-template/engine';
+import { Bindings } from '../../go-template/engine/bindings';
+import { ROOT_NAME } from '../../go-template/engine/position';
 import { describe } from '../../go-template/engine/tree';
 import { sha256 } from '../../simulator/identity';
 import { analyse } from '../reads/analysis';
@@ -43,20 +45,33 @@ interface Line {
   readonly node: Statement;
   /** Its text, with that of the conditions around it. */
   readonly id: string;
-  readonly uses: readonly string[];
-  readonly writes: readonly string[];
+  readonly uses: readonly unknown[];
+  readonly writes: readonly unknown[];
 }
 
 function linesOf({ definitions, source }: Template): Line[] {
   const lines: Line[] = [];
-  const walk = (body: readonly Statement[], around: string, defined: string) => {
+  const walk = (body: readonly Statement[], around: string, defined: string, variables: Bindings<object>) => {
+    // A variable is known by its declaration, since several may have one name.
+    const resolved = (names: readonly string[]) => names.map((name) => variables.find(name) ?? name);
     for (const node of body) {
       const id = `${around} ${headOf(node)}`;
-      lines.push({ node, id, ...namesIn(node, defined) });
-      if ('body' in node) for (const arm of ['then', 'else']) walk(armOf(node, arm), sha256(`${id} ${arm}`), defined);
+      const visit = () => {
+        const { uses, writes } = namesIn(node, defined);
+        const used = resolved(uses);
+        const { assigns, variables: declared = [] } = pipelineOf(node) ?? {};
+        for (const name of assigns ? [] : declared) variables.bind(name, {});
+        lines.push({ node, id, uses: used, writes: resolved(writes) });
+        for (const arm of 'body' in node ? ['then', 'else'] : []) {
+          variables.block(() => walk(armOf(node, arm), sha256(`${id} ${arm}`), defined, variables));
+        }
+      };
+      if ('body' in node) variables.block(visit);
+      else visit();
     }
   };
-  for (const [name, body] of definitions) if (name === 'manifests' || !isSigned(source)) walk(body, name, name);
+  for (const [name, body] of definitions)
+    if (name === ROOT_NAME || !isSigned(source)) walk(body, name, name, new Bindings({}));
   return lines;
 }
 
@@ -77,7 +92,7 @@ export class TemplateChange {
     const surplus = new Map<string, number>();
     for (const { id } of olds) surplus.set(id, (surplus.get(id) ?? 0) + 1);
     for (const { id } of news) surplus.set(id, (surplus.get(id) ?? 0) - 1);
-    const users = new Map<string, Line[]>();
+    const users = new Map<unknown, Line[]>();
     for (const line of [...olds, ...news]) {
       for (const name of line.uses)
         users

@@ -69,7 +69,7 @@ function byName(object: KubeObject, field: string): string {
 
 /** The value of a field that a healthy object would have, as far as the template that reads it tells. */
 export function madeUpScalar(object: KubeObject, field: string, shape: Shape, reads: readonly Read[]): Scalar {
-  const compared = reads.flatMap(({ values }) => [...values]);
+  const compared = reads.flatMap(({ equals }) => [...equals]);
   const [fallback] = reads.flatMap(({ fallbacks }) => [...fallbacks]).filter(Boolean);
   if (shape === 'boolean') return typeof fallback === 'boolean' ? fallback : soundsHealthy(field);
   if (shape === 'number') return typeof fallback === 'number' ? fallback : /port$/i.test(field) ? 443 : 1;

@@ -1,3 +1,4 @@
+import { findCondition } from '../../kubernetes/conditions';
 import { isProviderObject } from '../../kubernetes/crossplane-kinds';
 import { describe, groupKind, type KubeObject, referenceTo } from '../../kubernetes/manifest';
 import { withBuiltInDefaults } from '../../simulator/built-in-kinds';
@@ -26,6 +27,14 @@ export function idOf({ object, target = '' }: Placed): string {
 /** Such as `Deployment shop/orders on target edge`. */
 export function describePlaced({ object, target }: Pick<Placed, 'object' | 'target'>): string {
   return describe(referenceTo(object)) + (target ? ` on target ${target}` : '');
+}
+
+/** What the resources that are not Synced say. */
+export function unsyncedIn(placed: readonly Placed[]): string[] {
+  return placed.flatMap((one) => {
+    const synced = findCondition((one.carrier ?? one.object).status, 'Synced');
+    return synced?.status === 'False' ? [`${describePlaced(one)}: ${synced.message ?? ''}`] : [];
+  });
 }
 
 function carried(carrier: KubeObject): KubeObject | undefined {

@@ -1,5 +1,6 @@
 import { isMapping } from '../../kubernetes/values';
 import type { SimulatorOptions } from '../../simulator/options';
+import { NoSample } from '../../testing/scenarios/sample-xr';
 import { helmChartOf } from '../delivery';
 import { groupBy } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
@@ -83,7 +84,11 @@ export async function renderAll(
       branches = sumOf(branches, sampled.branches);
       if (sampled.refusal && given.length === 0) {
         const fix = 'Add an XR to the paths that are checked, or give its fields an `example` in the XRD.';
-        const message = `It was not rendered: no XR is among the inputs, and no sample passes its XRD.`;
+        const cause =
+          sampled.refusal instanceof NoSample
+            ? 'no sample passes its XRD.'
+            : `its XRD is past a limit. ${sampled.refusal.message}`;
+        const message = `It was not rendered: no XR is among the inputs, and ${cause}`;
         gaps.push({ at: { source }, message, fix });
       }
     } catch (error) {

@@ -8,12 +8,14 @@ import { decodeDocuments, type RenderedDocument } from '../../simulator/function
 import { delimiters, missingKeyOption, readInput, templateSource } from '../../simulator/functions/go-templating-input';
 import { RefusedManifest } from '../../simulator/given-manifests';
 import { randomStream } from '../../simulator/identity';
+import { NestingError } from '../../simulator/nesting';
 import { UnsettledError } from '../../testing/flapping';
 import { at } from '../fields';
 import type { Inventory } from '../inventory';
 import { isManifest, withWrapped } from '../resources';
 import type { Resource, Run } from '../runs';
 import { siteOfKey } from '../template-sites';
+import { placedUnder, unsyncedIn } from './placed';
 import { foreignStep } from './platform-for';
 import { settled } from './settled';
 import type { Subject } from './subjects';
@@ -94,7 +96,11 @@ export function runFrom(subject: Subject, again: Run['again'], trial: Trial | un
     ready: trial?.xr.ready ?? false,
     waiting: stopped === undefined ? trial?.xr._waiting : undefined,
     unready: trial?.xr._lastPass?.unready ?? [],
-    observes: (trial?.xr.keys.length ?? 0) > 0,
+    waitingFor: trial?.xr.waitingFor ?? [],
+    unsynced: trial && !stopped && !trial.xr.ready ? unsyncedIn(placedUnder(trial.xr).slice(1)) : [],
+    changing: stopped instanceof UnsettledError ? stopped.changing : [],
+    nestsWithoutEnd: stopped instanceof NestingError,
+    restsOnMadeUp: trial?.restsOnMadeUp ?? false,
     standIns: trial?.standIns ?? [],
     generated: [...(trial?.sim._plane.generated ?? [])],
     resources,

@@ -52,6 +52,11 @@ export class StandIns {
 
   constructor(private readonly kindsOf: () => Kinds) {}
 
+  /** Whether anything has been made up. */
+  get hasServed(): boolean {
+    return this.objects.length > 0 || this.remembered.size > 0;
+  }
+
   leaveAlone(manifest: Manifest): void {
     this.complete.add(identityOf(manifest));
   }
@@ -183,7 +188,7 @@ export class StandIns {
     const value = this.remembered.get(id) ?? madeUpScalar(object, path.at(-1) ?? '', shape, reads);
     this.remembered.set(id, value);
     const saysItWorks =
-      value === true || reads.some(({ values }) => values.has(value as string) && soundsHealthy(value));
+      value === true || reads.some(({ equals }) => equals.has(value as string) && soundsHealthy(value));
     return saysItWorks && !isWorking(place) ? undefined : value;
   }
 

@@ -93,6 +93,10 @@ export class Trial {
     return this.madeUp.objects;
   }
 
+  get restsOnMadeUp(): boolean {
+    return this.madeUp.hasServed;
+  }
+
   /**
    * Runs until nothing changes, with everything healthy, and with what it asks for brought in. Throws an
    * InputError if it never settles, or if the simulator cannot run a step.

@@ -1,23 +1,31 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { AuditOptions } from '../../checks/audit';
 import { crdsFlag, exitCodes, formatFlag, functionFlag, type Pairs, type ReportFormat } from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
+  const levels = new Option('--fail-on <level>', 'unchecked also makes the exit code 1 for what could not be audited');
   program
     .command('audit')
     .description('Say, for each API and composed resource, whether drift is seen and what a green status is worth.')
     .argument('<path...>', 'files or folders that hold XRDs and compositions, and ideally the providers and some XRs')
     .addOption(formatFlag())
+    .addOption(levels.choices(['gap', 'unchecked']).default('gap'))
     .addOption(functionFlag())
     .addOption(crdsFlag())
-    .addHelpText('after', exitCodes('an answer that is a gap'))
-    .action(async (paths: string[], flags: { format: ReportFormat; function?: Pairs; crds?: string[] }) => {
-      /* eslint-disable @typescript-eslint/no-require-imports */
-      const { audit } = require('../../checks/audit') as typeof import('../../checks/audit');
-      const { printAudit } = require('../../checks/audit/print') as typeof import('../../checks/audit/print');
-      /* eslint-enable @typescript-eslint/no-require-imports */
-      const result = await audit(paths, { ...flags, functions: flags.function });
-      terminal.out(printAudit[flags.format](result));
-      if (!result.ok) terminal.exitCode = 1;
-    });
+    .addHelpText('after', exitCodes('an answer that is a gap, or with --fail-on unchecked any verdict but sound'))
+    .action(
+      async (
+        paths: string[],
+        flags: Pick<AuditOptions, 'failOn'> & { format: ReportFormat; function?: Pairs; crds?: string[] },
+      ) => {
+        /* eslint-disable @typescript-eslint/no-require-imports */
+        const { audit } = require('../../checks/audit') as typeof import('../../checks/audit');
+        const { printAudit } = require('../../checks/audit/print') as typeof import('../../checks/audit/print');
+        /* eslint-enable @typescript-eslint/no-require-imports */
+        const result = await audit(paths, { ...flags, failOn: flags.failOn, functions: flags.function });
+        terminal.out(printAudit[flags.format](result));
+        if (!result.ok) terminal.exitCode = 1;
+      },
+    );
 }

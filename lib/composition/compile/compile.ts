@@ -5,7 +5,7 @@ import { quote } from '../../go-template/quote';
 import { simplify } from '../../go-template/simplify';
 import { apply, dict, identity, mapCode, negated, select, type Statement, variable } from '../../go-template/tree';
 import type { AssertionEntry, Entry, Model } from '../model';
-import { SIGNATURE } from '../stored/headings';
+import { ASSERTION_HEADING, SIGNATURE } from '../stored/headings';
 import { Absences } from './absences';
 import { Context, PASS, SHORTHANDS, XR } from './context';
 import { writeLookUp } from './look-up';
@@ -101,7 +101,7 @@ function writeEntries(context: Context, absences: Absences, entries: readonly En
 /** A failure ends the pass at once, so one that came before its look-ups had arrived would stop them arriving. */
 function writeAssertion(context: Context, { test, message }: AssertionEntry): void {
   const { out } = context;
-  out.add({ kind: 'heading', text: 'assertion' });
+  out.add({ kind: 'heading', text: ASSERTION_HEADING });
   const failure: Node = { kind: 'when', test, then: { kind: 'absent' }, otherwise: message };
   whenArrived(context, 'an assertion', [failure], (lowering) =>
     out.if(negated(lowering.within('holds').lower(test)), () =>

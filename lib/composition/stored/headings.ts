@@ -3,6 +3,9 @@
 /** The first line of a compiled template. */
 export const SIGNATURE = 'compiler: cdk8s-crossplane, format: 1';
 
+/** The heading of the part that checks one assertion. */
+export const ASSERTION_HEADING = 'assertion';
+
 export interface ResourceHeading {
   /** Without the parts that loops and revisions add. */
   readonly key: string;

@@ -2,6 +2,7 @@ import { applyDefaults, checkValue } from '../../schema/admission';
 import { type OpenApiSchema, valuesOf } from '../../schema/openapi';
 import type { Fields } from '../../kubernetes/values';
 import { patternExample } from './pattern-example';
+import { isSmall, requireSmall } from './sample-size';
 
 const formats: Readonly<Record<string, (n: number) => string>> = {
   'date-time': (n) => `2024-01-${10 + n}T00:00:00Z`,
@@ -24,15 +25,25 @@ function* texts(schema: OpenApiSchema, name: string, variant: number): Generator
   yield word.padEnd(schema.minLength ?? 0, 'x').slice(-(schema.maxLength ?? Infinity));
   // Rules that a pattern does not show most often want a quantity, a URL or an image.
   yield* [`${variant + 1}Gi`, `https://example.com/${word}`, `example.com/${word}:1.0.0`];
-  if (schema.pattern === undefined) return;
-  for (const stretch of [1, 0, 3, schema.minLength ?? 8]) yield patternExample(schema.pattern, variant, stretch);
+  const { pattern, minLength = 8 } = schema;
+  if (pattern !== undefined)
+    for (const stretch of [1, 0, 3, minLength]) yield patternExample(pattern, variant, stretch);
+  for (const { rule } of schema['x-kubernetes-validations'] ?? []) {
+    for (const [, , literal = ''] of rule.matchAll(/(['"])(.*?)\1/g)) {
+      yield* [literal + word, word + literal, literal, patternExample(literal.replaceAll('\\\\', '\\'), variant, 1)];
+    }
+  }
 }
 
-function* numbers({ minimum, maximum, multipleOf: step = 1 }: OpenApiSchema, variant: number): Generator<number> {
+function* numbers(schema: OpenApiSchema, variant: number): Generator<number> {
+  const { minimum, maximum, multipleOf: step = 1 } = schema;
   const low = Math.ceil((minimum ?? -Infinity) / step) * step;
   const high = Math.floor((maximum ?? Infinity) / step) * step;
   yield* [Math.max(low, step) + variant * step, low + (variant + 1) * step, high - variant * step, high - step, low];
   yield ((minimum ?? NaN) + (maximum ?? NaN)) / 2;
+  for (const { rule } of schema['x-kubernetes-validations'] ?? []) {
+    for (const digits of rule.match(/\d+/g) ?? []) yield* [Number(digits), Number(digits) + 1];
+  }
 }
 
 function faults(schema: OpenApiSchema, value: unknown): number {
@@ -54,7 +65,7 @@ function object(schema: OpenApiSchema, variant: number, everything: boolean): Fi
   }
   // Adding fields one at a time respects "exactly one of", and rules that forbid a pair.
   let count = faults(schema, result);
-  for (const property of properties.filter((one) => !isRequired(one))) {
+  for (const property of properties.filter((one) => !isRequired(one) && isSmall(one[1]))) {
     if (!everything && count === 0) break;
     const larger = { ...result, ...Object.fromEntries([sample(property)]) };
     const after = faults(schema, larger);
@@ -94,8 +105,11 @@ function* candidates(schema: OpenApiSchema, name: string, variant: number, every
  * @param everything - Whether to set optional fields and give lists two items.
  */
 export function sampleValue(schema: OpenApiSchema, name: string, variant: number, everything: boolean): unknown {
+  requireSmall(schema, name);
+  // An object chooses for each of its fields.
+  const isFull = everything && (schema.properties !== undefined || isSmall(schema, true));
   let first: unknown;
-  for (const candidate of candidates(schema, name, variant, everything)) {
+  for (const candidate of candidates(schema, name, variant, isFull)) {
     if (faults(schema, candidate) === 0) return candidate;
     first ??= candidate;
   }

@@ -22,7 +22,7 @@ const between = (before, after, options?) => diff(platform(before), platform(aft
 test('the same platform on both sides has no changes', async () => {
   expect(await between({ db: database() }, { db: database() })).toEqual({
     ...{ ok: true, changes: [], notChecked: [], unusedAcknowledgements: [] },
-    compared: { xrs: 1, samples: 1 },
+    compared: { xrs: 1, samples: 0 },
   });
 });
 

@@ -1,0 +1,70 @@
+import { isManagedResource, isProviderObject } from '../../kubernetes/crossplane-kinds';
+import { isBuiltIn } from '../../kubernetes/kinds';
+import { listed, type Problem, type Rule, type Scope } from '../rule';
+import type { Run } from '../runs';
+import { siteOfKey } from '../template-sites';
+import { FAILURES, quotesMadeUpValue } from '../trials/failures';
+
+/** The rules that find, by reading a composition, why a run of it fails in a certain way. */
+const CAUSES_OF_FAILURE: readonly (readonly [rule: string, failure: RegExp])[] = [
+  ['template-invalid', FAILURES.parse],
+  ['cluster-scoped-under-namespaced', FAILURES.clusterScoped],
+  ['selector-path-optional', FAILURES.selectorPath],
+  ['function-input-invalid', /invalid function input|cannot get Function input/],
+];
+/** And why it is never ready. */
+const CAUSES_OF_WAITING = ['object-impossible-readiness', 'readiness-query-invalid'];
+
+const works = ({ outcome, ready, error }: Run) => outcome === 'settled' && ready && error === undefined;
+
+function isExplained(run: Run, { found }: Scope): boolean {
+  const { composition, source, error, isRefused } = run;
+  const finds = (id: string, where = composition.source) => found?.some((one) => one.id === id && one.source === where);
+  if (found?.some((one) => one.run === run) === true || (source && isRefused)) return true;
+  if (error === undefined) return CAUSES_OF_WAITING.some((id) => finds(id));
+  return CAUSES_OF_FAILURE.some(([id, failure]) => failure.test(error) && finds(id));
+}
+
+/** A sample may have values that nobody would write. That is no fault of a composition which works for another XR. */
+function isOfSample(run: Run, runs: readonly Run[]): boolean {
+  const why = run.error ?? run.unsynced[0] ?? '';
+  const isTurnedAway = FAILURES.assertion.test(why) || quotesMadeUpValue(run, why) || run.waiting !== undefined;
+  return !run.source && isTurnedAway && runs.some((other) => other.composition === run.composition && works(other));
+}
+
+function problemOf(run: Run): Problem {
+  const { composition, label, source, outcome, unready, resources } = run;
+  const [key] = [...run.refusals.keys(), ...unready];
+  const kind = resources.find((one) => one.key === key)?.manifest.kind ?? '';
+  const at = key === undefined ? { source: composition.source, rendered: true } : siteOfKey(composition, key, kind);
+  const level = run.restsOnMadeUp ? 'unchecked' : source ? 'error' : 'warning';
+  if (outcome === 'never settles') {
+    const message = `${label} never settles. Each pass changes ${listed(run.changing, 3)}.`;
+    return { at, level: source ? 'error' : 'warning', message, fix: 'Give each object, and each field, one owner.' };
+  }
+  const failure = run.error ?? run.unsynced[0];
+  if (failure !== undefined) return { at, level, message: `It fails for ${label}: ${failure}` };
+  // The simulator knows the status of these kinds. That of another depends on its controller.
+  const isModelled = resources
+    .filter((one) => unready.includes(one.key ?? ''))
+    .every(({ manifest }) => isBuiltIn(manifest) || isManagedResource(manifest) || isProviderObject(manifest));
+  const why = run.waitingFor.join('; ') || 'a step marks the XR itself as not ready';
+  const message = `With everything that it composes healthy, ${label} is never Ready: ${why}.`;
+  return { at, message, level: run.restsOnMadeUp || !isModelled ? 'unchecked' : 'warning' };
+}
+
+export const xrNotWorking: Rule = {
+  id: 'xr-not-working',
+  level: 'warning',
+  finds: 'An XR that fails, stays unready or never settles, for a cause that no other rule names.',
+  because:
+    'It would do the same on a cluster. It is an error for a given XR that fails, and "could not be checked" where ' +
+    'the cause may be a value that the simulator made up.',
+  fix: 'Correct the cause. To see more of it, run the XR with the render command or in the simulator.',
+
+  *check(scope) {
+    for (const run of scope.runs) {
+      if (!works(run) && !isExplained(run, scope) && !isOfSample(run, scope.runs)) yield problemOf(run);
+    }
+  },
+};
