@@ -63,6 +63,8 @@ export class Sides {
     probed: new Set<string>(),
     /** For each composition, how many XRs in a row came out as they would if they were created today. */
     alike: new Map<CompositionEntry, number>(),
+    /** For each composition, the compositions that suit its stand-in XRs. */
+    suited: new Map<string, Map<string, string>>(),
     /** XRs as they come out when created on the new side, for the rules of `check`. */
     runs: [] as { readonly run: Run; readonly onOldSide?: () => Promise<Run> }[],
   };

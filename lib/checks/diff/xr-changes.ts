@@ -251,7 +251,10 @@ export class XrComparison {
   }
 
   private async settled(inventory: Inventory, subject: Subject): Promise<Trial> {
-    const trial = await settled(inventory, subject, this.options, this.plan.secrets);
+    const { progress } = this.sides;
+    const suited = progress.suited.get(subject.composition.name) ?? new Map<string, string>();
+    progress.suited.set(subject.composition.name, suited);
+    const trial = await settled(inventory, subject, { ...this.options, suited }, this.plan.secrets);
     this.trials.push(trial);
     return trial;
   }

@@ -1,4 +1,4 @@
-import type { Manifest } from '../../kubernetes/manifest';
+import { groupKind, type Manifest } from '../../kubernetes/manifest';
 import { merge } from '../../kubernetes/values';
 import type { Inventory } from '../inventory';
 import type { Secrets } from '../secrets';
@@ -36,7 +36,12 @@ export async function settled(
   });
   for (let turn = 0; !first.xr.ready && choices.some(({ length }) => turn < length); turn++) {
     const trial = await run(choices.flatMap((choice) => choice[turn] ?? []));
-    if (trial.xr.ready) return trial;
+    if (!trial.xr.ready) continue;
+    for (const xr of first.standIns) {
+      const name = inventory.compositionsOf(xr)[turn]?.name;
+      if (name !== undefined) options.suited?.set(groupKind(xr), name);
+    }
+    return trial;
   }
   return first;
 }

@@ -40,6 +40,8 @@ export interface Call {
 export interface TrialOptions extends SimulatorOptions {
   /** What the XR's templates are told of the objects that they look up, in place of what those hold. */
   readonly assumed?: readonly Assumption[];
+  /** The composition that suited a stand-in XR of each kind in earlier trials. `settled` fills it in. */
+  readonly suited?: Map<string, string>;
   /** Told of each call that is about to be made for the XR itself. It may ask to be told of its template's choices. */
   readonly watch?: (call: Pick<Call, 'request' | 'pass'>, template?: Template) => OnChoice | undefined;
 }
@@ -182,7 +184,11 @@ export class Trial {
     const body = xrd
       ? sampleXr(xrd.source.manifest)
       : { ...type, ...(/^(ConfigMap|Secret|EnvironmentConfig)$/.test(kind) && { data: {} }) };
-    this.add({ ...body, metadata });
+    const suited = this.inventory
+      .compositionsOf(type)
+      .find(({ name }) => name === this.options.suited?.get(groupKind(type)));
+    const choice = xrd && suited ? xrd.definition.place({ compositionRef: { name: suited.name } }) : {};
+    this.add(merge({ ...body, metadata }, choice) as Manifest);
     this.standIns.push({ ...body, metadata });
     return true;
   }
