@@ -40,6 +40,8 @@ interface LiveMetadata {
   namespace: string;
   uid: string;
   generation: number;
+  resourceVersion: string;
+  managedFields: { manager: string; subresource?: string }[];
   labels: Labels;
   annotations: Labels;
 }

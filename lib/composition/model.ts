@@ -40,9 +40,16 @@ export interface ResourceEntry extends Placed {
   readonly firstName: Node;
   /** The external name of something to take over. */
   readonly adopt: Node | undefined;
+  /** What restarts its pods, or renews its generated values. It is no part of the revision. */
+  trigger?: Trigger;
   readonly rule: ReadinessRule;
   readonly replaceOnChange: boolean;
   readonly carrier: Carrier | undefined;
+}
+
+export interface Trigger {
+  readonly effect: 'restart' | 'renew';
+  readonly value: Node;
 }
 
 export type Dependency = ResourceEntry | LookUpEntry | LoopEntry;
@@ -122,6 +129,7 @@ export interface Model {
 /** What a root other than the XR stands for. */
 export type Origin =
   | { readonly part: 'observed' | 'written' | 'carrier' | 'details' | 'name'; readonly entry: ResourceEntry }
+  | { readonly part: 'lastSeen'; readonly entry: ResourceEntry }
   | { readonly part: 'found'; readonly entry: LookUpEntry }
   | { readonly part: 'collected'; readonly entry: CollectEntry }
   | { readonly part: 'item' | 'index'; readonly entry: LoopEntry }
@@ -181,6 +189,7 @@ export function treesOf(entry: Entry): Node[] {
         ...carried,
         ...entry.previousKeys,
         ...(entry.adopt ? [entry.adopt] : []),
+        ...(entry.trigger ? [entry.trigger.value] : []),
       ];
     }
     case 'lookUp':

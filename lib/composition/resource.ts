@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
 import { expr } from '../expr/facade';
 import { call, type Ledger, type Node, type ObjectNode, ref } from '../expr/node';
-import type { Expr, SecretText } from '../expr/types';
+import type { Expr, Input, SecretText } from '../expr/types';
 import { type Dependable, entriesOf, entryOf, readyOf, register } from './dependable';
 import { checkBody } from './manifest-rules';
 import type { ManifestMetadata, Observed, ManifestPatch } from './manifest-types';
@@ -9,6 +9,7 @@ import { isNamedAhead, type ResourceEntry, rootFor } from './model';
 import { applyPatch } from './patch';
 import { type Placement, placementOf } from './placement';
 import { claimGenerated, isSecretKind, secretPaths, storedValue } from './secrets';
+import { addRenewal, addRestart } from './triggers';
 import { addUsage } from './usage';
 
 export interface DependOptions {
@@ -38,6 +39,23 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   /** The object as it was last seen. Whatever reads a field of it waits until the field is there. */
   get observed(): Expr<Observed<TBody, TStatus>> {
     return expr(this.read([]));
+  }
+
+  /**
+   * The object as it was last seen, or absent if there is none. Unlike `observed`, nothing waits for it or remembers
+   * it, and a change in it is no new revision. So what rests on it is not protected from its vanishing.
+   */
+  get lastSeen(): Expr<Observed<TBody, TStatus> | undefined> {
+    const { entry, ledger } = this;
+    if (entry.replaceOnChange || entry.previousKeys.length > 0) {
+      throw new Error(`${this.node.path}: lastSeen needs a resource that has only ever had one key. Read observed.`);
+    }
+    const label = `${entry.key}.lastSeen`;
+    const root = rootFor(
+      { part: 'lastSeen', entry },
+      { kind: 'state', label, isSecret: secretPaths(entry.kind), ledger },
+    );
+    return expr(ref(root, [], 'optional'));
   }
 
   /** The name that the object has or will have. */
@@ -95,6 +113,21 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   /** Neither creates nor changes this resource until another thing is working. This is `updateAfter`, afterwards. */
   addUpdateDependency(dependency: Dependable): void {
     this.entry.updateAfter.push(...entriesOf(dependency, this.node.path));
+    this.placement.touch();
+  }
+
+  /**
+   * Restarts the pods of a Deployment, StatefulSet or DaemonSet when one of some values changes, even while the rest of
+   * it is held as last applied. A value that is absent or late counts as unchanged.
+   */
+  restartOn(values: Input<Readonly<Record<string, string>>>): void {
+    addRestart(this.entry, values);
+    this.placement.touch();
+  }
+
+  /** Makes this Secret's generated values anew when a value changes. One that is absent counts as unchanged. */
+  renewOn(value: Input<string | undefined>): void {
+    addRenewal(this.entry, value);
     this.placement.touch();
   }
 

@@ -141,6 +141,11 @@ export class Context {
         return select(state, 'observed', ...(origin.entry.carrier?.reportedAt ?? []));
       case 'written':
         return select(state, 'observed', ...(origin.entry.carrier?.writtenAt ?? []));
+      case 'lastSeen': {
+        const { key, loop, carrier } = origin.entry;
+        const seen = apply('index', select(PASS, 'observed'), this.key(key, loop));
+        return select(seen, 'resource', ...(carrier?.reportedAt ?? []));
+      }
       case 'carrier':
         return select(state, 'observed');
       case 'details':

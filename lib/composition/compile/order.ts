@@ -90,7 +90,7 @@ function sourcesOf(entry: Entry): Entry[] {
     freeRefs(tree).flatMap(({ root }): Entry[] => {
       if (root.kind === 'generated') return [homeOf(root, entry.where).entry];
       const origin = originOf(root);
-      return origin?.entry && origin.part !== 'item' && origin.part !== 'index' ? [origin.entry] : [];
+      return origin?.entry && !['item', 'index', 'lastSeen'].includes(origin.part) ? [origin.entry] : [];
     }),
   );
   return [...read.filter((source) => source !== entry), ...dependenciesOf(entry)];

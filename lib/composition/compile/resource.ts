@@ -21,7 +21,8 @@ import { defineRule } from './rule';
 import { HOLD } from './templates/absences';
 import { CLAIM, KEEP_REVISIONS, MARKS, MORE_MARKS, OBSERVE_REPLACEABLE, REPLACE } from './templates/resource';
 import { ADOPT } from './templates/updates';
-import { KEEP, REPORT } from './templates/waiting';
+import { REPORT } from './templates/waiting';
+import { keepWithTrigger, unlessRenewed, withTrigger, writeTrigger, writeTriggerVerdict } from './triggers';
 import { isWaiting, type Unit, writeNeeds } from './waiting';
 
 /** Writes one resource: what it waits for, whether it is ready, and its document. */
@@ -122,6 +123,7 @@ export class ResourceWriter {
     const { context, entry, state } = this;
     const { out } = context;
     const observed = select(state, 'observed');
+    writeTrigger(context, entry);
     writeNeeds(context, this.unit, ...this.trees);
     writeCreationGates(context, entry);
     const { adopt } = entry;
@@ -134,7 +136,7 @@ export class ResourceWriter {
     if (entry.replaceOnChange) out.if(isRendered, () => this.writeReplacement());
     const keep = () => {
       if (isNamedAhead(entry)) this.writeClaim(false);
-      context.call(KEEP, state);
+      keepWithTrigger(context, entry);
       for (const source of replaceableSources(entry, this.trees)) context.call(KEEP_REVISIONS, context.state(source));
       // It may be of an earlier manifest, so no one may take its results for this one's.
       if (entry.replaceOnChange) out.set(state, 'observed', dict());
@@ -166,6 +168,7 @@ export class ResourceWriter {
     this.writeGenerated();
     const parts = replaceOnChange ? [apply('list', state)] : [state, ...this.revision()];
     context.call(judging(context, carrier), ...parts);
+    writeTriggerVerdict(context, entry);
     this.writeDocument();
   }
 
@@ -181,7 +184,8 @@ export class ResourceWriter {
     const values = [...roots].flatMap((root) => {
       const { key, length } = homeOf(root, entry.where);
       const stored = select(state, 'observed', ...(entry.carrier?.writtenAt ?? []), 'data', key);
-      return [key, apply('or', apply('b64dec', apply('default', '', stored)), apply('randAlphaNum', length))];
+      const kept = unlessRenewed(context, entry, apply('b64dec', apply('default', '', stored)));
+      return [key, apply('or', kept, apply('randAlphaNum', length))];
     });
     if (values.length > 0) context.out.set(state, 'generated', apply('dict', ...values));
   }
@@ -194,7 +198,7 @@ export class ResourceWriter {
 
   private writeDocument(): void {
     const { context, entry } = this;
-    const manifest = entry.adopt ? withAdoption(this.manifest) : this.manifest;
+    const manifest = withTrigger(entry, entry.adopt ? withAdoption(this.manifest) : this.manifest);
     const { carrier } = entry;
     const stamped = withField(manifest, ['metadata', 'annotations', REVISION], own('revision'));
     const outer = carrier ? carrier.wrap(carrier.updates ? stamped : manifest, own('name')) : manifest;

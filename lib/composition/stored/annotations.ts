@@ -10,3 +10,9 @@ export const ROUND_KEY = 'cdk8s-crossplane/round';
 
 /** The external name that a resource has adopted. It keeps that name when the XR stops giving it. */
 export const ADOPTED = 'cdk8s-crossplane/adopted';
+
+/** On a pod template: the last value of each thing that `restartOn()` was given, as JSON. */
+export const RESTARTED_ON = 'cdk8s-crossplane/restarted-on';
+
+/** On a Secret: the last value that `renewOn()` was given. */
+export const RENEWED_ON = 'cdk8s-crossplane/renewed-on';

@@ -29,7 +29,7 @@ export function revisionParts(entry: ResourceEntry, manifest: ObjectNode): Revis
     (read) =>
       !isSecretRef(read) &&
       !isRemembered(read) &&
-      originOf(read.root)?.part !== 'own' &&
+      !['own', 'lastSeen'].includes(originOf(read.root)?.part ?? '') &&
       !CONSTANT.includes(valueName(read)),
   );
   return {

@@ -133,6 +133,8 @@ export function rootName(root: Root): string {
       return origin.entry.carrier ? `${storedKey(origin.entry)}.object` : storedKey(origin.entry);
     case 'details':
       return `${storedKey(origin.entry)}.connectionDetails`;
+    case 'lastSeen':
+      return `${storedKey(origin.entry)}.lastSeen`;
     case 'name':
       return `${storedKey(origin.entry)}.name`;
     case 'index':
