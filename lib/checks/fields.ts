@@ -34,12 +34,7 @@ export function mapAt(root: unknown, path: Path): Readonly<Record<string, unknow
   return isMapping(value) ? value : {};
 }
 
-/** Every scalar in a value, with its path. */
-export function leavesOf(value: unknown, path: FieldPath = []): [FieldPath, unknown][] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, [...path, index]));
-  if (!isMapping(value)) return [[path, value]];
-  return Object.entries(value).flatMap(([key, field]) => leavesOf(field, [...path, key]));
-}
+export { leavesOf } from '../kubernetes/field-path';
 
 /** Such as `spec.ports[0].name`. */
 export function printPath(path: FieldPath): string {

@@ -123,3 +123,10 @@ export function brief(value: unknown): string {
 export function describeField({ path, before, after }: FieldChange): string {
   return `${path}: ${brief(before)} -> ${brief(after)}`;
 }
+
+/** Every scalar in a value, with its path. */
+export function leavesOf(value: unknown, path: FieldPath = []): [FieldPath, unknown][] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, [...path, index]));
+  if (!isMapping(value)) return [[path, value]];
+  return Object.entries(value).flatMap(([key, field]) => leavesOf(field, [...path, key]));
+}

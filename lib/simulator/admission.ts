@@ -5,6 +5,7 @@ import { isDnsSubdomain } from '../kubernetes/names';
 import { type Fields, isMapping } from '../kubernetes/values';
 import { admit } from '../schema/admission';
 import { metadataProblems, validateBuiltIn } from '../schema/built-in';
+import type { FieldProblem } from '../schema/field';
 import type { OpenApiSchema, Problem } from '../schema/openapi';
 import { withBuiltInDefaults } from './built-in-kinds';
 import type { Kinds } from './kinds';
@@ -69,20 +70,22 @@ function schemaFor(kinds: Kinds, object: KubeObject): OpenApiSchema | undefined 
   throw new Refusal(message, false, [`apiVersion: ${message}. It is served as ${[...schemas.keys()].join(', ')}`]);
 }
 
-function admitBuiltIn(object: KubeObject, old: KubeObject | undefined, mayBeIncomplete: boolean) {
+type ProblemTest = (problem: FieldProblem) => boolean;
+
+function admitBuiltIn(object: KubeObject, old: KubeObject | undefined, isOverlooked?: ProblemTest) {
   const verdict = validateBuiltIn(object);
   if (verdict.unserved) throw new Refusal(verdict.unserved.message, false, [printed(verdict.unserved)]);
   if (verdict.malformed.length > 0) throw malformed(object, verdict.malformed.map(printed));
-  const problems = verdict.invalid.filter(({ incomplete }) => !(incomplete && mayBeIncomplete)).map(printed);
+  const problems = verdict.invalid.filter((problem) => !isOverlooked?.(problem)).map(printed);
   return { object: withBuiltInDefaults(object, old), problems, unchecked: [] };
 }
 
 /**
  * What an API server stores for an object, apart from its status, and the checks not made. It throws a Refusal.
  *
- * @param mayBeIncomplete - Whether an object of a built-in kind may lack required fields, as a fixture may.
+ * @param isOverlooked - Picks the problems with an object of a built-in kind that are let pass, such as a fixture's gaps.
  */
-export function admitObject(kinds: Kinds, written: KubeObject, old: KubeObject | undefined, mayBeIncomplete = false) {
+export function admitObject(kinds: Kinds, written: KubeObject, old: KubeObject | undefined, isOverlooked?: ProblemTest) {
   const misshapen: string[] = [];
   const given = conform(written, shapeOf(written), '', misshapen) as KubeObject;
   if (misshapen.some((fault) => !fault.endsWith(': Required value'))) throw malformed(written, misshapen);
@@ -97,7 +100,7 @@ export function admitObject(kinds: Kinds, written: KubeObject, old: KubeObject |
   const tidied = { ...given, metadata: tidy(given.metadata) };
   const { object, problems, unchecked } = schema
     ? admitBySchema(schema, tidied, old)
-    : admitBuiltIn(tidied, old, mayBeIncomplete);
+    : admitBuiltIn(tidied, old, isOverlooked);
   const frozen = (old ? refusedChanges(old, object) : []).map(
     ({ path }) => `${path}: Invalid value: field is immutable`,
   );

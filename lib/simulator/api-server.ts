@@ -1,6 +1,7 @@
 import { contentOf, groupKind, type KubeObject, type Reference, referenceTo } from '../kubernetes/manifest';
 import { equal, type Fields, mergePatch } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
+import type { FieldProblem } from '../schema/field';
 import { admitObject } from './admission';
 import { hasGeneration, initialStatus } from './built-in-kinds';
 import { keepDefaults, type Ownership, sum, takeOwnership } from './field-ownership';
@@ -30,6 +31,8 @@ interface Entry {
 export interface Surroundings {
   readonly journal: Journal;
   readonly now: string;
+  /** Whether to let a problem with a built-in object pass. */
+  readonly overlooks?: (message: string) => boolean;
 }
 
 /** One cluster's API server. Its methods throw a ReconcileError where the real one would answer with an error. */
@@ -179,7 +182,9 @@ export class ApiServer {
     const written = this.scoped(sum(ownership));
     const whole = entry ? (keepDefaults(written, entry.content, entry.written) as KubeObject) : written;
     const isFixture = fixtureManagers.some((manager) => ownership.has(manager));
-    const { object, unchecked } = admitObject(this.kinds, whole, entry?.content, isFixture);
+    const isOverlooked = ({ incomplete, message }: FieldProblem) =>
+      (isFixture && incomplete === true) || this.surroundings.overlooks?.(message) === true;
+    const { object, unchecked } = admitObject(this.kinds, whole, entry?.content, isOverlooked);
     for (const check of unchecked) this.surroundings.journal.warn(object, 'Simulator', `Not checked: ${check}`);
     const content = contentOf(object);
     this.entries.set(id, { ownership, written, content });

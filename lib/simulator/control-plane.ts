@@ -34,6 +34,7 @@ export class ControlPlane implements PlaneState {
   readonly generated = new Set<string>();
   readonly describedNamespaces = new Set<ApiServer>();
   now = startOfTime;
+  overlooks: PlaneState['overlooks'];
 
   private readonly provider = new Provider(this);
   private readonly releases = new Releases(this);

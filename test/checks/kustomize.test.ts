@@ -170,6 +170,17 @@ describe('one object in two folders', () => {
     expect(await blocking(twice(a, b), { [`${a}/shop.yaml`]: undefined })).toContain(`deleted:${a}:App/team/shop`);
   });
 
+  test.each([
+    ['apps', 'error', false],
+    ['examples', 'unchecked', true],
+  ])('three copies under %s/ are one finding', async (folder, level, ok) => {
+    const copies = ['a', 'b', 'c'].map((name) => [`${folder}/${name}.yaml`, [named('v1', 'ConfigMap', 'm', { data: { name } })]]);
+    expect(await check(folderOf(Object.fromEntries(copies)))).toMatchObject({
+      ok,
+      findings: [{ id: 'defined-twice', level, message: expect.stringMatching(/a.yaml:\d+, \S+b.yaml:\d+, and differently/) }],
+    });
+  });
+
   test('overlays of one base are too', async () => {
     const overlays = ['prod', 'test'].map((name) => [`${name}/${K}`, listing(['../base'])]);
     const files = { ...base, ...Object.fromEntries(overlays) };

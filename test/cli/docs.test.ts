@@ -65,7 +65,7 @@ test('the example meets the rules', async () => {
 });
 
 test('an example that is not valid says so, on the page and on the screen', async () => {
-  const field = { type: 'string', 'x-kubernetes-validations': [{ rule: "self == 'sesame'", message: 'wrong word' }] };
+  const field = { type: 'string', 'x-kubernetes-validations': [{ rule: 'self.size() == 123', message: 'wrong word' }] };
   const { stderr, page } = await exampleFor({ required: ['field'], properties: { field } });
   expect(stderr).toMatch(/^warning: .*the example of Store v1 may not be valid: spec.field: .*wrong word/);
   expect(page).toMatch(/Adjust this before you apply it: .*wrong word/);

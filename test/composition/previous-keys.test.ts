@@ -120,10 +120,16 @@ describe('diff', () => {
       .filter(({ impact }) => ['breaking', 'destructive'].includes(impact))
       .map(({ id }) => id);
 
-  test('passes a rename and a port', async () => {
+  test('passes a rename', async () => {
     expect(await blocking(typed(false), typed(true))).toEqual([]);
-    expect(await blocking(handWritten(), ported())).toEqual([]);
     expect(await blocking(one('b', ['a']), one('c', ['a', 'b']))).toEqual([]);
+  });
+
+  test('passes a port from keys by position, except for a list that repeats an item', async () => {
+    const { changes } = await diff(handWritten(), ported());
+    expect(changes.filter(({ impact }) => /breaking|destructive/.test(impact))).toMatchObject([
+      { id: 'deleted:App/sample@app-default:zone-1', message: expect.stringContaining('["zones1","zones1"]') },
+    ]);
   });
 
   test('blocks the removal of a previous key', async () => {

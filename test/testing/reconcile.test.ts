@@ -276,6 +276,11 @@ describe('nested XRs', () => {
 
   test('a composition that composes its own kind is stopped', async () => {
     const { sim } = simulate(doc('again', App, 'spec: {}'));
+    await expect(sim.settle()).rejects.toThrow('is nested in 3 XRs of its own kind and spec');
+  });
+
+  test('so is one whose XRs all differ', async () => {
+    const { sim } = simulate(doc('again', App, 'spec: { parent: {{ $xr.metadata.name }} }'));
     await expect(sim.settle()).rejects.toThrow('nested more than 12 XRs deep');
   });
 });

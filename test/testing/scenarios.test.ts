@@ -54,6 +54,26 @@ describe('the standard scenarios', () => {
     await expect(run('every list reversed', template)).rejects.toThrow('"r0" takes data.role from "r1"');
   });
 
+  describe('where the XRD takes any text for a quantity', () => {
+    const sized = xrd({ spec: { type: 'object', required: ['size'], properties: { size: { type: 'string' } } } });
+    const scenarios = (mode: string, options = {}) => {
+      const claim = `spec: { accessModes: [${mode}], resources: { requests: { storage: {{ $spec.size }} } } }`;
+      const template = doc('disk', { apiVersion: 'v1', kind: 'PersistentVolumeClaim' }, claim);
+      return standardScenarios([sized, composition(template)], options);
+    };
+
+    test('let the made-up text pass', async () => {
+      const records = await Promise.all(scenarios('ReadWriteOnce').map(({ run }) => run()));
+      expect(records[1]).toContain('storage: size');
+    });
+
+    test("still refuse the template's own mistake, and a given XR's", async () => {
+      await expect(scenarios('ReadWriteTwice')[1].run()).rejects.toThrow('Unsupported value: "ReadWriteTwice"');
+      const xr = { ...App, metadata: { name: 'a' }, spec: { size: 'big' } };
+      await expect(scenarios('ReadWriteOnce', { xr })[1].run()).rejects.toThrow('must be a quantity');
+    });
+  });
+
   test('allow a list to be passed on in its order', async () => {
     const template = doc('a', ConfigMap, 'data: { all: "{{ join "," $spec.roles }}" }');
     expect(await run('every list reversed', template)).toContain('all: roles1,roles');
@@ -143,7 +163,7 @@ describe('a sample XR', () => {
   });
 
   test('that cannot be found is an error that names the field', () => {
-    const value = { ...text, 'x-kubernetes-validations': [{ rule: "self == 'magic'" }] };
+    const value = { ...text, 'x-kubernetes-validations': [{ rule: 'self.size() == 123' }] };
     expect(() => sample({ required: ['value'], properties: { value } })).toThrow(/spec.value: .*\n.*`example`/);
   });
 });

@@ -21,6 +21,7 @@ import { Plan } from './plan';
 import { droppedPreviousKeys } from './previous-keys';
 import { removalOf } from './removal';
 import type { DiffResult } from './result';
+import { abandonedSelectors } from './revision-selectors';
 import { type Need, needOf, withdrawnRights } from './rights';
 import { compareSamples } from './samples';
 import { loadSides, type Side } from './side';
@@ -120,7 +121,7 @@ async function comparePlane(plan: Plan, sides: Sides, options: SimulatorOptions)
     await new XrComparison(plan, sides, subject, options).create();
   }
 
-  for (const change of droppedPreviousKeys(before, after)) plan.add(change);
+  for (const change of [...droppedPreviousKeys(before, after), ...abandonedSelectors(sides)]) plan.add(change);
   const rest = (side: Inventory) => side.manifests.filter(({ manifest }) => !rendered.has(identityOf(side, manifest)));
   for (const change of staticChanges(sides, rest, plan.secrets)) plan.add(change);
   for (const { manifest } of rest(after)) {

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { groupKind } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import type { Kustomization } from '../../manifests/kustomization';
@@ -90,14 +90,16 @@ export function* unbuiltKustomizations(before: Reading, after: Reading): Generat
     const unknown = (message: string, blocking: boolean) => ({ kind: 'Kustomization', name, message, blocking });
     const changes = unbuiltChanges(before, old, after, now);
     const settings = listed(Object.keys({ ...old?.unbuilt, ...now?.unbuilt }));
-    const unlisted = now && after.reader.unlisted.get(now);
+    // What it has stopped listing shows as deleted.
+    const wereListed = old?.resources.map((path) => relative(dirname(old.path), path)) ?? [];
+    const unlisted = ((now && after.reader.unlisted.get(now)) ?? []).filter((one) => !wereListed.includes(one));
     if (changes.length > 0) {
       yield unknown(`It has changed in what only Kustomize can build: ${listed(changes)}. ${BUILD}`, true);
     } else if (moved.has(name)) {
       yield unknown(`An object has moved into or out of it, and its ${settings} were not built. ${BUILD}`, true);
     } else if (settings !== '') {
       yield unknown(`Its objects were compared without these settings, which have not changed: ${settings}.`, false);
-    } else if (unlisted) {
+    } else if (unlisted.length > 0) {
       yield unknown(`It does not list ${listed(unlisted)}, so nothing there is applied.`, false);
     }
   }

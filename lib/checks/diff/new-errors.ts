@@ -109,10 +109,9 @@ export async function reportNewErrors(
   const olds = await problemsOf(before, oldRuns, isElsewhere(before));
   for (const [facts, found] of news) {
     const [known, errors] = [errorsIn(olds.get(facts)), errorsIn(found)];
-    if (errors.length <= known.length) continue;
-    // The facts have told that there is one more. The wording only picks the one to show.
-    const finding =
-      errors.find(({ message }) => !known.some((one) => one.message === message)) ?? (errors[0] as Finding);
+    // The facts tell whether there is one more. The wording only picks the one to show.
+    const finding = errors.find(({ message }) => !known.some((one) => one.message === message)) ?? errors[0];
+    if (!finding || errors.length <= known.length) continue;
     const { source, path = [] } = found.problem.at;
     const { resource, ...origin } = finding.origin;
     plan.add({

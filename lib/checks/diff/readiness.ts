@@ -24,6 +24,7 @@ class Breaker {
 
   constructor(private readonly trial: Trial) {
     this.wasReady = trial.xr.ready;
+    trial.isBroken = true;
   }
 
   /** Whether the XR is Ready under a fault. Undefined where that cannot be tried. */

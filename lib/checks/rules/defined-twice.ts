@@ -1,32 +1,54 @@
 import { dirname } from 'node:path';
 import { equal } from '../../kubernetes/values';
-import { describeOrigin } from '../../manifests/origin';
+import { describeOrigin, type LoadedManifest } from '../../manifests/origin';
 import { helmChartOf } from '../delivery';
+import { groupBy } from '../fields';
+import type { FindingLevel } from '../finding';
+import type { Clash, Inventory } from '../inventory';
 import { isRecord } from '../resources';
-import type { StaticRule } from '../rule';
+import { listed, type StaticRule } from '../rule';
+
+const EXAMPLES = /(^|\/)(examples?|samples?)\//;
+
+const agree = ({ source, other }: Clash) => equal(source.manifest, other.manifest);
+const folderOf = (one: LoadedManifest) => one.kustomized?.by[0] ?? dirname(one.origin.file ?? '');
+
+/** Files of examples are applied one at a time, unless a Kustomization lists them. */
+function areAlternatives({ source, other }: Clash, { surroundings: { reader } }: Inventory): boolean {
+  const isExample = (one: LoadedManifest) =>
+    reader !== undefined && !one.kustomized && EXAMPLES.test(reader.placeOf(reader.pathOf(one) ?? ''));
+  return source.origin.file !== other.origin.file && isExample(source) && isExample(other);
+}
+
+function levelOf(clash: Clash, inventory: Inventory): FindingLevel {
+  if (areAlternatives(clash, inventory)) return 'unchecked';
+  return folderOf(clash.source) === folderOf(clash.other) && !agree(clash) ? 'error' : 'warning';
+}
 
 export const definedTwice: StaticRule = {
   id: 'defined-twice',
   level: 'error',
-  finds: 'One object that two manifests define. It is a warning where they agree, or lie in different folders.',
+  finds:
+    'One object that two manifests define. It is a warning where they agree, or lie in different folders, and only ' +
+    'a note for files under examples/ or samples/.',
   because: 'Whichever is applied last wins, and two GitOps syncs take the object from each other for good.',
   fix: 'Keep one. If they are for different clusters, check each folder on its own, or move them under clusters/.',
 
   *check({ inventory }) {
-    const reported = new Set<string>();
-    for (const { source, other } of inventory.surroundings.clashes ?? []) {
-      // Kustomize or Helm may yet give them different names.
-      if ([source, other].some((one) => isRecord(one) || one.kustomized?.unfinished || helmChartOf(one))) continue;
-      const agree = equal(source.manifest, other.manifest);
-      // An object that every example's folder repeats is one mistake.
-      const repetition = inventory.identityOf(source.manifest);
-      if (agree && reported.has(repetition)) continue;
-      reported.add(repetition);
-      const [here, there] = [source, other].map((one) => one.kustomized?.by[0] ?? dirname(one.origin.file ?? ''));
+    // Kustomize or Helm may yet give them different names.
+    const clashes = (inventory.surroundings.clashes ?? []).filter(({ source, other }) =>
+      [source, other].every((one) => !isRecord(one) && !one.kustomized?.unfinished && !helmChartOf(one)),
+    );
+    // An object that many files repeat is one mistake.
+    const keyOf = (clash: Clash) => `${levelOf(clash, inventory)} ${inventory.identityOf(clash.source.manifest)}`;
+    for (const all of groupBy(clashes, keyOf).values()) {
+      const last = all.at(-1) as Clash;
+      const others = new Set(all.flatMap(({ source, other }) => [other, source]).filter((one) => one !== last.source));
+      const places = listed([...others].map((one) => describeOrigin(one)), 3);
       yield {
-        at: { source, path: ['metadata', 'name'] },
-        message: `It is also defined at ${describeOrigin(other)}, ${agree ? 'in the same way' : 'and differently'}.`,
-        level: here === there && !agree ? 'error' : 'warning',
+        at: { source: last.source, path: ['metadata', 'name'] },
+        message: `It is also defined at ${places}, ${all.every(agree) ? 'in the same way' : 'and differently'}.`,
+        level: levelOf(last, inventory),
       };
     }
   },

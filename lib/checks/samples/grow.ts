@@ -33,6 +33,13 @@ export interface GrowthOptions {
   readonly onState?: (variant: Variant, pass: Pass) => void;
 }
 
+/** One render in a run. */
+interface Call extends Trace {
+  readonly template: Template;
+  readonly request: RunFunctionRequest;
+  readonly isBroken: boolean;
+}
+
 /** How many grown samples are run for one composition. */
 const MAX_SAMPLES = 48;
 /** From how many variants one branch is sought, and how many changes of each are tried. */
@@ -107,10 +114,10 @@ export class Growth {
     const variant = { xr, assumed, state: [] };
     const id = idOf(variant);
     if (this.runs.has(id)) return this.runs.get(id);
-    let calls: (Trace & { readonly template: Template; readonly request: RunFunctionRequest })[] | undefined = [];
-    const watch: Sample['options']['watch'] = ({ request }, template) => {
+    let calls: Call[] | undefined = [];
+    const watch: Sample['options']['watch'] = ({ request, isBroken }, template) => {
       if (!calls || !template) return undefined;
-      const call = { template, request, marks: new Set<Mark>(), visited: new Set<Branch['choice']>() };
+      const call = { template, request, isBroken, marks: new Set<Mark>(), visited: new Set<Branch['choice']>() };
       calls.push(call);
       return this.prober.recorder(template, call);
     };
@@ -118,7 +125,7 @@ export class Growth {
     const counts = await this.options.run({ xr, isGrown, options: { assumed, watch } });
     const made = calls;
     calls = undefined;
-    const finals = [...new Map(made.map((call) => [call.template, call])).values()];
+    const finals = [...new Map(made.filter(({ isBroken }) => !isBroken).map((call) => [call.template, call])).values()];
     const last: Pass = new Map(finals.map(({ template, request }) => [template, request]));
     this.runs.set(id, counts ? last : undefined);
     if (!counts) return undefined;
@@ -128,8 +135,8 @@ export class Growth {
     this.starts.push(settled);
     this.unswept.push(settled);
     this.credit(settled);
-    for (const { template, request, ...trace } of made) {
-      this.keep({ ...trace, variant, pass: new Map([...last, [template, request]]) });
+    for (const { template, request, marks, visited } of made) {
+      this.keep({ marks, visited, variant, pass: new Map([...last, [template, request]]) });
     }
     const waitsForState = (branch: Branch) => this.isOpen(branch) && restsOnState(branch);
     if (this.options.onState !== undefined || this.options.branches.some(waitsForState)) {

@@ -84,12 +84,10 @@ export async function renderAll(
       branches = sumOf(branches, sampled.branches);
       if (sampled.refusal && given.length === 0) {
         const fix = 'Add an XR to the paths that are checked, or give its fields an `example` in the XRD.';
-        const cause =
-          sampled.refusal instanceof NoSample
-            ? 'no sample passes its XRD.'
-            : `its XRD is past a limit. ${sampled.refusal.message}`;
+        const isPastLimit = !(sampled.refusal instanceof NoSample);
+        const cause = isPastLimit ? `its XRD is past a limit. ${sampled.refusal.message}` : 'no sample passes its XRD.';
         const message = `It was not rendered: no XR is among the inputs, and ${cause}`;
-        gaps.push({ at: { source }, message, fix });
+        gaps.push({ at: { source }, message, fix, ...(isPastLimit && { level: 'warning' }) });
       }
     } catch (error) {
       gaps.push(uncheckedProblem(error, source));

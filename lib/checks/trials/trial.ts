@@ -43,7 +43,7 @@ export interface TrialOptions extends SimulatorOptions {
   /** The composition that suited a stand-in XR of each kind in earlier trials. `settled` fills it in. */
   readonly suited?: Map<string, string>;
   /** Told of each call that is about to be made for the XR itself. It may ask to be told of its template's choices. */
-  readonly watch?: (call: Pick<Call, 'request' | 'pass'>, template?: Template) => OnChoice | undefined;
+  readonly watch?: (call: Pick<Call, 'request' | 'pass'> & Pick<Trial, 'isBroken'>, template?: Template) => OnChoice | undefined;
 }
 
 const MAX_PASSES = 40;
@@ -63,6 +63,8 @@ export class Trial {
   readonly xr: SimulatedXr;
   /** The calls that were made for this XR itself, oldest first. */
   readonly calls: Call[] = [];
+  /** Whether it only serves to try faults from now on, so that its passes do not show how the XR settles. */
+  isBroken = false;
 
   private readonly xrds: ReadonlySet<XrdEntry>;
   private readonly asked = new Map<string, { selector: ResourceSelector; supplied: boolean }>();
@@ -125,7 +127,7 @@ export class Trial {
       const filled = template ? this.madeUp.fill(given, analyse(template).request) : given;
       const request = template && isOwn ? assuming(filled, this.options.assumed) : filled;
       const call = { request, pass: given.observed, isTemplate };
-      const onChoice = isOwn ? this.options.watch?.(call, template) : undefined;
+      const onChoice = isOwn ? this.options.watch?.({ ...call, isBroken: this.isBroken }, template) : undefined;
       const response = await run(request, { ...context, onChoice });
       for (const selector of Object.values(response.requirements?.resources ?? {})) this.ask(selector);
       for (const selector of Object.values(response.requirements?.extraResources ?? {})) this.ask(selector);

@@ -12,6 +12,7 @@ import { keepingOrigins, loadApplicable } from '../input';
 import type { StepOptions } from '../options';
 import { Simulator } from '../simulator';
 import { requireOrderIgnored, reversedLists } from './list-order';
+import { quotesSampleValue } from './sample-quotes';
 import { sampleXr } from './sample-xr';
 import { recordOf, requireSuccess, type Scenario } from './scenario';
 import { withdrawEachInput } from './withdrawal';
@@ -68,6 +69,8 @@ function scenariosOf(composition: Manifest, platform: Manifest[], options: Stand
 
   const start = async (manifest: Manifest, passes: 'step' | 'settle' = 'settle') => {
     const sim = new Simulator(platform, options);
+    // An XRD may take any text for a quantity or a schedule. That Kubernetes refuses a made-up one says nothing.
+    if (!given) sim._plane.overlooks = (message) => quotesSampleValue(manifest, xrd, message);
     const xr = sim.applyXr(choose(manifest));
     const changes = await (passes === 'step' ? sim.step() : sim.settle({ healthy }));
     requireSuccess(xr, advice);

@@ -32,7 +32,7 @@ test.each<[string, object, string, object?]>([
     rule('!self.ha || self.size >= 3'),
   ],
   ['a looked-up value', {}, 'and (eq $settings.tier "gold") (ne $settings.tier "iron") (eq $settings.size "pending")'],
-])('a key that is renamed under %s is a deletion', async (_, properties, condition, schema) => {
+])('a key that is renamed under %s is a deletion', async (_, properties, condition, schema = {}) => {
   const side = (key) =>
     platform(properties, (condition.includes('$settings') ? settings : '') + under(condition, key), schema);
   expect(gates(await diff(side('old'), side('new')))).toEqual(['deleted:Store/sample@store:old']);

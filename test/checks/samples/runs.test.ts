@@ -116,7 +116,7 @@ describe('limits', () => {
     { ...listOf({ ...listOf(text), minItems: 1000 }), minItems: 1000 },
   ])('a field too large to sample', async (big) => {
     expect(await findings(platform({ big }, resource('a'), { required: ['big'] }))).toEqual([
-      expect.stringContaining('No sample can be made of spec.big'),
+      expect.stringMatching(/^warning not-rendered: .*No sample can be made of spec.big/),
     ]);
     expect(await findings(platform({ big }, resource('a')))).toEqual([]);
   });
