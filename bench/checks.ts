@@ -1,8 +1,8 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dump } from 'js-yaml';
-import { checkout, command, inScratchFolder } from './built';
-import { medians, runNode, runNodeFor, type Time } from './cost';
+import { command, inScratchFolder } from './built';
+import { medians, runNodeFor, type Time } from './cost';
 import { ratio, type Result, timeRatio } from './result';
 
 const KEY = 'gotemplating.fn.crossplane.io/composition-resource-name';
@@ -83,33 +83,6 @@ function refusal(folder: string, work: string, text: string): Result[] {
   return [ratio(`refusing ${work}`, cpuMs, 2000, 'ms of CPU', 1), ratio('its memory', megabytes, 500, 'MB', 1)];
 }
 
-/** `RELEASED` is the folder of 0.1.0, built. */
-async function referenceDiff(folder: string): Promise<Result[]> {
-  const released = process.env.RELEASED;
-  const [before, after] = [join(released ?? checkout, 'dist'), join(folder, 'dist')];
-  cpSync(before, after, { recursive: true });
-  const file = join(after, 'control-plane/4-compositions/composition.workload-remote.yaml');
-  writeFileSync(file, readFileSync(file, 'utf8').replaceAll('periodSeconds: 5', 'periodSeconds: 6'));
-  const results: Result[] = [];
-  for (const [what, side] of [['no change', before] as const, ['a changed template', after] as const]) {
-    const work = `the reference platform's diff of ${what}`;
-    const ours = () => runNode(command, 'diff', before, side);
-    if (released === undefined) {
-      results.push({
-        work,
-        figures: `${ours().cpuMs.toFixed(0)} ms of CPU. NOT COMPARED with 0.1.0, since RELEASED is not set`,
-      });
-    } else {
-      const times = await medians(3, [
-        ours,
-        () => runNode(join(released, 'build/lib/cli/main.js'), 'diff', before, side),
-      ]);
-      results.push(timeRatio(`${work}, against 0.1.0`, ...times, 3));
-    }
-  }
-  return results;
-}
-
 export function benchChecks(): Promise<Result[]> {
   const itself = repeated(3, () => 'apiVersion: example.org/v1\nkind: Store\nspec: {}');
   const huge = { required: ['text'], properties: { text: { type: 'string', minLength: 1e9 } } };
@@ -118,6 +91,5 @@ export function benchChecks(): Promise<Result[]> {
     await tenfold(folder, 'audit'),
     ...refusal(folder, 'an XR that composes three of itself', platform(itself)),
     ...refusal(folder, 'a minLength of a billion', platform(repeated(1, deployment), huge)),
-    ...(await referenceDiff(folder)),
   ]);
 }

@@ -1,10 +1,12 @@
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkout, command, program } from './built';
-import { medians, runNode, type Time } from './cost';
+import { checkout, command, inScratchFolder, program } from './built';
+import { medians, runNode, runNodeFor, type Time } from './cost';
 import { type Result, timeRatio } from './result';
 
 const XRS = 200;
 const LIMIT = 3;
+const PERIOD = 'periodSeconds: 5';
 
 // Every composition differs between these, so nothing is passed over as unchanged.
 const [released, today] = [join(checkout, 'test/upgrade/fixtures/0.1.0/dist'), join(checkout, 'dist')];
@@ -15,16 +17,32 @@ function manyXrs(): Result {
   return timeRatio(`diff of ${XRS} remote Workloads, against simulating them once`, planned, simulated, LIMIT);
 }
 
-async function againstRelease(): Promise<Result> {
-  const work = "diff of the reference platform, against 0.1.0's diff";
+/** A copy of the released platform in which one template's probes have another period. */
+function withEdit(folder: string): string {
+  const copy = join(folder, 'dist');
+  cpSync(released, copy, { recursive: true });
+  const file = join(copy, 'control-plane/4-compositions/composition.workload-remote.yaml');
+  const text = readFileSync(file, 'utf8');
+  if (!text.includes(PERIOD)) throw new Error(`${file} has no "${PERIOD}" to edit.`);
+  writeFileSync(file, text.replaceAll(PERIOD, 'periodSeconds: 6'));
+  return copy;
+}
+
+async function againstRelease(change: string, next: string): Promise<Result> {
+  const work = `diff of the reference platform with ${change}, against 0.1.0's diff`;
   const release = process.env.RELEASE_DIR;
   if (!release)
     return { work, figures: 'NOT MEASURED. Set RELEASE_DIR to a folder in which 0.1.0 is built or installed' };
-  const run = (main: string) => () => runNode(main, 'diff', released, today);
+  const run = (main: string) => () => runNodeFor([0, 1], [main, 'diff', released, next]);
   const [ours, theirs] = await medians(3, [run(command), run(join(release, 'build/lib/cli/main.js'))]);
   return timeRatio(work, ours, theirs, LIMIT);
 }
 
-export async function benchDiff(): Promise<Result[]> {
-  return [manyXrs(), await againstRelease()];
+export function benchDiff(): Promise<Result[]> {
+  return inScratchFolder(async (folder) => [
+    manyXrs(),
+    await againstRelease('no change', released),
+    await againstRelease('one template edited', withEdit(folder)),
+    await againstRelease('every template rewritten', today),
+  ]);
 }

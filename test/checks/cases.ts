@@ -712,10 +712,10 @@ export const cases: Case[] = [
     'duplicate-key',
     '"a-b"',
     (bad) => [
-      api(`{{- range $xr.spec.hosts }}\n${doc('{{ replace "." "-" . }}', configMap({ host: '{{ . }}' }))}{{- end }}`, {
+      api(`{{- range $xr.spec.hosts }}\n${doc(bad ? '{{ replace "." "-" . }}' : '{{ . }}', configMap({ host: '{{ . }}' }))}{{- end }}`, {
         hosts: { type: 'array', items: text },
       }),
-      xr({ hosts: ['a.b', bad ? 'a-b' : 'a-c'] }),
+      xr({ hosts: ['a.b', 'a-b'] }),
     ],
   ],
   [

@@ -4,22 +4,22 @@ import { z } from 'zod';
 import { scratchFolder } from '../manifests/scratch-folder';
 import { runCommand } from './run-command';
 
-/** A composition that reads a key of a ConfigMap that it looks up. */
-function platform(key = 'copy') {
+/** A composition that reads a key of a ConfigMap that it looks up. No stand-in has a field that tells of a failure. */
+function platform(key = 'copy', field = 'lastError') {
   const chart = Testing.chart();
   const xrd = new Xrd(chart, 'store', { group: 'example.org', kind: 'Store', spec: z.object({ site: z.string() }) });
   const composition = new Composition(chart, 'store-copy', { xrd });
   const site = composition.lookUp('site', k8s.ConfigMap, { name: composition.xr.spec.site });
-  composition.resource(key, k8s.ConfigMap, { data: { location: waitFor(get(site.observed.data, 'location')) } });
+  composition.resource(key, k8s.ConfigMap, { data: { copy: waitFor(get(site.observed.data, field)) } });
   return Testing.synth(chart);
 }
 
 const at = (name) => ({ name, namespace: 'shop' });
 const store = { apiVersion: 'example.org/v1alpha1', kind: 'Store', metadata: at('orders'), spec: { site: 'north' } };
-const site = { apiVersion: 'v1', kind: 'ConfigMap', metadata: at('north'), data: { location: 'eu' } };
+const site = { apiVersion: 'v1', kind: 'ConfigMap', metadata: at('north'), data: { lastError: 'none' } };
 const folder = (...manifests) => scratchFolder({ 'all.json': JSON.stringify(manifests) });
 const [definitions, renamed] = [platform(), platform('other')];
-const WAITS = /waits for site\S*location/;
+const WAITS = /waits for site\S*lastError/;
 const FIX = 'Add the looked-up object, or an XR that names one, to the input.';
 
 describe.each([
@@ -39,7 +39,7 @@ describe.each([
     const { stdout } = await runCommand('audit', folder(...definitions, ...xrs));
     expect(stdout).toMatch(WAITS);
     expect(stdout).toContain(FIX);
-    expect(stdout).toMatch(/\nNothing was audited\. Not fully checked: 1 of 1 compositions\.\n$/);
+    expect(stdout).toMatch(/\nNothing was audited\. Not fully checked: 1 of 1 compositions\. Verdict: nothing-audited\.\n$/);
   });
 
   test('diff gives the same fix', async () => {
@@ -50,10 +50,16 @@ describe.each([
   });
 });
 
+test('a stand-in has any other key that is read, so nothing waits', async () => {
+  const [before, after] = ['copy', 'other'].map((key) => folder(...platform(key, 'location'), store));
+  expect((await runCommand('check', before, '--fail-on', 'unchecked')).stdout).not.toContain('not-rendered');
+  expect((await runCommand('diff', before, after)).stdout).toContain('id: deleted:Store/shop/orders:copy');
+});
+
 test('the fix works, although the samples still wait', async () => {
   const input = folder(...definitions, store, site);
   expect((await runCommand('check', input)).stdout).not.toContain('not-rendered');
-  expect((await runCommand('audit', input)).stdout).toMatch(/ in 1 resource\.\n$/);
+  expect((await runCommand('audit', input)).stdout).toMatch(/ in 1 resource\. Verdict: sound\.\n$/);
 });
 
 test('render --settle warns of what it still waits for', async () => {
