@@ -6,9 +6,10 @@ import { config, remote, workload } from '../test/lab/controls/compositions';
 import { composition, usual, usualApis, usualPackages, usualTargetAccess } from '../test/lab/controls/platform';
 import { ours, referenceLab } from '../test/lab/platform/reference';
 import { GOOD_IMAGE, isGreen, type LabOptions, startLab, type Subject } from '../test/lab/rig';
+import { startProfile } from './fleet-profile';
 
 const XRS_IN_A_NAMESPACE = 4;
-const LIMIT = 1.5;
+const GOAL = { against: 'usual-watched', time: 1.3, memory: 1.0 };
 const PROGRAMS = ['crossplane-core', 'provider-kubernetes', 'function-go-templating'];
 
 function usualFleet(watch: boolean): [LabOptions, Subject] {
@@ -41,6 +42,7 @@ async function measure([options, subject]: [LabOptions, Subject], count: number,
     const crossplane = { compositionRef: { name: subject.compositions.Workload } };
     const spec = { image: GOOD_IMAGE, port: 8080, replicas: 1, crossplane };
 
+    const endProfile = await startProfile(lab, kind);
     const empty = lab.usage();
     const since = Date.now();
     for (let index = 0; index < count; index++) {
@@ -50,6 +52,7 @@ async function measure([options, subject]: [LabOptions, Subject], count: number,
     await eventually(`${count} XRs to be Ready`, () => green.size === count, { timeout: 1_800_000 });
     const seconds = (Date.now() - since) / 1000;
     const ready = lab.usage();
+    const profile = await endProfile(count);
     const deployments = await lab.target.client.list(kinds.Deployment);
     const available = deployments.filter(hasCondition('Available')).length;
     if (available !== count)
@@ -64,17 +67,19 @@ async function measure([options, subject]: [LabOptions, Subject], count: number,
     const byProgram = (names: string[]) => {
       const sum = (usage: Record<string, Usage>, field: keyof Usage) =>
         names.reduce((total, name) => total + (usage[name]?.[field] ?? 0), 0);
+      const idleCpu = sum(end, 'cpuSeconds') - sum(calm, 'cpuSeconds');
       return {
         emptyMb: Math.round(sum(empty, 'memoryMb')),
         peakMb: Math.round(sum(end, 'peakMemoryMb')),
         idleMb: Math.round(sum(end, 'memoryMb')),
-        cpuSecondsToReady: Math.round(sum(ready, 'cpuSeconds') - sum(empty, 'cpuSeconds')),
-        idleMillicores: Math.round((1000 * (sum(end, 'cpuSeconds') - sum(calm, 'cpuSeconds'))) / idleSeconds),
+        cpuSecondsToReady: Number((sum(ready, 'cpuSeconds') - sum(empty, 'cpuSeconds')).toFixed(1)),
+        idleMillicores: idleSeconds > 0 ? Math.round((1000 * idleCpu) / idleSeconds) : undefined,
       };
     };
     const crossplanes = byProgram(PROGRAMS);
     const each = Object.fromEntries(Object.keys(end).map((name) => [name, byProgram([name])]));
-    return { seconds, megabytes: crossplanes.peakMb, table: { ...each, "Crossplane's three": crossplanes } };
+    const table = { ...each, "Crossplane's three": crossplanes, all: byProgram(Object.keys(end)) };
+    return { seconds, megabytes: crossplanes.peakMb, table, profile };
   } finally {
     await lab.stop();
   }
@@ -89,7 +94,7 @@ async function main(): Promise<void> {
   const names = positionals.length > 0 ? positionals : Object.keys(FLEETS);
   const fleets = names.map((name) => {
     const fleet = FLEETS[name];
-    if (fleet && count >= 1 && idleSeconds > 0) return { name, fleet };
+    if (fleet && count >= 1 && idleSeconds >= 0) return { name, fleet };
     throw new Error(`Usage: bench:fleet [--xrs=200] [--idle=60] [${Object.keys(FLEETS).join(' | ')}]...`);
   });
 
@@ -101,15 +106,23 @@ async function main(): Promise<void> {
     console.table(result.table);
   }
 
+  const rows = [...new Set([...results.values()].flatMap(({ profile }) => Object.keys(profile)))].sort();
+  const across = (row: string) =>
+    Object.fromEntries([...results].map(([name, { profile }]) => [name, profile[row] ?? 0]));
+  console.log('For one XR, until all were Ready:');
+  console.table(Object.fromEntries(rows.map((row) => [row, across(row)])));
+
   const mine = results.get('ours');
   for (const [name, other] of results) {
     if (!mine || other === mine) continue;
     const [time, memory] = [mine.seconds / other.seconds, mine.megabytes / other.megabytes];
-    console.log(
-      `ours against ${name}: ${time.toFixed(2)}x the time, ${memory.toFixed(2)}x the memory (limit ${LIMIT}x)`,
-    );
-    if (Math.max(time, memory) > LIMIT) process.exitCode = 1;
+    console.log(`ours against ${name}: ${time.toFixed(2)}x the time, ${memory.toFixed(2)}x the memory`);
+    if (name !== GOAL.against) continue;
+    const isMet = time <= GOAL.time && memory <= GOAL.memory;
+    console.log(`The goal of ${GOAL.time}x the time and ${GOAL.memory}x the memory is ${isMet ? 'met' : 'missed'}.`);
+    if (!isMet) process.exitCode = 1;
   }
+  if (!mine || !results.has(GOAL.against)) console.log(`The goal is not judged: that takes ours and ${GOAL.against}.`);
 }
 
 void main();
