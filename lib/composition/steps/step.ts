@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { Construct } from 'constructs';
 import type { KindName } from '../../crossplane/kind';
 import { type FunctionChoice, Needs } from '../../crossplane/needs';
@@ -49,7 +50,7 @@ export interface StepInput {
   readonly [field: string]: unknown;
 }
 
-/** One call of a function in a Composition's pipeline. Its id is the step's name. */
+/** One call of a function in a Composition's pipeline. Its id is the step's name, or the start of it for one that fetches. */
 export abstract class Step extends Construct {
   protected constructor(scope: Construct, id: string, fn: FunctionChoice, options: StepOptions, input?: StepInput) {
     super(scope, id);
@@ -90,8 +91,21 @@ export abstract class Step extends Construct {
           secretRef: { namespace, name: secretName },
         })),
     });
-    pipeline.add({ owner: this, name: dnsLabel(this, "a step's id", id), position, writesStatus, produce }, where);
+    const name = stepName(dnsLabel(this, "a step's id", id), fn, input);
+    pipeline.add({ owner: this, name, position, writesStatus, produce }, where);
   }
+}
+
+/**
+ * Crossplane after 2.3 starts a step with what it fetched in its last good pass, which it finds by the step's name.
+ * These functions take that for the answer to their new request, and fail the pass before they can ask, for ever.
+ */
+function stepName(id: string, fn: FunctionChoice, input: StepInput | undefined): string {
+  if (fn !== 'extra-resources' && fn !== 'environment-configs') return id;
+  return `${id.slice(0, 54)}-${createHash('sha256')
+    .update(JSON.stringify([id, input]))
+    .digest('hex')
+    .slice(0, 8)}`;
 }
 
 export interface FunctionStepProps extends StepOptions {

@@ -38,7 +38,8 @@ export class FunctionRegistry {
     const builtIn =
       builtIns.find((one) => typeof inputVersion === 'string' && inputVersion.startsWith(`${one.inputGroup}/`)) ??
       builtIns.find((one) => (repository ?? name).endsWith(one.name.replace('function-', '')));
-    const keys = [step.step, name, repository, builtIn?.name];
+    // The name of a step that fetches is its id and a hash.
+    const keys = [step.step, step.step.replace(/-[0-9a-f]{8}$/, ''), name, repository, builtIn?.name];
     const found = keys.map((key) => own(this.given, key ?? '')).find(Boolean) ?? builtIn?.run;
     if (found) return found;
 

@@ -6,6 +6,7 @@ import {
   AutoReadyStep,
   Composition,
   CrossplaneSettings,
+  EnvironmentConfigsStep,
   ExtraResourcesStep,
   FunctionStep,
   installRequirements,
@@ -41,6 +42,24 @@ function setUp({ stepsOnly = false, status = z.object({}) } = {}) {
   return { chart, composition, written, pipeline: () => written('Composition').spec.pipeline };
 }
 const custom = { package: 'example.org/team/function-custom:v1.0.0' };
+
+test.each([
+  [
+    ExtraResourcesStep,
+    (names) => ({ resources: Object.fromEntries(names.map((name) => [name, { kind: k8s.Namespace, name }])) }),
+  ],
+  [EnvironmentConfigsStep, (names) => ({ configs: names.map((name) => ({ name })) })],
+])('a step that fetches has a new name when it asks for something else: %#', (Fetching: any, propsOf) => {
+  const nameOf = (id, ...names) => {
+    const { composition, pipeline } = setUp({ stepsOnly: true });
+    new Fetching(composition, id, propsOf(names));
+    return pipeline()[0].step;
+  };
+  expect(nameOf('fetch', 'a')).toMatch(/^fetch-[0-9a-f]{8}$/);
+  expect(nameOf('fetch', 'a')).toBe(nameOf('fetch', 'a'));
+  expect(new Set([nameOf('fetch', 'a'), nameOf('fetch', 'b'), nameOf('fetch', 'a', 'b')]).size).toBe(3);
+  expect(nameOf('x'.repeat(63), 'a')).toHaveLength(63);
+});
 
 test('steps keep their order on each side of the typed one', () => {
   const { composition, pipeline } = setUp();
