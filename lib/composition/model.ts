@@ -71,6 +71,8 @@ export interface Carrier {
   readonly after: ReadinessRule['checks'];
   /** The carrier's own manifest. */
   wrap(manifest: ObjectNode, name: Node): ObjectNode;
+  /** Changes that manifest in ways that its revision does not cover, because they change nothing on the target. */
+  tune?(wrapped: ObjectNode, manifest: ObjectNode): ObjectNode;
 }
 
 export interface LookUpEntry extends Placed {

@@ -1,4 +1,4 @@
-import { apply, type Code, code, identity, type If, type Statement, variablesIn, withCode } from './tree';
+import { apply, type Code, code, identity, type If, isNotNil, type Statement, variablesIn, withCode } from './tree';
 
 /** The results of the tests that are known at a place in the template, by the test's identity. */
 type Facts = ReadonlyMap<string, boolean>;
@@ -125,13 +125,29 @@ function simplifyParts(value: Code, facts: Facts, isTest: boolean): Code {
   const { fn, args } = value;
   const [first, second, third] = args;
   if (fn === 'and' || fn === 'or') return simplifyLogic(fn, args, facts, isTest);
+  const filled = isTest ? testedForContent(value) : undefined;
+  if (filled) return simplifyCode(filled, facts, true);
   if (fn === 'not' && first) return opposite(simplifyCode(first, facts, true), isTest);
+  // The conversion makes 0 of nil by itself.
+  const [counted] = fn === 'float64' && first?.kind === 'call' ? first.args : [];
+  if (first && counted && identity(first) === identity(apply('ternary', counted, 0, isNotNil(counted)))) {
+    return apply(fn, simplifyCode(counted, facts));
+  }
   if (fn === 'ternary' && first && second && third) {
     const test = simplifyCode(third, facts);
     if (test.kind === 'constant') return simplifyCode(test.value ? first : second, facts, isTest);
     return apply(fn, simplifyCode(first, facts), simplifyCode(second, facts), test);
   }
   return { ...value, args: args.map((arg) => simplifyCode(arg, facts)) };
+}
+
+/** The `x` of `gt (len x) 0` or of `ne (default "" x) ""`. As a test, it says the same by itself. */
+function testedForContent(test: Code): Code | undefined {
+  const [inner] = test.kind === 'call' ? test.args : [];
+  const value = inner?.kind === 'call' ? inner.args.at(-1) : undefined;
+  if (!value) return undefined;
+  const forms = [apply('gt', apply('len', value), 0), apply('ne', apply('default', '', value), '')];
+  return forms.map(identity).includes(identity(test)) ? value : undefined;
 }
 
 /** `and` gives its first false argument and `or` its first true one, or else the last. */
@@ -149,6 +165,9 @@ function simplifyLogic(fn: 'and' | 'or', args: readonly Code[], facts: Facts, is
       break;
     } else if (index === args.length - 1 && !isTest && !(isBoolean(simple) && kept.every(isBoolean))) kept.push(simple);
   }
-  const [only = code(passes)] = kept;
-  return kept.length > 1 ? apply(fn, ...kept) : only;
+  // What is true is not nil.
+  const isImplied = (one: Code, next: Code | undefined) => next && identity(one) === identity(isNotNil(next));
+  const needed = passes && isTest ? kept.filter((one, index) => !isImplied(one, kept[index + 1])) : kept;
+  const [only = code(passes)] = needed;
+  return needed.length > 1 ? apply(fn, ...needed) : only;
 }

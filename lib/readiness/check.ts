@@ -9,14 +9,27 @@ import type { Expr, Operand, Present } from '../expr/types';
 export const SUBJECT: Root = { kind: 'item', label: 'object', list: 'object' };
 
 /** One thing that must hold, and what is said when it does not. Neither can fail on a missing field. */
-export type Check = { readonly holds: Node } & (
+export type Check = {
+  readonly holds: Node;
+  /** The cause lies with the object's pods, so its reason goes on to say where to look. */
+  readonly isAboutPods?: boolean;
+} & (
   | { readonly reason: Node }
-  // Most rules read conditions, so templates share one way to do that, and take the reason from the condition.
-  | { readonly condition: string; readonly unwanted?: string }
+  /** The reason is what the condition of this type says. */
+  | { readonly explainedBy: string }
+  | { readonly shared: SharedCheck }
 );
+
+/** Most rules read conditions and generations, so templates share one way to test each and to give its reason. */
+export type SharedCheck =
+  | readonly [name: 'condition', type: string]
+  | readonly [name: 'unwanted', type: string, status: string]
+  | readonly [name: 'generation', isRequired: boolean];
 
 export type Test<T> = (object: Expr<Present<T>>) => Operand<boolean>;
 export type Reason<T> = string | ((object: Expr<Present<T>>) => Operand<string>);
+
+export const aboutPods = (...checks: Check[]): Check[] => checks.map((one) => ({ ...one, isAboutPods: true }));
 
 export function holds<T>(test: Test<T>): Node {
   return guard(condition(test(expr(ref(SUBJECT, [], 'never')))));

@@ -1,6 +1,6 @@
-import { and, eq, find, gte, lt, not, optional, orElse, some } from '../expr';
+import { and, eq, gte, lt, not, optional, some } from '../expr';
 import type { Expr, Value } from '../expr/types';
-import { type Check, check, holds } from './check';
+import { type Check, holds } from './check';
 
 export interface Condition {
   type: string;
@@ -24,16 +24,10 @@ export function hasCondition(object: WithConditions, type: string, status = 'Tru
   return some(conditionsOf(object), (one) => and(eq(one.type, type), eq(one.status, status)));
 }
 
-/** What an object says in a condition. */
-export function explain(object: WithConditions, type: string): Expr<string> {
-  return orElse(find(conditionsOf(object), (one) => eq(one.type, type)).message, `it does not report ${type} yet`);
-}
-
 /** A condition that is not in a bad state. */
 export function never(type: string, status: string): Check {
   return {
-    condition: type,
-    unwanted: status,
+    shared: ['unwanted', type, status],
     holds: holds<Reporting>((object) => not(hasCondition(object, type, status))),
   };
 }
@@ -41,7 +35,7 @@ export function never(type: string, status: string): Check {
 /** A condition that is True and, where it names a generation, is about the current one. */
 export function currentCondition(type: string): Check {
   return {
-    condition: type,
+    shared: ['condition', type],
     holds: holds<Reporting>((object) =>
       some(optional(object.status.conditions), (one) =>
         and(eq(one.type, type), eq(one.status, 'True'), not(lt(one.observedGeneration, object.metadata.generation))),
@@ -50,16 +44,14 @@ export function currentCondition(type: string): Check {
   };
 }
 
-const NOT_SEEN = 'its controller has not seen the current spec';
-
 /** For kinds whose controller always records the generation that it has acted on. */
-export const generationSeen = check<Reporting>(
-  ({ status, metadata }) => gte(status.observedGeneration, metadata.generation),
-  NOT_SEEN,
-);
+export const generationSeen: Check = {
+  shared: ['generation', true],
+  holds: holds<Reporting>(({ status, metadata }) => gte(status.observedGeneration, metadata.generation)),
+};
 
 /** For kinds whose controller may not record it. */
-export const generationNotStale = check<Reporting>(
-  ({ status, metadata }) => not(lt(status.observedGeneration, metadata.generation)),
-  NOT_SEEN,
-);
+export const generationNotStale: Check = {
+  shared: ['generation', false],
+  holds: holds<Reporting>(({ status, metadata }) => not(lt(status.observedGeneration, metadata.generation))),
+};

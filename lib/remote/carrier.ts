@@ -1,11 +1,14 @@
 import type { IConstruct } from 'constructs';
 import { EXTERNAL_NAME } from '../composition/annotations';
 import { type Carrier, own } from '../composition/model';
+import { withField } from '../composition/patch';
 import type { Placement } from '../composition/placement';
 import { defaultName, objectName } from '../composition/stored/names';
 import { toNode } from '../expr/facade';
-import { literal, type Node, object } from '../expr/node';
+import { field } from '../expr/field';
+import { literal, type Node, object, type ObjectNode } from '../expr/node';
 import { accountAnnotation } from '../kubernetes/crossplane-kinds';
+import { groupKind } from '../kubernetes/manifest';
 import { currentCondition } from '../readiness/conditions';
 import { composedHome, type Delivery, isOwning, objectBuilder } from './object';
 import { OBJECT } from './object-kind';
@@ -38,5 +41,16 @@ export function objectCarrier(scope: IConstruct, placement: Placement, delivery:
         // Left out, the provider would add it in a write that counts against the XR's circuit breaker.
         annotations: object({ [EXTERNAL_NAME]: name, [accountAnnotation]: account }),
       }),
+    tune: (wrapped, manifest) =>
+      isWorthWatching(delivery, manifest) ? wrapped : withField(wrapped, ['spec', 'watch'], literal(false)),
   };
+}
+
+/**
+ * For each namespace that has a watched Object of a kind, the provider caches all of that kind on the target. A Service
+ * of the default type is ready once it exists, so no rollout waits for news of it.
+ */
+function isWorthWatching({ kind, rule, access, watch }: Delivery, manifest: ObjectNode): boolean {
+  const isPlainService = groupKind(kind) === 'Service' && field(field(manifest, 'spec'), 'type').kind === 'absent';
+  return watch !== undefined || !['manage', 'keep'].includes(access) || !isPlainService || rule.name !== 'Service';
 }

@@ -32,7 +32,8 @@ export interface Delivery {
   readonly target: ObjectTarget;
   readonly access: Access;
   readonly retain: Operand<boolean>;
-  readonly watch: boolean;
+  /** Absent where its author has left the choice to us. */
+  readonly watch: boolean | undefined;
   readonly objectNamespace: string | undefined;
 }
 
@@ -51,7 +52,7 @@ export function objectBuilder(scope: IConstruct, { kind, rule, target, access, r
   const spec = {
     providerConfigRef: object({ kind: target.configKind, name: target.configName }),
     managementPolicies: access === 'manage' ? retainPolicies(retain, POLICIES.keep ?? []) : toNode(POLICIES[access]),
-    watch: target.each((rights) => rights.send(scope, kind, access, watch)),
+    watch: target.each((rights) => rights.send(scope, kind, access, watch ?? true)),
     readiness: toNode(readiness),
   };
   return (manifest: Node, { name, namespace, annotations = ABSENT }: ObjectMetadata): ObjectNode =>

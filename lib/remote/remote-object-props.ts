@@ -79,7 +79,7 @@ export interface RemoteObjectProps<K extends RemoteKind = RemoteKind> extends Li
   /**
    * Whether changes on the target are seen at once, rather than at the next poll.
    *
-   * @default - true where the target has watches, except for Secrets and Namespaces
+   * @default - true where the target has watches, except for Secrets, Namespaces and a composed Service with no `type`
    */
   readonly watch?: boolean;
 

@@ -139,7 +139,7 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
 }
 
 function deliveryOf(kind: Kind, rule: ReadinessRule, target: ObjectTarget, props: RemoteObjectProps<Kind>): Delivery {
-  const { retain = false, watch = true, objectNamespace } = props;
+  const { retain = false, watch, objectNamespace } = props;
   return { kind, rule, target, access: accessOf(props), retain, watch, objectNamespace };
 }
 

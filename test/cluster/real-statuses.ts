@@ -54,6 +54,28 @@ export function readinessStories(clientOf: () => Client, run?) {
     await expectThat(true, web, (o) => seen(o) && !o.status.replicas);
   });
 
+  test.concurrent('a Deployment says that its deadline has passed, and that a quota refuses its pods', async () => {
+    const client = clientOf();
+    const reasonAt = async (namespace, spec, state) => {
+      const metadata = { name: 'web', namespace };
+      const made = await client.apply({ apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec });
+      return (await judge(k8s.Deployment)(await client.waitFor(made, state), run)).reason;
+    };
+    const late = workload('web', { progressDeadlineSeconds: 2, template: template('web', BAD) });
+    expect(await reasonAt(await client.namespace('late'), late, hasCondition('Progressing', 'False'))).toBe(
+      '0 of 1 replicas are available. Its progress deadline has passed, with 0 of 1 pods available and 1 updated. ' +
+        'See kubectl -n late describe pods -l app=web',
+    );
+
+    const metadata = { name: 'none', namespace: await client.namespace('full') };
+    const hard = { pods: '0' };
+    const quota = await client.apply({ apiVersion: 'v1', kind: 'ResourceQuota', metadata, spec: { hard } });
+    await client.patchStatus(quota, { hard, used: hard });
+    expect(await reasonAt('full', workload('web'), (o) => seen(o) && hasCondition('ReplicaFailure')(o))).toMatch(
+      /^0 of 1 replicas are up to date. Kubernetes says: pods "web-\S+" is forbidden: exceeded quota: none, requested: pods=1, used: pods=0, limited: pods=0$/,
+    );
+  });
+
   story(k8s.StatefulSet, async (make, expectThat, client) => {
     const set = await make('set', { spec: workload('set', { serviceName: 'set', replicas: 2 }) });
     await expectThat(true, set, (o) => o.status.availableReplicas === 2);

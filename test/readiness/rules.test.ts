@@ -160,7 +160,7 @@ const CASES: [kind: any, rows: [object, object | undefined, true | string][]][] 
 ];
 
 const objectOf = (spec, status) =>
-  JSON.parse(JSON.stringify({ metadata: { name: 'it', generation: 2 }, spec, status }));
+  JSON.parse(JSON.stringify({ metadata: { name: 'it', namespace: 'shop', generation: 2 }, spec, status }));
 
 describe.each(CASES.map(([kind, rows]) => [kind.kind, kind, rows]))('%s', (_, kind, rows: any) => {
   const verdict = judge(kind);
@@ -190,6 +190,47 @@ describe.each(CASES.map(([kind, rows]) => [kind.kind, kind, rows]))('%s', (_, ki
       },
     );
     await fc.assert(property, { seed: 1, numRuns: 60 });
+  });
+});
+
+describe('a reason that lies with the pods', () => {
+  const selector = { matchLabels: { tier: 'front', app: 'web' } };
+  const SEE = 'See kubectl -n shop describe pods -l app=web,tier=front';
+  const reasonOf = async (kind, status) =>
+    (await judge(kind)({ kind: kind.kind, ...objectOf({ selector }, { ...seen, ...status }) })).reason;
+  const stuck = { replicas: 2, updatedReplicas: 1, availableReplicas: 1 };
+  const late = is('Progressing', 'False', { reason: 'ProgressDeadlineExceeded' });
+  const refused = is('ReplicaFailure', 'True', { message: 'exceeded quota: small' });
+  const UNFINISHED = 'the rollout has not finished, and old replicas are still running';
+
+  test.each([
+    [{ ...stuck, conditions: [is('Progressing')] }, `${UNFINISHED}. ${SEE}`],
+    [
+      { ...stuck, conditions: [late] },
+      `${UNFINISHED}. Its progress deadline has passed, with 1 of 2 pods available and 1 updated. ${SEE}`,
+    ],
+    [{ replicas: 1, updatedReplicas: 1 }, `0 of 1 replicas are available. ${SEE}`],
+    [
+      { conditions: [is('Progressing'), refused] },
+      '0 of 1 replicas are up to date. Kubernetes says: exceeded quota: small',
+    ],
+    [
+      { conditions: [late, refused] },
+      '0 of 1 replicas are up to date. Its progress deadline has passed, with 0 of 0 pods available and 0 updated. Kubernetes says: exceeded quota: small',
+    ],
+    [{ observedGeneration: 1, conditions: [late, refused] }, 'its controller has not seen the current spec'],
+    [{ replicas: 1, updatedReplicas: 1, availableReplicas: 1, conditions: [refused] }, undefined],
+  ])('says what a Deployment knows, and where to look: %j', async (status, reason) => {
+    expect(await reasonOf(k8s.Deployment, status)).toBe(reason);
+  });
+
+  test.each([
+    ['StatefulSet', { replicas: 1, updatedReplicas: 1 }, '0 of 1 replicas are available'],
+    ['DaemonSet', { desiredNumberScheduled: 2 }, '0 of 2 pods are up to date'],
+    ['Job', { active: 1 }, 'it has not completed'],
+    ['Job', { conditions: [is('Failed', 'True', { message: 'backoff limit' })] }, 'backoff limit'],
+  ])('says where to look for a %s: %j', async (kind, status, reason) => {
+    expect(await reasonOf(k8s[kind], status)).toBe(`${reason}. ${SEE}, or the ${kind}'s events if it has no pods`);
   });
 });
 

@@ -19,6 +19,25 @@ const send = (props, targetProps?) =>
   inChart((chart, target) => new RemoteObject(chart, 'web', { target, ...props }), targetProps);
 const deployment = { apiVersion: 'apps/v1', kind: 'Deployment', spec: pod('nginx') };
 
+test('a composed Service with no type is polled, under the revision that it has when it is watched', async () => {
+  const sent = async (spec, props = {}) => {
+    const { sim, xr } = running({}, (c) => {
+      const target = new ProviderConfigTarget(Chart.of(c), 'edge', { kubeconfig: { secretName: 'edge' } });
+      const manifest = { kind: k8s.Service, spec: { ports: [{ port: 80 }], ...spec } };
+      new RemoteObject(c, 'web', { target, manifest, ...props });
+    });
+    await sim.step();
+    const [object] = sim.list({ apiVersion: 'kubernetes.m.crossplane.io/v1alpha1', kind: 'Object' });
+    expect(xr).toBeWaitingFor('it has not been created');
+    return [object.manifest.spec.watch, object.manifest.metadata.annotations['cdk8s-crossplane/revision']];
+  };
+  const [isWatched, revision] = await sent({});
+  expect(isWatched).toBe(false);
+  expect(await sent({}, { watch: true })).toEqual([true, revision]);
+  expect((await sent({ type: 'LoadBalancer' }))[0]).toBe(true);
+  expect((await sent({}, { readiness: Readiness.condition() }))[0]).toBe(true);
+});
+
 describe('in a Chart', () => {
   test("a manifest gets its kind's rule, a watch, and the chart's namespace", () => {
     const { objects } = send({ manifest: deployment });

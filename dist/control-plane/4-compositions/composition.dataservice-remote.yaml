@@ -109,7 +109,7 @@ spec:
                   {{- template "marks" $service }}
               spec:
                 providerConfigRef: { kind: ClusterProviderConfig, name: {{ toJson $spec.target }} }
-                watch: true
+                watch: false
                 readiness:
                   policy: DeriveFromCelQuery
                   celQuery:
@@ -129,10 +129,7 @@ spec:
                       annotations: { cdk8s-crossplane/revision: {{ toJson $service.revision }} }
                     spec:
                       selector: { platform.example.org/dataservice: {{ toJson $xrName }}, app.kubernetes.io/component: database }
-                      ports:
-                      - name: postgres
-                        port: 5432
-                        targetPort: postgres
+                      ports: [{ name: postgres, port: 5432, targetPort: postgres }]
               {{- end }}
               {{- template "report" $service }}
 
@@ -204,16 +201,13 @@ spec:
                           - name: set-password
                             image: {{ printf "docker.io/library/postgres:%v-bookworm" $spec.version | toJson }}
                             env: &env
-                            - name: POSTGRES_USER
-                              value: {{ toJson $spec.database }}
-                            - name: POSTGRES_DB
-                              value: {{ toJson $spec.database }}
+                            - { name: POSTGRES_USER, value: {{ toJson $spec.database }} }
+                            - { name: POSTGRES_DB, value: {{ toJson $spec.database }} }
                             - name: POSTGRES_PASSWORD
                               valueFrom: { secretKeyRef: { name: {{ dig "spec" "existingSecret" $credentials.name $xr | toJson }}, key: password } }
                             - name: PGDATA
                               value: {{ printf "%v/pgdata" (ternary "/var/lib/postgresql" "/var/lib/postgresql/data" (eq $spec.version "18")) | toJson }}
-                            - name: POD_IP
-                              valueFrom: { fieldRef: { fieldPath: status.podIP } }
+                            - { name: POD_IP, valueFrom: { fieldRef: { fieldPath: status.podIP } } }
                             resources: &resources
                               requests:
                                 cpu: {{ index (dict "small" "250m" "medium" "1" "large" "2") $spec.size | toJson }}
@@ -224,8 +218,7 @@ spec:
                             volumeMounts: &volumeMounts
                             - name: data
                               mountPath: {{ ternary "/var/lib/postgresql" "/var/lib/postgresql/data" (eq $spec.version "18") | toJson }}
-                            - name: shared-memory
-                              mountPath: /dev/shm
+                            - { name: shared-memory, mountPath: /dev/shm }
                             command:
                             - sh
                             - "-c"
@@ -249,9 +242,7 @@ spec:
                             resources: *resources
                             securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: [ALL] } }
                             volumeMounts: *volumeMounts
-                            ports:
-                            - name: postgres
-                              containerPort: 5432
+                            ports: [{ name: postgres, containerPort: 5432 }]
                             readinessProbe:
                               exec: { command: [sh, "-c", "pg_isready --quiet --host=\"$POD_IP\" --username=\"$POSTGRES_USER\" --dbname=\"$POSTGRES_DB\""] }
                               periodSeconds: 5
@@ -330,16 +321,11 @@ spec:
                             image: {{ printf "docker.io/library/postgres:%v-bookworm" $spec.version | toJson }}
                             command: [sleep, "2147483647"]
                             env:
-                            - name: PGHOST
-                              value: {{ printf "%v.%v.svc" $service.name $xrNamespace | toJson }}
-                            - name: PGPORT
-                              value: "5432"
-                            - name: PGUSER
-                              value: {{ toJson $spec.database }}
-                            - name: PGDATABASE
-                              value: {{ toJson $spec.database }}
-                            - name: CREDENTIALS_DIR
-                              value: /var/run/credentials
+                            - { name: PGHOST, value: {{ printf "%v.%v.svc" $service.name $xrNamespace | toJson }} }
+                            - { name: PGPORT, value: "5432" }
+                            - { name: PGUSER, value: {{ toJson $spec.database }} }
+                            - { name: PGDATABASE, value: {{ toJson $spec.database }} }
+                            - { name: CREDENTIALS_DIR, value: /var/run/credentials }
                             readinessProbe:
                               exec:
                                 command:
@@ -354,13 +340,8 @@ spec:
                               failureThreshold: 2
                             resources: { requests: { cpu: "5m", memory: "16Mi" }, limits: { memory: "64Mi" } }
                             securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: [ALL] }, readOnlyRootFilesystem: true }
-                            volumeMounts:
-                            - name: credentials
-                              mountPath: /var/run/credentials
-                              readOnly: true
-                          volumes:
-                          - name: credentials
-                            secret: { secretName: {{ dig "spec" "existingSecret" $credentials.name $xr | toJson }} }
+                            volumeMounts: [{ name: credentials, mountPath: /var/run/credentials, readOnly: true }]
+                          volumes: [{ name: credentials, secret: { secretName: {{ dig "spec" "existingSecret" $credentials.name $xr | toJson }} } }]
               {{- end }}
               {{- template "report" $prober }}
 
@@ -400,10 +381,7 @@ spec:
                   {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}{{ $reason = true }}{{ end }}
                 {{- end }}
                 reason: {{ ternary "LoginFailed" "ProberNotReady"
-                    (and $reason
-                      (lt (float64
-                        (ternary $prober.observed.status.atProvider.manifest.status.availableReplicas 0
-                          (ne $prober.observed.status.atProvider.manifest.status.availableReplicas nil))) (float64 1))) | toJson }}
+                    (and $reason (lt (float64 $prober.observed.status.atProvider.manifest.status.availableReplicas) (float64 1))) | toJson }}
                 {{- else }}
                 reason: ServerNotReady
                 {{- end }}
@@ -412,10 +390,7 @@ spec:
                 {{- range $item := $prober.observed.status.atProvider.manifest.status.conditions }}
                   {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}{{ $message = true }}{{ end }}
                 {{- end }}
-                {{- if and $message
-                    (lt (float64
-                      (ternary $prober.observed.status.atProvider.manifest.status.availableReplicas 0
-                        (ne $prober.observed.status.atProvider.manifest.status.availableReplicas nil))) (float64 1)) }}
+                {{- if and $message (lt (float64 $prober.observed.status.atProvider.manifest.status.availableReplicas) (float64 1)) }}
                 message: {{ printf
                     (print "The server is up, but the prober has not logged in with the password in the Secret %v."
                       " The events of its pod have the server's answer.") (dig "spec" "existingSecret" $credentials.name $xr) | toJson }}
@@ -454,6 +429,11 @@ spec:
               {{- else }}{{ template "hashedName" list $text (min (index . 1) 63) $text }}{{ end }}
               {{- end }}
 
+              {{- define "generation" }}
+              {{- $seen := (first .).status.observedGeneration }}{{ $now := (first .).metadata.generation }}
+              {{- if ternary (last .) (lt (int $seen) (int $now)) (or (eq $seen nil) (eq $now nil)) }}its controller has not seen the current spec{{ end }}
+              {{- end }}
+
               {{- define "hashedName" }}
               {{- $text := regexReplaceAll "[^a-z0-9]+" (lower (first .)) "-" | regexFind "[a-z].*" }}
               {{- $text | trunc (int (sub (index . 1) 9)) | trimSuffix "-" | default "x" }}-{{ slice . 2 | join "/" | sha256sum | trunc 8 }}
@@ -463,7 +443,8 @@ spec:
               {{- $it := first . }}
               {{- $_ := set $it "revision" (or $it.revision (rest . | toJson | sha256sum | trunc 16)) }}
               {{- $_ := set $it "why"
-                  (or (include "current" (list $it.observed $it.revision)) (include "condition" (list $it.observed "Synced"))
+                  (or (and (not $it.observed.status) "it has not been created (if that lasts, see the XR's events and the provider)")
+                    (include "current" (list $it.observed $it.revision)) (include "condition" (list $it.observed "Synced"))
                     (and (not $it.neverUpdated) (include "current" (list $it.observed.status.atProvider.manifest $it.revision)))
                     (and $it.rule (include $it.rule (list $it.observed.status.atProvider.manifest $it.pass.xr))) (include "condition" (list $it.observed "Ready"))) }}
               {{- $_ := set $it "ready" (not (or $it.why $it.held)) }}
@@ -483,48 +464,59 @@ spec:
               {{- $_ := set . "name" (or (and (not .neverUpdated) .observed.spec.forProvider.manifest.metadata.name) .name) }}
               {{- end }}
 
+              {{- define "pods" }}
+              {{- if include "unwanted" (list . "Progressing" "False") }}. Its progress deadline has passed, with {{ int .status.availableReplicas }} of
+                {{- printf " %d pods available and %d updated" (int .status.replicas) (int .status.updatedReplicas) }}{{ end }}
+              {{- with include "unwanted" (list . "ReplicaFailure" "True") }}. Kubernetes says: {{ . }}
+              {{- else }}. See kubectl -n {{ .metadata.namespace }} describe pods
+                {{- $by := " -l " }}{{ range $key, $value := .spec.selector.matchLabels }}{{ print $by $key "=" $value }}{{ $by = "," }}{{ end }}
+                {{- if ne .kind "Deployment" }}, or the {{ .kind }}'s events if it has no pods{{ end }}
+              {{- end }}
+              {{- end }}
+
               {{- define "ready/Namespace" }}
-              {{- $object := first . }}
-              {{- if ne $object.status.phase "Active" }}{{ printf "it is %v, not Active" (ternary $object.status.phase "new" (ne $object.status.phase nil)) }}{{ end }}
+              {{- $it := first . }}
+              {{- if ne $it.status.phase "Active" }}{{ printf "it is %v, not Active" (ternary $it.status.phase "new" (ne $it.status.phase nil)) }}{{ end }}
               {{- end }}
 
               {{- define "ready/Service" }}
-              {{- $object := first . }}
-              {{- if not (or (ne $object.spec.type "LoadBalancer")
-                  (and (ne $object.status.loadBalancer.ingress nil) (gt (len $object.status.loadBalancer.ingress) 0))) }}its load balancer has no address{{ end }}
+              {{- $it := first . }}
+              {{- if not (or (ne $it.spec.type "LoadBalancer") $it.status.loadBalancer.ingress) }}its load balancer has no address{{ end }}
               {{- end }}
 
               {{- define "ready/StatefulSet" }}
-              {{- $object := first . }}
-              {{- $specReplicas := ternary $object.spec.replicas 1 (ne $object.spec.replicas nil) }}
-              {{- if not (and (ne $object.status.observedGeneration nil) (ne $object.metadata.generation nil)
-                  (ge $object.status.observedGeneration $object.metadata.generation)) }}its controller has not seen the current spec
-              {{- else if lt (default 0 $object.status.updatedReplicas) (sub $specReplicas (default 0 $object.spec.updateStrategy.rollingUpdate.partition)) }}
-                {{- printf "%v of %v replicas are up to date" (default 0 $object.status.updatedReplicas) $specReplicas }}
-              {{- else if not (and (eq (default 0 $object.status.replicas) $specReplicas) (eq (default 0 $object.status.availableReplicas) $specReplicas)) }}
-                {{- printf "%v of %v replicas are available" (default 0 $object.status.availableReplicas) $specReplicas }}
+              {{- $it := first . }}
+              {{- $specReplicas := ternary $it.spec.replicas 1 (ne $it.spec.replicas nil) }}
+              {{- if $why := include "generation" (list $it true) }}{{ $why }}
+              {{- else if lt (default 0 $it.status.updatedReplicas) (sub $specReplicas (default 0 $it.spec.updateStrategy.rollingUpdate.partition)) }}
+                {{- printf "%v of %v replicas are up to date" (default 0 $it.status.updatedReplicas) $specReplicas }}
+                {{- template "pods" $it }}
+              {{- else if not (and (eq (default 0 $it.status.replicas) $specReplicas) (eq (default 0 $it.status.availableReplicas) $specReplicas)) }}
+                {{- printf "%v of %v replicas are available" (default 0 $it.status.availableReplicas) $specReplicas }}
+                {{- template "pods" $it }}
               {{- end }}
               {{- end }}
 
               {{- define "ready/remote-prober" }}
-              {{- $object := first . }}
-              {{- $specReplicas := ternary $object.spec.replicas 1 (ne $object.spec.replicas nil) }}
-              {{- if and (ne $object.status.observedGeneration nil) (ne $object.metadata.generation nil)
-                  (lt $object.status.observedGeneration $object.metadata.generation) }}its controller has not seen the current spec
-              {{- else if lt (default 0 $object.status.availableReplicas) 1 }}
+              {{- $it := first . }}
+              {{- $specReplicas := ternary $it.spec.replicas 1 (ne $it.spec.replicas nil) }}
+              {{- if $why := include "generation" (list $it false) }}{{ $why }}
+              {{- else if lt (default 0 $it.status.availableReplicas) 1 }}
                 {{- $reason := false }}
-                {{- range $item := $object.status.conditions }}
+                {{- range $item := $it.status.conditions }}
                   {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}{{ $reason = true }}{{ end }}
                 {{- end }}
                 {{- ternary "it cannot log in with the password in the Secret, which may have been changed in the database" "it has not logged in yet" $reason }}
-              {{- else if not
-                  (and (ne $object.status.observedGeneration nil) (ne $object.metadata.generation nil)
-                    (ge $object.status.observedGeneration $object.metadata.generation)) }}its controller has not seen the current spec
-              {{- else if ne (default 0 $object.status.updatedReplicas) $specReplicas }}
-                {{- printf "%v of %v replicas are up to date" (default 0 $object.status.updatedReplicas) $specReplicas }}
-              {{- else if ne (default 0 $object.status.replicas) $specReplicas }}the rollout has not finished, and old replicas are still running
-              {{- else if ne (default 0 $object.status.availableReplicas) $specReplicas }}
-                {{- printf "%v of %v replicas are available" (default 0 $object.status.availableReplicas) $specReplicas }}
+              {{- else if $why := include "generation" (list $it true) }}{{ $why }}
+              {{- else if ne (default 0 $it.status.updatedReplicas) $specReplicas }}
+                {{- printf "%v of %v replicas are up to date" (default 0 $it.status.updatedReplicas) $specReplicas }}
+                {{- template "pods" $it }}
+              {{- else if ne (default 0 $it.status.replicas) $specReplicas }}
+                {{- "the rollout has not finished, and old replicas are still running" }}
+                {{- template "pods" $it }}
+              {{- else if ne (default 0 $it.status.availableReplicas) $specReplicas }}
+                {{- printf "%v of %v replicas are available" (default 0 $it.status.availableReplicas) $specReplicas }}
+                {{- template "pods" $it }}
               {{- end }}
               {{- end }}
 
@@ -536,6 +528,12 @@ spec:
               {{- if .why }}
                 {{- $on := and .target (print " on " .target) | default "" }}
                 {{- $_ := printf "%s %s%s is not ready: %.500s" .kind .name $on .why | append .pass.unready | set .pass "unready" }}
+              {{- end }}
+              {{- end }}
+
+              {{- define "unwanted" }}
+              {{- range (first .).status.conditions }}
+                {{- if and (eq .type (index $ 1)) (eq .status (last $)) }}{{ or .message .reason (printf "%s is %s" .type .status) }}{{ end }}
               {{- end }}
               {{- end }}
 

@@ -100,7 +100,7 @@ spec:
                 {{- template "need" list $deployment "dataService.status.username" $dataService.found.status.username }}
                 {{- template "need" list $deployment "dataService.status.secretName" $dataService.found.status.secretName }}
               {{- end }}
-              {{- if gt (len $spec.bindings) 0 }}
+              {{- if $spec.bindings }}
                 {{- template "need" list $deployment "binding-dataservice.env" (index (default dict $bindings.collected) "binding-dataservice.env") }}
               {{- end }}
               {{- if not $deployment.missing }}
@@ -125,8 +125,8 @@ spec:
                 template:
                   metadata:
                     labels: *labels
-                    annotations:
-                      cdk8s-crossplane/config-checksum: {{ index $deployment.inputs "config.metadata.annotations.cdk8s-crossplane/config-checksum" | toJson }}
+                    annotations: { cdk8s-crossplane/config-checksum: {{ index $deployment.inputs "config.metadata.annotations.cdk8s-crossplane/config-checksum"
+                        | toJson }} }
                   spec:
                     automountServiceAccountToken: false
                     enableServiceLinks: false
@@ -134,27 +134,20 @@ spec:
                     containers:
                     - name: app
                       image: {{ toJson $spec.image }}
-                      ports:
-                      - name: http
-                        containerPort: {{ toJson $spec.port }}
-                      envFrom:
-                      - configMapRef: { name: {{ toJson $config.name }} }
+                      ports: [{ name: http, containerPort: {{ toJson $spec.port }} }]
+                      envFrom: [{ configMapRef: { name: {{ toJson $config.name }} } }]
                       env:
                       {{- $noEnv := " []" }}
                       {{- if ne (default "" $spec.dataServiceRef) "" }}
                       {{- $noEnv = "" }}
-                      - name: DB_HOST
-                        value: {{ index $deployment.inputs "dataService.status.host" | toJson }}
-                      - name: DB_PORT
-                        value: {{ print (index $deployment.inputs "dataService.status.port") | toJson }}
-                      - name: DB_NAME
-                        value: {{ index $deployment.inputs "dataService.status.database" | toJson }}
-                      - name: DB_USER
-                        value: {{ index $deployment.inputs "dataService.status.username" | toJson }}
+                      - { name: DB_HOST, value: {{ index $deployment.inputs "dataService.status.host" | toJson }} }
+                      - { name: DB_PORT, value: {{ print (index $deployment.inputs "dataService.status.port") | toJson }} }
+                      - { name: DB_NAME, value: {{ index $deployment.inputs "dataService.status.database" | toJson }} }
+                      - { name: DB_USER, value: {{ index $deployment.inputs "dataService.status.username" | toJson }} }
                       - name: DB_PASSWORD
                         valueFrom: { secretKeyRef: { name: {{ index $deployment.inputs "dataService.status.secretName" | toJson }}, key: password } }
                       {{- end }}
-                      {{- if gt (len $spec.bindings) 0 }}
+                      {{- if $spec.bindings }}
                       {{- range index $deployment.inputs "binding-dataservice.env" }}
                       {{- range . }}
                       {{- $noEnv = "" }}
@@ -197,10 +190,7 @@ spec:
                   {{- template "marks" $service }}
               spec:
                 selector: { platform.example.org/workload: {{ toJson $xrName }}, app.kubernetes.io/component: app }
-                ports:
-                - name: http
-                  port: {{ toJson $spec.port }}
-                  targetPort: http
+                ports: [{ name: http, port: {{ toJson $spec.port }}, targetPort: http }]
               {{- template "report" $service }}
 
               {{- /* resource: autoscaler, kind: HorizontalPodAutoscaler, after: deployment */}}
@@ -273,6 +263,11 @@ spec:
               {{- $text := first . }}
               {{- if and (le (len $text) (index . 1)) (regexMatch (last .) $text) }}{{ $text }}
               {{- else }}{{ template "hashedName" list $text (min (index . 1) 63) $text }}{{ end }}
+              {{- end }}
+
+              {{- define "generation" }}
+              {{- $seen := (first .).status.observedGeneration }}{{ $now := (first .).metadata.generation }}
+              {{- if ternary (last .) (lt (int $seen) (int $now)) (or (eq $seen nil) (eq $now nil)) }}its controller has not seen the current spec{{ end }}
               {{- end }}
 
               {{- define "hashedName" }}
@@ -361,58 +356,56 @@ spec:
               {{- else }}{{ toJson $value }}{{ end }}
               {{- end }}
 
+              {{- define "pods" }}
+              {{- if include "unwanted" (list . "Progressing" "False") }}. Its progress deadline has passed, with {{ int .status.availableReplicas }} of
+                {{- printf " %d pods available and %d updated" (int .status.replicas) (int .status.updatedReplicas) }}{{ end }}
+              {{- with include "unwanted" (list . "ReplicaFailure" "True") }}. Kubernetes says: {{ . }}
+              {{- else }}. See kubectl -n {{ .metadata.namespace }} describe pods
+                {{- $by := " -l " }}{{ range $key, $value := .spec.selector.matchLabels }}{{ print $by $key "=" $value }}{{ $by = "," }}{{ end }}
+                {{- if ne .kind "Deployment" }}, or the {{ .kind }}'s events if it has no pods{{ end }}
+              {{- end }}
+              {{- end }}
+
               {{- define "ready/Deployment" }}
-              {{- $object := first . }}
-              {{- $specReplicas := ternary $object.spec.replicas 1 (ne $object.spec.replicas nil) }}
-              {{- if not (and (ne $object.status.observedGeneration nil) (ne $object.metadata.generation nil)
-                  (ge $object.status.observedGeneration $object.metadata.generation)) }}its controller has not seen the current spec
-              {{- else if ne (default 0 $object.status.updatedReplicas) $specReplicas }}
-                {{- printf "%v of %v replicas are up to date" (default 0 $object.status.updatedReplicas) $specReplicas }}
-              {{- else if ne (default 0 $object.status.replicas) $specReplicas }}the rollout has not finished, and old replicas are still running
-              {{- else if ne (default 0 $object.status.availableReplicas) $specReplicas }}
-                {{- printf "%v of %v replicas are available" (default 0 $object.status.availableReplicas) $specReplicas }}
+              {{- $it := first . }}
+              {{- $specReplicas := ternary $it.spec.replicas 1 (ne $it.spec.replicas nil) }}
+              {{- if $why := include "generation" (list $it true) }}{{ $why }}
+              {{- else if ne (default 0 $it.status.updatedReplicas) $specReplicas }}
+                {{- printf "%v of %v replicas are up to date" (default 0 $it.status.updatedReplicas) $specReplicas }}
+                {{- template "pods" $it }}
+              {{- else if ne (default 0 $it.status.replicas) $specReplicas }}
+                {{- "the rollout has not finished, and old replicas are still running" }}
+                {{- template "pods" $it }}
+              {{- else if ne (default 0 $it.status.availableReplicas) $specReplicas }}
+                {{- printf "%v of %v replicas are available" (default 0 $it.status.availableReplicas) $specReplicas }}
+                {{- template "pods" $it }}
               {{- end }}
               {{- end }}
 
               {{- define "ready/HorizontalPodAutoscaler" }}
-              {{- $object := first . }}
-              {{- if and (ne $object.status.observedGeneration nil) (ne $object.metadata.generation nil)
-                  (lt $object.status.observedGeneration $object.metadata.generation) }}its controller has not seen the current spec
-              {{- else if $why := include "unwanted" (list $object "AbleToScale" "False") }}{{ $why }}
+              {{- $it := first . }}
+              {{- if $why := or (include "generation" (list $it false)) (include "unwanted" (list $it "AbleToScale" "False")) }}{{ $why }}
               {{- else }}
-                {{- $holds2 := ne $object.status.conditions nil }}
-                {{- if $holds2 }}
-                  {{- $holds := false }}
-                  {{- range $item := $object.status.conditions }}
-                    {{- if and (eq $item.type "ScalingActive") (or (eq $item.status "True") (eq $item.reason "ScalingDisabled")) }}{{ $holds = true }}{{ end }}
-                  {{- end }}
-                  {{- $holds2 = $holds }}
+                {{- $holds := false }}
+                {{- range $item := $it.status.conditions }}
+                  {{- if and (eq $item.type "ScalingActive") (or (eq $item.status "True") (eq $item.reason "ScalingDisabled")) }}{{ $holds = true }}{{ end }}
                 {{- end }}
-                {{- if not $holds2 }}
-                  {{- $reason := first list }}
-                  {{- range $item := $object.status.conditions }}
-                    {{- if and (eq $reason nil) (eq $item.type "ScalingActive") }}{{ $reason = $item }}{{ end }}
-                  {{- end }}
-                  {{- ternary $reason.message "it does not report ScalingActive yet" (ne $reason.message nil) }}
-                {{- end }}
+                {{- if not $holds }}{{ include "condition" (list $it "ScalingActive") }}{{ end }}
               {{- end }}
               {{- end }}
 
               {{- define "ready/Service" }}
-              {{- $object := first . }}
-              {{- if not (or (ne $object.spec.type "LoadBalancer")
-                  (and (ne $object.status.loadBalancer.ingress nil) (gt (len $object.status.loadBalancer.ingress) 0))) }}its load balancer has no address{{ end }}
+              {{- $it := first . }}
+              {{- if not (or (ne $it.spec.type "LoadBalancer") $it.status.loadBalancer.ingress) }}its load balancer has no address{{ end }}
               {{- end }}
 
               {{- define "ready/dataService" }}
-              {{- $object := first . }}
-              {{- if $why := or (include "condition" (list $object "Synced")) (include "unwanted" (list $object "Working" "False"))
-                  (include "condition" (list $object "Ready")) }}{{ $why }}
-              {{- else if and (ne $object.status.observedGeneration nil) (ne $object.metadata.generation nil)
-                  (lt (float64 $object.status.observedGeneration) (float64 $object.metadata.generation)) }}its controller has not seen the current spec
-              {{- else if ne $object.status.target "local" }}
-                {{- ternary (printf "it is on the cluster %v, and this workload is on local" $object.status.target) "its status is incomplete"
-                    (ne $object.status.target nil) }}
+              {{- $it := first . }}
+              {{- if $why := or (include "condition" (list $it "Synced")) (include "unwanted" (list $it "Working" "False")) (include "condition" (list $it "Ready"))
+                  (include "generation" (list $it false)) }}{{ $why }}
+              {{- else if ne $it.status.target "local" }}
+                {{- ternary (printf "it is on the cluster %v, and this workload is on local" $it.status.target) "its status is incomplete"
+                    (ne $it.status.target nil) }}
               {{- end }}
               {{- end }}
 

@@ -16,7 +16,7 @@ spec:
       labels:
         app.kubernetes.io/name: crossplane-smoke-test
       annotations:
-        checksum/control-plane: 1e59a3036c8b49e8
+        checksum/control-plane: 64fcde6a797d2d65
     spec:
       automountServiceAccountToken: true
       containers:

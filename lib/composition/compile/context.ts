@@ -24,7 +24,9 @@ export const XR = variable('$xr');
 export const PASS = variable('$pass');
 /** The state of something that has no variable of its own, such as a status field. */
 export const UNIT = variable('$unit');
-/** The object that a rule judges, or that a search has found. */
+/** In a named template, what it is about: a resource's state, or the object that a rule judges. */
+export const IT = variable('$it');
+/** An object that a search has found. */
 export const OBJECT = variable('$object');
 export const WHY = variable('$why');
 
@@ -43,7 +45,7 @@ export class Context {
   readonly definitions = new Map<string, string>();
   private readonly variables = new Map<Entry, Variable>();
   private readonly taken = new Set(
-    [XR, PASS, UNIT, OBJECT, WHY, ...SHORTHANDS.map(({ name }) => name)].map(({ name }) => name),
+    [XR, PASS, UNIT, IT, OBJECT, WHY, ...SHORTHANDS.map(({ name }) => name)].map(({ name }) => name),
   );
 
   constructor(readonly model: Model) {

@@ -3,12 +3,11 @@ import type { NamedTemplate } from '../../expr/functions/description';
 import { apply, type Code, dict, negated, select, variable } from '../../go-template/tree';
 import type { Carrier } from '../model';
 import { REVISION_CODE } from '../stored/revision';
-import type { Context } from './context';
-import { conditionReasons, firstReason } from './rule';
-import { CURRENT } from './templates/readiness';
+import { type Context, IT } from './context';
+import { sharedReasons, firstReason } from './rule';
+import { CURRENT, NOT_SENT } from './templates/readiness';
 
 const DOT = variable('.');
-const IT = variable('$it');
 
 /** Crossplane keeps the name that a resource has, and so must whatever refers to it. */
 export function observing(context: Context, carrier: Carrier | undefined): NamedTemplate {
@@ -30,11 +29,12 @@ export function judging(context: Context, carrier: Carrier | undefined): NamedTe
   const rule = select(IT, 'rule');
   const { name, text } = context.template(`judge${carrier?.kind.kind ?? ''}`, () => {
     const reasons = [
+      ...(carrier ? [apply('and', negated(select(observed, 'status')), NOT_SENT)] : []),
       current(observed),
-      ...conditionReasons(context, carrier?.before ?? [], observed),
+      ...sharedReasons(context, carrier?.before ?? [], observed),
       ...(carrier ? [ifUpdated(IT, current(reported))] : []),
       apply('and', rule, apply('include', rule, apply('list', reported, select(IT, 'pass', 'xr')))),
-      ...conditionReasons(context, carrier?.after ?? [], observed),
+      ...sharedReasons(context, carrier?.after ?? [], observed),
     ];
     out.set(IT, 'why', firstReason(reasons));
     out.set(IT, 'ready', negated(apply('or', select(IT, 'why'), select(IT, 'held'))));

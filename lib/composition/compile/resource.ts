@@ -201,7 +201,8 @@ export class ResourceWriter {
     const manifest = withTrigger(entry, entry.adopt ? withAdoption(this.manifest) : this.manifest);
     const { carrier } = entry;
     const stamped = withField(manifest, ['metadata', 'annotations', REVISION], own('revision'));
-    const outer = carrier ? carrier.wrap(carrier.updates ? stamped : manifest, own('name')) : manifest;
+    const wrapped = carrier ? carrier.wrap(carrier.updates ? stamped : manifest, own('name')) : manifest;
+    const outer = carrier?.tune?.(wrapped, manifest) ?? wrapped;
     const given = field(field(outer, 'metadata'), 'annotations');
     const isFixed = given.kind === 'absent' || given.kind === 'object';
     // A copy, since the same map may stand elsewhere in the manifest.

@@ -1,5 +1,5 @@
 import { assertValid, describe, findNode, freeRefs } from '../../expr/inspect';
-import { isCallOf, type Node, type Ref } from '../../expr/node';
+import { argument, isCallOf, type Node, type Ref } from '../../expr/node';
 import { replaceRefs } from '../../expr/replace';
 import { nameRepeats } from '../../go-template/name-repeats';
 import { simplify } from '../../go-template/simplify';
@@ -9,11 +9,13 @@ import { type Check, SUBJECT } from '../../readiness/check';
 import type { ReadinessRule } from '../../readiness/readiness';
 import type { LookUpEntry, ResourceEntry } from '../model';
 import { refuseSecret, secretPaths } from '../secrets';
-import { type Context, OBJECT, WHY, XR } from './context';
-import { CONDITION, UNWANTED } from './templates/readiness';
+import { type Context, IT, WHY, XR } from './context';
+import { CONDITION, GENERATION, PODS, UNWANTED } from './templates/readiness';
 
 /** Fields of Kubernetes' own workloads that are whole numbers, which a template can compare as they are. */
 const COUNT = /^(metadata\.generation|status\.observedGeneration|(spec|status)\.\w*[rR]eplicas|spec\..*\.partition)$/;
+
+const SHARED = { condition: CONDITION, unwanted: UNWANTED, generation: GENERATION };
 
 /**
  * Defines the template that says why an object breaks a rule, and is empty if it does not. It is given the object and
@@ -37,26 +39,35 @@ export function defineRule(
         shape: hasCounts && COUNT.test(ref.path.join('.')) ? { type: 'integer' } : ref.shape,
       };
     });
-  const read = (ref: Ref) => (ref.root === subject ? select(OBJECT, ...ref.path) : context.source(ref));
+  const read = (ref: Ref) => (ref.root === subject ? select(IT, ...ref.path) : context.source(ref));
   const lowering = context.lowering('a readiness rule', read);
 
   const writeFrom = (checks: readonly Check[]): void => {
     const [check, ...rest] = checks;
     if (!check) return;
-    if ('condition' in check) {
-      // Conditions that follow each other are one test.
-      const end = checks.findIndex((one) => !('condition' in one));
-      const test = firstReason(conditionReasons(context, checks.slice(0, end < 0 ? undefined : end), OBJECT));
+    const say = (reason: Code) => {
+      out.print(reason);
+      if (check.isAboutPods) context.call(PODS, IT);
+    };
+    if ('shared' in check) {
+      // Shared checks that follow each other are one test.
+      const end = checks.findIndex((one) => !('shared' in one));
+      const test = firstReason(sharedReasons(context, checks.slice(0, end < 0 ? undefined : end), IT));
       if (end < 0) out.print(test);
       else {
-        const [then, otherwise] = [out.capture(() => out.print(WHY)), out.capture(() => writeFrom(checks.slice(end)))];
+        const [then, otherwise] = [out.capture(() => say(WHY)), out.capture(() => writeFrom(checks.slice(end)))];
         out.add({ kind: 'if', variable: WHY, test, then, otherwise });
       }
     } else {
-      refuseSecret(ofKind(check.reason), owner.where, "in a readiness rule's reason");
+      if ('reason' in check) refuseSecret(ofKind(check.reason), owner.where, "in a readiness rule's reason");
       out.if(
-        negated(lowering.within('holds').lower(ofKind(check.holds))),
-        () => out.print(lowering.within('reason').lower(ofKind(check.reason))),
+        negated(lowering.within('holds').lower(ofKind(withoutNeedlessTests(check.holds)))),
+        () =>
+          say(
+            'reason' in check
+              ? lowering.within('reason').lower(ofKind(check.reason))
+              : context.include(CONDITION, IT, check.explainedBy),
+          ),
         () => writeFrom(rest),
       );
     }
@@ -64,23 +75,29 @@ export function defineRule(
   const readsXr = outsideReads(context, rule, owner.where).length > 0;
   return context.define(
     context.template(`ready/${rule.name ?? owner.key}`, () => {
-      out.declare(OBJECT, apply('first', variable('.')));
+      out.declare(IT, apply('first', variable('.')));
       if (readsXr) out.declare(XR, apply('last', variable('.')));
       const checks = out.capture(() => writeFrom(rule.checks));
-      out.add(...nameRepeats(simplify(checks), OBJECT, (name) => context.isTaken(name)));
+      out.add(...nameRepeats(simplify(checks), IT, (name) => context.isTaken(name)));
     }),
   );
 }
 
-/** For each check of a condition, the code that says why it fails. */
-export function conditionReasons(context: Context, checks: readonly Check[], object: Code): Code[] {
+/** CEL must know that a list is there before it searches it. A template finds nothing in a missing one. */
+function withoutNeedlessTests(node: Node): Node {
+  if (!isCallOf(node, 'and')) return node;
+  const searched = node.args.flatMap((arg) =>
+    arg.kind === 'each' && arg.op === 'some' && arg.list.kind === 'ref' ? [describe(arg.list)] : [],
+  );
+  const isNeedless = (arg: Node) => isCallOf(arg, 'isPresent') && searched.includes(describe(argument(arg, 0)));
+  return { ...node, args: node.args.filter((arg) => !isNeedless(arg)) };
+}
+
+/** For each shared check, the code that says why it fails. */
+export function sharedReasons(context: Context, checks: readonly Check[], object: Code): Code[] {
   return checks
-    .filter((check) => 'condition' in check)
-    .map(({ condition, unwanted }) =>
-      unwanted === undefined
-        ? context.include(CONDITION, object, condition)
-        : context.include(UNWANTED, object, condition, unwanted),
-    );
+    .filter((check) => 'shared' in check)
+    .map(({ shared: [name, ...args] }) => context.include(SHARED[name], object, ...args));
 }
 
 /** The first of several reasons that is not empty. */

@@ -8,9 +8,9 @@ import { scalar } from './scalars';
 
 type Parts = (string | Code)[];
 
-const LONGEST = 130;
+const LONGEST = 145;
 
-/** A small map, or a list of plain values, on one line. Anything else has no such form. */
+/** A small map or list, on one line. Anything else has no such form. */
 export function flowOf(lowering: ExpressionLowering, node: Node): Parts | undefined {
   if (!isSimple(lowering, node, 3)) return undefined;
   let parts: Parts = [];
@@ -23,7 +23,7 @@ export function flowOf(lowering: ExpressionLowering, node: Node): Parts | undefi
 }
 
 function isSimple(lowering: ExpressionLowering, node: Node, depth: number): boolean {
-  if (node.kind === 'list') return node.items.every((item) => isSimple(lowering, item, 0) && item.kind !== 'list');
+  if (node.kind === 'list') return node.items.every((item) => isSimple(lowering, item, depth) && item.kind !== 'list');
   if (node.kind === 'object') {
     return depth > 0 && [...node.fields.values()].every((value) => isSimple(lowering, value, depth - 1));
   }

@@ -104,7 +104,9 @@ function writeItems(lowering: ExpressionLowering, slot: Slot, node: Node): void 
   const each = (list: Code, body: () => void) => out.range([], list, body);
   const writeItem = (item: Node) => {
     const isCertain = node.kind === 'list' && (item.kind === 'object' || item.kind === 'list');
-    writeValue(lowering.within(lowering.hint), isCertain ? slot : { ...slot, anchors: undefined }, item);
+    const flow = item.kind === 'object' && item.fields.size > 1 ? flowOf(lowering, item) : undefined;
+    if (flow) out.line(slot.indent, '- ', ...flow);
+    else writeValue(lowering.within(lowering.hint), isCertain ? slot : { ...slot, anchors: undefined }, item);
   };
   const writeCurrent = () => out.line(slot.indent, '- ', apply('toJson', variable('.')));
   if (node.kind === 'list') for (const item of node.items) writeItem(item);

@@ -1,6 +1,6 @@
 import type { DaemonSet } from '../../../imports/kubernetes/apps';
 import { eq, orElse, str } from '../../expr';
-import { check } from '../check';
+import { aboutPods, check } from '../check';
 import { generationSeen } from '../conditions';
 
 const all = (count: 'updatedNumberScheduled' | 'numberAvailable', state: string) =>
@@ -11,6 +11,5 @@ const all = (count: 'updatedNumberScheduled' | 'numberAvailable', state: string)
 
 export const daemonSet = [
   generationSeen,
-  all('updatedNumberScheduled', 'up to date'),
-  all('numberAvailable', 'available'),
+  ...aboutPods(all('updatedNumberScheduled', 'up to date'), all('numberAvailable', 'available')),
 ];

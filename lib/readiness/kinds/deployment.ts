@@ -1,6 +1,6 @@
 import type { Deployment } from '../../../imports/kubernetes/apps';
 import { eq, orElse, str } from '../../expr';
-import { check } from '../check';
+import { aboutPods, check } from '../check';
 import { generationSeen } from '../conditions';
 
 const all = (count: 'updatedReplicas' | 'availableReplicas', state: string) =>
@@ -12,11 +12,13 @@ const all = (count: 'updatedReplicas' | 'availableReplicas', state: string) =>
 
 export const deployment = [
   generationSeen,
-  all('updatedReplicas', 'up to date'),
-  // A stuck rollout keeps an old pod serving, so its Available condition is True and only the total gives it away.
-  check<Deployment>(
-    ({ spec, status }) => eq(orElse(status.replicas, 0), orElse(spec.replicas, 1)),
-    'the rollout has not finished, and old replicas are still running',
+  ...aboutPods(
+    all('updatedReplicas', 'up to date'),
+    // A stuck rollout keeps an old pod serving, so its Available condition is True and only the total gives it away.
+    check<Deployment>(
+      ({ spec, status }) => eq(orElse(status.replicas, 0), orElse(spec.replicas, 1)),
+      'the rollout has not finished, and old replicas are still running',
+    ),
+    all('availableReplicas', 'available'),
   ),
-  all('availableReplicas', 'available'),
 ];

@@ -1,8 +1,8 @@
 import type { Job } from '../../../imports/kubernetes/batch';
-import { check } from '../check';
+import { aboutPods, check } from '../check';
 import { hasCondition, never } from '../conditions';
 
-export const job = [
+export const job = aboutPods(
   never('Failed', 'True'),
   check<Job>((object) => hasCondition(object, 'Complete'), 'it has not completed'),
-];
+);

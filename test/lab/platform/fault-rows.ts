@@ -12,7 +12,7 @@ export function faultRows(lab: () => Lab): void {
     async (where, replicas) => {
       const seen = record(await badImage(lab(), ours(where), { replicas }), `bad image ${where} ${replicas}`);
       expect(seen).toMatchObject({ redAfter: inTime, endsGreen: false, deployment: 'api' });
-      expect(seen.says).toMatch(/Deployment api .*is not ready: .*replicas/);
+      expect(seen.says).toMatch(/Deployment api .*is not ready: .*replicas.*\. See kubectl -n \S+ describe pods -l /);
     },
   );
 
