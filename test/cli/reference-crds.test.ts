@@ -3,7 +3,8 @@ import { folderOf } from '../checks/folders';
 import { api, doc, named, object, text, xr } from '../checks/manifests';
 import { runCommand } from './run-command';
 
-const schema = object({ spec: object({ forProvider: object({ region: text }) }) });
+const conditions = { type: 'array', items: object({ type: text, status: text }) };
+const schema = object({ spec: object({ forProvider: object({ region: text }) }), status: object({ conditions }) });
 const crd = named('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'buckets.cloud.example.com', {
   spec: {
     group: 'cloud.example.com',

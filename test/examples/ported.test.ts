@@ -29,7 +29,7 @@ test('it changes nothing for samples either', async () => {
     [join(yaml, 'xrd.yaml'), join(yaml, 'composition.yaml')],
     join(synthesised(), 'platform.k8s.yaml'),
   );
-  expect(result).toMatchObject({ changes: [], notChecked: [], compared: { xrs: 0, samples: 2 } });
+  expect(result).toMatchObject({ changes: [], notChecked: [], compared: { xrs: 0, samples: 3 } });
 });
 
 test.each([

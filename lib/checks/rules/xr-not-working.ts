@@ -1,5 +1,6 @@
 import { isManagedResource, isProviderObject } from '../../kubernetes/crossplane-kinds';
 import { isBuiltIn } from '../../kubernetes/kinds';
+import { groupKind } from '../../kubernetes/manifest';
 import { listed, type Problem, type Rule, type Scope } from '../rule';
 import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';
@@ -17,10 +18,19 @@ const CAUSES_OF_WAITING = ['object-impossible-readiness', 'readiness-query-inval
 
 const works = ({ outcome, ready, error }: Run) => outcome === 'settled' && ready && error === undefined;
 
-function isExplained(run: Run, { found }: Scope): boolean {
+/** Whether it looks up or composes a kind of XR that never settles by itself, which is reported there. */
+function meetsUnsettled({ composition, standIns, resources }: Run, runs: readonly Run[]): boolean {
+  const kinds = new Set([...standIns, ...resources.map(({ manifest }) => manifest)].map(groupKind));
+  kinds.delete(groupKind(composition.type));
+  return runs.some(({ outcome, xr }) => outcome === 'never settles' && kinds.has(groupKind(xr)));
+}
+
+function isExplained(run: Run, { found, runs }: Scope): boolean {
   const { composition, source, error, isRefused } = run;
   const finds = (id: string, where = composition.source) => found?.some((one) => one.id === id && one.source === where);
-  if (found?.some((one) => one.run === run) === true || (source && isRefused)) return true;
+  const isReported = (one: Run) => found?.some((finding) => finding.run === one) === true;
+  if (isReported(run) || (source && isRefused)) return true;
+  if (run.outcome === 'never settles') return meetsUnsettled(run, runs.filter(isReported));
   if (error === undefined) return CAUSES_OF_WAITING.some((id) => finds(id));
   return CAUSES_OF_FAILURE.some(([id, failure]) => failure.test(error) && finds(id));
 }
@@ -34,7 +44,7 @@ function isOfSample(run: Run, runs: readonly Run[]): boolean {
 
 function problemOf(run: Run): Problem {
   const { composition, label, source, outcome, unready, resources } = run;
-  const [key] = [...run.refusals.keys(), ...unready];
+  const [key] = outcome === 'never settles' ? [] : [...run.refusals.keys(), ...unready];
   const kind = resources.find((one) => one.key === key)?.manifest.kind ?? '';
   const at = key === undefined ? { source: composition.source, rendered: true } : siteOfKey(composition, key, kind);
   const level = run.restsOnMadeUp ? 'unchecked' : source ? 'error' : 'warning';

@@ -24,6 +24,7 @@ import { analyse } from '../reads/analysis';
 import { type Assumption, assuming } from '../reads/read';
 import { templateFor } from '../reads/templates';
 import { platformFor } from './platform-for';
+import { RecentRenders } from './recent-renders';
 import { StandIns } from './stand-ins';
 import type { Subject } from './subjects';
 import { supplyTargets } from './target-stand-ins';
@@ -68,6 +69,7 @@ export class Trial {
 
   private readonly xrds: ReadonlySet<XrdEntry>;
   private readonly asked = new Map<string, { selector: ResourceSelector; supplied: boolean }>();
+  private readonly renders = new RecentRenders();
   private readonly madeUp = new StandIns(() => this.sim._server.kinds);
 
   /** Throws an InputError if the simulator refuses the XR or a definition. */
@@ -128,7 +130,7 @@ export class Trial {
       const request = template && isOwn ? assuming(filled, this.options.assumed) : filled;
       const call = { request, pass: given.observed, isTemplate };
       const onChoice = isOwn ? this.options.watch?.({ ...call, isBroken: this.isBroken }, template) : undefined;
-      const response = await run(request, { ...context, onChoice });
+      const response = await (isTemplate ? this.renders.render(uid, request, { ...context, onChoice }) : run(request, context));
       for (const selector of Object.values(response.requirements?.resources ?? {})) this.ask(selector);
       for (const selector of Object.values(response.requirements?.extraResources ?? {})) this.ask(selector);
       if (isOwn) this.calls.push({ ...call, response });

@@ -91,12 +91,6 @@ describe('a reference that would dangle', () => {
       undefined,
     ],
     [
-      "an Ingress loses its Service's port",
-      { ingress, service: service() },
-      { ingress, service: service('web', 'http', 81) },
-      'ingress',
-    ],
-    [
       'on a target',
       { web: object(web), settings: object(settings, {}, 'b') },
       { web: object(web), settings: object(configMap('settings'), {}, 'b') },
@@ -104,6 +98,13 @@ describe('a reference that would dangle', () => {
     ],
   ])('%s', async (_, before, after, key) => {
     expect(await between(before, after)).toEqual(key ? [`dangling:Store/shop/orders:${key}`] : []);
+  });
+
+  test("an Ingress loses its Service's port, as any other client does", async () => {
+    expect(await between({ ingress, service: service() }, { ingress, service: service('web', 'http', 81) })).toEqual([
+      'dangling:Store/shop/orders:ingress',
+      'output-removed:Store/shop/orders:service',
+    ]);
   });
 
   test('from a composed resource to one that is written out, and between those', async () => {

@@ -28,7 +28,8 @@ const mounting = (volume, mountPath = '/data') => {
 const claim = { persistentVolumeClaim: { claimName: 'data' } };
 const postgres = (tag) => ({ ...deployment('web', { image: `postgres:${tag}` }), kind: 'StatefulSet' });
 const reader = (verbs) => ({ ...role(['pods'], verbs, shop, ['']), kind: 'Role' });
-const service = (type) => manifest('v1', 'Service', { spec: { type, ports: [{ port: 80 }] } }, shop);
+const service = (type, ports = [80]) =>
+  manifest('v1', 'Service', { spec: { type, ports: ports.map((port) => ({ name: `p${port}`, port })) } }, shop);
 
 const typesOf = (result) => [...new Set(blocking(result).map(({ id }) => id.split(':')[0]))];
 
@@ -96,6 +97,8 @@ describe.each([
     ['a Secret loses a key', secret({ a: 'eA==', b: 'eQ==' }, 'data'), secret({ a: 'eA==' }, 'data'), 'output-removed'],
     ['a Secret loses its only key', secret({ a: 'x' }), secret(undefined), 'output-removed'],
     ['a load balancer goes', service('LoadBalancer'), service('ClusterIP'), 'output-removed'],
+    ["a Service's port moves", service('ClusterIP'), service('ClusterIP', [81]), 'output-removed'],
+    ['a Service gains a port', service('ClusterIP'), service('ClusterIP', [81, 80]), undefined],
     ['a role loses a verb', reader(['get', 'list']), reader(['get']), 'right-withdrawn'],
     ['a role gains every verb', reader(['get', 'list']), reader(['*']), undefined],
   ])('%s', async (_, before, after, type) => {

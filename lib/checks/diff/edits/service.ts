@@ -12,6 +12,12 @@ const featureFlags = (config: KubeObject) =>
   listAt(config, RUNTIME_CONTAINERS).flatMap((one) =>
     textsAt(one, 'args').filter((arg) => arg.startsWith('--enable-')),
   );
+const portsOf = (service: KubeObject) =>
+  listAt(service, 'spec.ports').flatMap((one) =>
+    ['port', 'nodePort']
+      .filter((field) => at(one, field) !== undefined)
+      .map((field) => JSON.stringify([field, at(one, field), at(one, 'protocol') ?? 'TCP'])),
+  );
 const hostsOf = (route: KubeObject) => [
   ...textsAt(route, 'spec.hostnames'),
   ...listAt(route, 'spec.rules').flatMap((rule) => textAt(rule, 'host') ?? []),
@@ -44,6 +50,12 @@ export const SERVICE: readonly EditRule[] = [
     kind: /^Service$/,
     path: /^spec\.type$/,
     when: ({ before, after }) => before === 'LoadBalancer' || ['ClusterIP', 'ExternalName'].includes(String(after)),
+  },
+  {
+    ...UNREACHABLE,
+    kind: /^Service$/,
+    path: /^spec\.ports\[\]\.(port|protocol|nodePort)$/,
+    when: dropsOneOf(portsOf),
   },
   {
     ...UNREACHABLE,
