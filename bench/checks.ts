@@ -85,11 +85,14 @@ function refusal(folder: string, work: string, text: string): Result[] {
 
 export function benchChecks(): Promise<Result[]> {
   const itself = repeated(3, () => 'apiVersion: example.org/v1\nkind: Store\nspec: {}');
+  const depth = '{{ add1 .observed.composite.resource.spec.depth }}';
+  const deeper = repeated(3, () => `apiVersion: example.org/v1\nkind: Store\nspec: { depth: ${depth} }`);
   const huge = { required: ['text'], properties: { text: { type: 'string', minLength: 1e9 } } };
   return inScratchFolder(async (folder) => [
     await tenfold(folder, 'check'),
     await tenfold(folder, 'audit'),
     ...refusal(folder, 'an XR that composes three of itself', platform(itself)),
+    ...refusal(folder, 'one that gives each another spec', platform(deeper, { properties: { depth: { type: 'integer', default: 0 } } })),
     ...refusal(folder, 'a minLength of a billion', platform(repeated(1, deployment), huge)),
   ]);
 }

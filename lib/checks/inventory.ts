@@ -97,6 +97,8 @@ export class Inventory {
   /** Those that Crossplane would refuse are left out. `ofKind` has them all. */
   readonly xrds: readonly XrdEntry[];
   readonly compositions: readonly CompositionEntry[];
+  /** The compositions under which a trial has found XRs that nest past a limit, each with the refusal. */
+  readonly endless = new Map<CompositionEntry, Error>();
   /** Providers, Functions and Configurations. */
   readonly packages: readonly PackageEntry[];
   readonly runtimeConfigs: readonly LoadedManifest[];

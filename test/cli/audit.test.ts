@@ -26,7 +26,7 @@ test('Markdown has a graph and a row for each resource', async () => {
 
 test('a composition that cannot be run fails only with --fail-on unchecked', async () => {
   const [xrd, composition] = platform({ config: configMap('a') }) as any[];
-  composition.spec.pipeline[0].functionRef.name = 'function-kcl';
+  composition.spec.pipeline = [{ step: 'make', functionRef: { name: 'function-kcl' } }];
   const input = scratchFolder({ 'platform.yaml': asYaml(xrd, composition) });
   const verdict = expect.stringMatching(/Verdict: nothing-audited\.\n$/);
   expect(await runCommand('audit', input)).toMatchObject({ code: 0, stdout: verdict });

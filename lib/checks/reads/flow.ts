@@ -99,6 +99,7 @@ export function itemAt(flow: Flow, position: number): Flow {
       if (source.kind === 'list' && source.isExact) return source.items.at(position) ?? [];
       if (source.kind === 'read') {
         source.type = 'list';
+        source.isIndexed = true;
         source.leastItems = Math.max(source.leastItems, position + 1);
       }
       needParts(source, position);

@@ -42,13 +42,20 @@ export class Read {
   isSanitised = false;
   /** The least number of items, or of parts of a text, that its readers take for granted. */
   leastItems = 0;
+  /** Whether it is a list of which an item is picked by its position. */
+  isIndexed = false;
 
   private readonly computed: Read[] = [];
 
-  constructor(readonly path: readonly string[] = []) {}
+  constructor(readonly path: readonly string[] = [], private readonly parent?: Read) {}
+
+  /** The innermost list or map of which it is an item, or part of one. */
+  get list(): Read | undefined {
+    return this.path.at(-1)?.startsWith(ANY) ? this.parent : this.parent?.list;
+  }
 
   child(step: string): Read {
-    const child = this.children.get(step) ?? new Read([...this.path, step]);
+    const child = this.children.get(step) ?? new Read([...this.path, step], this);
     if (step.startsWith(ANY) && !this.children.has(step)) this.computed.push(child);
     this.children.set(step, child);
     return child;

@@ -49,7 +49,10 @@ export const neverSettles: Rule = {
         yield {
           run,
           at: resource.site(path),
-          message: `${printPath(path)} of ${resource.label} changes on every pass.`,
+          message:
+            path.length > 0
+              ? `${printPath(path)} of ${resource.label} changes on every pass.`
+              : `${resource.label} is composed in one pass and left out of the next, so it is deleted and created without end.`,
         };
       }
       const [status] = changedFields(

@@ -2,7 +2,7 @@ import type { Template } from '../../go-template/engine';
 import { sortBy } from '../../kubernetes/values';
 import type { Choice } from '../reads/analysis';
 import { DECIDES, type Flow, sourcesOf } from '../reads/flow';
-import { ANY, type Read } from '../reads/read';
+import { ANY, KEYS, type Read } from '../reads/read';
 import { type Branch, inputsOf, isBookkeeping, pathInXr } from './branches';
 import type { Mark, Probe, Prober } from './prober';
 import { LONGEST } from './values';
@@ -25,6 +25,8 @@ function* combinations<T>(lists: readonly (readonly T[])[], count: number, from 
       for (const item of lists[index] ?? []) yield [item, ...rest];
   }
 }
+
+const isInIndexedList = ({ list }: Read): boolean => list !== undefined && (list.isIndexed || isInIndexedList(list));
 
 /** Looks for variants that take branches. */
 export class Search {
@@ -94,11 +96,14 @@ export class Search {
     const { xrs } = this.prober.sides[0];
     const paths = inputs.map(pathInXr);
     if (!paths.every((path) => path?.[0] === 'spec' || (path && xrs.schemaAt(path)))) return false;
+    // Not every value is tried at every position of a list.
+    const isPosition = (path: readonly string[] | undefined) => path?.at(-1) === KEYS && !xrs.schemaAt(path);
+    if (paths.some(isPosition) || inputs.some(isInIndexedList)) return false;
     const results = [...sourcesOf(choices.flatMap(({ conditions }): Flow[] => conditions))].filter(
       (one) => one.kind === 'result',
     );
-    // What a loop gathers may rest on several items at once.
-    if (results.some(({ name }) => name === DECIDES) && paths.some((path) => path?.includes(ANY))) return false;
+    // What a loop gathers, or a list is searched for, may rest on several items at once.
+    if (results.some(({ name }) => name === DECIDES || name === 'has') && paths.some((path) => path?.includes(ANY))) return false;
     if (results.some(({ name }) => /^(now|rand|uuid|shuffle|ago|many)/.test(name))) return false;
     const isPlain = results.every(({ name }) => PLAIN.test(name));
     return inputs.every((read, index) => {

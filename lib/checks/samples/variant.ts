@@ -5,7 +5,7 @@ import type { RunFunctionRequest } from '../../simulator/functions/protocol';
 import { ANY, type Assumption, encoded, KEYS, type Read, valuesAt } from '../reads/read';
 import { pathInXr } from './branches';
 import type { ValidXrs } from './valid-xrs';
-import { alikePairs, valuesFor } from './values';
+import { alikePairs, LONGEST, valuesFor } from './values';
 
 /** An XR, and what it is taken to meet. */
 export interface Variant {
@@ -69,6 +69,13 @@ function knownTo({ peers }: Read, request: RunFunctionRequest): unknown[] {
   return [...new Set(values.filter((value) => typeof value !== 'object'))].slice(0, 32);
 }
 
+/** How many items of a list the template may tell apart by their positions. */
+function positionsIn(list: Read | undefined): number {
+  if (!list) return 0;
+  const compared = list.children.has(KEYS) ? [...list.lengths].map((position) => position + 1) : [];
+  return Math.min(Math.max(0, ...compared, ...(list.isIndexed ? [list.leastItems, 2] : [])), LONGEST.list);
+}
+
 function movesInXr(read: Read, path: readonly string[], xrs: ValidXrs, request: RunFunctionRequest): Move[] {
   const schema = xrs.schemaAt(path);
   const setting = (values: readonly unknown[], label?: string): Move => ({
@@ -87,13 +94,17 @@ function movesInXr(read: Read, path: readonly string[], xrs: ValidXrs, request: 
       : typeof value === 'boolean' || schema?.enum?.slice(0, MAX_ENUM).includes(value));
   const written = (value: unknown) =>
     typeof value === 'string' || read.encodings.has('json') ? encoded(read, value) : value;
-  const single = valuesFor(read, read.encodings.has('json') ? undefined : schema, knownTo(read, request))
+  const values = valuesFor(read, read.encodings.has('json') ? undefined : schema, knownTo(read, request))
     .map(written)
-    .filter((value) => xrs.allows(path, value) && (value !== undefined || path.at(-1) !== KEYS))
-    .map((value) => setting([value], isListed(value) ? JSON.stringify([value]) : undefined));
+    .filter((value) => xrs.allows(path, value) && (value !== undefined || path.at(-1) !== KEYS));
+  const single = values.map((value) => setting([value], isListed(value) ? JSON.stringify([value]) : undefined));
+  const length = positionsIn(read.list);
+  const throughout = length > 1 ? values.map((value) => setting(Array<unknown>(length).fill(value))) : [];
+  const sought = path.at(-1) === ANY ? [...read.values].filter((value) => xrs.allows(path, value)) : [];
+  const together = sought.length > 1 ? [setting(sought.slice(0, LONGEST.list))] : [];
   const repeats = read.isSanitised && (path.includes(ANY) || path.includes(KEYS));
   const pairs = repeats ? alikePairs(read).filter((pair) => pair.every((value) => xrs.allows(path, value))) : [];
-  return [...single, ...pairs.map((pair) => setting(pair, pair.join()))];
+  return [...single, ...throughout, ...together, ...pairs.map((pair) => setting(pair, pair.join()))];
 }
 
 /** Whether a read is of something that people write: a field of the XR, of the environment or of a looked-up object. */

@@ -1,5 +1,6 @@
 import { groupKind, type Manifest } from '../../kubernetes/manifest';
 import { merge } from '../../kubernetes/values';
+import { NestingError } from '../../simulator/nesting';
 import type { Inventory } from '../inventory';
 import type { Secrets } from '../secrets';
 import type { Subject } from './subjects';
@@ -22,9 +23,20 @@ export async function settled(
     const trial = new Trial(inventory, subject, options);
     onStart?.(trial);
     trial.sim.apply(standIns);
-    await trial.settle().finally(() => secrets?.learnFrom(trial.sim));
+    try {
+      await trial.settle();
+    } catch (error) {
+      if (error instanceof NestingError && !subject.isGrown) inventory.endless.set(subject.composition, error);
+      throw error;
+    } finally {
+      secrets?.learnFrom(trial.sim);
+    }
     return trial;
   }
+
+  // Each further sample would run up to the same limit.
+  const refusal = subject.source ? undefined : inventory.endless.get(subject.composition);
+  if (refusal) throw refusal;
 
   const first = await run([]);
   const choices = first.standIns.flatMap((xr) => {

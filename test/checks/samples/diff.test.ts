@@ -23,6 +23,12 @@ test.each<[string, object, string, object?]>([
   ['a computed number', { size: { ...count, default: 1 } }, 'eq (add (mul $spec.size 2) 1) 85'],
   ['a length', { zones: { ...listOf(text), default: [] } }, 'gt (len $spec.zones) 4'],
   ['an item', { zones: { ...listOf(text), default: [] } }, 'has "eu" $spec.zones'],
+  ['two items', { zones: { ...listOf(abc), default: [] } }, 'and (has "b" $spec.zones) (has "c" $spec.zones)'],
+  [
+    'an item at a position',
+    { zones: { ...listOf(abc), default: [] } },
+    'and (gt (len $spec.zones) 2) (eq (index $spec.zones 2) "b") (ne (last $spec.zones) "a")',
+  ],
   ['a label', {}, 'eq (index $xr.metadata.labels "team") "data"'],
   ['a long name', {}, 'gt (len $xr.metadata.name) 50'],
   [
@@ -46,6 +52,12 @@ test.each<[string, object, string, string]>([
     { users: listOf(text) },
     `{{- range $spec.users }}${resource('u-{{ . }}')}{{- end }}`,
     `{{- range $spec.users }}${resource('u-{{ lower . }}')}{{- end }}`,
+  ],
+  [
+    'a key for the third item',
+    { peers: listOf(abc) },
+    `{{- range $i, $peer := $spec.peers }}${under('and (eq $i 2) (eq $peer "b")', 'old')}{{- end }}`,
+    `{{- range $i, $peer := $spec.peers }}${under('and (eq $i 2) (eq $peer "b")', 'new')}{{- end }}`,
   ],
   [
     'the length of a key',
