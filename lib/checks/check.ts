@@ -4,6 +4,7 @@ import type { CompositionFunction } from '../simulator/functions/protocol';
 import { isRule, RULES } from './catalogue';
 import { installedElsewhere } from './elsewhere';
 import { type Finding, type FindingLevel, LEVELS } from './finding';
+import { RENDER_CHART, unreadCharts } from './helm-charts';
 import type { Inventory } from './inventory';
 import { loadInventories, type ReferenceOptions } from './load-inventories';
 import { sortFindings } from './reports/findings';
@@ -92,6 +93,9 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   const ledger = new Ledger(options.suppress);
   const checked = { manifests: 0, compositions: 0, xrs: 0 };
   let branches = NO_BRANCHES;
+  for (const { source, message } of unreadCharts(inventories[0]?.surroundings.reader)) {
+    ledger.add(notRendered, { at: { source }, message, fix: RENDER_CHART });
+  }
   for (const inventory of inventories) {
     const { runs, gaps, branches: own } = await renderAll(inventory, { functions: options.functions });
     for (const gap of gaps) ledger.add(notRendered, gap);

@@ -1,4 +1,4 @@
-import { basename, dirname, normalize, relative } from 'node:path';
+import { basename, dirname, join, normalize, relative } from 'node:path';
 import { loadText } from './documents';
 import { disk, type FileTree, textOf } from './file-tree';
 import { type InputFile, KUSTOMIZATION_NAMES } from './files';
@@ -8,8 +8,11 @@ import { inNamespace } from './kustomize-namespace';
 import { MAX_BUILT_OBJECTS } from './limits';
 import type { LoadedManifest } from './origin';
 
-// Other tools' files need not even be YAML that we can read: a tsconfig.json has comments.
-const mayHoldManifests = (text: string) => /\b(apiVersion|kind)["']?\s*:/.test(text);
+// Other tools' files need not even be YAML that we can read: a launch.json has comments, and a `kind` of its own.
+function mayHoldManifests(text: string): boolean {
+  const has = (key: string) => new RegExp(`\\b${key}["']?\\s*:`).test(text);
+  return has('apiVersion') || (has('kind') && has('metadata'));
+}
 
 /** Reads the manifests of one file. */
 export function loadFile({ path, found }: InputFile, tree: FileTree = disk): LoadedManifest[] {
@@ -26,6 +29,8 @@ export class Reader {
   readonly kustomizations: Kustomization[] = [];
   /** The files that lie under a Kustomization which does not list them, by their paths from its folder. */
   readonly unlisted = new Map<Kustomization, string[]>();
+  /** The templates that are not YAML until Helm has run, by the folder of their chart. They are left out. */
+  readonly helmTemplates = new Map<string, string[]>();
 
   private readonly files: ReadonlyMap<string, readonly InputFile[]>;
   /** By the id of its folder. */
@@ -86,7 +91,22 @@ export class Reader {
 
   private load(file: InputFile): LoadedManifest[] {
     this.named.set(this.tree.nameOf(file.path), file.path);
-    return loadFile(file, this.tree);
+    try {
+      return loadFile(file, this.tree);
+    } catch (error) {
+      const chart = file.found && error instanceof InputError ? this.chartAround(file.path) : undefined;
+      if (chart === undefined) throw error;
+      this.helmTemplates.set(chart, [...(this.helmTemplates.get(chart) ?? []), file.path]);
+      return [];
+    }
+  }
+
+  private chartAround(path: string): string | undefined {
+    for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
+      const chart = dirname(folder);
+      if (basename(folder) === 'templates' && this.tree.typeOf(join(chart, 'Chart.yaml'))) return chart;
+    }
+    return undefined;
   }
 
   private kustomizationAt(folder: string): Kustomization | undefined {

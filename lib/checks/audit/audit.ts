@@ -4,6 +4,7 @@ import { InputError } from '../../manifests/input-error';
 import type { ManifestInput } from '../../manifests/load';
 import type { SimulatorOptions } from '../../simulator/options';
 import { groupBy, mapAt } from '../fields';
+import { RENDER_CHART, unreadCharts } from '../helm-charts';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { loadInventories, type ReferenceOptions } from '../load-inventories';
 import { runSamples } from '../samples/run-samples';
@@ -48,7 +49,8 @@ export async function audit(input: ManifestInput, options: AuditOptions = {}): P
   const { failOn = 'gap' } = options;
   if (!FAIL_ON.includes(failOn)) throw new InputError(`failOn is "${failOn}". Choose one of ${FAIL_ON.join(', ')}.`);
   const apis: AuditedApi[] = [];
-  for (const inventory of loadInventories(input, options)) {
+  const inventories = loadInventories(input, options);
+  for (const inventory of inventories) {
     for (const [kind, entries] of groupBy(inventory.compositions, ({ type }) => groupKind(type))) {
       const compositions: AuditedComposition[] = [];
       for (const entry of sortBy(entries, ({ name }) => name)) {
@@ -62,6 +64,11 @@ export async function audit(input: ManifestInput, options: AuditOptions = {}): P
         compositions,
       });
     }
+  }
+  for (const { name, source, message, files } of unreadCharts(inventories[0]?.surroundings.reader)) {
+    if (!Object.values(files).some((text) => /kind:\s*["']?Composition\b/.test(text))) continue;
+    const unread = { name, origin: source.origin, resources: [], looksUp: [], notChecked: `${message} ${RENDER_CHART}` };
+    apis.push({ kind: `Helm chart ${name}`, plane: undefined, answers: undefined, compositions: [unread] });
   }
   if (apis.length === 0) throw new InputError('The input holds no Composition, so there is nothing to audit.');
   const verdict = verdictOf(apis);

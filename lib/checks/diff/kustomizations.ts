@@ -5,6 +5,7 @@ import type { Kustomization } from '../../manifests/kustomization';
 import type { LoadedManifest, Reading } from '../../manifests/load';
 import { copiesIn } from '../clashes';
 import { groupBy } from '../fields';
+import { RENDER_CHART, unreadCharts } from '../helm-charts';
 import type { Inventory } from '../inventory';
 import { listed } from '../rule';
 
@@ -102,6 +103,16 @@ export function* unbuiltKustomizations(before: Reading, after: Reading): Generat
     } else if (unlisted.length > 0) {
       yield unknown(`It does not list ${listed(unlisted)}, so nothing there is applied.`, false);
     }
+  }
+}
+
+/** The Helm charts whose templates were left out. They block where they have changed. */
+export function* unbuiltCharts(before: Reading, after: Reading): Generator<Unknown> {
+  const [olds = [], news = []] = [before, after].map(({ reader }) => unreadCharts(reader));
+  for (const { name, message } of new Map([...olds, ...news].map((chart) => [chart.name, chart])).values()) {
+    const [old, now] = [olds, news].map((charts) => charts.find((chart) => chart.name === name)?.files);
+    const blocking = !equal(old, now);
+    yield { kind: 'Helm chart', name, message: blocking ? `It has changed. ${message} ${RENDER_CHART}` : message, blocking };
   }
 }
 

@@ -10,7 +10,7 @@ import type { Inventory } from '../inventory';
 import { inventoriesOf, type ReferenceOptions } from '../load-inventories';
 import { ALLOW_LIST_FILE, type TextFile } from './allow-lists';
 import { openGitTree } from './git';
-import { unbuiltKustomizations, type Unknown, withoutDropped } from './kustomizations';
+import { unbuiltCharts, unbuiltKustomizations, type Unknown, withoutDropped } from './kustomizations';
 
 /** The old or the new state of a platform. */
 export interface Side {
@@ -65,6 +65,6 @@ export function loadSides(before: ManifestInput, after: ManifestInput, options: 
   const [oldPlanes = [], newPlanes = []] = inventoriesOf([earlier, kept], options);
   const old: Side = { planes: oldPlanes, allowLists: allowListsOf(earlier) };
   const now: Side = { planes: newPlanes, allowLists: allowListsOf(current) };
-  const unbuilt: Unknown[] = [...unbuiltKustomizations(earlier, kept)];
+  const unbuilt: Unknown[] = [...unbuiltKustomizations(earlier, kept), ...unbuiltCharts(earlier, kept)];
   return { old, now, unbuilt };
 }
