@@ -92,7 +92,11 @@ export function benchChecks(): Promise<Result[]> {
     await tenfold(folder, 'check'),
     await tenfold(folder, 'audit'),
     ...refusal(folder, 'an XR that composes three of itself', platform(itself)),
-    ...refusal(folder, 'one that gives each another spec', platform(deeper, { properties: { depth: { type: 'integer', default: 0 } } })),
+    ...refusal(
+      folder,
+      'one that gives each another spec',
+      platform(deeper, { properties: { depth: { type: 'integer', default: 0 } } }),
+    ),
     ...refusal(folder, 'a minLength of a billion', platform(repeated(1, deployment), huge)),
   ]);
 }

@@ -85,7 +85,12 @@ function admitBuiltIn(object: KubeObject, old: KubeObject | undefined, isOverloo
  *
  * @param isOverlooked - Picks the problems with an object of a built-in kind that are let pass, such as a fixture's gaps.
  */
-export function admitObject(kinds: Kinds, written: KubeObject, old: KubeObject | undefined, isOverlooked?: ProblemTest) {
+export function admitObject(
+  kinds: Kinds,
+  written: KubeObject,
+  old: KubeObject | undefined,
+  isOverlooked?: ProblemTest,
+) {
   const misshapen: string[] = [];
   const given = conform(written, shapeOf(written), '', misshapen) as KubeObject;
   if (misshapen.some((fault) => !fault.endsWith(': Required value'))) throw malformed(written, misshapen);

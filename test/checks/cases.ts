@@ -712,9 +712,12 @@ export const cases: Case[] = [
     'duplicate-key',
     '"a-b"',
     (bad) => [
-      api(`{{- range $xr.spec.hosts }}\n${doc(bad ? '{{ replace "." "-" . }}' : '{{ . }}', configMap({ host: '{{ . }}' }))}{{- end }}`, {
-        hosts: { type: 'array', items: text },
-      }),
+      api(
+        `{{- range $xr.spec.hosts }}\n${doc(bad ? '{{ replace "." "-" . }}' : '{{ . }}', configMap({ host: '{{ . }}' }))}{{- end }}`,
+        {
+          hosts: { type: 'array', items: text },
+        },
+      ),
       xr({ hosts: ['a.b', 'a-b'] }),
     ],
   ],

@@ -25,7 +25,9 @@ test("check reads the rest, and names a chart's templates", async () => {
 
 test('diff blocks only when the chart changes', async () => {
   expect(await diff(repository(), repository())).toMatchObject({ ok: true, notChecked: [{ blocking: false }] });
-  expect(gates(await diff(repository(), repository({ 'chart/values.yaml': 'on: false\n' })))).toEqual(['not-checked:chart']);
+  expect(gates(await diff(repository(), repository({ 'chart/values.yaml': 'on: false\n' })))).toEqual([
+    'not-checked:chart',
+  ]);
 });
 
 test('audit is incomplete if the chart has a Composition', async () => {

@@ -174,10 +174,15 @@ describe('one object in two folders', () => {
     ['apps', 'error', false],
     ['examples', 'unchecked', true],
   ])('three copies under %s/ are one finding', async (folder, level, ok) => {
-    const copies = ['a', 'b', 'c'].map((name) => [`${folder}/${name}.yaml`, [named('v1', 'ConfigMap', 'm', { data: { name } })]]);
+    const copies = ['a', 'b', 'c'].map((name) => [
+      `${folder}/${name}.yaml`,
+      [named('v1', 'ConfigMap', 'm', { data: { name } })],
+    ]);
     expect(await check(folderOf(Object.fromEntries(copies)))).toMatchObject({
       ok,
-      findings: [{ id: 'defined-twice', level, message: expect.stringMatching(/a.yaml:\d+, \S+b.yaml:\d+, and differently/) }],
+      findings: [
+        { id: 'defined-twice', level, message: expect.stringMatching(/a.yaml:\d+, \S+b.yaml:\d+, and differently/) },
+      ],
     });
   });
 

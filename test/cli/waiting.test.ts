@@ -39,7 +39,9 @@ describe.each([
     const { stdout } = await runCommand('audit', folder(...definitions, ...xrs));
     expect(stdout).toMatch(WAITS);
     expect(stdout).toContain(FIX);
-    expect(stdout).toMatch(/\nNothing was audited\. Not fully checked: 1 of 1 compositions\. Verdict: nothing-audited\.\n$/);
+    expect(stdout).toMatch(
+      /\nNothing was audited\. Not fully checked: 1 of 1 compositions\. Verdict: nothing-audited\.\n$/,
+    );
   });
 
   test('diff gives the same fix', async () => {

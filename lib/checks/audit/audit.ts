@@ -67,7 +67,13 @@ export async function audit(input: ManifestInput, options: AuditOptions = {}): P
   }
   for (const { name, source, message, files } of unreadCharts(inventories[0]?.surroundings.reader)) {
     if (!Object.values(files).some((text) => /kind:\s*["']?Composition\b/.test(text))) continue;
-    const unread = { name, origin: source.origin, resources: [], looksUp: [], notChecked: `${message} ${RENDER_CHART}` };
+    const unread = {
+      name,
+      origin: source.origin,
+      resources: [],
+      looksUp: [],
+      notChecked: `${message} ${RENDER_CHART}`,
+    };
     apis.push({ kind: `Helm chart ${name}`, plane: undefined, answers: undefined, compositions: [unread] });
   }
   if (apis.length === 0) throw new InputError('The input holds no Composition, so there is nothing to audit.');

@@ -112,7 +112,12 @@ export function* unbuiltCharts(before: Reading, after: Reading): Generator<Unkno
   for (const { name, message } of new Map([...olds, ...news].map((chart) => [chart.name, chart])).values()) {
     const [old, now] = [olds, news].map((charts) => charts.find((chart) => chart.name === name)?.files);
     const blocking = !equal(old, now);
-    yield { kind: 'Helm chart', name, message: blocking ? `It has changed. ${message} ${RENDER_CHART}` : message, blocking };
+    yield {
+      kind: 'Helm chart',
+      name,
+      message: blocking ? `It has changed. ${message} ${RENDER_CHART}` : message,
+      blocking,
+    };
   }
 }
 

@@ -27,7 +27,9 @@ export function* abandonedSelectors({ before, after }: Sides): Generator<Draft> 
     const old = before.compositions.find(({ name }) => name === now.name);
     if (!old) continue;
     const written = writtenSelectors(after, now);
-    const isTrial = isCanary(mapAt(now.source.manifest, 'metadata.labels')) || written.some((one) => selects(one, now) && !selects(one, old));
+    const isTrial =
+      isCanary(mapAt(now.source.manifest, 'metadata.labels')) ||
+      written.some((one) => selects(one, now) && !selects(one, old));
     // An XR keeps the default selector that it was created with.
     const matched = [
       ...(selects(defaultOf(old), old) ? [defaultOf(old), defaultOf(now)] : []),

@@ -47,7 +47,10 @@ export class Read {
 
   private readonly computed: Read[] = [];
 
-  constructor(readonly path: readonly string[] = [], private readonly parent?: Read) {}
+  constructor(
+    readonly path: readonly string[] = [],
+    private readonly parent?: Read,
+  ) {}
 
   /** The innermost list or map of which it is an item, or part of one. */
   get list(): Read | undefined {

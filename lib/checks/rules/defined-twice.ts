@@ -44,7 +44,10 @@ export const definedTwice: StaticRule = {
     for (const all of groupBy(clashes, keyOf).values()) {
       const last = all.at(-1) as Clash;
       const others = new Set(all.flatMap(({ source, other }) => [other, source]).filter((one) => one !== last.source));
-      const places = listed([...others].map((one) => describeOrigin(one)), 3);
+      const places = listed(
+        [...others].map((one) => describeOrigin(one)),
+        3,
+      );
       yield {
         at: { source: last.source, path: ['metadata', 'name'] },
         message: `It is also defined at ${places}, ${all.every(agree) ? 'in the same way' : 'and differently'}.`,

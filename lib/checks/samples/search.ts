@@ -103,7 +103,8 @@ export class Search {
       (one) => one.kind === 'result',
     );
     // What a loop gathers, or a list is searched for, may rest on several items at once.
-    if (results.some(({ name }) => name === DECIDES || name === 'has') && paths.some((path) => path?.includes(ANY))) return false;
+    if (results.some(({ name }) => name === DECIDES || name === 'has') && paths.some((path) => path?.includes(ANY)))
+      return false;
     if (results.some(({ name }) => /^(now|rand|uuid|shuffle|ago|many)/.test(name))) return false;
     const isPlain = results.every(({ name }) => PLAIN.test(name));
     return inputs.every((read, index) => {

@@ -52,7 +52,8 @@ export class RecentRenders {
       onChoice: onChoice && record,
     });
     const isRepeatable = draws.length === 0 && !clock.wasRead;
-    if (isRepeatable) this.byXr.set(xrUid, [{ request, response, choices: onChoice && choices }, ...recent].slice(0, KEPT));
+    if (isRepeatable)
+      this.byXr.set(xrUid, [{ request, response, choices: onChoice && choices }, ...recent].slice(0, KEPT));
     return response;
   }
 }

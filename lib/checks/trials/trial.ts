@@ -44,7 +44,10 @@ export interface TrialOptions extends SimulatorOptions {
   /** The composition that suited a stand-in XR of each kind in earlier trials. `settled` fills it in. */
   readonly suited?: Map<string, string>;
   /** Told of each call that is about to be made for the XR itself. It may ask to be told of its template's choices. */
-  readonly watch?: (call: Pick<Call, 'request' | 'pass'> & Pick<Trial, 'isBroken'>, template?: Template) => OnChoice | undefined;
+  readonly watch?: (
+    call: Pick<Call, 'request' | 'pass'> & Pick<Trial, 'isBroken'>,
+    template?: Template,
+  ) => OnChoice | undefined;
 }
 
 const MAX_PASSES = 40;
@@ -130,7 +133,9 @@ export class Trial {
       const request = template && isOwn ? assuming(filled, this.options.assumed) : filled;
       const call = { request, pass: given.observed, isTemplate };
       const onChoice = isOwn ? this.options.watch?.({ ...call, isBroken: this.isBroken }, template) : undefined;
-      const response = await (isTemplate ? this.renders.render(uid, request, { ...context, onChoice }) : run(request, context));
+      const response = await (isTemplate
+        ? this.renders.render(uid, request, { ...context, onChoice })
+        : run(request, context));
       for (const selector of Object.values(response.requirements?.resources ?? {})) this.ask(selector);
       for (const selector of Object.values(response.requirements?.extraResources ?? {})) this.ask(selector);
       if (isOwn) this.calls.push({ ...call, response });

@@ -8,10 +8,7 @@ export function quotesSampleValue(sample: Manifest, xrd: Definition, message: st
     path.some((step) => step === 'enum' || step === 'default' || step === 'example') ? [value] : [],
   );
   const quoted = message.match(/"[^"]*"/g) ?? [];
-  const own = leavesOf(sample.spec).flatMap(([path, value]) => [
-    value,
-    ...(path.length > 1 ? path.slice(-1) : []),
-  ]);
+  const own = leavesOf(sample.spec).flatMap(([path, value]) => [value, ...(path.length > 1 ? path.slice(-1) : [])]);
   const isIn = (text: string) =>
     text === '' ? /Required value|""/.test(message) : quoted.some((one) => one.includes(text));
   return own.some((value) =>
