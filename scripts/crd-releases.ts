@@ -10,6 +10,12 @@ export interface Release {
 /** The upstream CRDs that imports/ is generated from, and that the tiers with real servers install. */
 export const releases = {
   'argo-cd': { repo: 'argoproj/argo-cd', tag: 'v3.5.1', folder: 'manifests/crds', files: ['application-crd.yaml'] },
+  'cert-manager': {
+    repo: 'cert-manager/cert-manager',
+    tag: 'v1.21.1',
+    folder: 'deploy/crds',
+    files: ['cert-manager.io_certificates.yaml'],
+  },
   'cloudnative-pg': {
     repo: 'cloudnative-pg/cloudnative-pg',
     tag: 'v1.30.0',
@@ -79,6 +85,12 @@ export const releases = {
     tag: 'v0.10.8',
     folder: 'package/input',
     files: ['pt.fn.crossplane.io_resources.yaml'],
+  },
+  'gateway-api': {
+    repo: 'kubernetes-sigs/gateway-api',
+    tag: 'v1.6.1',
+    folder: 'config/crd/standard',
+    files: ['gateway.networking.k8s.io_httproutes.yaml'],
   },
   'helm-controller': {
     repo: 'fluxcd/helm-controller',

@@ -7,6 +7,8 @@ const RELEASES: readonly ReleaseName[] = [
   'provider-upjet-azure',
   'provider-upjet-gcp',
   'cloudnative-pg',
+  'cert-manager',
+  'gateway-api',
 ];
 
 // The Azure backing composes ManagedRedis, and none of these.

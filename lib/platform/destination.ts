@@ -7,15 +7,25 @@ import {
   type Input,
   type Kind,
   k8s,
+  match,
   type LifecycleOptions,
   Composition,
   RemoteObject,
   type RemoteObjectProps,
+  str,
   type TargetChoice,
 } from '../core';
 
 /** What `status.target` says of the control plane itself. */
 export const LOCAL = 'local';
+
+const OBJECT: Kind<{ spec: Readonly<Record<string, unknown>> }> = {
+  apiVersion: 'kubernetes.m.crossplane.io/v1alpha1',
+  kind: 'Object',
+  plural: 'objects',
+  scope: 'Namespaced',
+  category: 'managed',
+};
 
 /**
  * The cluster that a composition's resources go to: the control plane, or a target. One function can then describe
@@ -24,6 +34,9 @@ export const LOCAL = 'local';
 export class Destination {
   /** `local`, or the target's name. */
   readonly name: Input<string>;
+
+  /** Whether it is a target. */
+  readonly isRemote: boolean;
 
   private readonly namespace: Dependable[] = [];
 
@@ -37,6 +50,7 @@ export class Destination {
     private readonly target?: TargetChoice,
   ) {
     this.name = target?.name ?? LOCAL;
+    this.isRemote = target !== undefined;
     // An account that is limited to namespaces cannot create one, and has them already.
     const among = target?.among.filter((one) => !one.namespaces) ?? [];
     if (!target || among.length === 0) return;
@@ -77,5 +91,31 @@ export class Destination {
     const remote = new RemoteObject(scope, key, props);
     for (const namespace of this.namespace) remote.addDependency(namespace);
     return remote as unknown as ComposedResource<TBody, TStatus>;
+  }
+
+  /**
+   * Composes a bare provider-kubernetes Object for the target, to do what `resource()` cannot. It gives the target's
+   * account no rights, and is ready when the provider says so.
+   *
+   * @param spec - The Object's spec, without `providerConfigRef`.
+   */
+  object(
+    key: string,
+    spec: Readonly<Record<string, unknown>>,
+    options: Pick<LifecycleOptions, 'when' | 'dependsOn'> = {},
+  ): Dependable {
+    if (!this.target) {
+      throw new Error(`${this.scope.node.path}/${key}: only a target is reached by Objects. Test isRemote first.`);
+    }
+    const { among, name } = this.target;
+    const configs = match(str`${name}`, Object.fromEntries(among.map((one) => [one.name, { kind: one.configKind }])));
+    const providerConfigRef = { kind: configs.kind, name };
+    const dependsOn = [...this.namespace, ...(options.dependsOn ?? [])];
+    return this.scope.resource(
+      `remote-${key}`,
+      OBJECT,
+      { spec: { providerConfigRef, ...spec } },
+      { ...options, dependsOn },
+    );
   }
 }

@@ -8,7 +8,7 @@ export const RESTRICTED_POD = { runAsNonRoot: true, seccompProfile: { type: 'Run
 
 export const RESTRICTED_CONTAINER = { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } } as const;
 
-type Labels = Readonly<Record<string, Input<string>>>;
+export type Labels = Readonly<Record<string, Input<string>>>;
 
 /**
  * The labels of one part of an XR. The selector names the XRD, so XRs of two kinds never pick each other's pods. It

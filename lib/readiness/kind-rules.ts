@@ -1,11 +1,13 @@
 import type { Check } from './check';
 import { currentCondition } from './conditions';
+import { certificate } from './kinds/certificate';
 import { composite } from './kinds/composite';
 import { cronJob } from './kinds/cron-job';
 import { customResourceDefinition } from './kinds/custom-resource-definition';
 import { daemonSet } from './kinds/daemon-set';
 import { deployment } from './kinds/deployment';
 import { horizontalPodAutoscaler } from './kinds/horizontal-pod-autoscaler';
+import { httpRoute } from './kinds/http-route';
 import { job } from './kinds/job';
 import { ingress, service } from './kinds/load-balancer';
 import { managed } from './kinds/managed';
@@ -40,6 +42,8 @@ const BY_GROUP: Readonly<Record<string, Readonly<Record<string, readonly Check[]
   autoscaling: { HorizontalPodAutoscaler: horizontalPodAutoscaler },
   policy: { PodDisruptionBudget: EXISTS },
   'networking.k8s.io': { Ingress: ingress, IngressClass: EXISTS, NetworkPolicy: EXISTS },
+  'gateway.networking.k8s.io': { HTTPRoute: httpRoute },
+  'cert-manager.io': { Certificate: certificate },
   'rbac.authorization.k8s.io': { Role: EXISTS, RoleBinding: EXISTS, ClusterRole: EXISTS, ClusterRoleBinding: EXISTS },
   'scheduling.k8s.io': { PriorityClass: EXISTS },
   'storage.k8s.io': { StorageClass: EXISTS },

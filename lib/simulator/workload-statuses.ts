@@ -63,6 +63,20 @@ function daemonSet(at: Situation, updatedNumberScheduled: number, numberReady: n
   };
 }
 
+/** What each Gateway that a route names says of it. */
+function routeParents(at: Situation, ...accepted: [status: boolean, reason: string, message: string]): Fields {
+  const observedGeneration = at.object.metadata.generation;
+  const said = conditions(at, ['Accepted', ...accepted], ['ResolvedRefs', true, 'ResolvedRefs', 'All are resolved.']);
+  const parents = (valueAt(at.object, 'spec.parentRefs') ?? []) as readonly Fields[];
+  return {
+    parents: parents.map((parentRef) => ({
+      parentRef,
+      controllerName: 'example.org/gateway',
+      conditions: said.conditions.map((condition) => ({ ...condition, observedGeneration })),
+    })),
+  };
+}
+
 const minimumAvailable: [string, boolean, string, string] = [
   'Available',
   true,
@@ -103,6 +117,7 @@ export const healthyStatuses: Readonly<Record<string, StatusMaker>> = {
   PersistentVolume: () => ({ phase: 'Available' }),
   Service: ({ object }) => (object.spec?.type === 'LoadBalancer' ? ingressPoint : { loadBalancer: {} }),
   'Ingress.networking.k8s.io': () => ingressPoint,
+  'HTTPRoute.gateway.networking.k8s.io': (at) => routeParents(at, true, 'Accepted', 'The route is accepted.'),
   'HorizontalPodAutoscaler.autoscaling': (at) => ({
     currentReplicas: wanted(at, 'minReplicas'),
     desiredReplicas: wanted(at, 'minReplicas'),
@@ -152,5 +167,7 @@ export const failedStatuses: Readonly<Record<string, StatusMaker>> = {
     ...conditions(at, ['Failed', true, 'BackoffLimitExceeded', at.message]),
   }),
   Pod: (at) => ({ ...counts(at, {}), phase: 'Failed', ...conditions(at, ['Ready', false, 'PodFailed', at.message]) }),
+  'CronJob.batch': ({ now }) => ({ lastScheduleTime: now }),
   PersistentVolumeClaim: () => ({ phase: 'Lost' }),
+  'HTTPRoute.gateway.networking.k8s.io': (at) => routeParents(at, false, 'NotAllowedByListeners', at.message),
 };

@@ -7,6 +7,7 @@ import { judge } from './verdicts';
 const seen = { observedGeneration: 2 };
 const is = (type, status = 'True', more = {}) => ({ type, status, ...more });
 const address = { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } };
+const parent = (...conditions) => ({ parents: [{ conditions }] });
 const [EARLY, LATE] = ['2026-01-01T00:00:00Z', '2026-01-02T00:00:00Z'];
 
 // Each row: the spec, the status, and true or a part of the reason.
@@ -68,6 +69,24 @@ const CASES: [kind: any, rows: [object, object | undefined, true | string][]][] 
       [{}, { conditions: [is('Complete')] }, true],
       [{}, { active: 1 }, 'it has not completed'],
       [{}, { conditions: [is('Failed', 'True', { message: 'backoff limit' })] }, 'backoff limit'],
+    ],
+  ],
+  [
+    { apiVersion: 'gateway.networking.k8s.io/v1', kind: 'HTTPRoute', plural: 'httproutes', scope: 'Namespaced' },
+    [
+      [{ parentRefs: [{}] }, parent(is('Accepted', 'True', seen), is('ResolvedRefs')), true],
+      [{ parentRefs: [{}] }, undefined, 'has not taken it up'],
+      [{ parentRefs: [{}, {}] }, parent(is('Accepted'), is('ResolvedRefs')), 'has not taken it up'],
+      [{}, parent(is('Accepted', 'False', { message: 'no listener' }), is('ResolvedRefs')), 'no listener'],
+      [{}, parent(is('Accepted'), is('ResolvedRefs', 'False', { message: 'no Service' })), 'no Service'],
+      [{}, parent(is('Accepted', 'True', { observedGeneration: 1 }), is('ResolvedRefs')), 'has not seen the current'],
+    ],
+  ],
+  [
+    { apiVersion: 'cert-manager.io/v1', kind: 'Certificate', plural: 'certificates', scope: 'Namespaced' },
+    [
+      [{}, { conditions: [is('Ready', 'True', seen)] }, true],
+      [{}, { conditions: [is('Ready', 'False', { message: 'it has expired' })] }, 'it has expired'],
     ],
   ],
   [

@@ -84,7 +84,28 @@ describe.each(releases)('from %s', (release) => {
     await platform.settle();
     expect(platform.unready).toEqual([]);
 
-    expect(await platform.swapIn(referencePlatform(Testing.app()).charts)).toEqual([]);
+    const before = platform.stored;
+    const disturbed = await platform.swapIn(referencePlatform(Testing.app()).charts);
+
+    // The one allowed roll: the Workloads that use a data service get the versions of its Secrets.
+    const rolled = [
+      'Deployment default/orders-api on workload-target',
+      'Deployment upgrade/local-fixed on the control plane',
+      'Deployment upgrade/local-scaled on the control plane',
+      'Deployment upgrade/remote-fixed on workload-target',
+      'Deployment upgrade/remote-scaled on workload-target',
+    ];
+    expect(disturbed.map((line) => line.replace(/: \{.*/, '')).sort()).toEqual([
+      'created: Object remote-secret-reader',
+      'created: Secret remote-full-db-secret-reader',
+      'created: Secret remote-full-db-secret-version',
+      ...rolled.map((id) => `podTemplate: ${id}`),
+    ]);
+    for (const id of rolled) {
+      const { metadata, spec } = before[id].podTemplate;
+      const annotations = { ...metadata.annotations, 'cdk8s-crossplane/restarted-on': expect.any(String) };
+      expect(platform.stored[id].podTemplate).toEqual({ metadata: { ...metadata, annotations }, spec });
+    }
   });
 
   describe('the program that uses every feature', () => {

@@ -51,6 +51,10 @@ spec:
                   x-kubernetes-validations:
                     - message: existingSecret is immutable
                       rule: self == oldSelf
+                passwordRotation:
+                  description: "A new number gives the server a new password: a generated one, or the one in existingSecret."
+                  minimum: 1
+                  type: integer
                 size:
                   default: small
                   description: How much CPU, memory and storage it gets.
@@ -110,6 +114,12 @@ spec:
                   type: integer
                 secretName:
                   description: The Secret that has the key "password", in this namespace on the cluster that target names.
+                  type: string
+                secretVersion:
+                  description: Changes whenever the Secret does, unless that is an existingSecret.
+                  type: string
+                secretVersionFrom:
+                  description: For an existingSecret, a Secret in the control plane that changes whenever it does. Otherwise empty.
                   type: string
                 target:
                   description: "The cluster from which it can be used: local, or the name of a target."

@@ -31,8 +31,15 @@ spec:
               {{- $credentials := dict "pass" $pass "key" "credentials" "kind" "Secret" "name" (printf "%v-credentials" $xrName) }}
               {{- template "observe" $credentials }}
               {{- if eq $spec.existingSecret nil }}
-                {{- $_ := set $credentials "generated" (dict "password" (or (default "" $credentials.observed.data.password | b64dec) (randAlphaNum 32))) }}
+                {{- $_ := set $credentials "trigger" (index (default dict $credentials.observed.metadata.annotations) "cdk8s-crossplane/renewed-on") }}
+                {{- if ne $spec.passwordRotation nil }}
+                  {{- $value := print $spec.passwordRotation }}
+                  {{- if $value }}{{ $_ := set (set $credentials "renews" (ne $credentials.trigger $value)) "trigger" $value }}{{ end }}
+                {{- end }}
+                {{- $_ := set $credentials "generated"
+                    (dict "password" (or (and (not $credentials.renews) (default "" $credentials.observed.data.password | b64dec)) (randAlphaNum 32))) }}
                 {{- template "judge" list $credentials "57963bd2" $spec.database }}
+                {{- template "awaitTrigger" list $credentials (index (default dict $credentials.observed.metadata.annotations) "cdk8s-crossplane/renewed-on") }}
               ---
               apiVersion: v1
               kind: Secret
@@ -43,6 +50,9 @@ spec:
                   app.kubernetes.io/component: database
                   app.kubernetes.io/name: {{ toJson $xrName }}
                 annotations:
+                  {{- if ne $credentials.trigger nil }}
+                  cdk8s-crossplane/renewed-on: {{ toJson $credentials.trigger }}
+                  {{- end }}
                   {{- template "marks" $credentials }}
               data:
                 username: {{ b64enc $spec.database | toJson }}
@@ -76,10 +86,18 @@ spec:
               {{- $server := dict "pass" $pass "key" "server" "kind" "StatefulSet" "rule" "ready/StatefulSet"
                   "name" (include "fitName" (list $xrName 52 "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$")) }}
               {{- template "observe" $server }}
+              {{- $_ := set $server "trigger" (index (default dict $server.observed.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
+              {{- $value := dict }}
+              {{- $value2 := first list }}
+              {{- if ne $spec.existingSecret nil }}{{ $value2 = ternary (print $spec.passwordRotation) nil (ne $spec.passwordRotation nil) }}
+              {{- else }}{{ $value2 = index (default dict (index $pass.observed "credentials").resource.metadata.annotations) "cdk8s-crossplane/renewed-on" }}{{ end }}
+              {{- if ne $value2 nil }}{{ $_ := set $value "rotation" $value2 }}{{ end }}
+              {{- if $value }}{{ $_ := set $server "trigger" (mergeOverwrite (fromJson (default "{}" $server.trigger)) $value | toJson) }}{{ end }}
               {{- template "await" list $server "credentials to be ready" (or $server.observed $credentials.ready $credentials.off) }}
               {{- template "await" list $server "service to be ready" (or $server.observed $service.ready) }}
               {{- if not $server.missing }}
                 {{- template "judge" list $server "7624c401" $service.name $spec.version $spec.database $spec.existingSecret $credentials.name $spec.size }}
+                {{- template "awaitTrigger" list $server (index (default dict $server.observed.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
               ---
               apiVersion: apps/v1
               kind: StatefulSet
@@ -100,6 +118,10 @@ spec:
                 template:
                   metadata:
                     labels: *labels
+                    {{- if ne $server.trigger nil }}
+                    annotations:
+                      cdk8s-crossplane/restarted-on: {{ toJson $server.trigger }}
+                    {{- end }}
                   spec:
                     automountServiceAccountToken: false
                     enableServiceLinks: false
@@ -179,9 +201,17 @@ spec:
               {{- /* resource: prober, kind: Deployment, after: server */}}
               {{- $prober := dict "pass" $pass "key" "prober" "kind" "Deployment" "rule" "ready/prober" "name" (printf "%v-prober" $xrName) }}
               {{- template "observe" $prober }}
+              {{- $_ := set $prober "trigger" (index (default dict $prober.observed.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
+              {{- $value := dict }}
+              {{- $value2 := first list }}
+              {{- if ne $spec.existingSecret nil }}{{ $value2 = ternary (print $spec.passwordRotation) nil (ne $spec.passwordRotation nil) }}
+              {{- else }}{{ $value2 = index (default dict (index $pass.observed "credentials").resource.metadata.annotations) "cdk8s-crossplane/renewed-on" }}{{ end }}
+              {{- if ne $value2 nil }}{{ $_ := set $value "rotation" $value2 }}{{ end }}
+              {{- if $value }}{{ $_ := set $prober "trigger" (mergeOverwrite (fromJson (default "{}" $prober.trigger)) $value | toJson) }}{{ end }}
               {{- template "await" list $prober "server to be ready" (or $prober.observed $server.ready) }}
               {{- if not $prober.missing }}
                 {{- template "judge" list $prober "8eb6d1ce" $spec.version $service.name $spec.database $spec.existingSecret $credentials.name }}
+                {{- template "awaitTrigger" list $prober (index (default dict $prober.observed.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
               ---
               apiVersion: apps/v1
               kind: Deployment
@@ -199,6 +229,10 @@ spec:
                 template:
                   metadata:
                     labels: *labels
+                    {{- if ne $prober.trigger nil }}
+                    annotations:
+                      cdk8s-crossplane/restarted-on: {{ toJson $prober.trigger }}
+                    {{- end }}
                   spec:
                     automountServiceAccountToken: false
                     enableServiceLinks: false
@@ -238,6 +272,10 @@ spec:
               apiVersion: platform.example.org/v1alpha1
               kind: DataService
               status:
+                {{- if ne (index $pass.observed "credentials").resource.metadata.resourceVersion nil }}
+                secretVersion: {{ toJson (index $pass.observed "credentials").resource.metadata.resourceVersion }}
+                {{- end }}
+                secretVersionFrom: {{ default "" $spec.existingSecret | toJson }}
                 host: {{ printf "%v.%v.svc" $service.name $xrNamespace | toJson }}
                 port: 5432
                 database: {{ toJson $spec.database }}
@@ -288,6 +326,12 @@ spec:
               {{- define "await" }}
               {{- if not (last .) }}
                 {{- $_ := set (first .) "missing" (append ((first .).missing | default list) (index . 1)) }}
+              {{- end }}
+              {{- end }}
+
+              {{- define "awaitTrigger" }}
+              {{- if and (first .).ready (ne (first .).trigger (last .)) }}
+                {{- $_ := set (set (first .) "ready" false) "why" "its latest change has not been applied" }}
               {{- end }}
               {{- end }}
 

@@ -53,11 +53,20 @@ spec:
               {{- $credentials := dict "pass" $pass "key" "remote-credentials" "kind" "Secret" "name" (printf "%v-credentials" $xrName) "target" $spec.target }}
               {{- template "observeObject" $credentials }}
               {{- if eq $spec.existingSecret nil }}
+                {{- $_ := set $credentials "trigger"
+                    (index (default dict $credentials.observed.spec.forProvider.manifest.metadata.annotations) "cdk8s-crossplane/renewed-on") }}
+                {{- if ne $spec.passwordRotation nil }}
+                  {{- $value := print $spec.passwordRotation }}
+                  {{- if $value }}{{ $_ := set (set $credentials "renews" (ne $credentials.trigger $value)) "trigger" $value }}{{ end }}
+                {{- end }}
                 {{- template "await" list $credentials "remote-namespace to be ready" (or $credentials.observed $namespace.ready) }}
                 {{- if not $credentials.missing }}
                   {{- $_ := set $credentials "generated"
-                      (dict "password" (or (default "" $credentials.observed.spec.forProvider.manifest.data.password | b64dec) (randAlphaNum 32))) }}
+                      (dict "password" (or (and (not $credentials.renews) (default "" $credentials.observed.spec.forProvider.manifest.data.password | b64dec))
+                        (randAlphaNum 32))) }}
                   {{- template "judgeObject" list $credentials "580fc2c4" $spec.target $spec.database }}
+                  {{- template "awaitTrigger" list $credentials
+                      (index (default dict $credentials.observed.status.atProvider.manifest.metadata.annotations) "cdk8s-crossplane/renewed-on") }}
               ---
               apiVersion: kubernetes.m.crossplane.io/v1alpha1
               kind: Object
@@ -82,7 +91,11 @@ spec:
                         platform.example.org/dataservice: {{ toJson $xrName }}
                         app.kubernetes.io/component: database
                         app.kubernetes.io/name: {{ toJson $xrName }}
-                      annotations: { cdk8s-crossplane/revision: {{ toJson $credentials.revision }} }
+                      annotations:
+                        {{- if ne $credentials.trigger nil }}
+                        cdk8s-crossplane/renewed-on: {{ toJson $credentials.trigger }}
+                        {{- end }}
+                        cdk8s-crossplane/revision: {{ toJson $credentials.revision }}
                     data:
                       username: {{ b64enc $spec.database | toJson }}
                       password: {{ b64enc $credentials.generated.password | toJson }}
@@ -137,12 +150,25 @@ spec:
               {{- $server := dict "pass" $pass "key" "remote-server" "kind" "StatefulSet" "rule" "ready/StatefulSet"
                   "name" (include "fitName" (list $xrName 52 "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$")) "target" $spec.target }}
               {{- template "observeObject" $server }}
+              {{- $_ := set $server "trigger"
+                  (index (default dict $server.observed.spec.forProvider.manifest.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
+              {{- $value := dict }}
+              {{- $value2 := first list }}
+              {{- if ne $spec.existingSecret nil }}{{ $value2 = ternary (print $spec.passwordRotation) nil (ne $spec.passwordRotation nil) }}
+              {{- else }}
+                {{- $value2 = index (default dict (index $pass.observed "remote-credentials").resource.status.atProvider.manifest.metadata.annotations)
+                    "cdk8s-crossplane/renewed-on" }}
+              {{- end }}
+              {{- if ne $value2 nil }}{{ $_ := set $value "rotation" $value2 }}{{ end }}
+              {{- if $value }}{{ $_ := set $server "trigger" (mergeOverwrite (fromJson (default "{}" $server.trigger)) $value | toJson) }}{{ end }}
               {{- template "await" list $server "remote-credentials to be ready" (or $server.observed $credentials.ready $credentials.off) }}
               {{- template "await" list $server "remote-service to be ready" (or $server.observed $service.ready) }}
               {{- template "await" list $server "remote-namespace to be ready" (or $server.observed $namespace.ready) }}
               {{- if not $server.missing }}
                 {{- template "judgeObject" list $server "06d841de" $spec.target $service.name $spec.version $spec.database $spec.existingSecret $credentials.name
                     $spec.size }}
+                {{- template "awaitTrigger" list $server
+                    (index (default dict $server.observed.status.atProvider.manifest.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
               ---
               apiVersion: kubernetes.m.crossplane.io/v1alpha1
               kind: Object
@@ -186,6 +212,10 @@ spec:
                       template:
                         metadata:
                           labels: *labels
+                          {{- if ne $server.trigger nil }}
+                          annotations:
+                            cdk8s-crossplane/restarted-on: {{ toJson $server.trigger }}
+                          {{- end }}
                         spec:
                           automountServiceAccountToken: false
                           enableServiceLinks: false
@@ -266,10 +296,23 @@ spec:
               {{- $prober := dict "pass" $pass "key" "remote-prober" "kind" "Deployment" "rule" "ready/remote-prober" "name" (printf "%v-prober" $xrName)
                   "target" $spec.target }}
               {{- template "observeObject" $prober }}
+              {{- $_ := set $prober "trigger"
+                  (index (default dict $prober.observed.spec.forProvider.manifest.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
+              {{- $value := dict }}
+              {{- $value2 := first list }}
+              {{- if ne $spec.existingSecret nil }}{{ $value2 = ternary (print $spec.passwordRotation) nil (ne $spec.passwordRotation nil) }}
+              {{- else }}
+                {{- $value2 = index (default dict (index $pass.observed "remote-credentials").resource.status.atProvider.manifest.metadata.annotations)
+                    "cdk8s-crossplane/renewed-on" }}
+              {{- end }}
+              {{- if ne $value2 nil }}{{ $_ := set $value "rotation" $value2 }}{{ end }}
+              {{- if $value }}{{ $_ := set $prober "trigger" (mergeOverwrite (fromJson (default "{}" $prober.trigger)) $value | toJson) }}{{ end }}
               {{- template "await" list $prober "remote-server to be ready" (or $prober.observed $server.ready) }}
               {{- template "await" list $prober "remote-namespace to be ready" (or $prober.observed $namespace.ready) }}
               {{- if not $prober.missing }}
                 {{- template "judgeObject" list $prober "9e97c5a1" $spec.target $spec.version $service.name $spec.database $spec.existingSecret $credentials.name }}
+                {{- template "awaitTrigger" list $prober
+                    (index (default dict $prober.observed.status.atProvider.manifest.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
               ---
               apiVersion: kubernetes.m.crossplane.io/v1alpha1
               kind: Object
@@ -311,6 +354,10 @@ spec:
                       template:
                         metadata:
                           labels: *labels
+                          {{- if ne $prober.trigger nil }}
+                          annotations:
+                            cdk8s-crossplane/restarted-on: {{ toJson $prober.trigger }}
+                          {{- end }}
                         spec:
                           automountServiceAccountToken: false
                           enableServiceLinks: false
@@ -345,11 +392,62 @@ spec:
               {{- end }}
               {{- template "report" $prober }}
 
+              {{- /* resource: remote-secret-reader, kind: Object, after: remote-namespace */}}
+              {{- $remoteSecretReader := dict "pass" $pass "key" "remote-secret-reader" "kind" "Object" "rule" "ready/managed"
+                  "name" (include "hashedName"
+                    (list (printf "%v-remote-secret-reader" $xrName) 63 "DataService.platform.example.org" $xrNamespace $xrName "remote-secret-reader")) }}
+              {{- template "observe" $remoteSecretReader }}
+              {{- if ne $spec.existingSecret nil }}
+                {{- template "await" list $remoteSecretReader "remote-namespace to be ready" (or $remoteSecretReader.observed $namespace.ready) }}
+                {{- if not $remoteSecretReader.missing }}
+                  {{- template "judge" list $remoteSecretReader "06e480ea" $spec.target $spec.existingSecret }}
+              ---
+              apiVersion: kubernetes.m.crossplane.io/v1alpha1
+              kind: Object
+              metadata:
+                name: {{ toJson $remoteSecretReader.name }}
+                annotations:
+                  {{- template "marks" $remoteSecretReader }}
+              spec:
+                providerConfigRef:
+                  {{- $kind := print $spec.target }}
+                  {{- if not (has $kind (list "workload-target")) }}
+                    {{- fail (printf "remote-secret-reader: match() has no arm for %s, which is %q." "str(spec.target, ...)" $kind) }}
+                  {{- end }}
+                  kind: {{ index (dict "workload-target" "ClusterProviderConfig") $kind | toJson }}
+                  name: {{ toJson $spec.target }}
+                forProvider:
+                  manifest:
+                    apiVersion: v1
+                    kind: Secret
+                    metadata:
+                      name: {{ printf "%v-secret-reader" $xrName | toJson }}
+                      namespace: {{ toJson $xrNamespace }}
+                      labels:
+                        platform.example.org/dataservice: {{ toJson $xrName }}
+                        app.kubernetes.io/component: database
+                        app.kubernetes.io/name: {{ toJson $xrName }}
+                connectionDetails:
+                - apiVersion: v1
+                  kind: Secret
+                  name: {{ default "" $spec.existingSecret | toJson }}
+                  namespace: {{ toJson $xrNamespace }}
+                  fieldPath: metadata.resourceVersion
+                  toConnectionSecretKey: version
+                writeConnectionSecretToRef: { name: {{ printf "%v-secret-version" $xrName | toJson }} }
+                {{- end }}
+                {{- template "report" $remoteSecretReader }}
+              {{- else }}{{ $_ := set (set $remoteSecretReader "off" true) "observed" dict }}{{ end }}
+
               {{- /* xr: DataService */}}
               ---
               apiVersion: platform.example.org/v1alpha1
               kind: DataService
               status:
+                {{- if ne (index $pass.observed "remote-credentials").resource.status.atProvider.manifest.metadata.resourceVersion nil }}
+                secretVersion: {{ toJson (index $pass.observed "remote-credentials").resource.status.atProvider.manifest.metadata.resourceVersion }}
+                {{- end }}
+                secretVersionFrom: {{ ternary (printf "%v-secret-version" $xrName) "" (ne $spec.existingSecret nil) | toJson }}
                 host: {{ printf "%v.%v.svc" $service.name $xrNamespace | toJson }}
                 port: 5432
                 database: {{ toJson $spec.database }}
@@ -406,6 +504,12 @@ spec:
               {{- end }}
               {{- end }}
 
+              {{- define "awaitTrigger" }}
+              {{- if and (first .).ready (ne (first .).trigger (last .)) }}
+                {{- $_ := set (set (first .) "ready" false) "why" "its latest change has not been applied" }}
+              {{- end }}
+              {{- end }}
+
               {{- define "condition" }}
               {{- $found := dict }}
               {{- range (first .).status.conditions }}{{ if eq .type (last $) }}{{ $found = . }}{{ end }}{{ end }}
@@ -439,6 +543,13 @@ spec:
               {{- $text | trunc (int (sub (index . 1) 9)) | trimSuffix "-" | default "x" }}-{{ slice . 2 | join "/" | sha256sum | trunc 8 }}
               {{- end }}
 
+              {{- define "judge" }}
+              {{- $it := first . }}
+              {{- $_ := set $it "revision" (or $it.revision (rest . | toJson | sha256sum | trunc 16)) }}
+              {{- $_ := set $it "why" (or (include "current" (list $it.observed $it.revision)) (and $it.rule (include $it.rule (list $it.observed $it.pass.xr)))) }}
+              {{- $_ := set $it "ready" (not (or $it.why $it.held)) }}
+              {{- end }}
+
               {{- define "judgeObject" }}
               {{- $it := first . }}
               {{- $_ := set $it "revision" (or $it.revision (rest . | toJson | sha256sum | trunc 16)) }}
@@ -457,6 +568,11 @@ spec:
                   {{- if hasKey . "inputs" }}
                   cdk8s-crossplane/inputs: {{ toJson .inputs | toJson }}
                   {{- end }}
+              {{- end }}
+
+              {{- define "observe" }}
+              {{- $_ := set (set . "ready" false) "observed" (default dict (index .pass.observed .key).resource) }}
+              {{- $_ := set . "name" (or .observed.metadata.name .name) }}
               {{- end }}
 
               {{- define "observeObject" }}
@@ -495,6 +611,11 @@ spec:
                 {{- printf "%v of %v replicas are available" (default 0 $it.status.availableReplicas) $specReplicas }}
                 {{- template "pods" $it }}
               {{- end }}
+              {{- end }}
+
+              {{- define "ready/managed" }}
+              {{- $it := first . }}
+              {{- or (include "condition" (list $it "Synced")) (include "unwanted" (list $it "LastAsyncOperation" "False")) (include "condition" (list $it "Ready")) }}
               {{- end }}
 
               {{- define "ready/remote-prober" }}

@@ -69,6 +69,51 @@ spec:
               {{- end }}
               {{- $_ := set $bindings "ready" (eq $bindings.problems (add (len $pass.waiting) (len $pass.unready))) }}
 
+              {{- /* forEach: concat(spec.dataServiceRef, ...) */}}
+              {{- $loginDataserviceLoop := dict "pass" $pass "key" "login-dataservice" "over" "concat(spec.dataServiceRef, ...)" "outer" "" "items" dict
+                  "collected" (dict "login-dataservice.versions" list) }}
+              {{- range $loginDataserviceLoopItem := concat
+                  (ternary (list (dict "prefix" "DB" "name" (default "" $spec.dataServiceRef))) nil (ne (default "" $spec.dataServiceRef) "") | default list)
+                  $spec.bindings | default list }}
+                {{- if eq $loginDataserviceLoopItem.prefix nil }}
+                  {{- fail (printf "login-dataservice: %s is absent. Give it a fallback with orElse()." "concat(spec.dataServiceRef, ...)[].prefix") }}
+                {{- end }}
+                {{- template "round" list $loginDataserviceLoop $loginDataserviceLoopItem.prefix $loginDataserviceLoopItem }}
+              {{- end }}
+              {{- range $loginDataserviceLoopKey, $loginDataserviceLoopItem := $loginDataserviceLoop.items }}
+
+              {{- /* lookUp: login-dataservice, kind: DataService */}}
+                {{- $loginDataservice := dict "pass" $pass "key" (print "login-dataservice/" $loginDataserviceLoopKey) "apiVersion" "platform.example.org/v1alpha1"
+                    "kind" "DataService" "ready" false "optional" true "name" $loginDataserviceLoopItem.name "namespace" $xrNamespace }}
+                {{- template "lookUp" $loginDataservice }}
+                {{- template "report" $loginDataservice }}
+
+              {{- /* lookUp: login-dataservice-secret, kind: Secret */}}
+                {{- $loginDataserviceSecret := dict "pass" $pass "key" (print "login-dataservice-secret/" $loginDataserviceLoopKey) "apiVersion" "v1"
+                    "kind" "Secret" "ready" false "optional" true }}
+                {{- template "await" list $loginDataserviceSecret "login-dataservice.status.secretName" $loginDataservice.known }}
+                {{- if not $loginDataserviceSecret.missing }}
+                  {{- $_ := set $loginDataserviceSecret "name" $loginDataservice.found.status.secretName }}
+                  {{- $_ := set $loginDataserviceSecret "namespace" $xrNamespace }}
+                  {{- template "lookUp" $loginDataserviceSecret }}
+                {{- end }}
+                {{- template "report" $loginDataserviceSecret }}
+
+              {{- /* collect: login-dataservice.versions */}}
+                {{- $unit := dict "pass" $pass "key" "login-dataservice.versions" }}
+                {{- template "await" list $unit "login-dataservice-secret.metadata.resourceVersion" $loginDataserviceSecret.known }}
+                {{- if $unit.missing }}{{ $_ := unset (default dict $loginDataserviceLoop.collected) "login-dataservice.versions" }}
+                {{- else if ne (index (default dict $loginDataserviceLoop.collected) "login-dataservice.versions") nil }}
+                  {{- $value := dict }}
+                  {{- if ne $loginDataserviceLoopItem.prefix nil }}{{ $_ := set $value "prefix" $loginDataserviceLoopItem.prefix }}{{ end }}
+                  {{- if ne $loginDataserviceSecret.found.metadata.resourceVersion nil }}
+                    {{- $_ := set $value "version" $loginDataserviceSecret.found.metadata.resourceVersion }}
+                  {{- end }}
+                  {{- $_ := set $loginDataserviceLoop.collected "login-dataservice.versions"
+                      (append (index (default dict $loginDataserviceLoop.collected) "login-dataservice.versions") $value) }}
+                {{- end }}
+              {{- end }}
+
               {{- /* resource: config, kind: ConfigMap */}}
               {{- $config := dict "pass" $pass "key" "config" "kind" "ConfigMap" "name" (printf "%v-config" $xrName) }}
               {{- template "observe" $config }}
@@ -91,6 +136,23 @@ spec:
               {{- /* resource: deployment, kind: Deployment, after: config */}}
               {{- $deployment := dict "pass" $pass "key" "deployment" "kind" "Deployment" "rule" "ready/Deployment" "name" $xrName "inputs" dict }}
               {{- template "observe" $deployment }}
+              {{- $_ := set $deployment "trigger" (index (default dict $deployment.observed.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
+              {{- $unit := dict "pass" $pass "key" "deployment.restartOn" }}
+              {{- template "await" list $unit "login-dataservice.versions"
+                  (ne (index (default dict $loginDataserviceLoop.collected) "login-dataservice.versions") nil) }}
+              {{- if $unit.missing }}{{ template "report" $unit }}
+              {{- else }}
+                {{- $value := dict }}
+                {{- range $item := index (default dict $loginDataserviceLoop.collected) "login-dataservice.versions" }}
+                  {{- if ne $item.version nil }}
+                    {{- if eq $item.prefix nil }}
+                      {{- fail (printf "deployment.restartOn: %s is absent. Give it a fallback with orElse()." "login-dataservice.versions[].prefix") }}
+                    {{- end }}
+                    {{- $_ := set $value $item.prefix $item.version }}
+                  {{- end }}
+                {{- end }}
+                {{- if $value }}{{ $_ := set $deployment "trigger" (mergeOverwrite (fromJson (default "{}" $deployment.trigger)) $value | toJson) }}{{ end }}
+              {{- end }}
               {{- template "need" list $deployment "config.metadata.annotations.cdk8s-crossplane/config-checksum"
                   (index (default dict $config.observed.metadata.annotations) "cdk8s-crossplane/config-checksum") }}
               {{- if ne (default "" $spec.dataServiceRef) "" }}
@@ -106,6 +168,8 @@ spec:
               {{- if not $deployment.missing }}
                 {{- template "judge" list $deployment "539410fc" $spec.autoscaling $spec.replicas $spec.image $spec.port $config.name $spec.dataServiceRef
                     $spec.bindings $spec.cpu $spec.memory $spec.healthPath $deployment.inputs }}
+                {{- template "awaitTrigger" list $deployment
+                    (index (default dict $deployment.observed.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
               ---
               apiVersion: apps/v1
               kind: Deployment
@@ -125,8 +189,11 @@ spec:
                 template:
                   metadata:
                     labels: *labels
-                    annotations: { cdk8s-crossplane/config-checksum: {{ index $deployment.inputs "config.metadata.annotations.cdk8s-crossplane/config-checksum"
-                        | toJson }} }
+                    annotations:
+                      cdk8s-crossplane/config-checksum: {{ index $deployment.inputs "config.metadata.annotations.cdk8s-crossplane/config-checksum" | toJson }}
+                      {{- if ne $deployment.trigger nil }}
+                      cdk8s-crossplane/restarted-on: {{ toJson $deployment.trigger }}
+                      {{- end }}
                   spec:
                     automountServiceAccountToken: false
                     enableServiceLinks: false
@@ -159,6 +226,7 @@ spec:
                       resources:
                         requests: { cpu: {{ print $spec.cpu | toJson }}, memory: {{ print $spec.memory | toJson }} }
                         limits: { memory: {{ print $spec.memory | toJson }} }
+                      securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: [ALL] } }
                       {{- if ne $spec.healthPath nil }}
                       readinessProbe:
                         httpGet: { path: {{ toJson $spec.healthPath }}, port: http }
@@ -168,8 +236,12 @@ spec:
                         tcpSocket: { port: http }
                         periodSeconds: 5
                       {{- end }}
-                      securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: [ALL] } }
-              {{- else if $deployment.observed }}{{ template "keep" $deployment }}{{ end }}
+              {{- else if $deployment.observed }}
+                {{- if $deployment.trigger }}
+                  {{- template "keepWith" list $deployment
+                      (dict "spec" (dict "template" (dict "metadata" (dict "annotations" (dict "cdk8s-crossplane/restarted-on" $deployment.trigger))))) }}
+                {{- else }}{{ template "keep" $deployment }}{{ end }}
+              {{- end }}
               {{- template "report" $deployment }}
 
               {{- /* resource: service, kind: Service */}}
@@ -242,6 +314,12 @@ spec:
               {{- end }}
               {{- end }}
 
+              {{- define "awaitTrigger" }}
+              {{- if and (first .).ready (ne (first .).trigger (last .)) }}
+                {{- $_ := set (set (first .) "ready" false) "why" "its latest change has not been applied" }}
+              {{- end }}
+              {{- end }}
+
               {{- define "condition" }}
               {{- $found := dict }}
               {{- range (first .).status.conditions }}{{ if eq .type (last $) }}{{ $found = . }}{{ end }}{{ end }}
@@ -292,6 +370,11 @@ spec:
                   (pick ($kept.metadata | default dict) "labels" "annotations") }}
               ---
               {{ set (merge (pick .observed "apiVersion" "kind") $kept) "metadata" $metadata | toJson }}
+              {{- end }}
+
+              {{- define "keepWith" }}
+              ---
+              {{ mergeOverwrite (include "keep" (first .) | fromYaml) (last .) | toJson }}
               {{- end }}
 
               {{- define "lookUp" }}

@@ -91,6 +91,54 @@ spec:
               {{- end }}
               {{- $_ := set $bindings "ready" (eq $bindings.problems (add (len $pass.waiting) (len $pass.unready))) }}
 
+              {{- /* forEach: concat(spec.dataServiceRef, ...) */}}
+              {{- $loginDataserviceLoop := dict "pass" $pass "key" "login-dataservice" "over" "concat(spec.dataServiceRef, ...)" "outer" "" "items" dict
+                  "collected" (dict "login-dataservice.versions" list) }}
+              {{- range $loginDataserviceLoopItem := concat
+                  (ternary (list (dict "prefix" "DB" "name" (default "" $spec.dataServiceRef))) nil (ne (default "" $spec.dataServiceRef) "") | default list)
+                  $spec.bindings | default list }}
+                {{- if eq $loginDataserviceLoopItem.prefix nil }}
+                  {{- fail (printf "login-dataservice: %s is absent. Give it a fallback with orElse()." "concat(spec.dataServiceRef, ...)[].prefix") }}
+                {{- end }}
+                {{- template "round" list $loginDataserviceLoop $loginDataserviceLoopItem.prefix $loginDataserviceLoopItem }}
+              {{- end }}
+              {{- range $loginDataserviceLoopKey, $loginDataserviceLoopItem := $loginDataserviceLoop.items }}
+
+              {{- /* lookUp: login-dataservice, kind: DataService */}}
+                {{- $loginDataservice := dict "pass" $pass "key" (print "login-dataservice/" $loginDataserviceLoopKey) "apiVersion" "platform.example.org/v1alpha1"
+                    "kind" "DataService" "ready" false "optional" true "name" $loginDataserviceLoopItem.name "namespace" $xrNamespace }}
+                {{- template "lookUp" $loginDataservice }}
+                {{- template "report" $loginDataservice }}
+
+              {{- /* lookUp: login-dataservice-secret, kind: Secret */}}
+                {{- $loginDataserviceSecret := dict "pass" $pass "key" (print "login-dataservice-secret/" $loginDataserviceLoopKey) "apiVersion" "v1"
+                    "kind" "Secret" "ready" false "optional" true }}
+                {{- template "await" list $loginDataserviceSecret "login-dataservice.status.secretVersionFrom" $loginDataservice.known }}
+                {{- if not $loginDataserviceSecret.missing }}
+                  {{- $_ := set $loginDataserviceSecret "name" $loginDataservice.found.status.secretVersionFrom }}
+                  {{- $_ := set $loginDataserviceSecret "namespace" $xrNamespace }}
+                  {{- template "lookUp" $loginDataserviceSecret }}
+                {{- end }}
+                {{- template "report" $loginDataserviceSecret }}
+
+              {{- /* collect: login-dataservice.versions */}}
+                {{- $unit := dict "pass" $pass "key" "login-dataservice.versions" }}
+                {{- template "await" list $unit "login-dataservice.status.secretVersion" $loginDataservice.known }}
+                {{- if and (not $unit.missing) (eq $loginDataservice.found.status.secretVersion nil) }}
+                  {{- template "await" list $unit "login-dataservice-secret.metadata.resourceVersion" $loginDataserviceSecret.known }}
+                {{- end }}
+                {{- if $unit.missing }}{{ $_ := unset (default dict $loginDataserviceLoop.collected) "login-dataservice.versions" }}
+                {{- else if ne (index (default dict $loginDataserviceLoop.collected) "login-dataservice.versions") nil }}
+                  {{- $value := dict }}
+                  {{- if ne $loginDataserviceLoopItem.prefix nil }}{{ $_ := set $value "prefix" $loginDataserviceLoopItem.prefix }}{{ end }}
+                  {{- $value2 := ternary $loginDataservice.found.status.secretVersion $loginDataserviceSecret.found.metadata.resourceVersion
+                      (ne $loginDataservice.found.status.secretVersion nil) }}
+                  {{- if ne $value2 nil }}{{ $_ := set $value "version" $value2 }}{{ end }}
+                  {{- $_ := set $loginDataserviceLoop.collected "login-dataservice.versions"
+                      (append (index (default dict $loginDataserviceLoop.collected) "login-dataservice.versions") $value) }}
+                {{- end }}
+              {{- end }}
+
               {{- /* resource: remote-config, kind: ConfigMap, after: remote-namespace */}}
               {{- $config := dict "pass" $pass "key" "remote-config" "kind" "ConfigMap" "name" (printf "%v-config" $xrName) "target" $spec.target }}
               {{- template "observeObject" $config }}
@@ -132,6 +180,24 @@ spec:
               {{- $deployment := dict "pass" $pass "key" "remote-deployment" "kind" "Deployment" "rule" "ready/Deployment" "name" $xrName "target" $spec.target
                   "inputs" dict }}
               {{- template "observeObject" $deployment }}
+              {{- $_ := set $deployment "trigger"
+                  (index (default dict $deployment.observed.spec.forProvider.manifest.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
+              {{- $unit := dict "pass" $pass "key" "remote-deployment.restartOn" }}
+              {{- template "await" list $unit "login-dataservice.versions"
+                  (ne (index (default dict $loginDataserviceLoop.collected) "login-dataservice.versions") nil) }}
+              {{- if $unit.missing }}{{ template "report" $unit }}
+              {{- else }}
+                {{- $value := dict }}
+                {{- range $item := index (default dict $loginDataserviceLoop.collected) "login-dataservice.versions" }}
+                  {{- if ne $item.version nil }}
+                    {{- if eq $item.prefix nil }}
+                      {{- fail (printf "remote-deployment.restartOn: %s is absent. Give it a fallback with orElse()." "login-dataservice.versions[].prefix") }}
+                    {{- end }}
+                    {{- $_ := set $value $item.prefix $item.version }}
+                  {{- end }}
+                {{- end }}
+                {{- if $value }}{{ $_ := set $deployment "trigger" (mergeOverwrite (fromJson (default "{}" $deployment.trigger)) $value | toJson) }}{{ end }}
+              {{- end }}
               {{- template "need" list $deployment "remote-config.metadata.annotations.cdk8s-crossplane/config-checksum"
                   (index (default dict $config.observed.status.atProvider.manifest.metadata.annotations) "cdk8s-crossplane/config-checksum") }}
               {{- if ne (default "" $spec.dataServiceRef) "" }}
@@ -148,6 +214,8 @@ spec:
               {{- if not $deployment.missing }}
                 {{- template "judgeObject" list $deployment "ee25c3c9" $spec.target $spec.autoscaling $spec.replicas $spec.image $spec.port $config.name
                     $spec.dataServiceRef $spec.bindings $spec.cpu $spec.memory $spec.healthPath $deployment.inputs }}
+                {{- template "awaitTrigger" list $deployment
+                    (index (default dict $deployment.observed.status.atProvider.manifest.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
               ---
               apiVersion: kubernetes.m.crossplane.io/v1alpha1
               kind: Object
@@ -193,6 +261,9 @@ spec:
                           annotations:
                             cdk8s-crossplane/config-checksum: {{ index $deployment.inputs "remote-config.metadata.annotations.cdk8s-crossplane/config-checksum"
                                 | toJson }}
+                            {{- if ne $deployment.trigger nil }}
+                            cdk8s-crossplane/restarted-on: {{ toJson $deployment.trigger }}
+                            {{- end }}
                         spec:
                           automountServiceAccountToken: false
                           enableServiceLinks: false
@@ -225,6 +296,7 @@ spec:
                             resources:
                               requests: { cpu: {{ print $spec.cpu | toJson }}, memory: {{ print $spec.memory | toJson }} }
                               limits: { memory: {{ print $spec.memory | toJson }} }
+                            securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: [ALL] } }
                             {{- if ne $spec.healthPath nil }}
                             readinessProbe:
                               httpGet: { path: {{ toJson $spec.healthPath }}, port: http }
@@ -234,8 +306,15 @@ spec:
                               tcpSocket: { port: http }
                               periodSeconds: 5
                             {{- end }}
-                            securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: [ALL] } }
-              {{- else if $deployment.observed }}{{ template "keep" $deployment }}{{ end }}
+              {{- else if $deployment.observed }}
+                {{- if $deployment.trigger }}
+                  {{- template "keepWith" list $deployment
+                      (dict "spec" (dict
+                        "forProvider" (dict
+                          "manifest" (dict
+                            "spec" (dict "template" (dict "metadata" (dict "annotations" (dict "cdk8s-crossplane/restarted-on" $deployment.trigger)))))))) }}
+                {{- else }}{{ template "keep" $deployment }}{{ end }}
+              {{- end }}
               {{- template "report" $deployment }}
 
               {{- /* resource: remote-service, kind: Service, after: remote-namespace */}}
@@ -355,6 +434,12 @@ spec:
               {{- end }}
               {{- end }}
 
+              {{- define "awaitTrigger" }}
+              {{- if and (first .).ready (ne (first .).trigger (last .)) }}
+                {{- $_ := set (set (first .) "ready" false) "why" "its latest change has not been applied" }}
+              {{- end }}
+              {{- end }}
+
               {{- define "condition" }}
               {{- $found := dict }}
               {{- range (first .).status.conditions }}{{ if eq .type (last $) }}{{ $found = . }}{{ end }}{{ end }}
@@ -409,6 +494,11 @@ spec:
                   (pick ($kept.metadata | default dict) "labels" "annotations") }}
               ---
               {{ set (merge (pick .observed "apiVersion" "kind") $kept) "metadata" $metadata | toJson }}
+              {{- end }}
+
+              {{- define "keepWith" }}
+              ---
+              {{ mergeOverwrite (include "keep" (first .) | fromYaml) (last .) | toJson }}
               {{- end }}
 
               {{- define "lookUp" }}

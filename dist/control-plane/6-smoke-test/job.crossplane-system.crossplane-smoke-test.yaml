@@ -16,7 +16,7 @@ spec:
       labels:
         app.kubernetes.io/name: crossplane-smoke-test
       annotations:
-        checksum/control-plane: 64fcde6a797d2d65
+        checksum/control-plane: bfb520bd31676f88
     spec:
       automountServiceAccountToken: true
       containers:

@@ -31,7 +31,7 @@ export function writeTrigger(context: Context, entry: ResourceEntry): void {
   out.set(state, 'trigger', annotation(context, entry, trigger, 'writtenAt'));
   whenArrived(context, `${entry.key}.${trigger.effect}On`, [trigger.value], (lowering) =>
     lowering.withPresent(trigger.value, (value) => {
-      const given = lowering.declare(value);
+      const given = value.kind === 'call' ? lowering.declare(value) : value;
       out.if(given, () => {
         if (trigger.effect === 'renew')
           out.set(apply('set', state, 'renews', apply('ne', last, given)), 'trigger', given);

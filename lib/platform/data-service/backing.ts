@@ -6,9 +6,11 @@ import { podLabels } from '../pods';
 import type { Placement } from '../platform-api';
 import type { BackingContext, BackingOffer, BackingProps } from './backing-contract';
 import { BackingCredentials, type BackingCredentialsOptions } from './credentials';
-import { editRules } from './edits';
+import { editRules, noRotation } from './edits';
 import { type DataServiceEngine, ENGINES, type NoFields, type SpecSchema, type StatusSchema } from './engine';
 import { composeProber } from './prober';
+import { redisFields } from './schema';
+import { secretVersionStatus } from './secret-version';
 
 /**
  * One way to build a data service. A subclass calls `offer()` with what is particular to its platform. This class adds
@@ -69,6 +71,7 @@ export abstract class Backing<
         `${this.node.path}: this backing runs only on a target, and ${xrd.kind} has none. Give it targets.`,
       );
     }
+    const unrotated: string[] = [];
     for (const placement of placements) {
       const composition = new Composition(this, placement, {
         xrd,
@@ -77,18 +80,23 @@ export abstract class Backing<
         labels: { [`${xrd.group}/backing`]: this.platform, [`${xrd.group}/placement`]: placement },
       });
       this.made.push(composition);
-      this.fill(composition, placement, compose);
+      if (!this.fill(composition, placement, compose).rotation) unrotated.push(composition.name);
     }
     const names = this.made.map((one) => one.name);
     xrd.addRules(...editRules(xrd.engine === 'postgres' ? refuse : { size: refuse.size }, names));
+    if (this.hasRotationField && unrotated.length > 0) xrd.addRules(noRotation(this.platform, unrotated));
     xrd._addBacking(this.platform, this.composition.name);
+  }
+
+  private get hasRotationField(): boolean {
+    return (this.props.xrd.spec.shape as z.ZodRawShape).passwordRotation === redisFields.passwordRotation;
   }
 
   private fill(
     composition: Composition<SpecSchema<TEngine, TFields>, StatusSchema>,
     placement: Placement,
     compose: BackingOffer<TEngine, TResources>['compose'],
-  ): void {
+  ): BackingCredentials {
     const { xrd, extend } = this.props;
     const engine = ENGINES[xrd.engine];
     // PostgreSQL's spec has every field that is read here, and only `database` is not in every engine's.
@@ -99,7 +107,9 @@ export abstract class Backing<
     const target = placement === 'remote' ? { among: xrd.targets, name: spec.target } : undefined;
     const destination = new Destination(base, target);
     const { labels } = podLabels(xrd, metadata.name, 'database');
-    const site = { scope: base, destination, name, labels, database, existingSecret: spec.existingSecret };
+    const { existingSecret } = spec;
+    const passwordRotation = () => (this.hasRotationField ? spec.passwordRotation : undefined);
+    const site = { scope: base, destination, name, labels, database, existingSecret, passwordRotation };
 
     const credentials = (options: BackingCredentialsOptions) => new BackingCredentials(site, options);
     const result = compose({ composition, spec, destination, name, credentials } as unknown as BackingContext<TEngine>);
@@ -107,7 +117,7 @@ export abstract class Backing<
     if (!(result.credentials instanceof BackingCredentials) || !result.credentials._isIn(base)) {
       throw new Error(`${composition.node.path}: it has no Secret. Call the context's credentials(), and return that.`);
     }
-    const { username, secretName, secret } = result.credentials;
+    const { username, secretName, secret, rotation } = result.credentials;
 
     const prober = composeProber(base, destination, servers, {
       name,
@@ -116,7 +126,11 @@ export abstract class Backing<
       image: this.props.proberImage ?? result.proberImage ?? engine.clientImage,
       env: engine.clientEnv({ host, port, database, username, tls }),
     });
+    // A new pod has the new password at once, and the old one may count as logged in for a minute.
+    if (rotation) prober.restartOn({ rotation });
+    base.status(secretVersionStatus(destination, result.credentials, { name, labels, metadata }));
     base.status({ host, port, database, username, secretName, target: destination.name, tls, caCertificate });
     extend?.({ ...result.resources, composition, xr: composition.xr, destination, credentials: secret, prober });
+    return result.credentials;
   }
 }

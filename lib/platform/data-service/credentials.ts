@@ -1,6 +1,8 @@
 import {
   type Expr,
   generateSecret,
+  get,
+  ifPresent,
   type Input,
   isPresent,
   k8s,
@@ -10,6 +12,7 @@ import {
   orElse,
   type SecretText,
   str,
+  when,
   type CompositionScope,
 } from '../../core';
 import type { Destination } from '../destination';
@@ -20,6 +23,14 @@ export interface BackingCredentialsOptions {
 
   /** @default - generated once; or, if the XR names an `existingSecret`, that Secret stands in for this one */
   readonly password?: Expr<SecretText>;
+
+  /**
+   * Whether the server takes a new password when `passwordRotation` changes. A generated password is then made anew. If
+   * you give the `password`, that is for you to do.
+   *
+   * @default false, and admission refuses the edit
+   */
+  readonly rotates?: boolean;
 
   /** @default 'Opaque' */
   readonly type?: string;
@@ -36,7 +47,11 @@ interface Site {
   readonly labels: Readonly<Record<string, Input<string>>>;
   readonly database: Input<string>;
   readonly existingSecret: Expr<string | undefined>;
+  /** Reads the field, unless the API's field of that name is a team's own. */
+  readonly passwordRotation: () => Expr<number | undefined> | undefined;
 }
+
+const RENEWED_ON = 'cdk8s-crossplane/renewed-on';
 
 /** The Secret that applications log in with. Only `credentials()` makes one, so it has the same keys on every backing. */
 export class BackingCredentials {
@@ -44,10 +59,20 @@ export class BackingCredentials {
   readonly secretName: Expr<string>;
   readonly secret: Composed<typeof k8s.Secret>;
 
+  /**
+   * The Secret that stands in for `secret` where the XR names one, if any can.
+   *
+   * @internal
+   */
+  readonly _existingSecret: Expr<string | undefined> | undefined;
+
+  /** Where it rotates: the last `passwordRotation` that has reached the Secret. Give it to a server's `restartOn()`. */
+  readonly rotation: Expr<string | undefined> | undefined;
+
   private readonly scope: CompositionScope;
 
   /** @internal */
-  constructor(site: Site, { username, password, type, labels }: BackingCredentialsOptions) {
+  constructor(site: Site, { username, password, rotates = false, type, labels }: BackingCredentialsOptions) {
     const { scope, destination, database, existingSecret } = site;
     const name = str`${site.name}-credentials`;
     this.scope = scope;
@@ -63,6 +88,8 @@ export class BackingCredentials {
       { when: password !== undefined || not(isPresent(existingSecret)) },
     );
     this.secretName = password === undefined ? orElse(existingSecret, this.secret.name) : this.secret.name;
+    this._existingSecret = password === undefined ? existingSecret : undefined;
+    this.rotation = rotates ? this.rotate(site.passwordRotation()) : undefined;
     if (password === undefined) return;
     // Crossplane would take that Secret over, and delete it with the XR.
     scope.assert(
@@ -74,5 +101,13 @@ export class BackingCredentials {
   /** @internal */
   _isIn(scope: CompositionScope): boolean {
     return this.scope === scope;
+  }
+
+  private rotate(asked: Expr<number | undefined> | undefined): Expr<string | undefined> | undefined {
+    const wanted = asked && ifPresent(asked, (count) => str`${count}`);
+    if (!wanted || !this._existingSecret) return wanted;
+    this.secret.renewOn(wanted);
+    // A pod that started before the Secret had changed would read the old password.
+    return when(isPresent(this._existingSecret), wanted, get(this.secret.lastSeen.metadata.annotations, RENEWED_ON));
   }
 }

@@ -47,7 +47,10 @@ export class DataServiceXrd<
     const where = `${scope.node.path}/${id}`;
     const { kind = 'DataService', engine = 'postgres' as TEngine, inCluster = {} } = props;
     if (!Object.hasOwn(ENGINES, engine)) throw new Error(`${where}: engine is "${engine}". Use 'postgres' or 'redis'.`);
-    const ours = { ...ENGINES[engine].fields, ...targetField(props, where) } as Fields<TEngine>;
+    // A team may have had a field of this name before the API did.
+    const { passwordRotation, ...fields } = ENGINES[engine].fields;
+    const rotation = props.fields && 'passwordRotation' in props.fields ? {} : { passwordRotation };
+    const ours = { ...fields, ...rotation, ...targetField(props, where) } as unknown as Fields<TEngine>;
 
     super(scope, id, {
       ...props,

@@ -20,11 +20,6 @@ export const NO_DOWNGRADE: RefusedEdits['version'] = (from, to) =>
 
 /** Admission rules that bind only the XRs of some compositions. */
 export function editRules({ size, version }: RefusedEdits, compositions: readonly string[]): ValidationRule[] {
-  // Crossplane stores its choice before it composes anything, so an XR that has none yet has nothing to break.
-  const isElsewhere =
-    '!has(oldSelf.crossplane) || !has(oldSelf.crossplane.compositionRef) || ' +
-    `!(oldSelf.crossplane.compositionRef.name in ${celList(compositions)})`;
-
   const rulesFor = <T extends string>(field: string, values: readonly T[], why: (a: T, b: T) => string | undefined) => {
     const byReason = new Map<string, string[]>();
     for (const from of values) {
@@ -38,7 +33,7 @@ export function editRules({ size, version }: RefusedEdits, compositions: readonl
         edits.length === values.length * (values.length - 1)
           ? `self.${field} == oldSelf.${field}`
           : `!(oldSelf.${field} + ' to ' + self.${field} in ${celList(edits)})`;
-      return { rule: `${isElsewhere} || ${isAllowed}`, message, fieldPath: `.${field}` };
+      return { rule: `${isElsewhere(compositions)} || ${isAllowed}`, message, fieldPath: `.${field}` };
     });
   };
 
@@ -47,5 +42,19 @@ export function editRules({ size, version }: RefusedEdits, compositions: readonl
     ...rulesFor('size', SIZES, (from, to) => size?.(from, to)),
   ];
 }
+
+export function noRotation(backing: string, compositions: readonly string[]): ValidationRule {
+  const isSame = 'has(oldSelf.passwordRotation) && self.passwordRotation == oldSelf.passwordRotation';
+  return {
+    rule: `${isElsewhere(compositions)} || !has(self.passwordRotation) || ${isSame}`,
+    message: `the backing ${backing} cannot rotate its password on request; leave this field as it was`,
+    fieldPath: '.passwordRotation',
+  };
+}
+
+// Crossplane stores its choice before it composes anything, so an XR that has none yet has nothing to break.
+const isElsewhere = (compositions: readonly string[]) =>
+  '!has(oldSelf.crossplane) || !has(oldSelf.crossplane.compositionRef) || ' +
+  `!(oldSelf.crossplane.compositionRef.name in ${celList(compositions)})`;
 
 const celList = (texts: readonly string[]) => `['${texts.join("', '")}']`;

@@ -23,6 +23,11 @@ export const redisFields = {
       'A Secret with the key "password", in this namespace: on the cluster that runs the server or, for a cloud, on ' +
         'the control plane. Without it, one is generated.',
     ),
+  passwordRotation: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('A new number gives the server a new password: a generated one, or the one in existingSecret.'),
 };
 
 export const postgresFields = {
@@ -53,6 +58,11 @@ export const dataServiceStatus = {
   secretName: z
     .string()
     .describe('The Secret that has the key "password", in this namespace on the cluster that target names.'),
+  secretVersion: z.string().optional().describe('Changes whenever the Secret does, unless that is an existingSecret.'),
+  secretVersionFrom: z
+    .string()
+    .optional()
+    .describe('For an existingSecret, a Secret in the control plane that changes whenever it does. Otherwise empty.'),
   target: z.string().describe('The cluster from which it can be used: local, or the name of a target.'),
   tls: z.boolean().describe('Whether to connect with TLS.'),
   caCertificate: z.string().describe("The server's own CA in PEM, where its platform reports one. Otherwise empty."),

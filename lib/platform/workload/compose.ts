@@ -1,6 +1,5 @@
-import type { z } from 'zod';
 import {
-  type Composition,
+  concat,
   type Expr,
   get,
   ifPresent,
@@ -16,9 +15,8 @@ import {
 } from '../../core';
 import type { Composed } from '../composed';
 import type { Destination } from '../destination';
-import { podLabels, RESTRICTED_CONTAINER, RESTRICTED_POD, SELF_CONTAINED_POD } from '../pods';
-import type { workloadFields } from './schema';
-import type { Wiring } from './wiring';
+import type { Pod } from './pod';
+import type { WorkloadSpec } from './schema';
 
 export interface WorkloadResources {
   readonly config: Composed<typeof k8s.ConfigMap>;
@@ -32,13 +30,14 @@ export interface WorkloadResources {
 const CHECKSUM = 'cdk8s-crossplane/config-checksum';
 
 export function composeWorkload(
-  { xrd, xr: { metadata } }: Composition,
   destination: Destination,
-  spec: Expr<z.output<z.ZodObject<typeof workloadFields>>>,
-  env: Wiring['env'] | undefined,
+  name: Expr<string>,
+  spec: Expr<WorkloadSpec>,
+  pod: Pod,
 ): WorkloadResources {
-  const { name } = metadata;
-  const { selector, labels } = podLabels(xrd, name, 'app');
+  const { selector, listens } = pod;
+  const labels = pod.labels();
+  const ifListening = <const T>(value: T) => (listens ? when(listens, value) : value);
 
   const config = destination.resource(
     'config',
@@ -50,6 +49,8 @@ export function composeWorkload(
     // A watch copies every ConfigMap of the target into the provider, once a namespace. Running pods do not read this one.
     { watch: false },
   );
+  const fromConfig = [{ configMapRef: { name: config.name } }];
+  const fromOthers = pod.all('envFrom');
 
   const deployment = destination.resource('deployment', k8s.Deployment, {
     metadata: { name, labels },
@@ -61,25 +62,23 @@ export function composeWorkload(
         // Taken from the ConfigMap as it is seen, so that new pods cannot start before it has changed.
         metadata: { labels, annotations: { [CHECKSUM]: waitFor(get(config.observed.metadata.annotations, CHECKSUM)) } },
         spec: {
-          ...SELF_CONTAINED_POD,
-          securityContext: RESTRICTED_POD,
+          ...pod.spec,
           containers: [
             {
               name: 'app',
               image: spec.image,
-              ports: [{ name: 'http', containerPort: spec.port }],
-              envFrom: [{ configMapRef: { name: config.name } }],
-              env,
-              resources: {
-                requests: { cpu: str`${spec.cpu}`, memory: str`${spec.memory}` },
-                limits: { memory: str`${spec.memory}` },
-              },
+              ports: ifListening([{ name: 'http', containerPort: spec.port }]),
+              envFrom: fromOthers ? concat(fromOthers, fromConfig) : fromConfig,
+              env: pod.all('env'),
+              ...pod.settings,
               readinessProbe: ifPresent(
                 spec.healthPath,
-                (path) => ({ httpGet: { path, port: 'http' }, periodSeconds: 5 }),
-                { tcpSocket: { port: 'http' }, periodSeconds: 5 },
+                (path) => ({
+                  httpGet: { path, port: listens ? when(listens, 'http', spec.port) : 'http' },
+                  periodSeconds: 5,
+                }),
+                ifListening({ tcpSocket: { port: 'http' }, periodSeconds: 5 }),
               ),
-              securityContext: RESTRICTED_CONTAINER,
             },
           ],
         },
@@ -87,10 +86,15 @@ export function composeWorkload(
     },
   });
 
-  const service = destination.resource('service', k8s.Service, {
-    metadata: { name, labels },
-    spec: { selector, ports: [{ name: 'http', port: spec.port, targetPort: 'http' }] },
-  });
+  const service = destination.resource(
+    'service',
+    k8s.Service,
+    {
+      metadata: { name, labels },
+      spec: { selector, ports: [{ name: 'http', port: spec.port, targetPort: 'http' }] },
+    },
+    { when: listens },
+  );
 
   const autoscaler = destination.resource(
     'autoscaler',

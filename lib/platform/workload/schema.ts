@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { keyedList, quantity, type ValidationRule, withRules } from '../../core';
 
-const variable = () =>
+export const variable = () =>
   z
     .string()
     .max(128)
@@ -48,6 +48,8 @@ export const workloadFields = {
     .optional()
     .describe('An HTTP path that answers when a replica works. Without it, an open port is enough.'),
 };
+
+export type WorkloadSpec = z.output<z.ZodObject<typeof workloadFields>>;
 
 export const workloadRules: ValidationRule[] = [
   {

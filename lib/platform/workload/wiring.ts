@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import {
   and,
   type CompositionScope,
+  type Dependable,
   concat,
   eq,
   type Expr,
@@ -24,10 +25,11 @@ import {
 } from '../../core';
 import type { DataServiceStatus } from '../data-service/schema';
 import type { Destination } from '../destination';
+import { secretVersions } from './logins';
 import type { dataFields } from './schema';
 
 type Spec = z.output<z.ZodObject<ReturnType<typeof dataFields>>>;
-type Address = Omit<DataServiceStatus, 'tls' | 'caCertificate'>;
+type Address = Pick<DataServiceStatus, 'host' | 'port' | 'database' | 'username' | 'secretName' | 'target'>;
 type Found = LookUp<unknown, Address>;
 
 /** A DataServiceXrd, or any API whose status has the fields that a Workload reads. */
@@ -41,6 +43,9 @@ type Part = keyof typeof SUFFIXES;
 export interface Wiring {
   readonly env: Expr<EnvVar[]>;
   readonly connected: Expr<boolean>;
+  readonly dependsOn: readonly Dependable[];
+  /** Changes when one of the passwords may have. */
+  readonly secretVersions: Expr<Record<string, string>>;
 }
 
 /** Looks up a Workload's data services, and gives the variables that lead to them. */
@@ -55,12 +60,15 @@ export function wireDataServices(
 
   const hasRef = ne(orElse(spec.dataServiceRef, ''), '');
   const direct = lookUp(scope, 'dataService', main, spec.dataServiceRef);
+  const byRef = when(hasRef, [{ prefix: 'DB', name: orElse(spec.dataServiceRef, '') }]);
 
   const loops = [main, ...others].map((kind) => {
     const key = `binding-${kind.kind.toLowerCase()}`;
     const bindings = others.length === 0 ? spec.bindings : filter(spec.bindings, (one) => eq(one.kind, kind.kind));
     return {
       key,
+      kind,
+      used: kind === main ? concat(byRef, bindings) : bindings,
       loop: scope.forEach(bindings, { key: (one) => one.prefix }, (each, one) =>
         variables(lookUp(each, key, kind, one.name), (part) =>
           orElse(one.variables[part], str`${one.prefix}_${SUFFIXES[part]}`),
@@ -84,6 +92,8 @@ export function wireDataServices(
       or(not(hasRef), direct.ready),
       ...loops.map(({ loop }) => loop.ready),
     ),
+    dependsOn: [direct, ...loops.map(({ loop }) => loop)],
+    secretVersions: secretVersions(scope, destination, loops),
   };
 }
 

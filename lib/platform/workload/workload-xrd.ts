@@ -1,31 +1,20 @@
 import type { Construct } from 'constructs';
 import type { z } from 'zod';
-import { Composition, type Expr, type Xr, Xrd } from '../../core';
+import { Composition, Xrd } from '../../core';
 import type { NoFields } from '../data-service/engine';
 import { Destination } from '../destination';
-import { placements, type PlatformApiProps, type TargetField, targetField, withFields } from '../platform-api';
-import { composeWorkload, type WorkloadResources } from './compose';
+import { placements, type PlatformApiProps, targetField, withFields } from '../platform-api';
+import { composeWorkload } from './compose';
+import type { AnyFeature, Fields, FieldsOf, ResourcesOf, Spec, Status, WorkloadParts } from './feature';
+import { Pod } from './pod';
+import { releaseOf } from './release';
 import { dataFields, dataRules, workloadFields, workloadRules, workloadStatus } from './schema';
 import { type DataServiceKind, wireDataServices } from './wiring';
-
-type Fields = typeof workloadFields & ReturnType<typeof dataFields> & { target: TargetField };
-type Spec<TFields extends z.ZodRawShape> = z.ZodObject<Fields & TFields>;
-type Status<TStatusFields extends z.ZodRawShape> = z.ZodObject<typeof workloadStatus & TStatusFields>;
-
-/** One composition of a Workload, as `extend` gets it. */
-export interface WorkloadParts<
-  TFields extends z.ZodRawShape = NoFields,
-  TStatusFields extends z.ZodRawShape = NoFields,
-> extends WorkloadResources {
-  readonly composition: Composition<Spec<TFields>, Status<TStatusFields>>;
-  readonly xr: Expr<Xr<Spec<TFields>>>;
-  /** Adds resources beside the workload, wherever that is. */
-  readonly destination: Destination;
-}
 
 export interface WorkloadXrdProps<
   TFields extends z.ZodRawShape = NoFields,
   TStatusFields extends z.ZodRawShape = NoFields,
+  TFeatures extends readonly AnyFeature[] = [],
 > extends PlatformApiProps {
   /** @default 'Workload' */
   readonly kind?: string;
@@ -36,6 +25,13 @@ export interface WorkloadXrdProps<
    * @default - none, and the spec has neither field
    */
   readonly dataService?: DataServiceKind | readonly DataServiceKind[];
+
+  /**
+   * What its XRs can ask for besides: any of `workloadFeatures`, and features of your own.
+   *
+   * @default - none
+   */
+  readonly features?: TFeatures;
 
   /**
    * Your own fields of the spec.
@@ -52,32 +48,49 @@ export interface WorkloadXrdProps<
   readonly statusFields?: TStatusFields;
 
   /**
-   * Patches or adds resources. It is called once for each composition.
+   * Patches or adds resources. It is called once for each composition, after the features, and gets their resources too.
    *
    * @default - no changes
    */
-  readonly extend?: (workload: NoInfer<WorkloadParts<TFields, TStatusFields>>) => void;
+  readonly extend?: (
+    workload: NoInfer<
+      WorkloadParts<TFields & FieldsOf<TFeatures, 'fields'>, TStatusFields & FieldsOf<TFeatures, 'statusFields'>> &
+        ResourcesOf<TFeatures>
+    >,
+  ) => void;
 }
 
 /** An API for long-running applications: a Deployment, its Service and its config, in the control plane or on a target. */
 export class WorkloadXrd<
   TFields extends z.ZodRawShape = NoFields,
   TStatusFields extends z.ZodRawShape = NoFields,
-> extends Xrd<Spec<TFields>, Status<TStatusFields>> {
+  const TFeatures extends readonly AnyFeature[] = [],
+> extends Xrd<
+  Spec<TFields & FieldsOf<TFeatures, 'fields'>>,
+  Status<TStatusFields & FieldsOf<TFeatures, 'statusFields'>>
+> {
   private fallback?: string;
 
-  constructor(scope: Construct, id: string, props: WorkloadXrdProps<TFields, TStatusFields>) {
+  constructor(scope: Construct, id: string, props: WorkloadXrdProps<TFields, TStatusFields, TFeatures>) {
     const where = `${scope.node.path}/${id}`;
     const { kind = 'Workload', targets = [], compositionPrefix = kind.toLowerCase() } = props;
     const [main, ...others] = new Set([props.dataService ?? []].flat());
     const data = main && dataFields([main, ...others].map((one) => one.kind));
+    const features = checkedFeatures(props.features ?? [], where);
+    const ours = { ...workloadFields, ...data, ...targetField(props, where) } as Fields;
+    const spec = withFields(ours, addedFields(features, props, 'fields', where), where);
 
     super(scope, id, {
       ...props,
       kind,
-      spec: withFields({ ...workloadFields, ...data, ...targetField(props, where) } as Fields, props.fields, where),
-      status: withFields(workloadStatus, props.statusFields, where),
-      rules: [...workloadRules, ...(data ? dataRules : []), ...(props.rules ?? [])],
+      spec: spec as never,
+      status: withFields(workloadStatus, addedFields(features, props, 'statusFields', where), where) as never,
+      rules: [
+        ...workloadRules,
+        ...(data ? dataRules : []),
+        ...features.flatMap((one) => one.rules?.(Object.keys(spec.shape)) ?? []),
+        ...(props.rules ?? []),
+      ],
       printerColumns: [
         { name: 'TARGET', jsonPath: '.status.target' },
         { name: 'CONNECTED', jsonPath: '.status.connected' },
@@ -87,22 +100,57 @@ export class WorkloadXrd<
     });
 
     for (const placement of placements(props, where)) {
-      const composition = new Composition(this, placement, { xrd: this, name: `${compositionPrefix}-${placement}` });
-      this.fallback = composition.name;
-      const base = composition as unknown as Composition<Spec<NoFields>, Status<NoFields>>;
-      const { spec } = base.xr;
-      const destination = new Destination(
-        base,
-        placement === 'remote' ? { among: targets, name: spec.target } : undefined,
-      );
-      const wiring = main && wireDataServices(base, destination, spec, [main, ...others]);
-      const resources = composeWorkload(base, destination, spec, wiring?.env);
-      base.status({ connected: wiring?.connected ?? false, target: destination.name });
-      props.extend?.({ ...resources, composition, xr: composition.xr, destination });
+      const made = new Composition(this, placement, { xrd: this, name: `${compositionPrefix}-${placement}` });
+      this.fallback = made.name;
+      const composition = made as unknown as Composition<Spec<NoFields>, Status<NoFields>>;
+      const { xr } = composition;
+      const target = placement === 'remote' ? { among: targets, name: xr.spec.target } : undefined;
+      const destination = new Destination(composition, target);
+      const wiring = main && wireDataServices(composition, destination, xr.spec, [main, ...others]);
+      const additions = features.flatMap((one) => one.pod?.({ composition, xr, destination } as never) ?? []);
+      const pod = new Pod(this, xr.metadata.name, xr.spec, wiring ? [...additions, wiring] : additions);
+
+      const resources = composeWorkload(destination, xr.metadata.name, xr.spec, pod);
+      const { config, deployment } = resources;
+      // The Deployment waits for its data services by reading them.
+      for (const dependency of additions.flatMap((one) => one.dependsOn ?? [])) deployment.addDependency(dependency);
+      if (wiring) deployment.restartOn(wiring.secretVersions);
+      composition.status({ connected: wiring?.connected ?? false, target: destination.name });
+
+      const parts = { ...resources, composition, xr, destination, pod, release: releaseOf(config, deployment) };
+      const added = features.map((one) => one.extend?.(parts as never));
+      props.extend?.(Object.assign({}, ...added, parts) as never);
     }
   }
 
   protected override fallbackComposition(): string | undefined {
     return this.fallback;
   }
+}
+
+function checkedFeatures(features: readonly AnyFeature[], where: string): readonly AnyFeature[] {
+  const index = features.findIndex((one) => typeof one !== 'object');
+  if (index < 0) return features;
+  throw new Error(
+    `${where}: features[${index}] is not a feature. Call its function, as in workloadFeatures.command().`,
+  );
+}
+
+/** The fields of the features and the team's own, of which no two may have one name. */
+function addedFields(
+  features: readonly AnyFeature[],
+  own: Pick<AnyFeature, 'fields' | 'statusFields'>,
+  key: 'fields' | 'statusFields',
+  where: string,
+): z.ZodRawShape {
+  const owners = new Map<string, string>();
+  const sources = [...features.map((one, index) => [`features[${index}]`, one] as const), [key, own] as const];
+  for (const [source, { [key]: fields = {} }] of sources) {
+    for (const name of Object.keys(fields)) {
+      const first = owners.get(name);
+      if (first) throw new Error(`${where}: both ${first} and ${source} add the field "${name}". Remove one of them.`);
+      owners.set(name, source);
+    }
+  }
+  return Object.fromEntries(sources.flatMap(([, one]) => Object.entries(one[key] ?? {})));
 }

@@ -54,8 +54,8 @@ export class Twin {
       for (const [resource, modelled] of pairs) {
         expect({ [label(resource)]: exact(modelled) }).toEqual({ [label(resource)]: exact(resource) });
         // The simulator fills in only some defaults, and invents addresses.
-        const { clusterIP, clusterIPs, ...spec } = modelled.spec ?? {};
-        if (!isCrossplanes(modelled)) expect(resource.spec ?? {}).toMatchObject(spec);
+        const { clusterIP, clusterIPs, ...spec } = unpredictableHidden(modelled.spec ?? {});
+        if (!isCrossplanes(modelled)) expect(unpredictableHidden(resource.spec ?? {})).toMatchObject(spec);
         expect(typeof clusterIP).toBe(typeof resource.spec?.clusterIP);
       }
       return true;
@@ -109,6 +109,11 @@ function exact(resource: Resource) {
       conditions: Object.fromEntries(conditions.map(said)),
     }),
   };
-  const hidden = (key: string, value: unknown) => (['password', 'compositionRevisionRef'].includes(key) ? key : value);
-  return JSON.parse(JSON.stringify(view, hidden));
+  return unpredictableHidden(view);
+}
+
+const UNPREDICTABLE = ['password', 'compositionRevisionRef', 'secretVersion', 'cdk8s-crossplane/restarted-on'];
+
+function unpredictableHidden(value: object) {
+  return JSON.parse(JSON.stringify(value, (key, one: unknown) => (UNPREDICTABLE.includes(key) ? key : one)));
 }

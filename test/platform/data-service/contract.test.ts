@@ -20,12 +20,13 @@ describe.each(cells)('$title', (cell) => {
     const { sim, xr } = platform.start({ size }, { placement, name });
     await sim.settle({ healthy });
     expect(xr).toBeReady();
-    const { conditions, observedGeneration, ...status } = xr.status;
+    const { conditions, observedGeneration, secretVersion, secretVersionFrom, ...status } = xr.status;
     expect(Object.keys(status).sort()).toEqual(STATUS);
     expect(status).toMatchObject({ target, port: cell.port, tls: cell.tls, host: expect.stringMatching(/\w\.\w/) });
 
     const cluster = target === 'local' ? sim : sim.target(target);
     const secret = cluster.get({ apiVersion: 'v1', kind: 'Secret' }, status.secretName, 'shop');
+    expect([secretVersion, secretVersionFrom]).toEqual([secret.manifest.metadata.resourceVersion, '']);
     const { username, database } = status;
     expect(decoded(secret)).toEqual({ username, database, password: expect.stringMatching(/^.{13,}$/) });
 
@@ -84,6 +85,22 @@ describe.each(cells)('$title', (cell) => {
     expect(decoded(xr.resource('credentials'))).toEqual(before);
   });
 
+  const inCluster = /^(in-cluster|cnpg)/.test(cell.title);
+  test(inCluster ? 'a rotation is not over until a new prober has logged in' : 'a rotation is refused', async () => {
+    const { sim, xr } = await keepingTheContract('small');
+    const rotate = () => xr.patch({ spec: { passwordRotation: 1 } });
+    if (!inCluster) return expect(rotate).toThrow('cannot rotate its password on request');
+    const before = decoded(xr.resource('credentials'));
+    rotate();
+    await sim.settle();
+    xr.resource(cell.key).become('healthy');
+    await sim.settle();
+    expect(decoded(xr.resource('credentials')).password).not.toBe(before.password);
+    expect(xr).toBeWaitingFor('prober');
+    expect(await sim.settle({ healthy })).toDeleteNothing();
+    expect(xr).toBeReady();
+  });
+
   test('the largest size works, under the longest name, with a dot and a leading digit', async () => {
     await keepingTheContract('large', { name: `9.${'a'.repeat(61)}` });
   });
@@ -95,6 +112,6 @@ describe.each(cells)('$title', (cell) => {
       .snapshot()
       .split('---\n')
       .filter((one) => !(cell.Backing && one.startsWith('# prober')));
-    expect(documents.join('---\n').replace(/^ +cdk8s-crossplane\/.*\n/gm, '')).toMatchSnapshot();
+    expect(documents.join('---\n').replace(/^ +(cdk8s-crossplane\/|secretVersion).*\n/gm, '')).toMatchSnapshot();
   });
 });

@@ -31,9 +31,15 @@ describe('in the cluster', () => {
 
   test('with existingSecret, no password touches the control plane', async () => {
     const { sim, xr } = await postgres.settled({ existingSecret: 'mine' }, { placement: 'remote' });
-    expect(xr.keys).toEqual(['remote-namespace', 'remote-prober', 'remote-server', 'remote-service']);
+    expect(xr.keys).toEqual([
+      'remote-namespace',
+      'remote-prober',
+      'remote-secret-reader',
+      'remote-server',
+      'remote-service',
+    ]);
     expect(xr.status.secretName).toBe('mine');
-    expect(sim.list(k8s.Secret)).toEqual([]);
+    expect(sim.list(k8s.Secret).map((secret) => Object.keys(secret.manifest.data))).toEqual([['version']]);
   });
 
   test.each(['postgres', 'pg_app', 'rdsadmin', '1st', 'a"b'])('the database name %s is refused', (database) => {
@@ -185,6 +191,15 @@ test.each([
   [{ fields: { size: z.string() } }, 'already has a field "size"'],
 ])('%j is refused', (props: any, message) => {
   expect(() => new DataServiceXrd(newChart(), 'data', { group, ...props })).toThrow(message);
+});
+
+test("a team's own field named passwordRotation stays the team's", async () => {
+  const { settled } = platformOf(cellNamed('in-cluster postgres'), {
+    xrd: { fields: { passwordRotation: z.string() } },
+  });
+  const { sim, xr } = await settled({ passwordRotation: 'monthly' });
+  xr.patch({ spec: { passwordRotation: 'weekly' } });
+  expect(await sim.settle()).toChangeNothing();
 });
 
 test('CloudNativePG without a target asks whether the data may go with the XR', () => {

@@ -7,6 +7,7 @@ import {
   match,
   ProviderConfigTarget,
   str,
+  workloadFeatures as features,
   WorkloadXrd,
   Xrd,
 } from 'cdk8s-crossplane';
@@ -19,7 +20,30 @@ export function platform(app = new App()) {
 
   // A ready-made API. It runs containers on the cluster whose kubeconfig is in the Secret edge-cluster.
   const edge = new ProviderConfigTarget(apis, 'edge', { kubeconfig: { secretName: 'edge-cluster' } });
-  const workload = new WorkloadXrd(apis, 'workload', { group, targets: [edge] });
+  const workload = new WorkloadXrd(apis, 'workload', {
+    group,
+    targets: [edge],
+    // What a Workload can ask for besides. Remove those that your platform does not offer.
+    features: [
+      features.command(),
+      features.variables(),
+      features.files(),
+      features.pullSecrets(),
+      features.serviceAccount(),
+      features.ports(),
+      features.worker(),
+      features.probes(),
+      features.scratch(),
+      features.storage(),
+      // For a certificate from cert-manager, give a clusterIssuer. For the Gateway API, use httpRoute() instead.
+      features.ingress(),
+      features.migration(),
+      features.scheduledJobs(),
+      features.disruptionBudget(),
+      features.spread(),
+      features.smoothAutoscaling(),
+    ],
+  });
 
   // An API of your own, and what it is made of.
   const cache = new Xrd(apis, 'cache-api', {

@@ -89,6 +89,7 @@ export class CloudNativePg<TFields extends z.ZodRawShape = NoFields> extends Bac
         const size = match(spec.size, sizes);
         const credentials = composeCredentials({
           username: spec.database,
+          rotates: true,
           type: 'kubernetes.io/basic-auth',
           labels: { 'cnpg.io/reload': 'true' },
         });

@@ -66,7 +66,7 @@ function compose(
 ) {
   const { spec } = context;
   const size = match(spec.size, sizes);
-  const credentials = context.credentials({ username: spec.database });
+  const credentials = context.credentials({ username: spec.database, rotates: true });
   // A new Debian release sorts text differently, which corrupts indexes, so the tag names one.
   const image = str`${imageRepository}:${spec.version}-bookworm`;
   // From 18 the image wants its volume one level up. Either refuses to start, or loses data, on the other's path.

@@ -63,7 +63,7 @@ function compose(
   { storageClassName, image = ENGINES.redis.clientImage, evictionPolicy = 'allkeys-lru' }: InClusterRedisOptions,
 ) {
   const size = match(context.spec.size, sizes);
-  const credentials = context.credentials({ username: 'default' });
+  const credentials = context.credentials({ username: 'default', rotates: true });
   const password = { secretKeyRef: { name: credentials.secretName, key: 'password' } };
 
   const server = composeServer(context, {

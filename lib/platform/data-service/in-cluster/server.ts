@@ -85,6 +85,9 @@ export function composeServer(
     { dependsOn: [credentials.secret, service] },
   );
 
+  // The server takes the Secret's password as it starts.
+  if (credentials.rotation) server.restartOn({ rotation: credentials.rotation });
+
   const host = str`${service.name}.${metadata.namespace}.svc`;
   return { host, port: port.number, tls: false, credentials, servers: [server], resources: { service, server } };
 }

@@ -1,0 +1,17 @@
+export { command } from './command';
+export { disruptionBudget } from './disruption-budget';
+export { files } from './files';
+export { httpRoute, type HttpRouteOptions } from './http-route';
+export { ingress, type IngressOptions } from './ingress';
+export { migration } from './migration';
+export { ports } from './ports';
+export { probes } from './probes';
+export { pullSecrets } from './pull-secrets';
+export { scheduledJobs } from './scheduled-jobs';
+export { scratch } from './scratch';
+export { serviceAccount, type ServiceAccountOptions } from './service-account';
+export { smoothAutoscaling } from './smooth-autoscaling';
+export { spread } from './spread';
+export { storage, type StorageOptions } from './storage';
+export { variables } from './variables';
+export { worker } from './worker';
