@@ -21,6 +21,7 @@ import { Growth, type Sample } from '../samples/grow';
 import { droppedIn } from '../samples/dropped';
 import type { Pass, Side } from '../samples/prober';
 import { coverageOf, sumOf, tally } from '../samples/reach';
+import { acrossRenames } from '../samples/renamed-look-ups';
 import { sow } from '../samples/seeds';
 import { TemplateChange } from '../samples/template-change';
 import { ValidXrs } from '../samples/valid-xrs';
@@ -125,7 +126,10 @@ class SampleComparison {
       branches: [...current, ...former],
       isUrgent,
       reads: grows ? change.inputs() : [],
-      run: (sample) => this.update(sample),
+      run: ({ options, ...sample }) => {
+        const assumed = acrossRenames(options.assumed, before.templates, after.templates);
+        return this.update({ ...sample, options: { ...options, assumed } });
+      },
       onState: [...current, ...former].some((branch) => isUrgent(branch) && restsOnState(branch))
         ? (variant, pass) => this.compareState(before, after, variant, pass)
         : undefined,

@@ -16,6 +16,8 @@ export interface Verdict {
 }
 
 const XRS_FOR_A_COMPOSITION = 10;
+/** How many are only put to a changed XRD, which costs far less than settling them. */
+const XRS_FOR_AN_XRD = 100;
 const XRD = 'CompositeResourceDefinition';
 const NOT_APPLIED = /(^|\/)(targets|flux|argo-cd|6-smoke-test|openchoreo)\/|\.(?!yaml$)\w+$/;
 const COSMETIC = /^(metadata\.(labels|annotations)|spec\.forProvider\.(tags|labels|description))/;
@@ -54,7 +56,7 @@ function planesOf(files: Files): Map<string, any[]> {
 }
 
 /** Random XRs that the old side accepts, for each composition of the kinds given. */
-function randomXrs(manifests: any[], kinds: ReadonlySet<string>): any[] {
+function randomXrs(manifests: any[], kinds: ReadonlySet<string>, count = XRS_FOR_A_COMPOSITION): any[] {
   const given = manifests.filter((one) => isXr(manifests, one));
   const known = valuesIn(given.map(({ spec }) => spec));
   const door = new Simulator(manifests.filter(({ kind }) => kind === XRD));
@@ -66,7 +68,7 @@ function randomXrs(manifests: any[], kinds: ReadonlySet<string>): any[] {
     const schema = xrd.spec.versions.find((version) => version.referenceable).schema.openAPIV3Schema.properties.spec;
     const namespace = xrd.spec.scope === 'Cluster' ? undefined : (given[0]?.metadata.namespace ?? 'default');
     const [roll, xrs] = [dice(name), []];
-    for (let tries = 0; tries < 400 && xrs.length < XRS_FOR_A_COMPOSITION; tries++) {
+    for (let tries = 0; tries < 400 && xrs.length < count; tries++) {
       const spec = {
         ...(randomValue(schema, roll, known, 'spec') as object),
         crossplane: { compositionRef: { name } },
@@ -122,6 +124,17 @@ function harmOf({ kind }, { path, before, after }): boolean {
   return false;
 }
 
+/** Why an API server refuses a definition that the simulator would take. */
+function refusedDefinition(manifest, olds: any[]): string | undefined {
+  const { kind, metadata, spec } = manifest;
+  if (kind === 'Composition' && (spec?.mode ?? 'Pipeline') !== 'Pipeline') return 'its mode is not Pipeline';
+  if (kind !== XRD) return undefined;
+  const fixed = (xrd) => [xrd.spec?.group, xrd.spec?.names, xrd.spec?.scope ?? 'Namespaced'];
+  const old = olds.find((one) => idOf(one) === idOf(manifest));
+  if (old && !isDeepStrictEqual(fixed(old), fixed(manifest))) return 'its group, names or scope change';
+  return metadata?.name === `${spec?.names?.plural}.${spec?.group}` ? undefined : 'it is not named plural.group';
+}
+
 async function swapPlane(olds: any[], news: any[]): Promise<Verdict> {
   const differs = (one, others: any[]) => !others.some((other) => isDeepStrictEqual(one, other));
   const touched = [...olds.filter((one) => differs(one, news)), ...news.filter((one) => differs(one, olds))];
@@ -134,12 +147,19 @@ async function swapPlane(olds: any[], news: any[]): Promise<Verdict> {
   const lost = gone.find((one) => isRun(one) && one.kind !== 'Composition');
   if (lost) return harmful(`${idOf(lost)} is removed`);
 
+  for (const one of news.filter((manifest) => touched.includes(manifest))) {
+    const why = refusedDefinition(one, olds);
+    if (why) return harmful(`${idOf(one)} is refused: ${why}`);
+  }
+
   const xrs = randomXrs(olds, kinds);
+  const applicants = touched.some(({ kind }) => kind === XRD) ? randomXrs(olds, kinds, XRS_FOR_AN_XRD) : [];
   const sim = new Simulator([olds, xrs, SURROUNDINGS]);
   await sim.settle({ healthy });
   const before = stateOf(sim);
   let changed;
   try {
+    new Simulator([news.filter(({ kind }) => kind === XRD), applicants]);
     sim.apply([news, xrs]);
     for (const one of gone) sim.get(one, one.metadata.name, one.metadata.namespace).delete();
     const changes = await sim.settle({ healthy });

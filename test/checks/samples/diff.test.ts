@@ -83,6 +83,16 @@ test('a resource that would go whenever another is not ready blocks', async () =
   expect(gates(result)).toEqual(['dropped:Store/sample@store:app']);
 });
 
+test('a look-up that gets another name changes nothing that is made from it', async () => {
+  const side = (name) =>
+    platform(
+      {},
+      settings.replace(/settings(?=: \{|" \}\})/g, name) + `{{- with $settings.tier }}${resource('k-{{ . }}')}{{ end }}`,
+    );
+  expect(side('config')).not.toEqual(side('settings'));
+  expect(gates(await diff(side('settings'), side('config')))).toEqual([]);
+});
+
 describe('a branch that no sample reaches', () => {
   const side = (key, other = 'a') =>
     platform(
