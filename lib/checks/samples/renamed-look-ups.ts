@@ -20,7 +20,9 @@ export function acrossRenames(
   return assumed.flatMap((assumption) => {
     const [field = '', name = '', ...rest] = assumption.path;
     const others = gone.includes(name) ? added : added.includes(name) ? gone : [];
-    const alike = FIELDS.includes(field) ? others.map((other) => ({ ...assumption, path: [field, other, ...rest] })) : [];
+    const alike = FIELDS.includes(field)
+      ? others.map((other) => ({ ...assumption, path: [field, other, ...rest] }))
+      : [];
     return [assumption, ...alike];
   });
 }

@@ -87,7 +87,8 @@ test('a look-up that gets another name changes nothing that is made from it', as
   const side = (name) =>
     platform(
       {},
-      settings.replace(/settings(?=: \{|" \}\})/g, name) + `{{- with $settings.tier }}${resource('k-{{ . }}')}{{ end }}`,
+      settings.replace(/settings(?=: \{|" \}\})/g, name) +
+        `{{- with $settings.tier }}${resource('k-{{ . }}')}{{ end }}`,
     );
   expect(side('config')).not.toEqual(side('settings'));
   expect(gates(await diff(side('settings'), side('config')))).toEqual([]);
