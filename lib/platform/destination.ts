@@ -69,7 +69,8 @@ export class Destination {
    * Composes a resource there, in the XR's namespace.
    *
    * @param options - `scope` puts it in a loop, or in a construct of yours. `watch: false` leaves its drift on a
-   * target to the provider's poll.
+   * target to the provider's poll. `awaitNamespace: false` sends it there at once, to be retried if it comes before
+   * its namespace. `observeOnly` reads it there, and writes nothing.
    */
   resource<TBody, TStatus>(
     key: string,
@@ -78,18 +79,24 @@ export class Destination {
     options: NoInfer<LifecycleOptions<TBody, TStatus>> & {
       readonly scope?: CompositionScope;
       readonly watch?: boolean;
+      readonly awaitNamespace?: boolean;
+      readonly observeOnly?: boolean;
     } = {},
   ): ComposedResource<TBody, TStatus> {
-    const { scope = this.scope, watch, ...rest } = options;
+    const { scope = this.scope, watch, awaitNamespace = true, observeOnly, ...rest } = options;
+    if (!this.target && observeOnly) {
+      throw new Error(`${scope.node.path}/${key}: observeOnly is for a target. In the control plane, use lookUp().`);
+    }
     if (!this.target) return scope.resource(key, kind, manifest, rest);
     const props = {
       ...rest,
       watch,
+      observeOnly,
       target: this.target,
       manifest: { ...manifest, kind },
     } as unknown as RemoteObjectProps<Kind>;
     const remote = new RemoteObject(scope, key, props);
-    for (const namespace of this.namespace) remote.addDependency(namespace);
+    for (const namespace of awaitNamespace ? this.namespace : []) remote.addDependency(namespace);
     return remote as unknown as ComposedResource<TBody, TStatus>;
   }
 

@@ -52,7 +52,9 @@ test("tools find the same resources and waits in today's templates as in 0.1.0's
     return resourceHeadings(template ?? templates[0]).map(({ key, kind, after }) => [key, kind, after.toSorted()]);
   };
   expect(headingsOf('dist')).toContainEqual(['remote-deployment', 'Deployment', ['remote-config', 'remote-namespace']]);
-  expect(headingsOf(RELEASED)).toEqual(headingsOf('dist'));
+  // These two no longer wait for the namespace.
+  const sentAtOnce = ([key, kind, after]: any) => [key, kind, ['ConfigMap', 'Service'].includes(kind) ? [] : after];
+  expect(headingsOf(RELEASED).map(sentAtOnce)).toEqual(headingsOf('dist'));
 });
 
 test('the named templates stand apart from the resources', () => {

@@ -139,12 +139,10 @@ spec:
                 {{- end }}
               {{- end }}
 
-              {{- /* resource: remote-config, kind: ConfigMap, after: remote-namespace */}}
+              {{- /* resource: remote-config, kind: ConfigMap */}}
               {{- $config := dict "pass" $pass "key" "remote-config" "kind" "ConfigMap" "name" (printf "%v-config" $xrName) "target" $spec.target }}
               {{- template "observeObject" $config }}
-              {{- template "await" list $config "remote-namespace to be ready" (or $config.observed $namespace.ready) }}
-              {{- if not $config.missing }}
-                {{- template "judgeObject" list $config "688138a3" $spec.target $spec.env }}
+              {{- template "judgeObject" list $config "688138a3" $spec.target $spec.env }}
               ---
               apiVersion: kubernetes.m.crossplane.io/v1alpha1
               kind: Object
@@ -173,7 +171,6 @@ spec:
                         cdk8s-crossplane/config-checksum: {{ toRawJson $spec.env | sha256sum | toJson }}
                         cdk8s-crossplane/revision: {{ toJson $config.revision }}
                     data: {{ toJson $spec.env }}
-              {{- end }}
               {{- template "report" $config }}
 
               {{- /* resource: remote-deployment, kind: Deployment, after: remote-config remote-namespace */}}
@@ -317,13 +314,11 @@ spec:
               {{- end }}
               {{- template "report" $deployment }}
 
-              {{- /* resource: remote-service, kind: Service, after: remote-namespace */}}
+              {{- /* resource: remote-service, kind: Service */}}
               {{- $service := dict "pass" $pass "key" "remote-service" "kind" "Service" "rule" "ready/Service"
                   "name" (include "fitName" (list $xrName 63 "^[a-z]([-a-z0-9]*[a-z0-9])?$")) "target" $spec.target }}
               {{- template "observeObject" $service }}
-              {{- template "await" list $service "remote-namespace to be ready" (or $service.observed $namespace.ready) }}
-              {{- if not $service.missing }}
-                {{- template "judgeObject" list $service "338264b8" $spec.target $spec.port }}
+              {{- template "judgeObject" list $service "338264b8" $spec.target $spec.port }}
               ---
               apiVersion: kubernetes.m.crossplane.io/v1alpha1
               kind: Object
@@ -356,7 +351,6 @@ spec:
                     spec:
                       selector: { platform.example.org/workload: {{ toJson $xrName }}, app.kubernetes.io/component: app }
                       ports: [{ name: http, port: {{ toJson $spec.port }}, targetPort: http }]
-              {{- end }}
               {{- template "report" $service }}
 
               {{- /* resource: remote-autoscaler, kind: HorizontalPodAutoscaler, after: remote-deployment remote-namespace */}}

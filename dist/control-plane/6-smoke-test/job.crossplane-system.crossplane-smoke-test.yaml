@@ -16,7 +16,7 @@ spec:
       labels:
         app.kubernetes.io/name: crossplane-smoke-test
       annotations:
-        checksum/control-plane: bfb520bd31676f88
+        checksum/control-plane: dd948905ddf7fc0e
     spec:
       automountServiceAccountToken: true
       containers:

@@ -199,6 +199,16 @@ describe.each([
   });
 });
 
+test('on a target it is composed in two rounds, and the Deployment waits for its namespace and its config', async () => {
+  const { sim, app } = platform();
+  const xr = app('remote');
+  await sim.step({ providers: false });
+  expect(xr.keys.toSorted()).toEqual(['remote-config', 'remote-namespace', 'remote-service']);
+  expect(xr).toBeWaitingFor(/^remote-deployment waits for remote-config.*, remote-namespace to be ready$/);
+  await sim.settle(healthy);
+  expect(xr).toBeReady();
+});
+
 test('switching between local and remote leaves nothing behind but the namespace', async () => {
   const { sim, app } = platform();
   const xr = app('remote', { autoscaling: { maxReplicas: 2 } });

@@ -4,6 +4,7 @@ export { files } from './files';
 export { httpRoute, type HttpRouteOptions } from './http-route';
 export { ingress, type IngressOptions } from './ingress';
 export { migration } from './migration';
+export { podReasons } from './pod-reasons';
 export { ports } from './ports';
 export { probes } from './probes';
 export { pullSecrets } from './pull-secrets';
