@@ -58,10 +58,12 @@ function readinessRequest(roll: Dice) {
       lastSuccessfulTime: TIMES,
       ...(kind === 'CronJob' && { active: [[], [{ name: 'run' }]] }),
     }),
-    conditions: CONDITIONS.filter((type) => chance(type === 'Available' ? 80 : 25)).map((type) => ({
-      type,
-      status: pick(['True', 'True', 'False']),
-    })),
+    conditions: (chance(50) ? CONDITIONS : CONDITIONS.toReversed())
+      .filter((type) => chance(type === 'Available' ? 80 : 25))
+      .map((type) => ({
+        type,
+        status: pick(['True', 'True', 'False']),
+      })),
   };
   const spec = fieldsOf(roll, {
     replicas: [0, 1, 1, 2],

@@ -11,6 +11,14 @@ const exists: Check = () => true;
 const hasIngressPoint: Check = (status) => valueAt(status, 'loadBalancer.ingress[0]') !== undefined;
 const allEqual = (wanted: unknown, ...counts: unknown[]) => counts.every((n) => n !== undefined && n === wanted);
 
+/** The first of these conditions that is True decides. */
+const firstTrue =
+  (good: string[], bad: string[]): Check =>
+  (status) =>
+    good.includes(
+      conditionsOf(status).find((c) => c.status === 'True' && [...good, ...bad].includes(c.type))?.type ?? '',
+    );
+
 const checks: Readonly<Record<string, Check>> = {
   'v1 ConfigMap': exists,
   'v1 Secret': exists,
@@ -31,16 +39,16 @@ const checks: Readonly<Record<string, Check>> = {
     Number(status.observedGeneration ?? 0) >= (metadata.generation ?? 0) &&
     !isTrue(status, 'ReplicaFailure') &&
     Number(status.availableReplicas ?? 0) >= Number(replicas),
-  'batch/v1 Job': (status) =>
-    conditionsOf(status).find((c) => c.status === 'True' && ['Complete', 'Failed', 'Suspended'].includes(c.type))
-      ?.type === 'Complete',
+  'batch/v1 Job': firstTrue(['Complete'], ['Failed', 'Suspended']),
   'batch/v1 CronJob': (status, { suspend }) =>
     suspend === true ||
     (status.lastScheduleTime !== undefined &&
       (valueAt(status, 'active[0]') !== undefined ||
         Date.parse(String(status.lastSuccessfulTime)) >= Date.parse(status.lastScheduleTime as string))),
-  'autoscaling/v2 HorizontalPodAutoscaler': (status) =>
-    isTrue(status, 'ScalingActive') || isTrue(status, 'ScalingLimited'),
+  'autoscaling/v2 HorizontalPodAutoscaler': firstTrue(
+    ['ScalingActive', 'ScalingLimited'],
+    ['FailedGetScale', 'FailedUpdateScale', 'FailedGetResourceMetric', 'InvalidSelector'],
+  ),
 };
 
 function looksReady(object: KubeObject): boolean {
