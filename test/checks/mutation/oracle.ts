@@ -23,7 +23,7 @@ const NOT_APPLIED = /(^|\/)(targets|flux|argo-cd|6-smoke-test|openchoreo)\/|\.(?
 const COSMETIC = /^(metadata\.(labels|annotations)|spec\.forProvider\.(tags|labels|description))/;
 
 const idOf = ({ apiVersion, kind, metadata }) =>
-  `${kind}.${apiVersion.split('/')[0]} ${metadata?.namespace ?? ''}/${metadata?.name}`;
+  `${kind}.${apiVersion?.split('/')[0]} ${metadata?.namespace ?? ''}/${metadata?.name}`;
 const isCloud = ({ apiVersion, kind, spec }) =>
   spec?.forProvider && !(kind === 'Object' && apiVersion.startsWith('kubernetes.'));
 const isXr = (manifests, { kind }) => manifests.some((one) => one.kind === XRD && one.spec.names?.kind === kind);
