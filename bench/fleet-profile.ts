@@ -1,8 +1,15 @@
 // Where a fleet's work goes: Crossplane's passes, the requests to each API server, and what each write changed.
 import { isDeepStrictEqual } from 'node:util';
-import type { KindRef, Resource } from '../test/cluster/servers';
+import type { KindRef } from '../test/cluster/servers';
 import type { Lab } from '../test/lab/rig';
 import { OBJECT } from '../test/lab/rig/inventory';
+
+/** An XR or an Object. */
+interface Written {
+  readonly metadata: { uid?: string; annotations?: unknown; labels?: unknown; finalizers?: unknown };
+  readonly spec?: { forProvider?: { manifest: { kind: string } } };
+  readonly status?: { conditions?: Record<string, string>[] };
+}
 
 type Counts = Map<string, number>;
 
@@ -15,8 +22,8 @@ const add = (counts: Counts, key: string, amount = 1) => counts.set(key, (counts
 export async function startProfile(lab: Lab, xrKind: KindRef) {
   const before = await readCounters(lab);
   const writes: Counts = new Map();
-  const latest = new Map<string, Resource>();
-  const record = (resource: Resource) => {
+  const latest = new Map<string | undefined, Written>();
+  const record = (resource: Written) => {
     add(writes, `write of ${nameOf(resource)}: ${changes(latest.get(resource.metadata.uid), resource)}`);
     latest.set(resource.metadata.uid, resource);
   };
@@ -55,18 +62,18 @@ function samples(metrics: string, name: string) {
   }));
 }
 
-function nameOf({ kind, spec }: Resource): string {
-  return kind === OBJECT.kind ? `the ${spec.forProvider.manifest.kind}'s Object` : 'the XR';
+function nameOf({ spec }: Written): string {
+  return spec?.forProvider ? `the ${spec.forProvider.manifest.kind}'s Object` : 'the XR';
 }
 
 /** The parts that a write changed. */
-function changes(before: Resource | undefined, after: Resource): string {
+function changes(before: Written | undefined, after: Written): string {
   if (!before) return 'created';
-  const partsOf = ({ metadata: { annotations, labels, finalizers }, spec, status = {} }: Resource) => ({
+  const partsOf = ({ metadata: { annotations, labels, finalizers }, spec, status = {} }: Written) => ({
     spec,
     metadata: [annotations, labels, finalizers],
     status: { ...status, conditions: undefined },
-    conditions: status.conditions?.map(({ type, status, message }: Record<string, string>) => [type, status, message]),
+    conditions: status.conditions?.map(({ type, status, message }) => [type, status, message]),
   });
   const [was, is]: Record<string, unknown>[] = [partsOf(before), partsOf(after)];
   const changed = Object.keys(is ?? {}).filter((part) => !isDeepStrictEqual(was?.[part], is?.[part]));

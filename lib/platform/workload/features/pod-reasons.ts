@@ -88,9 +88,14 @@ function readUnreadyPod({ deployment, service, destination }: WorkloadParts): vo
   const subsets = orElse(endpoints.lastSeen.subsets, []);
   const unready = flatten(map(subsets, ({ notReadyAddresses }) => orElse(optional(notReadyAddresses), [])));
   const name = optional(first(unready).targetRef.name);
-  destination.resource('unready-pod', k8s.Pod, { metadata: { name: orElse(name, 'none') } } as never, {
-    ...READ,
-    when: and(isStalled, isPresent(name)),
-    readiness: POD_WORKS,
-  });
+  destination.resource(
+    'unready-pod',
+    k8s.Pod,
+    { metadata: { name: orElse(name, 'none') } },
+    {
+      ...READ,
+      when: and(isStalled, isPresent(name)),
+      readiness: POD_WORKS,
+    },
+  );
 }
