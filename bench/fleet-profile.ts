@@ -6,7 +6,7 @@ import { OBJECT } from '../test/lab/rig/inventory';
 
 /** An XR or an Object. */
 interface Written {
-  readonly metadata: { uid?: string; annotations?: unknown; labels?: unknown; finalizers?: unknown };
+  readonly metadata: { name: string; uid?: string; annotations?: unknown; labels?: unknown; finalizers?: unknown };
   readonly spec?: { forProvider?: { manifest: { kind: string } } };
   readonly status?: { conditions?: Record<string, string>[] };
 }
