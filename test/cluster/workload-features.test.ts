@@ -30,7 +30,9 @@ async function accept(manifest): Promise<string[]> {
   if (kind === 'Object')
     return spec.managementPolicies?.includes('Create') === false ? [] : accept(spec.forProvider.manifest);
   const template = (spec?.jobTemplate?.spec ?? spec)?.template;
-  if (template) await cluster.client.dryRun({ ...ref(kinds.Pod, 'pod', 'shop'), spec: template.spec });
+  // A database's pod lacks its claim here, and is checked with the backings.
+  if (template && kind !== 'StatefulSet')
+    await cluster.client.dryRun({ ...ref(kinds.Pod, 'pod', 'shop'), spec: template.spec });
   return [kind];
 }
 
@@ -55,7 +57,7 @@ describe.each(Object.entries(platforms))('with %s', (hostKind, platform) => {
     'all that a %s Workload composes is accepted, and its pods are restricted',
     async (place) => {
       const { sim, app, database } = platform.start(place);
-      database({ passwordRotation: 1 });
+      database({ passwordRotation: 1, existingSecret: 'login' });
       const xrs = [
         app({ ...EVERYTHING, dataServiceRef: 'db' }, `9.${'a'.repeat(61)}`),
         app({ worker: true, healthPath: '/', autoscaling: { maxReplicas: 2 } }, 'worker'),
