@@ -20,7 +20,13 @@ export const releases = {
     repo: 'cloudnative-pg/cloudnative-pg',
     tag: 'v1.30.0',
     folder: 'config/crd/bases',
-    files: ['postgresql.cnpg.io_clusters.yaml'],
+    files: ['postgresql.cnpg.io_clusters.yaml', 'postgresql.cnpg.io_scheduledbackups.yaml'],
+  },
+  'plugin-barman-cloud': {
+    repo: 'cloudnative-pg/plugin-barman-cloud',
+    tag: 'v0.14.0',
+    folder: 'config/crd/bases',
+    files: ['barmancloud.cnpg.io_objectstores.yaml'],
   },
   crossplane: {
     repo: 'crossplane/crossplane',

@@ -9,6 +9,7 @@ const RELEASES: readonly ReleaseName[] = [
   'cloudnative-pg',
   'cert-manager',
   'gateway-api',
+  'plugin-barman-cloud',
 ];
 
 // The Azure backing composes ManagedRedis, and none of these.

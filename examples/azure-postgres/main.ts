@@ -30,9 +30,9 @@ export function azurePostgres(app = new App()): App {
   const tags = { environment: spec.environment };
   const isProduction = eq(spec.environment, 'production');
   const size = match(spec.size, {
-    small: { skuName: 'B_Standard_B1ms', storageMb: 32768 },
-    medium: { skuName: 'GP_Standard_D2s_v3', storageMb: 131072 },
-    large: { skuName: 'GP_Standard_D4s_v3', storageMb: 262144 },
+    small: { skuName: 'B_Standard_B1ms', storageMb: 32768, storageTier: 'P4' },
+    medium: { skuName: 'GP_Standard_D2s_v3', storageMb: 131072, storageTier: 'P10' },
+    large: { skuName: 'GP_Standard_D4s_v3', storageMb: 262144, storageTier: 'P15' },
   });
   const [username, secretName] = ['dbadmin', str`${metadata.name}-admin`];
 
@@ -48,6 +48,8 @@ export function azurePostgres(app = new App()): App {
     FlexibleServer,
     {
       spec: {
+        // Azure chooses the zones, and swaps them in a failover. The provider ignores what is named only here.
+        initProvider: { zone: '', highAvailability: when(spec.highAvailability, { standbyAvailabilityZone: '' }) },
         forProvider: {
           location,
           tags,
@@ -55,6 +57,7 @@ export function azurePostgres(app = new App()): App {
           version: '17',
           skuName: size.skuName,
           storageMb: size.storageMb,
+          storageTier: size.storageTier,
           highAvailability: when(spec.highAvailability, { mode: 'ZoneRedundant' }),
           backupRetentionDays: when(isProduction, 35, 7),
           publicNetworkAccessEnabled: false,
@@ -64,7 +67,7 @@ export function azurePostgres(app = new App()): App {
         },
       },
     },
-    { dependsOn: [group], retain: isProduction },
+    { dependsOn: [group], retain: isProduction, lateInitialize: false, unpin: ['zone'] },
   );
   azure.status({ host: server.observed.status.atProvider.fqdn, username, secretName });
 

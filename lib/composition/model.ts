@@ -42,6 +42,8 @@ export interface ResourceEntry extends Placed {
   readonly adopt: Node | undefined;
   /** What restarts its pods, or renews its generated values. It is no part of the revision. */
   trigger?: Trigger;
+  /** The fields of `spec.forProvider` to take back from the provider. */
+  readonly unpin: readonly string[];
   readonly rule: ReadinessRule;
   readonly replaceOnChange: boolean;
   readonly carrier: Carrier | undefined;

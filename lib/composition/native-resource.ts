@@ -7,8 +7,9 @@ import type { Input, Operand } from '../expr/types';
 import type { Readiness } from '../readiness/readiness';
 import { EXTERNAL_NAME } from './annotations';
 import type { Dependable } from './dependable';
+import { withFirstValues } from './managed-fields';
 import { checkBody } from './manifest-rules';
-import type { LiveObject } from './manifest-types';
+import type { LiveObject, ManifestPatch } from './manifest-types';
 import { withField } from './patch';
 import { placementOf } from './placement';
 import { ComposedResource, type DependOptions } from './resource';
@@ -90,19 +91,47 @@ export interface ResourceOptions<TBody = unknown, TStatus = unknown> extends Lif
    * @default - the resource creates its own
    */
   readonly adopt?: Input<string | undefined>;
+
+  /**
+   * Whether the provider of a managed resource may copy what it first sees into `spec.forProvider`. It enforces those
+   * values from then on, even where the cloud changes them by itself.
+   *
+   * @default true
+   */
+  readonly lateInitialize?: boolean;
+
+  /**
+   * Fields of `spec.forProvider`, such as `zone`, to remove where late initialisation has already written them. Each
+   * must be text, a number, a boolean or a list. It needs `lateInitialize: false`.
+   *
+   * @default - none
+   */
+  readonly unpin?: readonly string[];
+
+  /**
+   * Other values for fields of `spec.forProvider`, until the provider first reports on the resource. A provider sends a
+   * password only when it changes, so a server that exists already learns its password if another one came first.
+   *
+   * @default - none
+   */
+  readonly firstValues?: TBody extends { readonly spec: { readonly forProvider: infer TFields } }
+    ? ManifestPatch<TFields>
+    : never;
 }
 
+const MANAGED_OPTIONS = ['lateInitialize', 'unpin', 'firstValues'] as const;
+
 /** The management policies that stand for `retain`. */
-export function retainPolicies(retain: Operand<boolean>, kept: readonly string[]): Node {
-  if (typeof retain === 'boolean') return toNode(retain ? kept : undefined);
-  return { kind: 'when', test: condition(retain), then: toNode(kept), otherwise: toNode(['*']) };
+export function retainPolicies(retain: Operand<boolean>, kept: readonly string[], others?: readonly string[]): Node {
+  if (typeof retain === 'boolean') return toNode(retain ? kept : others);
+  return { kind: 'when', test: condition(retain), then: toNode(kept), otherwise: toNode(others ?? ['*']) };
 }
 
 /** A resource in the control plane. */
 export class NativeResource<TBody, TStatus> extends ComposedResource<TBody, TStatus> {
   constructor(scope: Construct, key: string, kind: Kind, body: unknown, options: ResourceOptions<TBody, TStatus>) {
     super(scope, key);
-    const { retain = false, externalName } = options;
+    const { retain = false, lateInitialize = true, externalName, firstValues } = options;
     if (
       kind.category !== 'managed' &&
       (retain !== false || externalName !== undefined || options.adopt !== undefined)
@@ -115,11 +144,21 @@ export class NativeResource<TBody, TStatus> extends ComposedResource<TBody, TSta
       );
     }
 
+    const misplaced = MANAGED_OPTIONS.find((name) => kind.category !== 'managed' && options[name] !== undefined);
+    if (misplaced) throw new Error(`${this.node.path}: ${misplaced} is for managed resources, and this is a ${kind.kind}.`);
+    if (lateInitialize && options.unpin?.length) {
+      throw new Error(`${this.node.path}: the provider would pin those fields again. Add lateInitialize: false.`);
+    }
+
     const entry = addResource(this, placementOf(this), { ...options, key, stem: key, kind, body });
-    if (retain !== false) {
-      const policies = retainPolicies(retain, ['Observe', 'Create', 'Update', 'LateInitialize']);
+    if (retain !== false || !lateInitialize) {
+      const manages = ['Observe', 'Create', 'Update'];
+      const policies = lateInitialize
+        ? retainPolicies(retain, [...manages, 'LateInitialize'])
+        : retainPolicies(retain, manages, [...manages, 'Delete']);
       entry.body = withField(entry.body, ['spec', 'managementPolicies'], policies);
     }
+    if (firstValues) entry.body = withFirstValues(entry.body, firstValues);
     if (externalName !== undefined) {
       // A new external name points the resource at something else, and abandons what it had.
       freezeFields([toNode(externalName)], placementOf(this));

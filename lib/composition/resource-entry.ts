@@ -31,6 +31,7 @@ export interface ResourceDraft {
   readonly finishFirst?: boolean;
   readonly previousKeys?: readonly Operand<string>[];
   readonly adopt?: Input<string | undefined>;
+  readonly unpin?: readonly string[];
   readonly carrier?: (namespace: Node, rule: ReadinessRule) => Carrier;
 }
 
@@ -96,6 +97,7 @@ export function addResource(scope: IConstruct, placement: Placement, draft: Reso
     previousKeys,
     firstName,
     adopt,
+    unpin: draft.unpin ?? [],
     rule,
     replaceOnChange,
     carrier,

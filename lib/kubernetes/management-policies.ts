@@ -10,6 +10,7 @@ export interface Policies {
   readonly create: boolean;
   readonly update: boolean;
   readonly delete: boolean;
+  readonly lateInitialize: boolean;
 }
 
 // Each combination by its actions' initials, sorted.
@@ -31,6 +32,7 @@ export function policiesOf(object: KubeObject): Policies {
     create: may('Create'),
     update: may('Update'),
     delete: may('Delete') && !orphans,
+    lateInitialize: may('LateInitialize'),
   };
 }
 

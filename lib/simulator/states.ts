@@ -2,6 +2,7 @@ import {
   available,
   type Condition,
   conditionsOf,
+  isTrue,
   synced,
   unavailable,
   unsynced,
@@ -14,6 +15,7 @@ import { describe, groupKind, type KubeObject, referenceTo } from '../kubernetes
 import { copy, equal, type Fields, isMapping, mapValues, mergePatch, toBase64 } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
 import type { ApiServer } from './api-server';
+import { Cloud } from './cloud';
 import type { CompositeReconciler } from './composite-reconciler';
 import { connectionDetailsOf, publishConnectionDetails } from './connection-secrets';
 import {
@@ -45,6 +47,14 @@ export interface StateDetails {
   readonly connectionDetails?: Readonly<Record<string, string>>;
 
   /**
+   * Fields of `spec.forProvider` that a managed resource's cloud decides, as they should be now. Late initialisation
+   * pins those that the resource leaves out, and it fails once a pinned value is not the one given here.
+   *
+   * @default - what is known of the kinds that the backings use
+   */
+  readonly cloudDecides?: Readonly<Record<string, unknown>>;
+
+  /**
    * More status fields, merged over the state's own.
    *
    * @default - none
@@ -67,6 +77,8 @@ const statusless = /ProviderConfig\b|^(EnvironmentConfig|Composition|\w*Usage)\.
 export class States {
   /** Each resource as it was when its status was last set, by uid. */
   private readonly attended = new Map<string | undefined, KubeObject>();
+
+  readonly cloud = new Cloud();
 
   constructor(private readonly plane: PlaneState & { reconcilerOf(xr: KubeObject): CompositeReconciler | undefined }) {}
 
@@ -98,8 +110,10 @@ export class States {
   healAll(detailsOf: (object: KubeObject) => StateDetails | undefined): void {
     const heal = (server: ApiServer, wanted: KubeObject): void => {
       const object = server.get(referenceTo(wanted));
-      if (!object || this.isHeld(object) || this.hasController(server, object)) return;
-      this.enter(server, object, 'healthy', detailsOf(object) ?? {});
+      if (!object || this.hasController(server, object)) return;
+      if (!this.isHeld(object)) this.enter(server, object, 'healthy', detailsOf(object) ?? {});
+      // A provider polls, and so sees a new password without any change of the resource.
+      else if (isTrue(object.status, 'Synced')) this.cloud.sendPassword(server, object);
     };
     for (const xr of this.plane.xrs()) {
       for (const object of this.plane.reconcilerOf(xr)?.last?.desired?.values() ?? []) heal(this.plane.server, object);
@@ -109,6 +123,12 @@ export class States {
   }
 
   enter(server: ApiServer, object: KubeObject, state: StatusState, details: StateDetails): void {
+    const managed = state === 'healthy' ? this.cloud.reconcile(server, object, details.cloudDecides) : undefined;
+    if (managed?.fault) this.report(server, managed.object, 'failed', { message: managed.fault });
+    else this.report(server, managed?.object ?? object, state, details);
+  }
+
+  private report(server: ApiServer, object: KubeObject, state: StatusState, details: StateDetails): void {
     const status = this.statusOf(server, object, state, details);
     if (!status && state !== 'healthy') {
       throw new InputError(`${describe(referenceTo(object))} has no state "${state}". Use setStatus() instead.`);

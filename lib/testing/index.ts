@@ -19,6 +19,7 @@ export { type TemplateBranch, TemplateCoverage } from '../go-template/engine/cov
 export type { SimulatedXr } from './xr';
 export { type CrossplaneMatchers, matchers } from './jest/matchers';
 export { serializer } from './jest/serializer';
+export { type BackingScenarioOptions, backingScenarios } from './scenarios/backing-scenarios';
 export { coverageGaps } from './scenarios/coverage-gaps';
 export { type SampleXrOptions, sampleXr } from './scenarios/sample-xr';
 export type { Scenario } from './scenarios/scenario';

@@ -46,12 +46,13 @@ export type SimulatedStatus<TStatus> = (unknown extends TStatus ? Record<string,
  * - `healthy`: working, at its current generation.
  * - `stuckRollout`: the first new pod of a workload never gets ready, while the old ones serve.
  * - `failed`: a workload is down, a Job has failed, a managed resource is not Synced, or another kind is not Ready.
+ * - `maintained`: a managed resource's cloud has failed it over to its standby, and moved its maintenance version on.
  * - `deletedOnTarget`: someone has deleted an Object's resource.
  * - `targetUnreachable`: the cluster of an Object or a Release does not answer, until any of them on it becomes `healthy`.
  */
 export type ResourceState = (typeof resourceStates)[number];
 
-export const resourceStates = ['healthy', 'stuckRollout', 'failed', 'deletedOnTarget', 'targetUnreachable'] as const;
+export const resourceStates = ['healthy', 'stuckRollout', 'failed', 'maintained', 'deletedOnTarget', 'targetUnreachable'] as const;
 
 export interface DeleteOptions {
   /**
@@ -101,6 +102,11 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
 
   get status(): SimulatedStatus<TStatus> {
     return copy(this._object.status ?? {}) as SimulatedStatus<TStatus>;
+  }
+
+  /** The password that a managed resource's cloud was last sent. It may differ from the one in the resource's Secret. */
+  get cloudPassword(): string | undefined {
+    return this._plane.states.cloud.passwordOf(this._object);
   }
 
   /** The resource on the target, for an Object. For any other kind, the resource itself. */
@@ -162,6 +168,11 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
       }
       if (state === 'deletedOnTarget') this.remote.delete();
       else target.reachable = false;
+    } else if (state === 'maintained') {
+      if (!states.cloud.maintain(this._object)) {
+        throw new InputError(`${this.toString()} cannot become maintained. It must be a cloud's resource that has been healthy.`);
+      }
+      states.enter(this._server, this._object, 'healthy', details);
     } else if (wraps) {
       states.release(this._object);
       const wasReachable = target.reachable;

@@ -4,6 +4,7 @@ import { writeDocument } from '../../expr/template/yaml';
 import { apply, type Argument, type Code, code, dict, negated, select, type Variable } from '../../go-template/tree';
 import { field } from '../../expr/field';
 import { groupKind } from '../../kubernetes/manifest';
+import { withoutPinned } from '../managed-fields';
 import { allEntries, dependenciesOf, isNamedAhead, originOf, own, type ResourceEntry } from '../model';
 import { withField } from '../patch';
 import { homeOf, isSecretKind, sentSecret } from '../secrets';
@@ -240,7 +241,7 @@ export class ResourceWriter {
 /** The revision is made from this, so the order of its fields is a part of the stored format. */
 function manifestOf(entry: ResourceEntry): ObjectNode {
   const { apiVersion, kind } = entry.kind;
-  const body = isSecretKind(entry.kind) ? sentSecret(entry) : entry.body;
+  const body = isSecretKind(entry.kind) ? sentSecret(entry) : withoutPinned(entry.body, entry.unpin);
   const type = object({ apiVersion: literal(apiVersion), kind: literal(kind) });
   const whole: ObjectNode = { kind: 'object', fields: new Map([...type.fields, ...body.fields]) };
   return withField(withField(whole, ['metadata', 'name'], own('name')), ['metadata', 'namespace'], entry.namespace);

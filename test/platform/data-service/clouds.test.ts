@@ -16,6 +16,7 @@ const environmentOf = (sim) =>
 
 describe.each(cells.filter((cell) => cell.nameLimit))('$title', (cell) => {
   const platform = plainPlatformOf(cell);
+  const lateInitialize = ['azure postgres', 'aws redis', 'gcp redis'].includes(cell.title) ? [] : ['LateInitialize'];
   const nameOf = (xr) => xr.resource(cell.key).field('spec.initProvider.identifier') ?? xr.resource(cell.key).name;
 
   test("names differ between namespaces, and keep the cloud's limits", async () => {
@@ -41,7 +42,7 @@ describe.each(cells.filter((cell) => cell.nameLimit))('$title', (cell) => {
   test('the server is retained, and outlasts a new prefix and the loss of the settings', async () => {
     const { sim, xr } = await platform.settled();
     const server = xr.resource(cell.key);
-    expect(server.field('spec.managementPolicies')).toEqual(['Observe', 'Create', 'Update', 'LateInitialize']);
+    expect(server.field('spec.managementPolicies')).toEqual(['Observe', 'Create', 'Update', ...lateInitialize]);
 
     environmentOf(sim).patch({ data: { namePrefix: 'renamed' } });
     const changes = await sim.settle({ healthy });
@@ -61,8 +62,9 @@ describe.each(cells.filter((cell) => cell.nameLimit))('$title', (cell) => {
     }).settled({ adopt: 'legacy-orders' });
     const { metadata, spec } = xr.resource(cell.key).manifest;
     expect(metadata.annotations['crossplane.io/external-name']).toBe('legacy-orders');
-    expect(spec.managementPolicies).toBeUndefined();
+    expect(spec.managementPolicies).toEqual(lateInitialize.length > 0 ? undefined : ['Observe', 'Create', 'Update', 'Delete']);
     expect(spec.forProvider.deletionProtection).toBeFalsy();
+    expect(spec.forProvider.settings?.deletionProtectionEnabled).toBeFalsy();
   });
 
   if (['azure redis', 'gcp redis'].includes(cell.title)) {
@@ -97,6 +99,38 @@ test("a user's Secret is never taken over", async () => {
   sim.apply(secret('orders-credentials', 'mine'));
   expect(await sim.settle({ healthy })).toChangeNothing();
   expect(xr).toFailWith('which this backing writes');
+});
+
+describe('RDS', () => {
+  const groups = ({ manifest }) => [manifest.spec.forProvider.parameterGroupName, manifest.spec.forProvider.optionGroupName];
+  const platform = platformOf(cellNamed('aws postgres'), {
+    xrd: { fields: { adopt: immutable(z.string()).optional() } },
+    backing: { sizes: { large: { storageGb: 500 } }, expose: (spec) => ({ externalName: spec.adopt }) },
+  });
+
+  test('a new version moves its groups, and storage grows past 400 GiB', async () => {
+    const { sim, xr } = await platform.settled();
+    xr.patch({ spec: { size: 'large', version: '18' } });
+    await sim.settle({ healthy });
+    expect(xr).toBeReady();
+    expect(groups(xr.resource('rds-instance'))).toEqual(['default.postgres18', 'default:postgres-18']);
+  });
+
+  test('an adopted server keeps its own groups', async () => {
+    const { xr } = await platform.settled({ adopt: 'db-ABC' });
+    expect(groups(xr.resource('rds-instance'))).toEqual(['', '']);
+  });
+});
+
+test.each([
+  ['westeurope', 39, 53],
+  ['West Europe', 39, 53],
+  ['westeurope', 40, 40],
+  ['australiasoutheast', 39, 40],
+])("in %s, an Azure cache's name for an XR's of %i characters has %i", async (location, length, expected) => {
+  const platform = platformOf(cellNamed('azure redis'), { backing: { settings: { location } } });
+  const { xr } = await platform.settled({}, { name: 'a'.repeat(length) });
+  expect(xr.resource('managed-redis').name).toHaveLength(expected);
 });
 
 describe('Azure', () => {

@@ -1,4 +1,4 @@
-import { matchers } from 'cdk8s-crossplane/testing';
+import { backingScenarios, matchers } from 'cdk8s-crossplane/testing';
 import { cells, decoded, healthy, platformOf } from './cells';
 
 expect.extend(matchers);
@@ -14,10 +14,9 @@ const variables = (deployment) =>
 describe.each(cells)('$title', (cell) => {
   const platform = platformOf(cell, { withWorkload: true });
 
-  /** Every story starts here, so between them the contract is checked at each size and in each placement. */
-  async function keepingTheContract(size: string, { placement = 'local', name = 'orders' } = {}) {
+  async function keepingTheContract(size: string, { placement = 'local' } = {}) {
     const [target, prefix] = placement === 'local' ? ['local', ''] : ['edge', 'remote-'];
-    const { sim, xr } = platform.start({ size }, { placement, name });
+    const { sim, xr } = platform.start({ size }, { placement });
     await sim.settle({ healthy });
     expect(xr).toBeReady();
     const { conditions, observedGeneration, secretVersion, secretVersionFrom, ...status } = xr.status;
@@ -38,15 +37,11 @@ describe.each(cells)('$title', (cell) => {
     return { sim, xr };
   }
 
-  test.each(['local', 'remote'])(
-    'its first %s pass, with nothing observed, works and is not Ready',
-    async (placement) => {
-      const { sim, xr } = platform.start({}, { placement });
-      await sim.step();
-      expect(xr.error).toBeUndefined();
-      expect(xr).not.toBeReady();
-    },
-  );
+  // A cloud's two compositions differ only in where the Secret goes, which the test of a Workload covers.
+  const composition = cell.nameLimit && `${platform.backing.name}-local`;
+  test.each(backingScenarios(platform.manifests, { healthy, composition }))('$name', async (scenario) => {
+    await expect(scenario.run()).resolves.not.toBe('');
+  });
 
   test('a Workload on a target binds to it, and a failed login turns both not Ready and unwires nothing', async () => {
     const { sim, xr } = await keepingTheContract('small', { placement: 'remote' });
@@ -71,20 +66,6 @@ describe.each(cells)('$title', (cell) => {
     expect(variables(api.resource('remote-deployment').remote)).toMatchObject(wiring);
   });
 
-  test('a server that fails and reports nothing loses no resource and no password', async () => {
-    const { sim, xr } = await keepingTheContract('small');
-    const before = decoded(xr.resource('credentials'));
-    const server = xr.resource(cell.key).become('failed');
-    if (cell.nameLimit) server.setStatus({ atProvider: null });
-    const connection = server.field('spec.writeConnectionSecretToRef.name');
-    if (connection) sim.get({ apiVersion: 'v1', kind: 'Secret' }, connection, 'shop').patch({ data: null });
-
-    expect(await sim.settle()).toDeleteNothing();
-    expect(xr.error).toBeUndefined();
-    expect(xr).not.toBeReady();
-    expect(decoded(xr.resource('credentials'))).toEqual(before);
-  });
-
   const inCluster = /^(in-cluster|cnpg)/.test(cell.title);
   test(inCluster ? 'a rotation is not over until a new prober has logged in' : 'a rotation is refused', async () => {
     const { sim, xr } = await keepingTheContract('small');
@@ -99,10 +80,6 @@ describe.each(cells)('$title', (cell) => {
     expect(xr).toBeWaitingFor('prober');
     expect(await sim.settle({ healthy })).toDeleteNothing();
     expect(xr).toBeReady();
-  });
-
-  test('the largest size works, under the longest name, with a dot and a leading digit', async () => {
-    await keepingTheContract('large', { name: `9.${'a'.repeat(61)}` });
   });
 
   test('what it composes is locked', async () => {

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import { z } from 'zod';
 import { Instance } from '../../../../imports/kinds/rds.aws.m.upbound.io/v1beta1/Instance';
-import { first, orElse, split, str } from '../../../core';
+import { and, type Expr, first, gte, isPresent, not, orElse, split, str, when } from '../../../core';
 import type { Composed } from '../../composed';
 import type { NoFields } from '../engine';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
@@ -36,6 +36,11 @@ const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresS
     const { composition, spec, values, providerConfigRef, retain } = context;
     const password = chosenPassword(context);
     const { username, backupDays } = postgresValues(values);
+    // The provider pins what is left out. To it an empty name is no wish, so an adopted server keeps its own groups.
+    const isAdopted = values.externalName === undefined ? false : isPresent(values.externalName);
+    const group = (name: Expr<string>) => when(isAdopted, '', name);
+    // From this size RDS stripes the storage, and refuses the lower speed that it had before.
+    const isStriped = and(gte(values.storageGb, 400), not(isAdopted));
 
     const server = composition.resource(
       'rds-instance',
@@ -50,11 +55,15 @@ const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresS
             tags: values.tags,
             engine: 'postgres',
             engineVersion: spec.version,
+            parameterGroupName: group(str`default.postgres${spec.version}`),
+            optionGroupName: group(str`default:postgres-${spec.version}`),
             dbName: spec.database,
             instanceClass: values.instanceClass,
             multiAz: values.highAvailability,
             allocatedStorage: values.storageGb,
             storageType: 'gp3',
+            iops: when(isStriped, 12000),
+            storageThroughput: when(isStriped, 500),
             storageEncrypted: true,
             username,
             passwordSecretRef: password.secretRef,
@@ -71,7 +80,7 @@ const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresS
           },
         },
       },
-      { retain, externalName: values.externalName, dependsOn: password.sources },
+      { retain, externalName: values.externalName, dependsOn: password.sources, firstValues: { passwordSecretRef: password.firstSecretRef } },
     );
     const { atProvider } = server.observed.status;
     assertNoDowngrade(composition, atProvider.engineVersion, spec.version, (version) =>

@@ -70,7 +70,15 @@ const service: CloudService<'redis', typeof awsRedisSettings, AwsRedisSize, AwsR
           },
         },
       },
-      { retain, externalName: values.externalName, dependsOn: password.sources },
+      {
+        retain,
+        externalName: values.externalName,
+        dependsOn: password.sources,
+        firstValues: { authTokenSecretRef: password.firstSecretRef },
+        // Both follow from the number of nodes, and would fight a new one.
+        lateInitialize: false,
+        unpin: ['replicasPerNodeGroup', 'nodeGroupConfiguration'],
+      },
     );
 
     return {

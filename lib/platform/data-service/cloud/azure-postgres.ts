@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { FlexibleServer } from '../../../../imports/kinds/dbforpostgresql.azure.m.upbound.io/v1beta1/FlexibleServer';
 import { FlexibleServerDatabase } from '../../../../imports/kinds/dbforpostgresql.azure.m.upbound.io/v1beta1/FlexibleServerDatabase';
 import { FlexibleServerFirewallRule } from '../../../../imports/kinds/dbforpostgresql.azure.m.upbound.io/v1beta1/FlexibleServerFirewallRule';
-import { gt, length, keyedList, when, withRules } from '../../../core';
+import { gt, length, keyedList, match, when, withRules } from '../../../core';
 import type { Composed } from '../../composed';
 import type { NoFields } from '../engine';
 import { type AzureResources, composeResourceGroup } from './azure-resource-group';
@@ -51,14 +51,25 @@ export interface AzurePostgresResources extends AzureResources {
   readonly database: Composed<typeof FlexibleServerDatabase>;
 }
 
-// The CRD describes these, and does not enforce them.
-const STORAGE_MB = [
-  32768, 65536, 131072, 262144, 524288, 1048576, 2097152, 4193280, 4194304, 8388608, 16777216, 33553408,
-];
+/** The sizes that Azure has, each with the tier that is included in its price. The CRD enforces neither. */
+const STORAGE_TIERS: Readonly<Record<number, string>> = {
+  32768: 'P4',
+  65536: 'P6',
+  131072: 'P10',
+  262144: 'P15',
+  524288: 'P20',
+  1048576: 'P30',
+  2097152: 'P40',
+  4193280: 'P50',
+  4194304: 'P50',
+  8388608: 'P60',
+  16777216: 'P70',
+  33553408: 'P80',
+};
 
 function checkSize({ skuName, storageMb, highAvailability }: AzurePostgresSize): string | undefined {
   if (!/^(B|GP|MO)_/.test(skuName)) return `the skuName "${skuName}" has no tier. Start it with B_, GP_ or MO_.`;
-  if (!STORAGE_MB.includes(storageMb)) return `storageMb is ${storageMb}. Use one of: ${STORAGE_MB.join(', ')}.`;
+  if (!STORAGE_TIERS[storageMb]) return `storageMb is ${storageMb}. Use one of: ${Object.keys(STORAGE_TIERS).join(', ')}.`;
   if (highAvailability && skuName.startsWith('B_'))
     return 'a burstable server has no standby. Use a GP_ or MO_ skuName.';
   return undefined;
@@ -88,6 +99,8 @@ const service: CloudService<'postgres', typeof azurePostgresSettings, AzurePostg
         metadata: { name: context.cloudName(63) },
         spec: {
           providerConfigRef,
+          // Azure chooses the zones, and swaps them in a failover. The provider ignores what is named only here.
+          initProvider: { zone: '', highAvailability: when(values.highAvailability, { standbyAvailabilityZone: '' }) },
           forProvider: {
             location: values.location,
             resourceGroupName,
@@ -95,6 +108,7 @@ const service: CloudService<'postgres', typeof azurePostgresSettings, AzurePostg
             version: spec.version,
             skuName: values.skuName,
             storageMb: values.storageMb,
+            storageTier: match(values.storageMb, STORAGE_TIERS),
             highAvailability: when(values.highAvailability, { mode: 'ZoneRedundant' }),
             backupRetentionDays: backupDays,
             administratorLogin: username,
@@ -105,7 +119,14 @@ const service: CloudService<'postgres', typeof azurePostgresSettings, AzurePostg
           },
         },
       },
-      { retain, externalName: values.externalName, dependsOn: [resourceGroup, ...password.sources] },
+      {
+        retain,
+        externalName: values.externalName,
+        dependsOn: [resourceGroup, ...password.sources],
+        firstValues: { administratorPasswordSecretRef: password.firstSecretRef },
+        lateInitialize: false,
+        unpin: ['zone', 'highAvailability.standbyAvailabilityZone'],
+      },
     );
     const { atProvider } = server.observed.status;
     assertNoDowngrade(composition, atProvider.version, spec.version);

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import { z } from 'zod';
 import { ManagedRedis } from '../../../../imports/kinds/cache.azure.m.upbound.io/v1beta1/ManagedRedis';
-import { orElse, when } from '../../../core';
+import { eq, orElse, replace, str, truncate, when } from '../../../core';
 import type { Composed } from '../../composed';
 import type { NoFields } from '../engine';
 import { type AzureResources, composeResourceGroup } from './azure-resource-group';
@@ -40,12 +40,15 @@ const service: CloudService<'redis', typeof azureRedisSettings, AzureRedisSize, 
   compose(context) {
     const { composition, values, providerConfigRef, retain } = context;
     const { resourceGroup, resourceGroupName } = composeResourceGroup(context);
+    // The name and the region's name have 63 characters between them. Any name that fits is kept whole.
+    const host = str`${context.cloudName(60)}${replace(values.location, ' ', '')}`;
+    const name = when(eq(truncate(host, 63), host), context.cloudName(60), context.cloudName(40));
 
     const server = composition.resource(
       'managed-redis',
       ManagedRedis,
       {
-        metadata: { name: context.cloudName(60) },
+        metadata: { name },
         spec: {
           providerConfigRef,
           writeConnectionSecretToRef: cloudMadePassword(context, 'Azure'),

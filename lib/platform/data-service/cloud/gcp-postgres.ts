@@ -52,8 +52,10 @@ const service: CloudService<'postgres', typeof gcpPostgresSettings, GcpPostgresS
           forProvider: {
             region: values.region,
             databaseVersion: str`POSTGRES_${spec.version}`,
+            // This stops only the provider. The one in the settings is the cloud's.
             deletionProtection: retain,
             settings: {
+              deletionProtectionEnabled: retain,
               // From version 16 the default is another edition, which has no custom tiers.
               edition: 'ENTERPRISE',
               tier: values.tier,
@@ -91,7 +93,7 @@ const service: CloudService<'postgres', typeof gcpPostgresSettings, GcpPostgresS
       'user',
       User,
       { spec: { providerConfigRef, forProvider: { instanceRef, passwordSecretRef: password.secretRef } } },
-      { retain: true, externalName: username, dependsOn: [server, ...password.sources] },
+      { retain: true, externalName: username, dependsOn: [server, ...password.sources], firstValues: { passwordSecretRef: password.firstSecretRef } },
     );
 
     return {

@@ -60,7 +60,8 @@ const service: CloudService<'redis', typeof gcpRedisSettings, GcpRedisSize, GcpR
           },
         },
       },
-      { retain, externalName: values.externalName },
+      // Google moves that version on by itself.
+      { retain, externalName: values.externalName, lateInitialize: false, unpin: ['maintenanceVersion'] },
     );
     const { atProvider } = server.observed.status;
     assertUnchanged<string>(composition, 'tier', atProvider.tier, tier);

@@ -21,6 +21,8 @@ interface Context {
 interface ChosenPassword {
   readonly value: Expr<SecretText>;
   readonly secretRef: { readonly name: Expr<string>; readonly key: string };
+  /** For the resource's `firstValues`, so that a server that outlived an earlier XR is sent the new password. */
+  readonly firstSecretRef: { readonly name: Expr<string> };
   readonly sources: readonly Dependable[];
 }
 
@@ -33,11 +35,18 @@ export function chosenPassword({ composition, name, spec }: Context): ChosenPass
     { metadata: { name: str`${name}-password` }, stringData: { password: generateSecret() } },
     { when: not(isGiven) },
   );
+  const first = composition.resource(
+    'first-password',
+    k8s.Secret,
+    { stringData: { password: generateSecret() } },
+    { when: not(isGiven) },
+  );
   const given = composition.lookUp('existingSecret', k8s.Secret, { name: spec.existingSecret });
   return {
     value: when(isGiven, given.secretValue('password'), generated.secretValue('password')),
     secretRef: { name: orElse(spec.existingSecret, generated.name), key: 'password' },
-    sources: [generated, given],
+    firstSecretRef: { name: orElse(spec.existingSecret, first.name) },
+    sources: [generated, first, given],
   };
 }
 
