@@ -1,4 +1,5 @@
 export type { Composed } from './composed';
+export type { CloudNativePgBackups } from './data-service/in-cluster/cloud-native-pg-backups';
 export { Backing } from './data-service/backing';
 export type {
   BackingContext,

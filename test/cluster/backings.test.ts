@@ -1,3 +1,4 @@
+import { CloudNativePg } from 'cdk8s-crossplane';
 import { Simulator } from 'cdk8s-crossplane/testing';
 import { azurePostgres } from '../../examples/azure-postgres/main';
 import { dataPlanes } from '../../examples/data-planes/main';
@@ -21,6 +22,7 @@ beforeAll(async () => {
   await installCrds(client, 'provider-upjet-gcp', /^(.*\/)?(sql|redis)\./);
   await installCrds(client, 'provider-kubernetes', /\.m\..*_objects\.yaml/);
   await installCrds(client, 'cloudnative-pg');
+  await installCrds(client, 'plugin-barman-cloud');
   await installCrds(client, 'openchoreo');
   await client.namespace('shop');
   await client.patch(ref(kinds.Namespace, 'shop'), {
@@ -84,6 +86,37 @@ test('firewall rules, a network and an adopted server are accepted', async () =>
   expect(await acceptAll(azure({ network: { delegatedSubnetId: '/a', privateDnsZoneId: '/b' } }))).toContain(
     'FlexibleServer',
   );
+});
+
+test('backups and a restore are accepted', async () => {
+  const store = { destinationPath: 's3://backups', s3Credentials: { inheritFromIAMRole: true } };
+  const xrd = { fields: { restoreFrom: CloudNativePg.restoreFrom } };
+  const { sim } = platformOf(cellNamed('cnpg'), { xrd, backing: { backups: { store } } }).start({
+    restoreFrom: { archive: 'orders.app.17', backup: '20260131T020000' },
+  });
+  expect(await acceptAll(sim)).toEqual(expect.arrayContaining(['ObjectStore', 'Cluster', 'ScheduledBackup']));
+});
+
+test.each([
+  ['azure postgres', { zone: '1' }],
+  ['aws redis', { replicasPerNodeGroup: 1, nodeGroupConfiguration: [{ nodeGroupId: '0001' }] }],
+  ['gcp redis', { maintenanceVersion: '20240101_00_00' }],
+])('the passes of %s take back what its provider has pinned', async (title, pinned) => {
+  const { client } = cluster;
+  const cell = cellNamed(title);
+  const { sim, xr } = await platformOf(cell).settled({ size: 'medium' });
+  const server = xr.resource(cell.key);
+  const applied = () => client.apply(asSent(server.manifest));
+  const before = await applied();
+  const patch = { spec: { forProvider: pinned } };
+  await client.patch(before, patch);
+  expect((await applied()).spec.forProvider).toMatchObject(pinned);
+
+  server.patch(patch);
+  await sim.step();
+  expect((await applied()).spec.managementPolicies).toEqual(['Observe']);
+  await sim.step();
+  expect((await applied()).spec).toEqual(before.spec);
 });
 
 test('the server does refuse an unknown field, a missing parameter and an unrestricted pod', async () => {

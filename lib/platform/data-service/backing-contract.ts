@@ -93,5 +93,12 @@ export interface BackingOffer<TEngine extends DataServiceEngine, TResources = un
    */
   readonly local?: boolean;
 
+  /**
+   * Whether it acts on `restoreFrom`. Otherwise it refuses an XR that has that field, rather than start it empty.
+   *
+   * @default false
+   */
+  readonly restores?: boolean;
+
   readonly compose: (context: BackingContext<TEngine>) => BackingResult<TResources>;
 }

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import type { z } from 'zod';
-import { Composition } from '../../core';
+import { Composition, isPresent, not } from '../../core';
 import { Destination } from '../destination';
 import { podLabels } from '../pods';
 import type { Placement } from '../platform-api';
@@ -63,7 +63,7 @@ export abstract class Backing<
     return last;
   }
 
-  protected offer({ refuse = {}, local = true, compose }: BackingOffer<TEngine, TResources>): void {
+  protected offer({ refuse = {}, local = true, restores = false, compose }: BackingOffer<TEngine, TResources>): void {
     const { xrd } = this.props;
     const placements = xrd._placements.filter((placement) => local || placement !== 'local');
     if (placements.length === 0) {
@@ -80,6 +80,11 @@ export abstract class Backing<
         labels: { [`${xrd.group}/backing`]: this.platform, [`${xrd.group}/placement`]: placement },
       });
       this.made.push(composition);
+      const from = restores ? undefined : xrd._restoreFrom(composition.xr.spec);
+      if (from) {
+        const message = 'This backing cannot restore. Create the XR again with another composition, or without restoreFrom.';
+        composition.assert(not(isPresent(from)), message);
+      }
       if (!this.fill(composition, placement, compose).rotation) unrotated.push(composition.name);
     }
     const names = this.made.map((one) => one.name);

@@ -1,8 +1,9 @@
 import type { Construct } from 'constructs';
 import type { z } from 'zod';
-import { type ProviderConfigTarget, Xrd, type XrdProps } from '../../core';
+import { type Expr, type ProviderConfigTarget, Xrd, type XrdProps } from '../../core';
 import { type Placement, placements, type PlatformApiProps } from '../platform-api';
 import type { DataServiceEngine, SpecSchema, StatusSchema } from './engine';
+import { type RestoreFrom, restoreFrom } from './restore';
 
 /** The name of the backing that runs the server in a StatefulSet. */
 export const IN_CLUSTER = 'in-cluster';
@@ -19,6 +20,7 @@ export abstract class DataServiceApi<TEngine extends DataServiceEngine, TFields 
   readonly _placements: readonly Placement[];
 
   private readonly prefix: string;
+  private readonly hasRestoreFrom: boolean;
   /** The composition that each backing would have as the default. */
   private readonly backings = new Map<string, string>();
 
@@ -33,6 +35,15 @@ export abstract class DataServiceApi<TEngine extends DataServiceEngine, TFields 
     this.targets = props.targets ?? [];
     this._placements = placements(props, this.node.path);
     this.prefix = props.compositionPrefix ?? props.kind.toLowerCase();
+    this.hasRestoreFrom = (props.spec.shape as z.ZodRawShape).restoreFrom === restoreFrom;
+  }
+
+  /**
+   * The library's field, if the API has it. A team's own field of that name is left alone.
+   * @internal
+   */
+  _restoreFrom(spec: object): Expr<RestoreFrom> | undefined {
+    return this.hasRestoreFrom ? (spec as { restoreFrom: Expr<RestoreFrom> }).restoreFrom : undefined;
   }
 
   /** @internal */

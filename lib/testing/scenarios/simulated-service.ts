@@ -116,11 +116,9 @@ export class SimulatedService {
     return (this.composition.spec as CompositionSpec).compositeTypeRef;
   }
 
-  /** A Job is replaced when it is to run again. */
+  /** The key of what is replaced on change, such as a Job, ends in its revision. */
   private requireNoDeletion({ deleted }: Changes, when: string): void {
-    const isJob = ({ manifest }: Changes['deleted'][number]) =>
-      (valueAt(manifest, 'spec.forProvider.manifest.kind') ?? manifest.kind) === 'Job';
-    const lost = deleted.filter((change) => !isJob(change)).map(describeChange);
+    const lost = deleted.filter(({ key }) => key !== undefined && !/\/[0-9a-f]{8}$/.test(key)).map(describeChange);
     this.require(lost.length === 0, `it deletes ${lost.join(', ')} ${when}`);
   }
 }

@@ -1,13 +1,17 @@
 import type { Construct } from 'constructs';
 import type { z } from 'zod';
+import type { ObjectStore } from '../../../../imports/kinds/barmancloud.cnpg.io/v1/ObjectStore';
+import type { ScheduledBackup } from '../../../../imports/kinds/postgresql.cnpg.io/v1/ScheduledBackup';
 import { Cluster } from '../../../../imports/kinds/postgresql.cnpg.io/v1/Cluster';
-import { dnsLabel, gte, type LiveObject, match, orElse, Readiness, str } from '../../../core';
+import { dnsLabel, eq, type Expr, gte, ifPresent, isPresent, json, type LiveObject, match, not, orElse, Readiness, sha256, startsWith, str, truncate, when } from '../../../core';
 import { Backing } from '../backing';
 import type { BackingProps } from '../backing-contract';
 import { NO_DOWNGRADE } from '../edits';
 import type { NoFields } from '../engine';
 import { type SizeChanges, sizeTable, type SizeTable } from '../sizes';
 import type { Composed } from '../../composed';
+import { type RestoreFrom, restoreFrom } from '../restore';
+import { Archive, checkBackups, type CloudNativePgBackups, recoveryTarget } from './cloud-native-pg-backups';
 
 export interface CloudNativePgSize {
   /** More than one gives a standby that takes over. */
@@ -25,6 +29,9 @@ const SIZES: SizeTable<CloudNativePgSize> = {
 
 export interface CloudNativePgResources {
   readonly server: Composed<typeof Cluster>;
+  /** These two are there with `backups`. */
+  readonly objectStore?: Composed<typeof ObjectStore>;
+  readonly scheduledBackup?: Composed<typeof ScheduledBackup>;
 }
 
 export interface CloudNativePgProps<TFields extends z.ZodRawShape = NoFields> extends BackingProps<
@@ -52,15 +59,37 @@ export interface CloudNativePgProps<TFields extends z.ZodRawShape = NoFields> ex
    * @default true
    */
   readonly retain?: boolean;
+
+  /**
+   * Backs each database up to an object store. The Barman Cloud Plugin must be installed beside the operator.
+   *
+   * @default - no backups
+   */
+  readonly backups?: CloudNativePgBackups;
 }
 
 type Types = NonNullable<typeof Cluster.types>;
+const rule = Readiness.rule<LiveObject<Types['body'], Types['status']>>;
 
-// Ready stays True while a standby is down.
-const HAS_ALL_INSTANCES = Readiness.rule<LiveObject<Types['body'], Types['status']>>(
-  ({ spec, status }) => gte(orElse(status.readyInstances, spec.instances), spec.instances),
-  'not all of its instances are ready',
+// Ready records no generation, and stays True while a standby is down.
+const WORKS = Readiness.all(
+  Readiness.condition(),
+  rule(
+    ({ spec, status }) => gte(orElse(status.readyInstances, spec.instances), spec.instances),
+    'not all of its instances are ready',
+  ),
+  rule(
+    ({ spec, status }) => eq(orElse(status.pgDataImageInfo.image, spec.imageName), spec.imageName),
+    'its data has not been upgraded to the new version',
+  ),
+  rule(({ status }) => not(isPresent(status.resizingPVC)), 'its volumes are being resized'),
 );
+
+/** A restored database gets a name of its own, or it would take over a retained Cluster and restore nothing. */
+function clusterName(name: Expr<string>, from: Expr<RestoreFrom> | undefined): Expr<string> {
+  const whole = from ? ifPresent(from, (one) => str`${name}-${truncate(sha256(json(one)), 6)}`, name) : name;
+  return dnsLabel(whole, 50);
+}
 
 /** PostgreSQL as a Cluster of CloudNativePG. The operator must be installed where it runs. */
 export class CloudNativePg<TFields extends z.ZodRawShape = NoFields> extends Backing<
@@ -68,24 +97,38 @@ export class CloudNativePg<TFields extends z.ZodRawShape = NoFields> extends Bac
   TFields,
   CloudNativePgResources
 > {
+  /** Give this to the API as `fields: { restoreFrom: CloudNativePg.restoreFrom }`, and an XR can start from a backup. */
+  static readonly restoreFrom = restoreFrom;
+
   constructor(scope: Construct, id: string, props: CloudNativePgProps<TFields>) {
     super(scope, id, props, { engine: 'postgres', name: 'cnpg' });
-    const { retain = true, storageClassName, imageRepository = 'ghcr.io/cloudnative-pg/postgresql' } = props;
+    const { retain = true, backups, storageClassName, imageRepository = 'ghcr.io/cloudnative-pg/postgresql' } = props;
     if (retain && props.xrd.targets.length === 0) {
       throw new Error(
         `${this.node.path}: in the control plane, deleting an XR deletes its Cluster and the data. Accept that with ` +
           `retain: false, or give ${props.xrd.kind} a target, which may be an in-cluster one.`,
       );
     }
+    const problem = backups && checkBackups(backups);
+    if (problem) throw new Error(`${this.node.path}: ${problem}`);
     const sizes = sizeTable(SIZES, props.sizes);
 
     this.offer({
       local: !retain,
+      restores: backups !== undefined,
       refuse: {
         version: NO_DOWNGRADE,
         size: (from, to) => (sizes[to].storageGb < sizes[from].storageGb ? 'its volumes cannot shrink' : undefined),
       },
-      compose: ({ composition, destination, spec, name, credentials: composeCredentials }) => {
+      compose: (context) => {
+        const { composition, destination, spec, credentials: composeCredentials } = context;
+        composition.assert(
+          not(startsWith(spec.database, 'cnpg_')),
+          "CloudNativePG reserves names that start with cnpg_. Create the XR again with another database.",
+        );
+        const from = backups && props.xrd._restoreFrom(spec);
+        const name = clusterName(context.name, from);
+        const archive = backups && new Archive(context, backups, { name, retain });
         const size = match(spec.size, sizes);
         const credentials = composeCredentials({
           username: spec.database,
@@ -94,15 +137,21 @@ export class CloudNativePg<TFields extends z.ZodRawShape = NoFields> extends Bac
           labels: { 'cnpg.io/reload': 'true' },
         });
         const secret = { name: credentials.secretName };
+        const application = { database: spec.database, owner: spec.database, secret };
         const server = destination.resource(
           'cluster',
           Cluster,
           {
-            metadata: { name: dnsLabel(name, 50) },
+            metadata: { name },
             spec: {
               instances: size.instances,
               imageName: str`${imageRepository}:${spec.version}-standard-bookworm`,
-              bootstrap: { initdb: { database: spec.database, owner: spec.database, secret } },
+              bootstrap: {
+                initdb: from ? when(not(isPresent(from)), application) : application,
+                recovery: from && ifPresent(from, (one) => ({ ...application, source: 'archive', recoveryTarget: recoveryTarget(one) })),
+              },
+              externalClusters: from && archive?.source(from),
+              plugins: archive && [archive.plugin],
               // A managed role follows the Secret, also in a Cluster that has outlived its first one.
               managed: { roles: [{ name: spec.database, login: true, passwordSecret: secret }] },
               storage: { size: str`${size.storageGb}Gi`, storageClass: storageClassName },
@@ -111,12 +160,13 @@ export class CloudNativePg<TFields extends z.ZodRawShape = NoFields> extends Bac
           },
           {
             retain,
-            dependsOn: [credentials.secret],
-            readiness: Readiness.all(Readiness.condition(), HAS_ALL_INSTANCES),
+            dependsOn: [credentials.secret, ...(archive ? [archive.store] : [])],
+            readiness: WORKS,
           },
         );
+        const resources = { server, objectStore: archive?.store, scheduledBackup: archive?.backUp(server) };
         const host = str`${server.name}-rw.${composition.xr.metadata.namespace}.svc`;
-        return { host, port: 5432, tls: true, credentials, servers: [server], resources: { server } };
+        return { host, port: 5432, tls: true, credentials, servers: [server], resources };
       },
     });
   }
