@@ -44,6 +44,8 @@ export interface ResourceEntry extends Placed {
   trigger?: Trigger;
   /** The fields of `spec.forProvider` to take back from the provider. */
   readonly unpin: readonly string[];
+  /** The paths of fields that keep their first value. That is no part of the revision. */
+  readonly keptAsCreated: string[];
   readonly rule: ReadinessRule;
   readonly replaceOnChange: boolean;
   readonly carrier: Carrier | undefined;

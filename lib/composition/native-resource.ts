@@ -7,7 +7,7 @@ import type { Input, Operand } from '../expr/types';
 import type { Readiness } from '../readiness/readiness';
 import { EXTERNAL_NAME } from './annotations';
 import type { Dependable } from './dependable';
-import { withFirstValues } from './managed-fields';
+import { withFirstValues } from './own-fields';
 import { checkBody } from './manifest-rules';
 import type { LiveObject, ManifestPatch } from './manifest-types';
 import { withField } from './patch';

@@ -98,6 +98,7 @@ export function addResource(scope: IConstruct, placement: Placement, draft: Reso
     firstName,
     adopt,
     unpin: draft.unpin ?? [],
+    keptAsCreated: [],
     rule,
     replaceOnChange,
     carrier,

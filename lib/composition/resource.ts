@@ -2,10 +2,12 @@ import { Construct } from 'constructs';
 import { expr } from '../expr/facade';
 import { call, type Ledger, type Node, type ObjectNode, ref } from '../expr/node';
 import type { Expr, Input, SecretText } from '../expr/types';
+import { segments } from '../kubernetes/field-path';
 import { type Dependable, entriesOf, entryOf, readyOf, register } from './dependable';
 import { checkBody } from './manifest-rules';
 import type { ManifestMetadata, Observed, ManifestPatch } from './manifest-types';
 import { isNamedAhead, type ResourceEntry, rootFor } from './model';
+import { withCreatedValue } from './own-fields';
 import { applyPatch } from './patch';
 import { type Placement, placementOf } from './placement';
 import { claimGenerated, isSecretKind, secretPaths, storedValue } from './secrets';
@@ -128,6 +130,20 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   /** Makes this Secret's generated values anew when a value changes. One that is absent counts as unchanged. */
   renewOn(value: Input<string | undefined>): void {
     addRenewal(this.entry, value);
+    this.placement.touch();
+  }
+
+  /**
+   * Makes a field keep the value that the resource was created with. It is for what Kubernetes refuses to update.
+   *
+   * @param path - Such as `spec.volumeClaimTemplates[0].spec.resources.requests.storage`.
+   */
+  keepAsCreated(path: string): void {
+    const { entry } = this;
+    if (withCreatedValue(entry.body, segments(path), []) === entry.body || isSecretKind(entry.kind)) {
+      throw new Error(`${this.node.path}: ${path} cannot be kept. Name a field that the manifest spells out, outside a Secret.`);
+    }
+    entry.keptAsCreated.push(path);
     this.placement.touch();
   }
 

@@ -153,7 +153,7 @@ test("a real API server holds each backing to its own rules, once it is the XR's
   await client.apply({ ...undecided, spec: {} });
   await client.patch(undecided, { spec: { size: 'medium' } });
   await client.patch(undecided, { spec: on('dataservice-local') });
-  await expect(client.patch(undecided, { spec: { size: 'large' } })).rejects.toThrow('cannot be resized');
+  await client.patch(undecided, { spec: { size: 'small' } });
   await expect(client.patch(undecided, { spec: { version: '18' } })).rejects.toThrow('old files');
 });
 

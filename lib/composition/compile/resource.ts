@@ -3,8 +3,9 @@ import { ABSENT, call, literal, type Node, object, type ObjectNode, type Ref } f
 import { writeDocument } from '../../expr/template/yaml';
 import { apply, type Argument, type Code, code, dict, negated, select, type Variable } from '../../go-template/tree';
 import { field } from '../../expr/field';
+import { segments } from '../../kubernetes/field-path';
 import { groupKind } from '../../kubernetes/manifest';
-import { withoutPinned } from '../managed-fields';
+import { withCreatedValue, withoutPinned } from '../own-fields';
 import { allEntries, dependenciesOf, isNamedAhead, originOf, own, type ResourceEntry } from '../model';
 import { withField } from '../patch';
 import { homeOf, isSecretKind, sentSecret } from '../secrets';
@@ -186,7 +187,10 @@ export class ResourceWriter {
       const { key, length } = homeOf(root, entry.where);
       const stored = select(state, 'observed', ...(entry.carrier?.writtenAt ?? []), 'data', key);
       const kept = unlessRenewed(context, entry, apply('b64dec', apply('default', '', stored)));
-      return [key, apply('or', kept, apply('randAlphaNum', length))];
+      const random = apply('randAlphaNum', length);
+      // Azure refuses a password with no digit, and one in 280 has none.
+      const withDigit = apply('regexFind', '.*[0-9].*', random);
+      return [key, apply('or', kept, withDigit, withDigit, random)];
     });
     if (values.length > 0) context.out.set(state, 'generated', apply('dict', ...values));
   }
@@ -199,8 +203,11 @@ export class ResourceWriter {
 
   private writeDocument(): void {
     const { context, entry } = this;
-    const manifest = withTrigger(entry, entry.adopt ? withAdoption(this.manifest) : this.manifest);
     const { carrier } = entry;
+    const manifest = entry.keptAsCreated.reduce(
+      (tree, path) => withCreatedValue(tree, segments(path), carrier?.writtenAt ?? []),
+      withTrigger(entry, entry.adopt ? withAdoption(this.manifest) : this.manifest),
+    );
     const stamped = withField(manifest, ['metadata', 'annotations', REVISION], own('revision'));
     const wrapped = carrier ? carrier.wrap(carrier.updates ? stamped : manifest, own('name')) : manifest;
     const outer = carrier?.tune?.(wrapped, manifest) ?? wrapped;

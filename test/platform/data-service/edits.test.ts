@@ -8,14 +8,15 @@ const pairs = (values: readonly string[]) =>
   values.flatMap((from) => values.flatMap((to) => (to === from ? [] : [[from, to]])));
 const GROWING = ['small>medium', 'small>large', 'medium>large'];
 const KEEPING_TIER = ['medium>large', 'large>medium'];
+const ANY = pairs(sizes).map((pair) => pair.join('>'));
 const admitted = {
-  'in-cluster postgres': { size: [], version: [] },
-  'in-cluster redis': { size: [] },
+  'in-cluster postgres': { size: ANY, version: [] },
+  'in-cluster redis': { size: ANY },
   cnpg: { size: GROWING, version: ['16>17'] },
   'azure postgres': { size: GROWING, version: ['16>17'] },
   'azure redis': { size: KEEPING_TIER },
   'aws postgres': { size: GROWING, version: ['16>17'] },
-  'aws redis': { size: pairs(sizes).map((pair) => pair.join('>')) },
+  'aws redis': { size: ANY },
   'gcp postgres': { size: GROWING, version: ['16>17'] },
   'gcp redis': { size: KEEPING_TIER },
 };
@@ -48,10 +49,10 @@ test("a backing's rules bind only its own XRs, from when Crossplane has chosen i
   const { xrd, start } = platformOf(cellNamed('aws postgres'), { xrd: { inCluster: {}, targets: [] } });
   const { sim, xr: onAws } = start();
   const undecided = sim.applyXr(xrd, { metadata: { name: 'carts', namespace: 'shop' }, spec: {} });
-  undecided.patch({ spec: { size: 'medium' } });
+  undecided.patch({ spec: { version: '16' } });
 
   await sim.settle({ healthy });
-  expect(() => undecided.patch({ spec: { size: 'large' } })).toThrow('cannot be resized');
+  expect(() => undecided.patch({ spec: { version: '17' } })).toThrow('cannot start on the old files');
   onAws.patch({ spec: { size: 'large', version: '18' } });
   await sim.settle({ healthy });
   expect(onAws).toBeReady();
@@ -62,11 +63,23 @@ test("a backing's rules bind only its own XRs, from when Crossplane has chosen i
 });
 
 test("the rules follow the team's size table", () => {
-  const { xr } = platformOf(cellNamed('in-cluster redis'), {
-    backing: { sizes: { small: { storage: '4Gi' } } },
-  }).start();
-  xr.patch({ spec: { size: 'medium' } });
-  expect(() => xr.patch({ spec: { size: 'large' } })).toThrow('cannot be resized');
+  const { xr } = platformOf(cellNamed('cnpg'), { backing: { sizes: { small: { storageGb: 20 } } } }).start({ size: 'medium' });
+  xr.patch({ spec: { size: 'small' } });
+  xr.patch({ spec: { size: 'large' } });
+  expect(() => xr.patch({ spec: { size: 'medium' } })).toThrow('cannot shrink');
+});
+
+test.each([
+  ['postgres', 'local', '5Gi'],
+  ['redis', 'remote', '1Gi'],
+])('in the cluster, a new size gives %s more memory on the volume that it has, %s', async (engine, placement, storage) => {
+  const { sim, xr } = await plainPlatformOf(cellNamed(`in-cluster ${engine}`)).settled({}, { placement });
+  xr.patch({ spec: { size: 'large' } });
+  expect(await sim.settle({ healthy })).toDeleteNothing();
+  expect(xr).toBeReady();
+  const server = xr.resource(placement === 'local' ? 'server' : 'remote-server').remote;
+  expect(server.field('spec.template.spec.containers[0].resources.limits.memory')).toBe('8Gi');
+  expect(server.field('spec.volumeClaimTemplates[0].spec.resources.requests.storage')).toBe(storage);
 });
 
 test.each([

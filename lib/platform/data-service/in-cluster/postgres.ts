@@ -8,7 +8,7 @@ import { IN_CLUSTER } from '../data-service-api';
 import type { NoFields } from '../engine';
 import { type SizeChanges, sizeTable, type SizeTable } from '../sizes';
 import { IS_SERVING, SET_PASSWORD } from './postgres-scripts';
-import { composeServer, fixedVolume, type InClusterResources } from './server';
+import { composeServer, type InClusterResources } from './server';
 
 export interface InClusterPostgresSize {
   readonly cpu: string;
@@ -52,7 +52,6 @@ export class InClusterPostgres extends Backing<'postgres', NoFields, InClusterRe
     this.offer({
       refuse: {
         version: () => 'a new major version cannot start on the old files; create another database and copy the data',
-        size: fixedVolume(sizes),
       },
       compose: (context) => compose(context, sizes, props),
     });

@@ -8,7 +8,7 @@ import { IN_CLUSTER } from '../data-service-api';
 import { ENGINES, type NoFields } from '../engine';
 import { type SizeChanges, sizeTable, type SizeTable } from '../sizes';
 import { IS_SERVING, START_REDIS } from './redis-scripts';
-import { composeServer, fixedVolume, type InClusterResources } from './server';
+import { composeServer, type InClusterResources } from './server';
 
 export interface InClusterRedisSize {
   readonly cpu: string;
@@ -53,7 +53,7 @@ export class InClusterRedis extends Backing<'redis', NoFields, InClusterResource
   constructor(scope: Construct, id: string, props: InClusterRedisProps<NoFields> & InClusterRedisOptions) {
     super(scope, id, props, { engine: 'redis', name: IN_CLUSTER });
     const sizes = sizeTable(SIZES, props.sizes);
-    this.offer({ refuse: { size: fixedVolume(sizes) }, compose: (context) => compose(context, sizes, props) });
+    this.offer({ compose: (context) => compose(context, sizes, props) });
   }
 }
 

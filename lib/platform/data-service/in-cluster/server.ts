@@ -4,9 +4,7 @@ import { podLabels, RESTRICTED_POD, SELF_CONTAINED_POD } from '../../pods';
 import type { BackingContext, BackingResult } from '../backing-contract';
 import type { Composed } from '../../composed';
 import type { BackingCredentials } from '../credentials';
-import type { RefusedEdits } from '../edits';
 import type { DataServiceEngine } from '../engine';
-import type { SizeTable } from '../sizes';
 
 export interface InClusterResources {
   readonly service: Composed<typeof k8s.Service>;
@@ -23,13 +21,6 @@ interface Server {
 
 /** The official images of both engines have their user here. */
 const UID = 999;
-
-export function fixedVolume(sizes: SizeTable<{ readonly storage: string }>): RefusedEdits['size'] {
-  return (from, to) =>
-    sizes[from].storage === sizes[to].storage
-      ? undefined
-      : "a StatefulSet's volume cannot be resized; create another database and copy the data";
-}
 
 /** One pod with a volume named `data`, and its Service. */
 export function composeServer(
@@ -84,6 +75,7 @@ export function composeServer(
     // If another XR has the Service's name, starting a database would only hide that.
     { dependsOn: [credentials.secret, service] },
   );
+  server.keepAsCreated('spec.volumeClaimTemplates[0].spec.resources.requests.storage');
 
   // The server takes the Secret's password as it starts.
   if (credentials.rotation) server.restartOn({ rotation: credentials.rotation });

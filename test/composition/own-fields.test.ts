@@ -64,3 +64,18 @@ test.each([
 ])('a misplaced option is refused: %#', (kind, options, message) => {
   expect(() => synth(fields, (c) => c.resource('one', kind, {}, options))).toThrow(message);
 });
+
+test('keepAsCreated() refuses a field that the manifest lacks', () => {
+  const build = (c) => c.resource('one', x.k8s.ConfigMap, { data: { a: 'b' } }).keepAsCreated('data.other');
+  expect(() => synth(fields, build)).toThrow('data.other cannot be kept');
+});
+
+test('a generated secret has a digit', async () => {
+  // One in 17 of this length would have none.
+  const build = (c) => c.resource('login', x.k8s.Secret, { stringData: { password: x.generateSecret({ length: 16 }) } });
+  const { sim, xrd } = running(fields, build);
+  for (let index = 0; index < 100; index++) sim.applyXr(xrd, { metadata: { name: `app-${index}` }, spec: {} });
+  await sim.step();
+  const passwords = sim.list(x.k8s.Secret).map((one) => atob(one.field('data.password') as string));
+  expect(passwords.filter((one) => /^(?=.*\d)[A-Za-z\d]{16}$/.test(one))).toHaveLength(101);
+});

@@ -1,12 +1,14 @@
-// Fields of a managed resource that depend on what its provider has done to it so far.
-import { isPresent, orElse } from '../expr/absence';
+// Fields of a resource that depend on the resource itself, as it was last seen.
+import { fallback, isPresent, orElse } from '../expr/absence';
 import { json } from '../expr/documents';
 import { expr, isPlainObject, toNode } from '../expr/facade';
 import { field } from '../expr/field';
 import { and, condition, eq, ne, not, or, when } from '../expr/logic';
 import type { Node, ObjectNode } from '../expr/node';
+import { at } from '../expr/positions';
 import { startsWith } from '../expr/strings';
 import type { Expr, Operand } from '../expr/types';
+import type { FieldPath } from '../kubernetes/field-path';
 import { own } from './model';
 import { withField } from './patch';
 
@@ -74,4 +76,21 @@ export function withoutPinned(body: ObjectNode, paths: readonly string[]): Objec
 
 function isWritten(node: Node): boolean {
   return node.kind === 'when' ? isWritten(node.then) || isWritten(node.otherwise) : node.kind !== 'absent';
+}
+
+/** Gives a field the value that it was last written with, where the manifest spells out the way to it. */
+export function withCreatedValue<T extends Node>(tree: T, path: FieldPath, writtenAt: readonly string[]): T {
+  const visit = (node: Node, [key, ...rest]: FieldPath, seen: Node): Node => {
+    if (key === undefined) return fallback(seen, node);
+    if (node.kind === 'object' && typeof key === 'string') {
+      const child = node.fields.get(key);
+      const next = child && visit(child, rest, field(seen, key));
+      return next && next !== child ? withField(node, [key], next) : node;
+    }
+    if (node.kind !== 'list' || typeof key !== 'number') return node;
+    const item = node.items[key];
+    const next = item && visit(item, rest, toNode(at(expr<unknown[]>(seen), key)));
+    return next && next !== item ? { ...node, items: node.items.with(key, next) } : node;
+  };
+  return visit(tree, path, toNode(lastSeen(writtenAt))) as T;
 }
