@@ -17,7 +17,10 @@ export const IMAGES = {
   crashing: 'images.example.org/app:crashing',
 };
 
-const SHELL = 'sh bash env sleep cat chmod cut dirname getent id ls mkdir mktemp rm sha256sum true false'.split(' ');
+/** A release of an app that migrates. The release `broken` fails to. */
+export const shopImage = (release: string) => `${IMAGES.host}/shop:${release}`;
+
+const SHELL = 'sh bash env sleep cat chmod cp cut dirname getent id ls mkdir mktemp rm sha256sum true false'.split(' ');
 
 /** What every image starts from: a shell, a few users, and trust in the tier's certificate. */
 export async function baseLayer(certificate: string): Promise<Layer> {
@@ -80,6 +83,10 @@ export async function pushImages({ push }: Registry, base: Layer): Promise<void>
     Entrypoint: ['env', 'PORT=11211', ...app.Cmd],
     Cmd: [],
   });
+  for (const release of ['1', '2', '3', 'broken']) {
+    const Env = ['PATH=/usr/local/bin', `RELEASE=${release}`];
+    await push(shopImage(release), { layers: [...app.layers, redis], User: app.User, Entrypoint: app.Cmd, Env });
+  }
   await push(SMOKE_TEST_IMAGE, { layers: app.layers });
   await push(ENGINES.redis.clientImage, { layers: [base, redis], Cmd: ['redis-server'] });
   await push(ENGINES.postgres.clientImage, {

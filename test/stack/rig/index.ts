@@ -1,5 +1,6 @@
+export { BACKUP_STORE, startCloudNativePg } from './cloud-native-pg';
 export { type Delivery, startDelivery } from './delivery';
-export { IMAGES } from './images';
+export { IMAGES, shopImage } from './images';
 export { MIRROR } from './packages';
 export { REPOSITORY_URL } from './repository';
 export { type Stack, startStack } from './stack';

@@ -5,7 +5,7 @@ import { isOnPath } from '../../cluster/servers/search-path';
 const ON_PATH = [
   ...['etcd', 'kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy', 'kubelet', 'kubectl'],
   ...['containerd', 'crun', 'coredns', 'iptables', 'conntrack', 'docker-registry', 'helm', 'git', 'openssl'],
-  ...['postgres', 'pg_config', 'redis-server'],
+  ...['postgres', 'pg_config', 'redis-server', 'minio'],
 ];
 
 /** Fails unless this is inside the tier's namespaces, with all that a node is made of on PATH. */
@@ -16,7 +16,7 @@ export function requireStack(): void {
 }
 
 function under(variable: string, path: string): string {
-  const file = join(process.env[variable], path);
+  const file = join(process.env[variable] ?? '/unset', path);
   if (!existsSync(file)) throw new Error(`$${variable} has no ${path}. See docs/test-tiers.md.`);
   return file;
 }
@@ -25,3 +25,6 @@ export const upstreamProgram = (name: string) => under('CROSSPLANE_BIN_DIR', nam
 
 /** A file of an upstream repository, such as `crossplane/cluster/crds`. */
 export const upstreamSource = (path: string) => under('UPSTREAM_SOURCE_DIR', path);
+
+/** A conda prefix that an image is made of. */
+export const imagePrefix = (name: string) => under('IMAGE_PREFIX_DIR', name);

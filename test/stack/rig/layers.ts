@@ -15,6 +15,8 @@ export interface LayerContent {
   readonly programs?: readonly string[];
   /** Files and folders of this machine, by the path that they get. */
   readonly copies?: Record<string, string>;
+  /** Folders of this machine, at their own paths, with their links kept. */
+  readonly trees?: readonly string[];
   /** Texts, by path. */
   readonly files?: Record<string, string>;
   /** Folders that anyone may write to. */
@@ -29,7 +31,7 @@ export async function librariesOf(files: readonly string[]): Promise<string[]> {
 }
 
 /** An uncompressed layer. No image can be pulled here, so each is made of what the machine has. */
-export async function layer({ programs = [], copies = {}, files = {}, scratch = [] }: LayerContent): Promise<Layer> {
+export async function layer({ programs = [], copies = {}, trees = [], files = {}, scratch = [] }: LayerContent): Promise<Layer> {
   const root = mkdtempSync(join(tmpdir(), 'layer-'));
   const place = (path: string) => {
     mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -40,6 +42,7 @@ export async function layer({ programs = [], copies = {}, files = {}, scratch = 
   for (const [path, source] of Object.entries({ ...Object.fromEntries(own), ...copies })) {
     await run(['cp', '--recursive', '--dereference', '--no-target-directory', source as string, place(path)]);
   }
+  for (const tree of trees) await run(['cp', '--archive', '--no-target-directory', tree, place(tree)]);
   for (const [index, path] of paths.entries()) {
     const link = `/usr/local/bin/${programs[index]}`;
     if (link !== path) symlinkSync(path, place(link));

@@ -12,7 +12,7 @@ export const NODES = {
 
 export type Node = Awaited<ReturnType<typeof startNode>>;
 
-const VOLUMES = 6;
+const VOLUMES = 8;
 
 /** Starts a cluster of one real node, on the tier's bridge. */
 export async function startNode(sandbox: Sandbox, name: keyof typeof NODES, certificate: Certificate) {
@@ -58,6 +58,7 @@ async function addVolumes(client: Client, folder: string, host: string): Promise
     kind: 'StorageClass',
     metadata: { name: 'local', annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } },
     provisioner: 'kubernetes.io/no-provisioner',
+    allowVolumeExpansion: true,
   });
   const here = { matchExpressions: [{ key: 'kubernetes.io/hostname', operator: 'In', values: [host] }] };
   for (let number = 1; number <= VOLUMES; number++) {

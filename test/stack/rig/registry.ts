@@ -8,6 +8,7 @@ export interface Image {
   readonly User?: string;
   readonly Entrypoint?: readonly string[];
   readonly Cmd?: readonly string[];
+  readonly Env?: readonly string[];
   readonly StopSignal?: string;
 }
 

@@ -20,4 +20,7 @@ npx tsx "$(dirname "$0")/../../lab/rig/fetch-crds.ts"
 options='--selectProjects stack --ci --runInBand --testTimeout=900000'
 files=$(jest $options --listTests "$@" | grep '\.test\.ts$' | sort)
 [ -n "$files" ] || { echo 'No file of the stack tier matches.' >&2; exit 1; }
-echo "$files" | xargs -P "${STACK_JOBS:-3}" -I FILE sh "$(dirname "$0")/isolate.sh" jest $options --runTestsByPath FILE
+# The short ones go last, so that they share one turn.
+short='upgrade|getting-started'
+{ echo "$files" | grep -Ev "$short" || true; echo "$files" | grep -E "$short" || true; } |
+  xargs -P "${STACK_JOBS:-4}" -I FILE sh "$(dirname "$0")/isolate.sh" jest $options --runTestsByPath FILE

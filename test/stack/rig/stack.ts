@@ -9,11 +9,12 @@ import { MIRROR, pushCrossplane } from './packages';
 import { startRegistry } from './registry';
 import { GIT_HOST, startWeb } from './web';
 
-const BRIDGE = '10.200.0.1';
+export const BRIDGE = '10.200.0.1';
 const WEB_HOSTS = [
   ...[REGISTRY, MIRROR].map((registry) => registry.split('/')[0]),
   new URL(CROSSPLANE_CHART.repository).host,
   'registry-1.docker.io',
+  'ghcr.io',
   IMAGES.host,
   GIT_HOST,
 ];
@@ -33,7 +34,7 @@ export function startStack() {
     writeFileSync(process.env.STACK_HOSTS, `${hosts.join('\n')}\n`);
     const certificate = await makeCertificate(sandbox, [
       ...['10.96.0.1', ...nodes.map(({ address }) => address)].map((address) => `IP:${address}`),
-      ...['kubernetes.default.svc', ...WEB_HOSTS, ...nodes.map(({ host }) => host)].map((host) => `DNS:${host}`),
+      ...['kubernetes.default.svc', 'barman-cloud', ...WEB_HOSTS, ...nodes.map(({ host }) => host)].map((host) => `DNS:${host}`),
     ]);
 
     const webRoot = sandbox.path('web');
@@ -51,12 +52,16 @@ export function startStack() {
       edge,
       sandbox,
       webRoot,
+      registry,
+      base,
+      certificate,
       /** For a program outside the nodes that works on the hub. */
       env: {
         HOME: sandbox.folder,
         TMPDIR: sandbox.folder,
         KUBECONFIG: hub.kubeconfigFile,
         SSL_CERT_FILE: certificate.certFile,
+        GIT_SSL_CAINFO: certificate.certFile,
       },
       async stop() {
         web.stop();
