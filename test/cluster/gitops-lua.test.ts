@@ -20,7 +20,7 @@ const ago = (seconds: number) => new Date(Date.now() - seconds * 1000).toISOStri
 function verdict(kind: string, object, field = 'status'): Promise<string> {
   const obj = { ...object, metadata: { creationTimestamp: ago(5), ...object.metadata } };
   const [, script] = scripts.find(([key]) => key.endsWith(`_${kind}`))!;
-  const sandbox = `{ obj = ${literal(obj)}, os = { time = os.time, date = os.date }, ipairs = ipairs, pairs = pairs, table = table }`;
+  const sandbox = `{ obj = ${literal(obj)}, require = function(name) return ({ os = { time = os.time, date = os.date } })[name] end, ipairs = ipairs, pairs = pairs, table = table }`;
   const input = `getmetatable("").__index = nil\nprint(assert(load([==[${script}]==], "health", "t", ${sandbox}))().${field})`;
   return run(['lua', '-'], { input });
 }

@@ -49,6 +49,8 @@ export async function startArgoCd({ hub, sandbox, env }: Stack): Promise<Tool> {
       env: {
         ...env,
         KUBECONFIG,
+        // Its image has the scripts of this folder on PATH.
+        PATH: `${process.env.PATH}:${upstreamSource('argo-cd/hack')}`,
         ARGOCD_BINARY_NAME: name,
         ARGOCD_FAKE_IN_CLUSTER: 'true',
         ARGOCD_GPG_ENABLED: 'false',
