@@ -1,6 +1,7 @@
 import { App, Chart } from 'cdk8s';
 import {
   CloudNativePg,
+  type CloudNativePgProps,
   CrossplaneInstall,
   DataServiceXrd,
   GitOps,
@@ -11,16 +12,24 @@ import {
 
 const group = 'platform.example.org';
 
-/** Workloads with every feature, PostgreSQL on CloudNativePG, and Redis in the cluster. */
-export function webPlatform(app: App) {
+const backups = { store: { destinationPath: 's3://example-backups', s3Credentials: { inheritFromIAMRole: true } } };
+
+/** Workloads with every feature, PostgreSQL on CloudNativePG with backups, and Redis in the cluster. */
+export function webPlatform(app: App, postgres: Pick<CloudNativePgProps, 'backups' | 'sizes'> = { backups }) {
   const platform = new Chart(app, 'platform');
   new CrossplaneInstall(platform, 'crossplane', { tool: 'flux' });
   const targets = [
     new ProviderConfigTarget(platform, 'workload-target', { kubeconfig: { secretName: 'workload-target' } }),
   ];
 
-  const database = new DataServiceXrd(platform, 'database', { group, targets, kind: 'Database', inCluster: false });
-  new CloudNativePg(platform, 'cnpg', { xrd: database });
+  const database = new DataServiceXrd(platform, 'database', {
+    group,
+    targets,
+    kind: 'Database',
+    inCluster: false,
+    fields: { restoreFrom: CloudNativePg.restoreFrom },
+  });
+  new CloudNativePg(platform, 'cnpg', { xrd: database, ...postgres });
   const cache = new DataServiceXrd(platform, 'cache', { group, targets, kind: 'Cache', engine: 'redis' });
 
   const workload = new WorkloadXrd(platform, 'workload', {

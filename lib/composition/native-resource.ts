@@ -145,7 +145,8 @@ export class NativeResource<TBody, TStatus> extends ComposedResource<TBody, TSta
     }
 
     const misplaced = MANAGED_OPTIONS.find((name) => kind.category !== 'managed' && options[name] !== undefined);
-    if (misplaced) throw new Error(`${this.node.path}: ${misplaced} is for managed resources, and this is a ${kind.kind}.`);
+    if (misplaced)
+      throw new Error(`${this.node.path}: ${misplaced} is for managed resources, and this is a ${kind.kind}.`);
     if (lateInitialize && options.unpin?.length) {
       throw new Error(`${this.node.path}: the provider would pin those fields again. Add lateInitialize: false.`);
     }

@@ -141,7 +141,9 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   keepAsCreated(path: string): void {
     const { entry } = this;
     if (withCreatedValue(entry.body, segments(path), []) === entry.body || isSecretKind(entry.kind)) {
-      throw new Error(`${this.node.path}: ${path} cannot be kept. Name a field that the manifest spells out, outside a Secret.`);
+      throw new Error(
+        `${this.node.path}: ${path} cannot be kept. Name a field that the manifest spells out, outside a Secret.`,
+      );
     }
     entry.keptAsCreated.push(path);
     this.placement.touch();

@@ -52,7 +52,10 @@ export class Cloud {
     }
     const name = kind?.mustName;
     if (name !== undefined && !(name in askedOf(object)) && !(name in fieldsAt(object, 'spec.initProvider'))) {
-      return { object, fault: `the provider tries to clear ${name}, which the cloud chose. Name it in spec.initProvider.` };
+      return {
+        object,
+        fault: `the provider tries to clear ${name}, which the cloud chose. Name it in spec.initProvider.`,
+      };
     }
     this.sendPassword(server, object);
     return { object };

@@ -52,7 +52,14 @@ export type SimulatedStatus<TStatus> = (unknown extends TStatus ? Record<string,
  */
 export type ResourceState = (typeof resourceStates)[number];
 
-export const resourceStates = ['healthy', 'stuckRollout', 'failed', 'maintained', 'deletedOnTarget', 'targetUnreachable'] as const;
+export const resourceStates = [
+  'healthy',
+  'stuckRollout',
+  'failed',
+  'maintained',
+  'deletedOnTarget',
+  'targetUnreachable',
+] as const;
 
 export interface DeleteOptions {
   /**
@@ -170,7 +177,9 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
       else target.reachable = false;
     } else if (state === 'maintained') {
       if (!states.cloud.maintain(this._object)) {
-        throw new InputError(`${this.toString()} cannot become maintained. It must be a cloud's resource that has been healthy.`);
+        throw new InputError(
+          `${this.toString()} cannot become maintained. It must be a cloud's resource that has been healthy.`,
+        );
       }
       states.enter(this._server, this._object, 'healthy', details);
     } else if (wraps) {

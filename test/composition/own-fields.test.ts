@@ -13,7 +13,10 @@ function bucket(options, forProvider = {}) {
 }
 
 test('a provider pins what the cloud decides, and fails once the cloud needs another value', async () => {
-  const { sim, xr } = running(fields, bucket(() => ({})));
+  const { sim, xr } = running(
+    fields,
+    bucket(() => ({})),
+  );
   await sim.settle({ healthy: () => ({ cloudDecides: { tier: 'low', region: 'us', count: 0 } }) });
   expect(xr.resource('bucket').field('spec.forProvider')).toEqual({ region: 'eu', tier: 'low' });
   expect(xr).toBeReady();
@@ -24,7 +27,10 @@ test('a provider pins what the cloud decides, and fails once the cloud needs ano
 });
 
 test('unpin removes a pinned field of each type, and leaves one that the manifest sets', async () => {
-  const { sim, xr } = running(fields, bucket(() => ({})));
+  const { sim, xr } = running(
+    fields,
+    bucket(() => ({})),
+  );
   await sim.settle({ healthy: () => ({ cloudDecides: { ...pinned, mine: 'theirs' } }) });
   const unpin = ['text', 'number', 'flag', 'list', 'outer.inner', 'mine', 'never'];
   const next = bucket(({ keep }) => ({ lateInitialize: false, unpin, retain: keep }), { mine: 'ours' });
@@ -47,7 +53,10 @@ test('unpin removes a pinned field of each type, and leaves one that the manifes
 });
 
 test('first values hold until the provider reports, and do not come back when its status is lost', async () => {
-  const { sim, xr } = running(fields, bucket(() => ({ firstValues: { tags: { stage: 'first' } } }), { tags: { stage: 'later' } }));
+  const { sim, xr } = running(
+    fields,
+    bucket(() => ({ firstValues: { tags: { stage: 'first' } } }), { tags: { stage: 'later' } }),
+  );
   const stage = () => xr.resource('bucket').field('spec.forProvider.tags.stage');
   await sim.settle();
   expect(stage()).toBe('first');
@@ -72,7 +81,8 @@ test('keepAsCreated() refuses a field that the manifest lacks', () => {
 
 test('a generated secret has a digit', async () => {
   // One in 17 of this length would have none.
-  const build = (c) => c.resource('login', x.k8s.Secret, { stringData: { password: x.generateSecret({ length: 16 }) } });
+  const build = (c) =>
+    c.resource('login', x.k8s.Secret, { stringData: { password: x.generateSecret({ length: 16 }) } });
   const { sim, xrd } = running(fields, build);
   for (let index = 0; index < 100; index++) sim.applyXr(xrd, { metadata: { name: `app-${index}` }, spec: {} });
   await sim.step();

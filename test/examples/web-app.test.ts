@@ -134,4 +134,24 @@ describe('a web app with a worker, a scheduled job and a migration, on CloudNati
     expect([unready(), shop.migrations.length]).toEqual([[], 4]);
     expect(shop.images).toEqual(Array(3).fill(image('1.2.0')));
   });
+
+  test('a lost database turns the app red, and a restored one gets new pods', async () => {
+    const { apiVersion, kind, metadata } = shop.xr('orders').manifest;
+    shop.xr('orders').delete();
+    await shop.sim.settle({ healthy: true });
+    expect(unready().sort()).toEqual(['web', 'worker']);
+
+    const spec = { database: 'orders', restoreFrom: { archive: 'orders.orders.17' } };
+    const orders = shop.sim.applyXr({
+      apiVersion,
+      kind,
+      metadata: { name: metadata.name, namespace: 'default' },
+      spec,
+    });
+    await shop.run();
+    expect(unready()).toEqual([]);
+    expect(orders.resource('remote-cluster').remote.field('spec.bootstrap.recovery.source')).toBe('archive');
+    const { env } = shop.target.get(k8s.Deployment, 'web').field('spec.template.spec.containers[0]') as any;
+    expect(env).toContainEqual({ name: 'DB_HOST', value: orders.status.host });
+  });
 });

@@ -60,7 +60,9 @@ describe('a red Workload says why, or where to look', () => {
     ['root', IMAGES.asRoot, /image will run as root/],
     ['crashing', IMAGES.crashing, /CrashLoopBackOff|Back-off restarting/],
   ])('over a %s image, its command shows the cause', async (namespace, image, cause) => {
-    const [, command] = /replicas are available\. See kubectl ([^;]+)/.exec(await said(namespace, image, 'are available'));
+    const [, command] = /replicas are available\. See kubectl ([^;]+)/.exec(
+      await said(namespace, image, 'are available'),
+    );
     const shown = async () => cause.test(await stack.edge.kubectl(...command.split(' ')));
     await eventually(`kubectl ${command} to show ${cause}`, shown, { interval: 2000 });
   });
@@ -68,7 +70,10 @@ describe('a red Workload says why, or where to look', () => {
   test("over an exhausted quota, it gives Kubernetes' words", async () => {
     const { client } = stack.edge;
     const namespace = await client.namespace('full');
-    const quota = { ...ref({ apiVersion: 'v1', kind: 'ResourceQuota' }, 'pods', namespace), spec: { hard: { pods: '0' } } };
+    const quota = {
+      ...ref({ apiVersion: 'v1', kind: 'ResourceQuota' }, 'pods', namespace),
+      spec: { hard: { pods: '0' } },
+    };
     await client.waitFor(await client.apply(quota), ({ status }) => status?.used);
     expect(await said(namespace, IMAGES.app, 'Kubernetes says')).toContain('exceeded quota: pods');
   });

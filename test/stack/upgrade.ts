@@ -26,7 +26,7 @@ export function upgradeStory(tool: ToolName): void {
   let stack: Stack;
   afterAll(() => stack?.stop());
 
-  test("from 0.1.0's dist/ to today's, nothing is deleted, rerun or restarted, and the rows stay", async () => {
+  test("from 0.1.0's dist/ to today's, nothing is deleted or rerun, no database restarts, and the rows stay", async () => {
     stack = await startStack();
     const delivery = await startDelivery(stack, tool);
     const own = join(RELEASE, 'stack', tool);
@@ -47,7 +47,9 @@ export function upgradeStory(tool: ToolName): void {
     for (const name of revisions.split(' ')) {
       expect(await stack.hub.kubectl('get', 'compositionrevision', name, '-o', 'jsonpath={.spec.revision}')).toBe('2');
     }
-    expect(await inventory(stack)).toEqual(expect.arrayContaining(before));
+    // A Workload with a data service rolls once, so that it follows the Secret from then on.
+    const kept = before.filter((line) => !line.startsWith('Pod orders-api-'));
+    expect(await inventory(stack)).toEqual(expect.arrayContaining(kept));
     expect((await inventory(stack)).filter((line) => line.startsWith('Job '))).toHaveLength(1);
     expect(await rowsThroughApp(stack)).toBe('from 0.1.0');
   }, 1_200_000);

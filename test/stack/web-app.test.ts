@@ -6,7 +6,12 @@ import { scratchFolder } from '../manifests/scratch-folder';
 import { BACKUP_STORE, shopImage, type Stack, startCloudNativePg, startDelivery, startStack } from './rig';
 
 const xr = (kind: string, name: string) => ref({ apiVersion: 'platform.example.org/v1alpha1', kind }, name, 'default');
-const [orders, queue, web, worker] = [xr('Database', 'orders'), xr('Cache', 'queue'), xr('Workload', 'web'), xr('Workload', 'worker')];
+const [orders, queue, web, worker] = [
+  xr('Database', 'orders'),
+  xr('Cache', 'queue'),
+  xr('Workload', 'web'),
+  xr('Workload', 'worker'),
+];
 const Cluster = { apiVersion: 'postgresql.cnpg.io/v1', kind: 'Cluster' };
 const CronJob = { apiVersion: 'batch/v1', kind: 'CronJob' };
 const within = (seconds: number) => ({ timeout: seconds * 1000, interval: 1000 });
@@ -44,7 +49,11 @@ const isReady = (one: Resource) =>
   });
 const ready = (one: Ref) => stack.hub.client.waitFor(one, isReady, within(420));
 const backedUp = (archive: RegExp) =>
-  stack.hub.client.waitFor(orders, (one) => hasCondition('BackupsWork')(one) && archive.test(conditionOf(one, 'BackupsWork').message), within(240));
+  stack.hub.client.waitFor(
+    orders,
+    (one) => hasCondition('BackupsWork')(one) && archive.test(conditionOf(one, 'BackupsWork').message),
+    within(240),
+  );
 const request = () => stack.edge.client.raw('/api/v1/namespaces/default/services/web:http/proxy/rows');
 
 /** The rows that the app reads once its XR is Ready. A pod that has just gone may still get one request. */
@@ -59,17 +68,36 @@ async function release(tag: string, ...workloads: Ref[]) {
 
 const cluster = async () => (await stack.edge.client.list(Cluster))[0];
 const inPrimary = async (sql: string) =>
-  stack.edge.kubectl('exec', (await cluster()).status.currentPrimary, '-c', 'postgres', '--', 'psql', 'orders', '-Atc', sql);
+  stack.edge.kubectl(
+    'exec',
+    (await cluster()).status.currentPrimary,
+    '-c',
+    'postgres',
+    '--',
+    'psql',
+    'orders',
+    '-Atc',
+    sql,
+  );
 const migrations = async () =>
-  (await stack.edge.client.list(kinds.Job)).filter(({ metadata }) => metadata.name.startsWith('web-migration')).map(({ metadata }) => metadata.uid);
+  (await stack.edge.client.list(kinds.Job))
+    .filter(({ metadata }) => metadata.name.startsWith('web-migration'))
+    .map(({ metadata }) => metadata.uid);
 const appPods = async () =>
-  (await stack.edge.client.list(kinds.Pod)).filter(({ metadata }) => /^(web|worker)-\w+-\w{5}$/.test(metadata.name) && metadata.ownerReferences[0].kind === 'ReplicaSet');
+  (await stack.edge.client.list(kinds.Pod)).filter(
+    ({ metadata }) =>
+      /^(web|worker)-\w+-\w{5}$/.test(metadata.name) && metadata.ownerReferences[0].kind === 'ReplicaSet',
+  );
 
 test('a web app, a worker and a scheduled job come up, after the migration', async () => {
   const { client } = stack.hub;
   await client.apply({ ...orders, spec: { database: 'orders' } });
   await client.apply({ ...queue, spec: {} });
-  const shared = { image: shopImage('1'), dataServiceRef: 'orders', bindings: [{ prefix: 'REDIS', kind: 'Cache', name: 'queue' }] };
+  const shared = {
+    image: shopImage('1'),
+    dataServiceRef: 'orders',
+    bindings: [{ prefix: 'REDIS', kind: 'Cache', name: 'queue' }],
+  };
   const scheduledJobs = [{ name: 'report', schedule: '* * * * *', args: ['report'] }];
   await client.apply({ ...web, spec: { ...shared, migration: { args: ['migrate'] }, scheduledJobs } });
   await client.apply({ ...worker, spec: { ...shared, worker: true, args: ['work'] } });
@@ -100,7 +128,9 @@ test('a rotation meanwhile rolls the old image with the new passwords, and runs 
   await stack.edge.client.waitFor(secret, (one) => one.data.password !== data.password);
 
   const rolled = async () => (await appPods()).every(({ metadata }) => !old.includes(metadata.uid)) && request();
-  expect(await timed('from a new Secret to new pods', eventually('the pods to roll', rolled, within(120)))).toBe('1\n2');
+  expect(await timed('from a new Secret to new pods', eventually('the pods to roll', rolled, within(120)))).toBe(
+    '1\n2',
+  );
   expect(new Set((await appPods()).map(({ spec }) => spec.containers[0].image))).toEqual(new Set([shopImage('2')]));
   expect(await migrations()).toEqual(jobs);
 
@@ -109,26 +139,44 @@ test('a rotation meanwhile rolls the old image with the new passwords, and runs 
 });
 
 test('a database that is lost comes back from its archive, as it was before a mistake', async () => {
-  const time = await inPrimary(`SELECT to_char((now() + interval '1 s') AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')`);
+  const time = await inPrimary(
+    `SELECT to_char((now() + interval '1 s') AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"')`,
+  );
   await inPrimary('SELECT pg_sleep(2); DELETE FROM notes');
   const file = await inPrimary('SELECT pg_walfile_name(pg_switch_wal())');
-  await eventually('the change to be archived', async () => (await inPrimary('SELECT last_archived_wal FROM pg_stat_archiver')) >= file, within(120));
+  await eventually(
+    'the change to be archived',
+    async () => (await inPrimary('SELECT last_archived_wal FROM pg_stat_archiver')) >= file,
+    within(120),
+  );
 
   await stack.hub.client.delete(orders);
   await stack.hub.client.waitUntilGone(orders);
   const lost = await cluster();
   await stack.edge.client.delete(lost);
-  await timed('from a lost database to a red app', stack.hub.client.waitFor(web, (one) => !isReady(one), within(120)));
+  await timed(
+    'from a lost database to a red app',
+    stack.hub.client.waitFor(web, (one) => !isReady(one), within(120)),
+  );
 
-  await stack.hub.client.apply({ ...orders, spec: { database: 'orders', restoreFrom: { archive: 'orders.orders.17', time } } });
+  await stack.hub.client.apply({
+    ...orders,
+    spec: { database: 'orders', restoreFrom: { archive: 'orders.orders.17', time } },
+  });
   expect(await timed('a restore', rowsWhenReady())).toEqual(['1', '2', '3']);
 });
 
 test('a larger size grows the claim and adds a standby, which takes over when the primary is killed', async () => {
   await stack.hub.client.patch(orders, { spec: { size: 'medium' } });
-  const grown = await stack.edge.client.waitFor(await cluster(), ({ status }) => status.readyInstances === 2, within(300));
+  const grown = await stack.edge.client.waitFor(
+    await cluster(),
+    ({ status }) => status.readyInstances === 2,
+    within(300),
+  );
   const { currentPrimary } = grown.status;
-  expect((await stack.edge.client.get(ref(kinds.PersistentVolumeClaim, currentPrimary))).spec.resources.requests.storage).toBe('20Gi');
+  expect(
+    (await stack.edge.client.get(ref(kinds.PersistentVolumeClaim, currentPrimary))).spec.resources.requests.storage,
+  ).toBe('20Gi');
   await ready(orders);
 
   const primary = (await cluster()).status.currentPrimary;
@@ -150,6 +198,12 @@ test('a major upgrade keeps the rows, and starts a new archive', async () => {
 test('the XR shows that backups fail', async () => {
   await s3.stop();
   await inPrimary("INSERT INTO notes VALUES ('unsaved'); SELECT pg_switch_wal()");
-  const failing = stack.hub.client.waitFor(orders, (one) => conditionOf(one, 'BackupsWork').reason === 'BackupFailed', within(180));
-  expect(conditionOf(await timed('from a lost store to a failing condition', failing), 'BackupsWork').status).toBe('False');
+  const failing = stack.hub.client.waitFor(
+    orders,
+    (one) => conditionOf(one, 'BackupsWork').reason === 'BackupFailed',
+    within(180),
+  );
+  expect(conditionOf(await timed('from a lost store to a failing condition', failing), 'BackupsWork').status).toBe(
+    'False',
+  );
 });

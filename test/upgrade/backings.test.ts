@@ -67,7 +67,12 @@ test.each([
 test("0.1.0's server on Azure is sent back after a failover", async () => {
   const sim = new Simulator(released);
   const metadata = { name: 'orders', namespace: 'shop' };
-  const xr = sim.applyXr({ apiVersion: 'upgrade.example.org/v1alpha1', kind: 'Database', metadata, spec: { size: 'medium' } });
+  const xr = sim.applyXr({
+    apiVersion: 'upgrade.example.org/v1alpha1',
+    kind: 'Database',
+    metadata,
+    spec: { size: 'medium' },
+  });
   await sim.settle({ healthy });
   xr.resource('flexible-server').become('maintained');
   await sim.settle({ healthy });

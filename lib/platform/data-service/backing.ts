@@ -82,7 +82,8 @@ export abstract class Backing<
       this.made.push(composition);
       const from = restores ? undefined : xrd._restoreFrom(composition.xr.spec);
       if (from) {
-        const message = 'This backing cannot restore. Create the XR again with another composition, or without restoreFrom.';
+        const message =
+          'This backing cannot restore. Create the XR again with another composition, or without restoreFrom.';
         composition.assert(not(isPresent(from)), message);
       }
       if (!this.fill(composition, placement, compose).rotation) unrotated.push(composition.name);

@@ -84,6 +84,17 @@ const stories: Readonly<Record<string, (service: SimulatedService) => Promise<st
     return record.join('\n');
   },
 
+  async 'a rotation is refused or works'(service) {
+    const xr = service.apply();
+    await service.requireWorking('when it is new');
+    const { password } = service;
+    if (!service.tryEdit({ passwordRotation: 1 })) return 'refused';
+    await service.requireWorking('after a rotation');
+    const isNew = service.password !== password || xr.field('spec.existingSecret') !== undefined;
+    service.require(isNew, 'a rotation must give a new password');
+    return 'works';
+  },
+
   async 'it works when its XR is deleted and made again'(service) {
     const first = service.apply();
     await service.requireWorking('when it is new');

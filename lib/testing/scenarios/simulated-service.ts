@@ -42,7 +42,10 @@ export class SimulatedService {
   /** The password that applications get. */
   get password(): string | undefined {
     const { target, secretName } = this.xr.status;
-    const secret = this.secretNamed(String(secretName), target === 'local' ? this.sim : this.sim.target(String(target)));
+    const secret = this.secretNamed(
+      String(secretName),
+      target === 'local' ? this.sim : this.sim.target(String(target)),
+    );
     const value = secret.exists ? secret.field('data.password') : undefined;
     return typeof value === 'string' ? fromBase64(value) : undefined;
   }

@@ -94,7 +94,13 @@ test.each([
   expect(name).toMatch(/^orders-[0-9a-f]{6}$/);
   expect(xr.status.host).toBe(`${name}-rw.shop.svc`);
   expect(manifest.spec.bootstrap).toEqual({
-    recovery: { source: 'archive', database: 'app', owner: 'app', secret: { name: 'orders-credentials' }, recoveryTarget },
+    recovery: {
+      source: 'archive',
+      database: 'app',
+      owner: 'app',
+      secret: { name: 'orders-credentials' },
+      recoveryTarget,
+    },
   });
   expect(manifest.spec.externalClusters[0].plugin.parameters.serverName).toBe('orders.app.17');
   expect(manifest.spec.plugins[0].parameters.serverName).toBe(`${name}.app.17`);
@@ -112,11 +118,13 @@ test('a restore that would give an empty database is refused', async () => {
 });
 
 test("a team's own restoreFrom is left to it", async () => {
-  const { xr } = await cnpg({ backups: { store } }, { fields: { restoreFrom: z.string() } }).settled({ restoreFrom: 'x' });
+  const { xr } = await cnpg({ backups: { store } }, { fields: { restoreFrom: z.string() } }).settled({
+    restoreFrom: 'x',
+  });
   expect(xr).toCompose('cluster', { metadata: { name: 'orders' }, spec: { bootstrap: { recovery: undefined } } });
 });
 
-test("a name that the operator reserves is refused before anything is built", async () => {
+test('a name that the operator reserves is refused before anything is built', async () => {
   const { xr } = await platform.settled({ database: 'cnpg_orders' });
   expect(xr).toFailWith('reserves names that start with cnpg_');
   expect(xr.keys).toEqual([]);

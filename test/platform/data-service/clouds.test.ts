@@ -62,7 +62,9 @@ describe.each(cells.filter((cell) => cell.nameLimit))('$title', (cell) => {
     }).settled({ adopt: 'legacy-orders' });
     const { metadata, spec } = xr.resource(cell.key).manifest;
     expect(metadata.annotations['crossplane.io/external-name']).toBe('legacy-orders');
-    expect(spec.managementPolicies).toEqual(lateInitialize.length > 0 ? undefined : ['Observe', 'Create', 'Update', 'Delete']);
+    expect(spec.managementPolicies).toEqual(
+      lateInitialize.length > 0 ? undefined : ['Observe', 'Create', 'Update', 'Delete'],
+    );
     expect(spec.forProvider.deletionProtection).toBeFalsy();
     expect(spec.forProvider.settings?.deletionProtectionEnabled).toBeFalsy();
   });
@@ -102,7 +104,10 @@ test("a user's Secret is never taken over", async () => {
 });
 
 describe('RDS', () => {
-  const groups = ({ manifest }) => [manifest.spec.forProvider.parameterGroupName, manifest.spec.forProvider.optionGroupName];
+  const groups = ({ manifest }) => [
+    manifest.spec.forProvider.parameterGroupName,
+    manifest.spec.forProvider.optionGroupName,
+  ];
   const platform = platformOf(cellNamed('aws postgres'), {
     xrd: { fields: { adopt: immutable(z.string()).optional() } },
     backing: { sizes: { large: { storageGb: 500 } }, expose: (spec) => ({ externalName: spec.adopt }) },

@@ -66,15 +66,15 @@ describe.each(cells)('$title', (cell) => {
     expect(variables(api.resource('remote-deployment').remote)).toMatchObject(wiring);
   });
 
-  const inCluster = /^(in-cluster|cnpg)/.test(cell.title);
-  test(inCluster ? 'a rotation is not over until a new prober has logged in' : 'a rotation is refused', async () => {
+  const rotates = !['azure redis', 'gcp redis'].includes(cell.title);
+  test(rotates ? 'a rotation is not over until a new prober has logged in' : 'a rotation is refused', async () => {
     const { sim, xr } = await keepingTheContract('small');
     const rotate = () => xr.patch({ spec: { passwordRotation: 1 } });
-    if (!inCluster) return expect(rotate).toThrow('cannot rotate its password on request');
+    if (!rotates) return expect(rotate).toThrow('cannot rotate its password on request');
     const before = decoded(xr.resource('credentials'));
     rotate();
     await sim.settle();
-    xr.resource(cell.key).become('healthy');
+    for (const key of [cell.key, 'user'].filter((one) => xr.keys.includes(one))) xr.resource(key).become('healthy');
     await sim.settle();
     expect(decoded(xr.resource('credentials')).password).not.toBe(before.password);
     expect(xr).toBeWaitingFor('prober');

@@ -63,7 +63,9 @@ test("a backing's rules bind only its own XRs, from when Crossplane has chosen i
 });
 
 test("the rules follow the team's size table", () => {
-  const { xr } = platformOf(cellNamed('cnpg'), { backing: { sizes: { small: { storageGb: 20 } } } }).start({ size: 'medium' });
+  const { xr } = platformOf(cellNamed('cnpg'), { backing: { sizes: { small: { storageGb: 20 } } } }).start({
+    size: 'medium',
+  });
   xr.patch({ spec: { size: 'small' } });
   xr.patch({ spec: { size: 'large' } });
   expect(() => xr.patch({ spec: { size: 'medium' } })).toThrow('cannot shrink');
@@ -72,15 +74,18 @@ test("the rules follow the team's size table", () => {
 test.each([
   ['postgres', 'local', '5Gi'],
   ['redis', 'remote', '1Gi'],
-])('in the cluster, a new size gives %s more memory on the volume that it has, %s', async (engine, placement, storage) => {
-  const { sim, xr } = await plainPlatformOf(cellNamed(`in-cluster ${engine}`)).settled({}, { placement });
-  xr.patch({ spec: { size: 'large' } });
-  expect(await sim.settle({ healthy })).toDeleteNothing();
-  expect(xr).toBeReady();
-  const server = xr.resource(placement === 'local' ? 'server' : 'remote-server').remote;
-  expect(server.field('spec.template.spec.containers[0].resources.limits.memory')).toBe('8Gi');
-  expect(server.field('spec.volumeClaimTemplates[0].spec.resources.requests.storage')).toBe(storage);
-});
+])(
+  'in the cluster, a new size gives %s more memory on the volume that it has, %s',
+  async (engine, placement, storage) => {
+    const { sim, xr } = await plainPlatformOf(cellNamed(`in-cluster ${engine}`)).settled({}, { placement });
+    xr.patch({ spec: { size: 'large' } });
+    expect(await sim.settle({ healthy })).toDeleteNothing();
+    expect(xr).toBeReady();
+    const server = xr.resource(placement === 'local' ? 'server' : 'remote-server').remote;
+    expect(server.field('spec.template.spec.containers[0].resources.limits.memory')).toBe('8Gi');
+    expect(server.field('spec.volumeClaimTemplates[0].spec.resources.requests.storage')).toBe(storage);
+  },
+);
 
 test.each([
   ['azure postgres', { version: '18' }, 'version is 18, and cannot go down to 17'],

@@ -4,8 +4,28 @@ const { execFile } = require('node:child_process');
 const { createServer } = require('node:http');
 const { promisify } = require('node:util');
 
-const { DB_HOST, DB_PORT, DB_USER, DB_PASSWORD, DB_NAME, REDIS_HOST, REDIS_PASSWORD, RELEASE, PATH, PORT = 8080 } = process.env;
-const env = { PATH, PGHOST: DB_HOST, PGPORT: DB_PORT, PGUSER: DB_USER, PGPASSWORD: DB_PASSWORD, PGDATABASE: DB_NAME, PGCONNECT_TIMEOUT: 5, REDISCLI_AUTH: REDIS_PASSWORD };
+const {
+  DB_HOST,
+  DB_PORT,
+  DB_USER,
+  DB_PASSWORD,
+  DB_NAME,
+  REDIS_HOST,
+  REDIS_PASSWORD,
+  RELEASE,
+  PATH,
+  PORT = 8080,
+} = process.env;
+const env = {
+  PATH,
+  PGHOST: DB_HOST,
+  PGPORT: DB_PORT,
+  PGUSER: DB_USER,
+  PGPASSWORD: DB_PASSWORD,
+  PGDATABASE: DB_NAME,
+  PGCONNECT_TIMEOUT: 5,
+  REDISCLI_AUTH: REDIS_PASSWORD,
+};
 const run = async (program, ...args) => (await promisify(execFile)(program, args, { env })).stdout.trim();
 const query = (sql) => run('psql', '--no-align', '--tuples-only', '--command', sql);
 

@@ -32,7 +32,8 @@ async function prefixImage(name: string) {
   return { contents, settings: { User: '26', Env: [`PATH=${prefix}/bin:/usr/local/bin`] } };
 }
 
-const imageOf = (manifests) => manifests.find(({ kind }) => kind === 'Deployment').spec.template.spec.containers[0].image;
+const imageOf = (manifests) =>
+  manifests.find(({ kind }) => kind === 'Deployment').spec.template.spec.containers[0].image;
 
 /** Installs the real operator and its Barman Cloud Plugin on the target, from their manifests, and starts an S3 server. */
 export async function startCloudNativePg({ edge, sandbox, registry, base, certificate }: Stack) {
@@ -40,7 +41,9 @@ export async function startCloudNativePg({ edge, sandbox, registry, base, certif
   const plugin = readManifests(upstreamSource('plugin-barman-cloud/manifest.yaml'));
   const architecture = process.arch === 'x64' ? 'amd64' : process.arch;
   const manager = upstreamProgram('cloudnative-pg');
-  const operatorLayer = await layer({ copies: { '/manager': manager, [`/operator/manager_${architecture}`]: manager } });
+  const operatorLayer = await layer({
+    copies: { '/manager': manager, [`/operator/manager_${architecture}`]: manager },
+  });
   const pluginLayer = await layer({ copies: { '/manager': upstreamProgram('plugin-barman-cloud') } });
   const Entrypoint = ['/manager'];
   await registry.push(imageOf(readManifests(operator)), { layers: [base, operatorLayer], Entrypoint });
@@ -59,10 +62,19 @@ export async function startCloudNativePg({ edge, sandbox, registry, base, certif
   // The tier's certificate stands in for the two that cert-manager would issue.
   const data = { 'tls.crt': btoa(certificate.pem), 'tls.key': readFileSync(certificate.keyFile, 'base64') };
   for (const side of ['client', 'server']) {
-    await client.apply({ ...ref(kinds.Secret, `barman-cloud-${side}-tls`, namespace), type: 'kubernetes.io/tls', data });
+    await client.apply({
+      ...ref(kinds.Secret, `barman-cloud-${side}-tls`, namespace),
+      type: 'kubernetes.io/tls',
+      data,
+    });
   }
   const own = plugin.filter(({ apiVersion }) => !apiVersion.startsWith('cert-manager.io/'));
-  await edge.kubectl('apply', '--server-side', '-f', sandbox.write('plugin.json', JSON.stringify({ apiVersion: 'v1', kind: 'List', items: own })));
+  await edge.kubectl(
+    'apply',
+    '--server-side',
+    '-f',
+    sandbox.write('plugin.json', JSON.stringify({ apiVersion: 'v1', kind: 'List', items: own })),
+  );
   for (const name of ['cnpg-controller-manager', 'barman-cloud']) {
     await client.waitFor(ref(kinds.Deployment, name, namespace), hasCondition('Available'), { timeout: 240_000 });
   }
@@ -72,7 +84,13 @@ export async function startCloudNativePg({ edge, sandbox, registry, base, certif
   return sandbox.start({
     name: 'minio',
     args: ['server', sandbox.path('s3'), '--address', `:${S3.port}`],
-    env: { HOME: sandbox.folder, MINIO_ROOT_USER: S3.user, MINIO_ROOT_PASSWORD: S3.password, MINIO_BROWSER: 'off', MINIO_UPDATE: 'off' },
+    env: {
+      HOME: sandbox.folder,
+      MINIO_ROOT_USER: S3.user,
+      MINIO_ROOT_PASSWORD: S3.password,
+      MINIO_BROWSER: 'off',
+      MINIO_UPDATE: 'off',
+    },
     ready: () => isListening(S3.port),
   });
 }

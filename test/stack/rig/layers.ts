@@ -31,7 +31,13 @@ export async function librariesOf(files: readonly string[]): Promise<string[]> {
 }
 
 /** An uncompressed layer. No image can be pulled here, so each is made of what the machine has. */
-export async function layer({ programs = [], copies = {}, trees = [], files = {}, scratch = [] }: LayerContent): Promise<Layer> {
+export async function layer({
+  programs = [],
+  copies = {},
+  trees = [],
+  files = {},
+  scratch = [],
+}: LayerContent): Promise<Layer> {
   const root = mkdtempSync(join(tmpdir(), 'layer-'));
   const place = (path: string) => {
     mkdirSync(dirname(join(root, path)), { recursive: true });

@@ -34,7 +34,9 @@ export function startStack() {
     writeFileSync(process.env.STACK_HOSTS, `${hosts.join('\n')}\n`);
     const certificate = await makeCertificate(sandbox, [
       ...['10.96.0.1', ...nodes.map(({ address }) => address)].map((address) => `IP:${address}`),
-      ...['kubernetes.default.svc', 'barman-cloud', ...WEB_HOSTS, ...nodes.map(({ host }) => host)].map((host) => `DNS:${host}`),
+      ...['kubernetes.default.svc', 'barman-cloud', ...WEB_HOSTS, ...nodes.map(({ host }) => host)].map(
+        (host) => `DNS:${host}`,
+      ),
     ]);
 
     const webRoot = sandbox.path('web');

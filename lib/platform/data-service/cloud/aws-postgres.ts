@@ -80,7 +80,12 @@ const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresS
           },
         },
       },
-      { retain, externalName: values.externalName, dependsOn: password.sources, firstValues: { passwordSecretRef: password.firstSecretRef } },
+      {
+        retain,
+        externalName: values.externalName,
+        dependsOn: password.sources,
+        firstValues: { passwordSecretRef: password.firstSecretRef },
+      },
     );
     const { atProvider } = server.observed.status;
     assertNoDowngrade(composition, atProvider.engineVersion, spec.version, (version) =>
@@ -92,7 +97,7 @@ const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresS
       host: atProvider.address,
       port: atProvider.port,
       tls: true,
-      credentials: context.credentials({ username, password: password.value }),
+      credentials: password.credentials(username, server),
       servers: [server],
       resources: { server },
     };

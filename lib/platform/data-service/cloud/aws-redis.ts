@@ -85,7 +85,7 @@ const service: CloudService<'redis', typeof awsRedisSettings, AwsRedisSize, AwsR
       host: server.observed.status.atProvider.primaryEndpointAddress,
       port: PORT,
       tls: true,
-      credentials: context.credentials({ username: 'default', password: password.value }),
+      credentials: password.credentials('default', server),
       servers: [server],
       resources: { server },
     };

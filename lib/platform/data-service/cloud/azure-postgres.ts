@@ -69,7 +69,8 @@ const STORAGE_TIERS: Readonly<Record<number, string>> = {
 
 function checkSize({ skuName, storageMb, highAvailability }: AzurePostgresSize): string | undefined {
   if (!/^(B|GP|MO)_/.test(skuName)) return `the skuName "${skuName}" has no tier. Start it with B_, GP_ or MO_.`;
-  if (!STORAGE_TIERS[storageMb]) return `storageMb is ${storageMb}. Use one of: ${Object.keys(STORAGE_TIERS).join(', ')}.`;
+  if (!STORAGE_TIERS[storageMb])
+    return `storageMb is ${storageMb}. Use one of: ${Object.keys(STORAGE_TIERS).join(', ')}.`;
   if (highAvailability && skuName.startsWith('B_'))
     return 'a burstable server has no standby. Use a GP_ or MO_ skuName.';
   return undefined;
@@ -150,7 +151,7 @@ const service: CloudService<'postgres', typeof azurePostgresSettings, AzurePostg
       host: atProvider.fqdn,
       port: 5432,
       tls: true,
-      credentials: context.credentials({ username, password: password.value }),
+      credentials: password.credentials(username, server),
       servers: [server, database, rules],
       resources: { resourceGroup, server, database },
     };

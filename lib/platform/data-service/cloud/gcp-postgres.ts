@@ -93,14 +93,19 @@ const service: CloudService<'postgres', typeof gcpPostgresSettings, GcpPostgresS
       'user',
       User,
       { spec: { providerConfigRef, forProvider: { instanceRef, passwordSecretRef: password.secretRef } } },
-      { retain: true, externalName: username, dependsOn: [server, ...password.sources], firstValues: { passwordSecretRef: password.firstSecretRef } },
+      {
+        retain: true,
+        externalName: username,
+        dependsOn: [server, ...password.sources],
+        firstValues: { passwordSecretRef: password.firstSecretRef },
+      },
     );
 
     return {
       host: atProvider.privateIpAddress,
       port: 5432,
       tls: true,
-      credentials: context.credentials({ username, password: password.value }),
+      credentials: password.credentials(username, user),
       servers: [server, database, user],
       resources: { server, database, user },
     };

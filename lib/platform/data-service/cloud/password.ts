@@ -6,28 +6,34 @@ import {
   k8s,
   not,
   orElse,
-  type SecretText,
+  type ComposedResource,
+  type Input,
   str,
   when,
   type Composition,
 } from '../../../core';
+import type { BackingCredentials, BackingCredentialsOptions } from '../credentials';
+
+const ROTATED = 'cdk8s-crossplane/password-version';
 
 interface Context {
   readonly composition: Composition;
   readonly name: Expr<string>;
   readonly spec: { readonly existingSecret: Expr<string | undefined> };
+  readonly credentials: (options: BackingCredentialsOptions) => BackingCredentials;
 }
 
 interface ChosenPassword {
-  readonly value: Expr<SecretText>;
   readonly secretRef: { readonly name: Expr<string>; readonly key: string };
   /** For the resource's `firstValues`, so that a server that outlived an earlier XR is sent the new password. */
   readonly firstSecretRef: { readonly name: Expr<string> };
   readonly sources: readonly Dependable[];
+  /** Composes the Secret for applications. `holder` is the managed resource that has `secretRef`. */
+  credentials(username: Input<string>, holder: Pick<ComposedResource<object>, 'patch'>): BackingCredentials;
 }
 
 /** A password that the provider sets. It reads Secrets in the control plane only, wherever the service is used. */
-export function chosenPassword({ composition, name, spec }: Context): ChosenPassword {
+export function chosenPassword({ composition, name, spec, credentials }: Context): ChosenPassword {
   const isGiven = isPresent(spec.existingSecret);
   const generated = composition.resource(
     'password',
@@ -43,10 +49,19 @@ export function chosenPassword({ composition, name, spec }: Context): ChosenPass
   );
   const given = composition.lookUp('existingSecret', k8s.Secret, { name: spec.existingSecret });
   return {
-    value: when(isGiven, given.secretValue('password'), generated.secretValue('password')),
     secretRef: { name: orElse(spec.existingSecret, generated.name), key: 'password' },
     firstSecretRef: { name: orElse(spec.existingSecret, first.name) },
     sources: [generated, first, given],
+    credentials(username, holder) {
+      const password = when(isGiven, given.secretValue('password'), generated.secretValue('password'));
+      const made = credentials({ username, password, rotates: true });
+      if (!made.rotation) return made;
+      generated.renewOn(made.rotation);
+      // The provider watches no Secret. A new annotation makes it read this one now, and not at its next poll.
+      const version = when(isGiven, made.rotation, generated.lastSeen.metadata.resourceVersion);
+      holder.patch({ metadata: { annotations: { [ROTATED]: when(isPresent(made.rotation), version) } } });
+      return made;
+    },
   };
 }
 

@@ -140,9 +140,15 @@ export class Archive {
 
   private report(server: Composed<typeof Cluster>): void {
     const failure = find(optional(server.observed.status.conditions), ({ type, status, reason }) =>
-      and(includes(['ContinuousArchiving', 'LastBackupSucceeded'], type), eq(status, 'False'), ne(reason, 'BackupStarted')),
+      and(
+        includes(['ContinuousArchiving', 'LastBackupSucceeded'], type),
+        eq(status, 'False'),
+        ne(reason, 'BackupStarted'),
+      ),
     );
-    const hasBackup = isPresent(get(optional(this.store.observed.status.serverRecoveryWindow), this.name).lastSuccessfulBackupTime);
+    const hasBackup = isPresent(
+      get(optional(this.store.observed.status.serverRecoveryWindow), this.name).lastSuccessfulBackupTime,
+    );
     this.context.composition.condition('BackupsWork', {
       status: and(hasBackup, not(isPresent(failure))),
       reason: when(isPresent(failure), 'BackupFailed', when(hasBackup, 'BackedUp', 'NoBackupYet')),

@@ -3,7 +3,25 @@ import type { z } from 'zod';
 import type { ObjectStore } from '../../../../imports/kinds/barmancloud.cnpg.io/v1/ObjectStore';
 import type { ScheduledBackup } from '../../../../imports/kinds/postgresql.cnpg.io/v1/ScheduledBackup';
 import { Cluster } from '../../../../imports/kinds/postgresql.cnpg.io/v1/Cluster';
-import { dnsLabel, eq, type Expr, gte, ifPresent, isPresent, json, type LiveObject, match, not, orElse, Readiness, sha256, startsWith, str, truncate, when } from '../../../core';
+import {
+  dnsLabel,
+  eq,
+  type Expr,
+  gte,
+  ifPresent,
+  isPresent,
+  json,
+  type LiveObject,
+  match,
+  not,
+  orElse,
+  Readiness,
+  sha256,
+  startsWith,
+  str,
+  truncate,
+  when,
+} from '../../../core';
 import { Backing } from '../backing';
 import type { BackingProps } from '../backing-contract';
 import { NO_DOWNGRADE } from '../edits';
@@ -124,7 +142,7 @@ export class CloudNativePg<TFields extends z.ZodRawShape = NoFields> extends Bac
         const { composition, destination, spec, credentials: composeCredentials } = context;
         composition.assert(
           not(startsWith(spec.database, 'cnpg_')),
-          "CloudNativePG reserves names that start with cnpg_. Create the XR again with another database.",
+          'CloudNativePG reserves names that start with cnpg_. Create the XR again with another database.',
         );
         const from = backups && props.xrd._restoreFrom(spec);
         const name = clusterName(context.name, from);
@@ -148,7 +166,13 @@ export class CloudNativePg<TFields extends z.ZodRawShape = NoFields> extends Bac
               imageName: str`${imageRepository}:${spec.version}-standard-bookworm`,
               bootstrap: {
                 initdb: from ? when(not(isPresent(from)), application) : application,
-                recovery: from && ifPresent(from, (one) => ({ ...application, source: 'archive', recoveryTarget: recoveryTarget(one) })),
+                recovery:
+                  from &&
+                  ifPresent(from, (one) => ({
+                    ...application,
+                    source: 'archive',
+                    recoveryTarget: recoveryTarget(one),
+                  })),
               },
               externalClusters: from && archive?.source(from),
               plugins: archive && [archive.plugin],
