@@ -92,9 +92,6 @@ spec:
                 - fieldPath: .version
                   message: a new major version cannot start on the old files; create another database and copy the data
                   rule: "!has(oldSelf.crossplane) || !has(oldSelf.crossplane.compositionRef) || !(oldSelf.crossplane.compositionRef.name in ['dataservice-local', 'dataservice-remote']) || self.version == oldSelf.version"
-                - fieldPath: .size
-                  message: a StatefulSet's volume cannot be resized; create another database and copy the data
-                  rule: "!has(oldSelf.crossplane) || !has(oldSelf.crossplane.compositionRef) || !(oldSelf.crossplane.compositionRef.name in ['dataservice-local', 'dataservice-remote']) || self.size == oldSelf.size"
             status:
               properties:
                 caCertificate:

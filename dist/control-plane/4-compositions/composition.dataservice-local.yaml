@@ -37,7 +37,8 @@ spec:
                   {{- if $value }}{{ $_ := set (set $credentials "renews" (ne $credentials.trigger $value)) "trigger" $value }}{{ end }}
                 {{- end }}
                 {{- $_ := set $credentials "generated"
-                    (dict "password" (or (and (not $credentials.renews) (default "" $credentials.observed.data.password | b64dec)) (randAlphaNum 32))) }}
+                    (dict "password" (or (and (not $credentials.renews) (default "" $credentials.observed.data.password | b64dec))
+                      (regexFind ".*[0-9].*" (randAlphaNum 32)) (regexFind ".*[0-9].*" (randAlphaNum 32)) (randAlphaNum 32))) }}
                 {{- template "judge" list $credentials "57963bd2" $spec.database }}
                 {{- template "awaitTrigger" list $credentials (index (default dict $credentials.observed.metadata.annotations) "cdk8s-crossplane/renewed-on") }}
               ---
@@ -194,7 +195,16 @@ spec:
                     accessModes: [ReadWriteOnce]
                     resources:
                       requests:
-                        storage: {{ index (dict "small" "5Gi" "medium" "20Gi" "large" "100Gi") $spec.size | toJson }}
+                        {{- if not (has (kindOf $server.observed.spec.volumeClaimTemplates) (list "slice" "invalid")) }}
+                          {{- fail (printf "server: %s is not a list." "this.observed.spec.volumeClaimTemplates") }}
+                        {{- end }}
+                        {{- $storage := first list }}
+                        {{- if and (ge 0 0) (lt 0 (len (default list $server.observed.spec.volumeClaimTemplates))) }}
+                          {{- $storage = index (default list $server.observed.spec.volumeClaimTemplates) 0 }}
+                        {{- end }}
+                        {{- $storage2 := $storage.spec.resources.requests.storage }}
+                        {{- if eq $storage2 nil }}{{ $storage2 = index (dict "small" "5Gi" "medium" "20Gi" "large" "100Gi") $spec.size }}{{ end }}
+                        storage: {{ toJson $storage2 }}
               {{- end }}
               {{- template "report" $server }}
 

@@ -63,7 +63,7 @@ spec:
                 {{- if not $credentials.missing }}
                   {{- $_ := set $credentials "generated"
                       (dict "password" (or (and (not $credentials.renews) (default "" $credentials.observed.spec.forProvider.manifest.data.password | b64dec))
-                        (randAlphaNum 32))) }}
+                        (regexFind ".*[0-9].*" (randAlphaNum 32)) (regexFind ".*[0-9].*" (randAlphaNum 32)) (randAlphaNum 32))) }}
                   {{- template "judgeObject" list $credentials "580fc2c4" $spec.target $spec.database }}
                   {{- template "awaitTrigger" list $credentials
                       (index (default dict $credentials.observed.status.atProvider.manifest.metadata.annotations) "cdk8s-crossplane/renewed-on") }}
@@ -288,7 +288,16 @@ spec:
                           accessModes: [ReadWriteOnce]
                           resources:
                             requests:
-                              storage: {{ index (dict "small" "5Gi" "medium" "20Gi" "large" "100Gi") $spec.size | toJson }}
+                              {{- if not (has (kindOf $server.observed.spec.forProvider.manifest.spec.volumeClaimTemplates) (list "slice" "invalid")) }}
+                                {{- fail (printf "remote-server: %s is not a list." "this.observed.spec.forProvider.manifest.spec.volumeClaimTemplates") }}
+                              {{- end }}
+                              {{- $storage := first list }}
+                              {{- if and (ge 0 0) (lt 0 (len (default list $server.observed.spec.forProvider.manifest.spec.volumeClaimTemplates))) }}
+                                {{- $storage = index (default list $server.observed.spec.forProvider.manifest.spec.volumeClaimTemplates) 0 }}
+                              {{- end }}
+                              {{- $storage2 := $storage.spec.resources.requests.storage }}
+                              {{- if eq $storage2 nil }}{{ $storage2 = index (dict "small" "5Gi" "medium" "20Gi" "large" "100Gi") $spec.size }}{{ end }}
+                              storage: {{ toJson $storage2 }}
               {{- end }}
               {{- template "report" $server }}
 

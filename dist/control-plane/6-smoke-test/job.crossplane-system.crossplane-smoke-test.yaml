@@ -16,7 +16,7 @@ spec:
       labels:
         app.kubernetes.io/name: crossplane-smoke-test
       annotations:
-        checksum/control-plane: dd948905ddf7fc0e
+        checksum/control-plane: d7757e9b0533838e
     spec:
       automountServiceAccountToken: true
       containers:
