@@ -6,6 +6,8 @@ import { isMapping } from '../kubernetes/values';
 import type { LoadedManifest } from '../manifests/origin';
 import type { Reader } from '../manifests/reader';
 import { crdFault } from '../simulator/definition-faults';
+import { builtInFor } from '../simulator/functions/built-ins';
+import { legacyPipeline } from '../simulator/legacy-composition';
 import { Kinds } from '../simulator/kinds';
 import { Definition } from '../simulator/xrd';
 import { unusableXrd } from './definitions';
@@ -78,17 +80,11 @@ export interface Surroundings {
 
 export const RUNTIME_CONTAINERS = ['spec', 'deploymentTemplate', 'spec', 'template', 'spec', 'containers'] as const;
 
-const FUNCTIONS_BY_INPUT = new Map([
-  ['gotemplating.fn.crossplane.io', 'function-go-templating'],
-  ['autoready.fn.crossplane.io', 'function-auto-ready'],
-  ['environmentconfigs.fn.crossplane.io', 'function-environment-configs'],
-  ['extra-resources.fn.crossplane.io', 'function-extra-resources'],
-  ['pt.fn.crossplane.io', 'function-patch-and-transform'],
-  ['krm.kcl.dev', 'function-kcl'],
-]);
-
-/** The usual name of the function that takes inputs of an apiVersion. */
-export const functionOfInput = (apiVersion: string) => FUNCTIONS_BY_INPUT.get(apiVersion.split('/')[0] ?? '');
+/** The usual name of the function that takes inputs of an apiVersion, or else of one that is installed under some name. */
+export function functionOfInput(apiVersion: string, installedAs?: string): string | undefined {
+  if (apiVersion.startsWith('krm.kcl.dev/')) return 'function-kcl';
+  return builtInFor(apiVersion, installedAs)?.name ?? (installedAs?.endsWith('kcl') ? 'function-kcl' : undefined);
+}
 
 export const nameOf = ({ manifest }: LoadedManifest): string => manifest.metadata?.name ?? '';
 
@@ -201,14 +197,18 @@ export class Inventory {
   }
 
   private stepsOf({ manifest }: LoadedManifest): StepEntry[] {
+    const legacy = legacyPipeline(mapAt(manifest, 'spec'));
+    if (legacy) {
+      // No Function is installed for these.
+      return legacy.map(({ step: name, functionRef, input = {} }) => {
+        return { name, path: ['spec', 'resources'], functionName: '', runs: functionRef.name, input };
+      });
+    }
     return listAt(manifest, 'spec.pipeline').map((step, index) => {
       const functionName = textAt(step, 'functionRef.name') ?? '';
       const input = mapAt(step, 'input');
       const installed = this.functions.get(functionName)?.shortName ?? functionName;
-      const runs =
-        functionOfInput(textAt(input, 'apiVersion') ?? '') ??
-        [...FUNCTIONS_BY_INPUT.values()].find((name) => installed.endsWith(name.replace('function-', ''))) ??
-        installed;
+      const runs = functionOfInput(textAt(input, 'apiVersion') ?? '', installed) ?? installed;
       const inline = textAt(input, 'inline.template') || textsAt(input, 'inline.templates').join('\n---\n');
       const template = runs === 'function-go-templating' && inline !== '' ? inline : undefined;
       const path = ['spec', 'pipeline', index];

@@ -103,9 +103,10 @@ export class CompositeReconciler {
   private async compose(xrd: Definition, revision: Revision, record: PassRecord): Promise<void> {
     const { server, journal, functions } = this.plane;
     const steps = revision.spec.pipeline;
-    if (!steps || revision.spec.mode === 'Resources') {
+    if (!steps) throw new InputError(`${describeOrigin(revision.source)}: it has no pipeline. Give it one.`);
+    if (revision.spec.mode === 'Resources') {
       const fix = 'Convert it with `crossplane beta convert pipeline-composition`.';
-      throw new InputError(`${describeOrigin(revision.source)}: Crossplane v2 runs only pipelines. ${fix}`);
+      this.warn('Simulator', `Crossplane v2 refuses resources mode, so it was run as patch-and-transform. ${fix}`);
     }
     const context = this.plane.functionContext(this.random);
     const pipeline = new Pipeline(server, (step, request) => functions.of(step, revision)(request, context), record);

@@ -4,6 +4,7 @@ import type { LoadedManifest } from '../manifests/load';
 import { canonicalJson } from '../schema/identity';
 import type { Struct } from './functions/protocol';
 import { sha256 } from './identity';
+import { legacyPipeline } from './legacy-composition';
 import { ReconcileError } from './reconcile-error';
 import type { Definition, Machinery } from './xrd';
 
@@ -45,7 +46,8 @@ export class Compositions {
   add(composition: KubeObject, source: LoadedManifest): void {
     const { name, labels = {}, annotations = {} } = composition.metadata;
     const hash = sha256(canonicalJson([labels, annotations, composition.spec]));
-    const spec = composition.spec as unknown as CompositionSpec;
+    const legacy = legacyPipeline(composition.spec ?? {});
+    const spec = { ...composition.spec, ...(legacy && { mode: 'Resources', pipeline: legacy }) } as CompositionSpec;
     const revision = { name: `${name}-${hash.slice(0, 7)}`, composition, spec, source };
     const others = this.revisions.get(name)?.filter((old) => old.name !== revision.name) ?? [];
     this.revisions.set(name, [...others, revision]);

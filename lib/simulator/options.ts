@@ -6,7 +6,7 @@ export interface SimulatorOptions {
    * What runs a pipeline step: the address of a function started with `--insecure`, or a function of your own. The key
    * is the name of a step, of a Function, or of its package's repository, such as `function-kcl`.
    *
-   * @default - only the built-in go-templating, auto-ready, environment-configs and extra-resources
+   * @default - only the functions that the simulator has models of
    */
   readonly functions?: Readonly<Record<string, CompositionFunction | string>>;
 

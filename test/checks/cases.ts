@@ -876,7 +876,7 @@ export const cases: Case[] = [
         ),
       ),
   ],
-  ['not-rendered', 'function-patch-and-transform', (bad) => [xrd(), bad ? patching([]) : composition('')]],
+  ['not-rendered', 'function-own', (bad) => [xrd(), composition('', bad ? { more: { pipeline: [step('own', 'own', {})] } } : {})]],
   [
     'not-rendered',
     '/templates',

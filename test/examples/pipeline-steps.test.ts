@@ -9,14 +9,12 @@ test('its output is locked', () => {
 });
 
 test('the steps pass the environment along, and write the status', async () => {
-  // The lab's steps test runs the real function-patch-and-transform.
-  const domain = ({ desired, context }) => ({ desired, context });
   const theme = {
     apiVersion: 'v1',
     kind: 'ConfigMap',
     metadata: { name: 'dark', namespace: 'default', labels: { role: 'theme' } },
   };
-  const sim = new Simulator([pipelineSteps(), theme], { functions: { domain } });
+  const sim = new Simulator([pipelineSteps(), theme]);
   await sim.settle();
   const [xr] = sim.xrs;
   expect(xr).toBeReady();

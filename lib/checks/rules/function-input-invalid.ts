@@ -1,7 +1,7 @@
 import { segments } from '../../kubernetes/field-path';
 import { helmChartOf } from '../delivery';
 import { textAt } from '../fields';
-import { inputProblems } from '../function-inputs';
+import { inputProblems } from '../../simulator/functions/input-problems';
 import { functionOfInput } from '../inventory';
 import type { StaticRule } from '../rule';
 

@@ -1,8 +1,7 @@
 import type { LoadedManifest } from '../../manifests/origin';
+import { isBuiltInFunction } from '../../simulator/functions/built-ins';
 import { textAt } from '../fields';
 import type { CompositionEntry, Inventory, StepEntry, XrdEntry } from '../inventory';
-
-const SIMULATED = /^function-(go-templating|auto-ready|environment-configs|extra-resources)$/;
 
 /** The capitalised words of a composition, among which is every kind that it names. */
 function kindsNamedIn(composition: CompositionEntry): ReadonlySet<string> {
@@ -14,7 +13,7 @@ function kindsNamedIn(composition: CompositionEntry): ReadonlySet<string> {
 export function foreignStep({ steps }: CompositionEntry, given: readonly string[] = []): StepEntry | undefined {
   return steps.find(
     ({ name, functionName, runs }) =>
-      !SIMULATED.test(runs) && ![name, functionName, runs].some((key) => given.includes(key)),
+      !isBuiltInFunction(runs) && ![name, functionName, runs].some((key) => given.includes(key)),
   );
 }
 

@@ -6,7 +6,7 @@ import { bounded, itemsOf, matchOf, type Source, sourceShape, specOf } from './s
 
 export const ENVIRONMENT_KEY = 'apiextensions.crossplane.io/environment';
 const configType = { apiVersion: 'apiextensions.crossplane.io/v1beta1', kind: 'EnvironmentConfig' };
-const environmentType = { apiVersion: 'internal.crossplane.io/v1alpha1', kind: 'Environment' };
+export const environmentType = { apiVersion: 'internal.crossplane.io/v1alpha1', kind: 'Environment' };
 
 interface Input {
   readonly environmentConfigs?: readonly (Source & { readonly toFieldPath?: string })[];

@@ -3,19 +3,9 @@ import { InputError } from '../../manifests/input-error';
 import type { ApiServer } from '../api-server';
 import type { Revision, Step } from '../compositions';
 import { mapValues, own } from '../../kubernetes/values';
-import { autoReady } from './auto-ready';
-import { environmentConfigs } from './environment-configs';
-import { extraResources } from './extra-resources';
-import { goTemplating } from './go-templating';
+import { builtInFor, modelOf } from './built-ins';
 import { grpcFunction } from './grpc';
 import type { CompositionFunction } from './protocol';
-
-const builtIns = [
-  { name: 'function-go-templating', inputGroup: 'gotemplating.fn.crossplane.io', run: goTemplating },
-  { name: 'function-auto-ready', inputGroup: 'autoready.fn.crossplane.io', run: autoReady },
-  { name: 'function-environment-configs', inputGroup: 'environmentconfigs.fn.crossplane.io', run: environmentConfigs },
-  { name: 'function-extra-resources', inputGroup: 'extra-resources.fn.crossplane.io', run: extraResources },
-];
 
 /** Finds what runs a pipeline step. */
 export class FunctionRegistry {
@@ -33,14 +23,10 @@ export class FunctionRegistry {
     // A team may install a function under any name, so its package and its input say more.
     const installed = this.server.get({ apiVersion: 'pkg.crossplane.io/v1', kind: 'Function', name })?.spec?.package;
     const repository = typeof installed === 'string' ? /([^/:@]+)(?:[:@][^/]*)?$/.exec(installed)?.[1] : undefined;
-    const inputVersion = step.input?.apiVersion;
-    // A function does not look at its input's apiVersion, so one that we do not know leaves the package to decide.
-    const builtIn =
-      builtIns.find((one) => typeof inputVersion === 'string' && inputVersion.startsWith(`${one.inputGroup}/`)) ??
-      builtIns.find((one) => (repository ?? name).endsWith(one.name.replace('function-', '')));
+    const builtIn = builtInFor(step.input?.apiVersion, repository ?? name);
     // The name of a step that fetches is its id and a hash.
     const keys = [step.step, step.step.replace(/-[0-9a-f]{8}$/, ''), name, repository, builtIn?.name];
-    const found = keys.map((key) => own(this.given, key ?? '')).find(Boolean) ?? builtIn?.run;
+    const found = keys.map((key) => own(this.given, key ?? '')).find(Boolean) ?? (builtIn && modelOf(builtIn));
     if (found) return found;
 
     const place = describeOrigin(revision.source, ['spec', 'pipeline', revision.spec.pipeline?.indexOf(step) ?? 0]);

@@ -1,3 +1,4 @@
+import { conform, type MapShape } from '../shapes';
 import type { CompositionFunction, RunFunctionRequest, RunFunctionResponse } from './protocol';
 
 /** Ends a built-in function with a fatal result. */
@@ -8,7 +9,8 @@ export function explaining<T>(context: string, action: () => T): T {
   try {
     return action();
   } catch (error) {
-    throw error instanceof Fatal ? new Fatal(`${context}: ${error.message}`) : error;
+    if (error instanceof Fatal) error.message = `${context}: ${error.message}`;
+    throw error;
   }
 }
 
@@ -23,4 +25,12 @@ export function passingThrough(run: (request: RunFunctionRequest) => RunFunction
       return { desired, context, results: [{ severity: 'SEVERITY_FATAL', message: error.message }] };
     }
   };
+}
+
+/** A step's input, with the types that a model reads. */
+export function inputOf({ input = {} }: RunFunctionRequest, shape: MapShape): object {
+  const faults: string[] = [];
+  const conformed = conform(input, shape, '', faults) as object;
+  if (faults.length > 0) throw new Fatal(`cannot get Function input: ${faults.join(', ')}`);
+  return conformed;
 }

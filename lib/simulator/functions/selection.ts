@@ -1,8 +1,8 @@
 import { valueAt } from '../../kubernetes/field-path';
-import { conform, type MapShape } from '../shapes';
+import type { MapShape } from '../shapes';
 import { sortBy } from '../../kubernetes/values';
 import type { FoundResources, ResourceSelector, RunFunctionRequest, Struct } from './protocol';
-import { Fatal } from './responses';
+import { Fatal, inputOf } from './responses';
 
 // function-environment-configs and function-extra-resources choose resources in the same way.
 
@@ -32,11 +32,8 @@ export const sourceShape: MapShape = {
 };
 
 /** The `spec` of a step's input. */
-export function specOf({ input }: RunFunctionRequest, shape: MapShape): object {
-  const faults: string[] = [];
-  const spec = conform(input?.spec ?? {}, shape, 'spec', faults) as object;
-  if (faults.length > 0) throw new Fatal(`cannot get Function input: ${faults.join(', ')}`);
-  return spec;
+export function specOf(request: RunFunctionRequest, shape: MapShape): object {
+  return (inputOf(request, { spec: shape }) as { spec?: object }).spec ?? {};
 }
 
 /** What to ask Crossplane for. A selector that is left with no labels asks for nothing. */

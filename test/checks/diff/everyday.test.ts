@@ -23,7 +23,7 @@ const nextPatch = (text) => text.replace(/\d+$/, (patch) => Number(patch) + 1);
 
 /** The last template of a composition whose steps can all be run. */
 function editTemplate({ kind, spec }, edit) {
-  const isRun = ({ functionRef }) => !/kcl|patch-and-transform/.test(functionRef.name);
+  const isRun = ({ functionRef }) => !/kcl/.test(functionRef.name);
   const inline =
     kind === 'Composition' &&
     spec.pipeline.every(isRun) &&

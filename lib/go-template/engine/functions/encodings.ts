@@ -56,7 +56,7 @@ function decodeBase32(text: string): string {
   return fromBytes(groups.map((bits) => String.fromCharCode(parseInt(bits, 2))).join(''));
 }
 
-function adler32(text: string): string {
+export function adler32(text: string): string {
   let [low, high] = [1, 0];
   for (const byte of toBuffer(text)) high = (high + (low = (low + byte) % 65521)) % 65521;
   return String(high * 65536 + low);

@@ -1,5 +1,5 @@
-import type { Field, TextRule } from '../../schema/field';
-import { compilePattern } from '../../schema/re2';
+import type { Field, TextRule } from '../../../schema/field';
+import { compilePattern } from '../../../schema/re2';
 
 const REGEXP: TextRule = [(text) => !(compilePattern(text) instanceof Error), 'invalid regexp'];
 

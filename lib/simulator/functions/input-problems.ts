@@ -3,7 +3,7 @@ import { type Fields, own } from '../../kubernetes/values';
 import { type DecodingProblem, decodingProblems } from '../../schema/decoding';
 import { Field, type FieldProblem } from '../../schema/field';
 import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
-import { patchAndTransform } from './patch-and-transform';
+import { patchAndTransform } from './patch-and-transform/refusals';
 
 function goTemplating(input: Field): void {
   const source = input.child('source');

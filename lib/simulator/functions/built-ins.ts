@@ -1,0 +1,77 @@
+import type * as AutoReady from './auto-ready';
+import type * as EnvironmentConfigs from './environment-configs';
+import type * as ExtraResources from './extra-resources';
+import type * as GoTemplating from './go-templating';
+import type * as PatchAndTransform from './patch-and-transform';
+import type * as Sequencer from './sequencer';
+import type * as StatusTransformer from './status-transformer';
+import type { CompositionFunction } from './protocol';
+
+interface BuiltIn {
+  /** The function's usual name. */
+  readonly name: string;
+  readonly inputGroup: string;
+  readonly load: () => CompositionFunction;
+}
+
+/* eslint-disable @typescript-eslint/no-require-imports -- a model is loaded when a step first uses it */
+const builtIns: readonly BuiltIn[] = [
+  {
+    name: 'function-go-templating',
+    inputGroup: 'gotemplating.fn.crossplane.io',
+    load: () => (require('./go-templating') as typeof GoTemplating).goTemplating,
+  },
+  {
+    name: 'function-auto-ready',
+    inputGroup: 'autoready.fn.crossplane.io',
+    load: () => (require('./auto-ready') as typeof AutoReady).autoReady,
+  },
+  {
+    name: 'function-environment-configs',
+    inputGroup: 'environmentconfigs.fn.crossplane.io',
+    load: () => (require('./environment-configs') as typeof EnvironmentConfigs).environmentConfigs,
+  },
+  {
+    name: 'function-extra-resources',
+    inputGroup: 'extra-resources.fn.crossplane.io',
+    load: () => (require('./extra-resources') as typeof ExtraResources).extraResources,
+  },
+  {
+    name: 'function-patch-and-transform',
+    inputGroup: 'pt.fn.crossplane.io',
+    load: () => (require('./patch-and-transform') as typeof PatchAndTransform).patchAndTransform,
+  },
+  {
+    name: 'function-sequencer',
+    inputGroup: 'sequencer.fn.crossplane.io',
+    load: () => (require('./sequencer') as typeof Sequencer).sequencer,
+  },
+  {
+    name: 'function-status-transformer',
+    inputGroup: 'function-status-transformer.fn.crossplane.io',
+    load: () => (require('./status-transformer') as typeof StatusTransformer).statusTransformer,
+  },
+];
+/* eslint-enable @typescript-eslint/no-require-imports */
+
+const loaded = new Map<BuiltIn, CompositionFunction>();
+
+export function modelOf(builtIn: BuiltIn): CompositionFunction {
+  const model = loaded.get(builtIn) ?? builtIn.load();
+  loaded.set(builtIn, model);
+  return model;
+}
+
+export const isBuiltInFunction = (name: string): boolean => builtIns.some((one) => one.name === name);
+
+/**
+ * A function does not look at its input's apiVersion, so one that we do not know leaves the package to decide.
+ *
+ * @param installedAs - The last part of the package's repository, or else the Function's name.
+ */
+export function builtInFor(inputVersion: unknown, installedAs?: string): BuiltIn | undefined {
+  return (
+    builtIns.find((one) => typeof inputVersion === 'string' && inputVersion.startsWith(`${one.inputGroup}/`)) ??
+    builtIns.find((one) => installedAs?.endsWith(one.name.replace('function-', '')))
+  );
+}
