@@ -31,7 +31,11 @@ function patch(given: Fields): Fields {
 }
 
 function connectionDetail(given: Fields): Fields {
-  const types = { value: 'FromValue', fromConnectionSecretKey: 'FromConnectionSecretKey', fromFieldPath: 'FromFieldPath' };
+  const types = {
+    value: 'FromValue',
+    fromConnectionSecretKey: 'FromConnectionSecretKey',
+    fromFieldPath: 'FromFieldPath',
+  };
   return { ...given, name: given.name ?? given.fromConnectionSecretKey, type: typeBy(given, types) };
 }
 
@@ -49,7 +53,11 @@ function resource(given: Fields, index: number): Fields {
 export function legacyPipeline({ mode, pipeline, resources, patchSets, environment }: Fields): Step[] | undefined {
   if (!Array.isArray(resources) || (mode ?? (pipeline ? 'Pipeline' : 'Resources')) !== 'Resources') return undefined;
   const { patches, ...sources } = isMapping(environment) ? environment : {};
-  const step = (name: string, input: Fields): Step => ({ step: name, functionRef: { name: `function-${name}` }, input });
+  const step = (name: string, input: Fields): Step => ({
+    step: name,
+    functionRef: { name: `function-${name}` },
+    input,
+  });
   const configs = step('environment-configs', {
     apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1',
     kind: 'Input',

@@ -876,7 +876,11 @@ export const cases: Case[] = [
         ),
       ),
   ],
-  ['not-rendered', 'function-own', (bad) => [xrd(), composition('', bad ? { more: { pipeline: [step('own', 'own', {})] } } : {})]],
+  [
+    'not-rendered',
+    'function-own',
+    (bad) => [xrd(), composition('', bad ? { more: { pipeline: [step('own', 'own', {})] } } : {})],
+  ],
   [
     'not-rendered',
     '/templates',

@@ -37,7 +37,16 @@ const PATHS = [
   ...['list[1]', 'list[7]', 'items[0].name', 'items[1].size', 'labels[example.org/team]', "labels['tier']"],
   ...['labels.nested', 'missing', 'missing.below', 'text.below', 'nothing.below', 'count[0]', 'new[2].name'],
 ];
-const TARGETS = [...PATHS, 'items[*].name', 'items[*].size', 'labels[*]', 'missing[*].name', 'text[*]', 'a..b', 'list[2000]'];
+const TARGETS = [
+  ...PATHS,
+  'items[*].name',
+  'items[*].size',
+  'labels[*]',
+  'missing[*].name',
+  'text[*]',
+  'a..b',
+  'list[2000]',
+];
 const MERGES = ['MergeObjects', 'MergeObjectsAppendArrays', 'ForceMergeObjects', 'ForceMergeObjectsAppendArrays'];
 const FIELD_PATCHES = ['FromComposite', 'ToComposite', 'FromEnvironment', 'ToEnvironment'];
 
@@ -72,9 +81,19 @@ function transform(roll: Dice) {
     { type: 'string', string: stringTransform(roll) },
     { type: 'string', string: stringTransform(roll) },
     { type: 'convert', convert: { toType, format: pick([undefined, undefined, 'none', 'quantity', 'json']) } },
-    { type: 'math', math: pick<object>([{ type: 'Multiply', multiply: 1024 }, { type: 'ClampMin', clampMin: 2 }, { type: 'ClampMax', clampMax: -2 }]) },
+    {
+      type: 'math',
+      math: pick<object>([
+        { type: 'Multiply', multiply: 1024 },
+        { type: 'ClampMin', clampMin: 2 },
+        { type: 'ClampMax', clampMax: -2 },
+      ]),
+    },
     { type: 'map', map: { 'Orders-eu-1': result(), '42': result(), true: result() } },
-    { type: 'match', match: { patterns, fallbackTo: pick([undefined, 'Value', 'Input']), fallbackValue: pick([undefined, result()]) } },
+    {
+      type: 'match',
+      match: { patterns, fallbackTo: pick([undefined, 'Value', 'Input']), fallbackValue: pick([undefined, result()]) },
+    },
   ]);
 }
 
@@ -91,7 +110,10 @@ function patch(roll: Dice, directions = FIELD_PATCHES) {
     toFieldPath: `spec.${chance(40) ? from : pick(TARGETS)}`,
     transforms: chance(50) ? some(roll, 1, 2, () => transform(roll)) : undefined,
     policy: chance(50)
-      ? { fromFieldPath: pick([undefined, 'Optional', 'Required']), toFieldPath: pick([undefined, 'Replace', ...MERGES]) }
+      ? {
+          fromFieldPath: pick([undefined, 'Optional', 'Required']),
+          toFieldPath: pick([undefined, 'Replace', ...MERGES]),
+        }
       : undefined,
   };
 }
@@ -101,7 +123,9 @@ function template(roll: Dice, index: number) {
   const fieldPath = `spec.${pick(PATHS)}`;
   return {
     name: `r${index}`,
-    base: chance(92) ? { apiVersion: 'example.org/v1', kind: 'Thing', metadata: { name: 'given', namespace: 'given' }, spec: OTHERS } : undefined,
+    base: chance(92)
+      ? { apiVersion: 'example.org/v1', kind: 'Thing', metadata: { name: 'given', namespace: 'given' }, spec: OTHERS }
+      : undefined,
     patches: some(roll, 0, 2, () => (chance(10) ? { type: 'PatchSet', patchSetName: 'common' } : patch(roll))),
     connectionDetails: some(roll, 0, 1, () => ({
       name: pick(['user', 'host']),
@@ -117,7 +141,10 @@ function template(roll: Dice, index: number) {
         { type: pick(['NonEmpty', 'MatchTrue', 'MatchFalse']), fieldPath },
         { type: 'MatchString', fieldPath, matchString: '42' },
         { type: 'MatchInteger', fieldPath: pick(['spec.count', fieldPath]), matchInteger: 3 },
-        { type: 'MatchCondition', matchCondition: { type: pick(['Ready', 'Other']), status: pick(['True', 'Unknown']) } },
+        {
+          type: 'MatchCondition',
+          matchCondition: { type: pick(['Ready', 'Other']), status: pick(['True', 'Unknown']) },
+        },
       ]),
     ),
   };
@@ -137,7 +164,12 @@ export function patchAndTransformRequest(roll: Dice) {
     connectionDetails: { password: 'c2VjcmV0' },
   });
   const machinery = pick([{}, { crossplane: {} }, { crossplane: {}, writeConnectionSecretToRef: { name: 'own' } }]);
-  const xr = { apiVersion: 'example.org/v1', kind: 'App', metadata: { name: 'shop', namespace: 'shop' }, spec: { ...VALUES, ...machinery } };
+  const xr = {
+    apiVersion: 'example.org/v1',
+    kind: 'App',
+    metadata: { name: 'shop', namespace: 'shop' },
+    spec: { ...VALUES, ...machinery },
+  };
   const secretPatch = { ...patch(roll, ['FromComposite']), toFieldPath: pick(['name', 'namespace']) };
   return {
     input: {

@@ -17,12 +17,21 @@ const xrd = {
         name: 'v1',
         served: true,
         referenceable: true,
-        schema: { openAPIV3Schema: { type: 'object', properties: { spec: anything, status: { type: 'object', properties: { id: { type: 'string' } } } } } },
+        schema: {
+          openAPIV3Schema: {
+            type: 'object',
+            properties: { spec: anything, status: { type: 'object', properties: { id: { type: 'string' } } } },
+          },
+        },
       },
     ],
   },
 };
-const base = { apiVersion: 's3.example.org/v1', kind: 'Bucket', spec: { forProvider: { tags: { owner: 'platform' } } } };
+const base = {
+  apiVersion: 's3.example.org/v1',
+  kind: 'Bucket',
+  spec: { forProvider: { tags: { owner: 'platform' } } },
+};
 const composition = (spec) => ({
   apiVersion: 'apiextensions.crossplane.io/v1',
   kind: 'Composition',
@@ -58,7 +67,11 @@ test.each([
   ['1Ki', [convert('float64', 'quantity')], 1024],
   ['eu', [{ type: 'map', map: { eu: 'eu-west-1' } }], 'eu-west-1'],
   ['us', [{ type: 'map', map: { eu: 'eu-west-1' } }], expect.stringContaining('key us is not found in map')],
-  ['a', [text({ fmt: '%s' })], expect.stringContaining('invalid Function input: resources[0].patches[0].transforms[0].string.type')],
+  [
+    'a',
+    [text({ fmt: '%s' })],
+    expect.stringContaining('invalid Function input: resources[0].patches[0].transforms[0].string.type'),
+  ],
 ])('%j through %j gives what the real function does', async (value, transforms, expected) => {
   expect(await patched(value, ...transforms)).toEqual(expected);
 });
@@ -80,14 +93,27 @@ test('a required patch holds a new resource back, and the XR is not Ready', asyn
 describe("v1's resources mode", () => {
   const legacy = {
     patchSets: [
-      { name: 'tags', patches: [{ fromFieldPath: 'spec.tags', toFieldPath: 'spec.forProvider.tags', policy: { mergeOptions: { keepMapValues: true } } }] },
+      {
+        name: 'tags',
+        patches: [
+          {
+            fromFieldPath: 'spec.tags',
+            toFieldPath: 'spec.forProvider.tags',
+            policy: { mergeOptions: { keepMapValues: true } },
+          },
+        ],
+      },
     ],
     resources: [
       {
         base,
         patches: [
           { type: 'PatchSet', patchSetName: 'tags' },
-          { fromFieldPath: 'metadata.name', toFieldPath: 'spec.forProvider.name', transforms: [text({ fmt: '%s-data' })] },
+          {
+            fromFieldPath: 'metadata.name',
+            toFieldPath: 'spec.forProvider.name',
+            transforms: [text({ fmt: '%s-data' })],
+          },
         ],
         connectionDetails: [{ fromConnectionSecretKey: 'password' }],
       },
@@ -98,7 +124,9 @@ describe("v1's resources mode", () => {
     const { sim, xr } = start(legacy, { tags: { owner: 'shop', team: 'shop' } });
     const { warnings } = await sim.settle({ healthy: true });
     expect(xr).toBeReady();
-    expect(xr).toCompose('resource-0', { spec: { forProvider: { name: 'shop-data', tags: { owner: 'platform', team: 'shop' } } } });
+    expect(xr).toCompose('resource-0', {
+      spec: { forProvider: { name: 'shop-data', tags: { owner: 'platform', team: 'shop' } } },
+    });
     expect(warnings[0].message).toContain('Crossplane v2 refuses resources mode');
   });
 
@@ -112,7 +140,10 @@ test('sequencer creates in order, and protects what is used', async () => {
   const sequence = step('sequencer', 'sequencer', 'Input', {
     enableDeletionSequencing: true,
     resetCompositeReadiness: true,
-    rules: [{ sequence: ['bucket', 'policy-.*'] }, { sequence: ['missing', 'bucket'], condition: 'has(observed.composite.resource.spec.late)' }],
+    rules: [
+      { sequence: ['bucket', 'policy-.*'] },
+      { sequence: ['missing', 'bucket'], condition: 'has(observed.composite.resource.spec.late)' },
+    ],
   });
   const { sim, xr } = start({ pipeline: [patching({ name: 'bucket', base }, { name: 'policy-a', base }), sequence] });
   await sim.settle();
@@ -131,7 +162,9 @@ test("status-transformer passes a resource's failure on, and says so when its ow
       statusConditionHooks: [
         {
           matchers: [{ resources: [{ name: 'bucket' }], conditions: [{ type: 'Synced', status: 'False', message }] }],
-          setConditions: [{ condition: { type: 'Stored', status: 'False', reason: 'Refused', message: 'Because {{ .why }}' } }],
+          setConditions: [
+            { condition: { type: 'Stored', status: 'False', reason: 'Refused', message: 'Because {{ .why }}' } },
+          ],
         },
         {
           matchers: [{ resources: [{ name: '.*' }], conditions: [{ type: 'Ready', status: 'True' }] }],

@@ -28,6 +28,12 @@ export function conditionOf({ target, condition = {} }: SetCondition): FunctionC
 
 export function eventOf({ target, event = {} }: CreateEvent): FunctionResult {
   const { type = 'Normal', reason, message } = event;
-  if (type !== 'Normal' && type !== 'Warning') throw new Fatal(`invalid type ${type}, must be one of [Normal, Warning]`);
-  return { severity: type === 'Normal' ? 'SEVERITY_NORMAL' : 'SEVERITY_WARNING', reason, message, target: targetOf(target) };
+  if (type !== 'Normal' && type !== 'Warning')
+    throw new Fatal(`invalid type ${type}, must be one of [Normal, Warning]`);
+  return {
+    severity: type === 'Normal' ? 'SEVERITY_NORMAL' : 'SEVERITY_WARNING',
+    reason,
+    message,
+    target: targetOf(target),
+  };
 }

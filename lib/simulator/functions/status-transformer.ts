@@ -66,12 +66,16 @@ function chosenBy(matcher: Matcher, request: RunFunctionRequest): KubeObject[] {
     ...(matcher.includeExtraResources ? extraResourcesOf(request) : []),
   ];
   const named = all.filter(([key]) => patterns.some((pattern) => pattern.matcher(key).find()));
-  return [...named.map(([, one]) => one), ...(matcher.includeCompositeAsResource ? [composite?.resource as KubeObject] : [])];
+  return [
+    ...named.map(([, one]) => one),
+    ...(matcher.includeCompositeAsResource ? [composite?.resource as KubeObject] : []),
+  ];
 }
 
 function matchCondition(wanted: ConditionMatcher, { status }: KubeObject): Captures | undefined {
   const found = { status: 'Unknown', reason: '', message: '', ...findCondition(status, wanted.type ?? '') };
-  if ((wanted.reason ?? found.reason) !== found.reason || (wanted.status ?? found.status) !== found.status) return undefined;
+  if ((wanted.reason ?? found.reason) !== found.reason || (wanted.status ?? found.status) !== found.status)
+    return undefined;
   if (wanted.message === undefined) return {};
   const regex = regexOf(wanted.message);
   const match = regex.matcher(found.message);
@@ -80,7 +84,8 @@ function matchCondition(wanted: ConditionMatcher, { status }: KubeObject): Captu
 }
 
 const merged = (all: readonly (Captures | undefined)[]): Captures => Object.assign({}, ...all) as Captures;
-const ofAll = (all: readonly (Captures | undefined)[]) => (all.length > 0 && all.every(Boolean) ? merged(all) : undefined);
+const ofAll = (all: readonly (Captures | undefined)[]) =>
+  all.length > 0 && all.every(Boolean) ? merged(all) : undefined;
 
 function match(matcher: Matcher, request: RunFunctionRequest): Captures | undefined {
   const { type = '', conditions = [] } = matcher;
@@ -121,7 +126,8 @@ export const statusTransformer: CompositionFunction = (request) => {
     const captures = attempt('MatchFailure', () => ofAll(matchers.map((matcher) => match(matcher, request))));
     if (!captures) continue;
     for (const one of setConditions) {
-      if (!isOvertaken(one, conditions)) attempt('SetConditionFailure', () => conditions.push(filled(conditionOf(one), captures)));
+      if (!isOvertaken(one, conditions))
+        attempt('SetConditionFailure', () => conditions.push(filled(conditionOf(one), captures)));
     }
     for (const one of createEvents) attempt('SetConditionFailure', () => results.push(filled(eventOf(one), captures)));
   }

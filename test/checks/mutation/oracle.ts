@@ -20,10 +20,13 @@ const XRS_FOR_A_COMPOSITION = 10;
 const XRS_FOR_AN_XRD = 100;
 const XRD = 'CompositeResourceDefinition';
 const NOT_APPLIED = /(^|\/)(targets|flux|argo-cd|6-smoke-test|openchoreo)\/|\.(?!yaml$)\w+$/;
+/** What each provider's CRDs give a managed resource that names no config. */
+const DEFAULT_CONFIG = { kind: 'ClusterProviderConfig', name: 'default' };
+const TYPES = [undefined, 'object', 'array', 'string', 'integer', 'number', 'boolean'];
 const COSMETIC = /^(metadata\.(labels|annotations)|spec\.forProvider\.(tags|labels|description))/;
 
 const idOf = ({ apiVersion, kind, metadata }) =>
-  `${kind}.${apiVersion?.split('/')[0]} ${metadata?.namespace ?? ''}/${metadata?.name}`;
+  `${kind}.${apiVersion?.split('/')[0]} ${metadata?.namespace ?? 'default'}/${metadata?.name}`;
 const isCloud = ({ apiVersion, kind, spec }) =>
   spec?.forProvider && !(kind === 'Object' && apiVersion.startsWith('kubernetes.'));
 const isXr = (manifests, { kind }) => manifests.some((one) => one.kind === XRD && one.spec.names?.kind === kind);
@@ -114,6 +117,7 @@ function breakage(before: ReturnType<typeof stateOf>, sim: Simulator): string | 
 
 /** The harm in one field's change, if it is of a kind that any operator would call harm. */
 function harmOf({ kind }, { path, before, after }): boolean {
+  if (path === 'spec.providerConfigRef' && isDeepStrictEqual(before ?? after, DEFAULT_CONFIG)) return false;
   if (kind === 'Secret') return /^data\W+password|^data\W+SESSION_KEY/.test(path);
   if (kind === 'Service')
     return /^spec\.(type|ports)/.test(path) && (before === 'LoadBalancer' || /\.port$/.test(path));
@@ -124,11 +128,18 @@ function harmOf({ kind }, { path, before, after }): boolean {
   return false;
 }
 
+const hasKnownTypes = (schema): boolean =>
+  TYPES.includes(schema?.type) &&
+  [...Object.values(schema?.properties ?? {}), schema?.items, schema?.additionalProperties]
+    .filter(Boolean)
+    .every(hasKnownTypes);
+
 /** Why an API server refuses a definition that the simulator would take. */
 function refusedDefinition(manifest, olds: any[]): string | undefined {
   const { kind, metadata, spec } = manifest;
   if (kind === 'Composition' && (spec?.mode ?? 'Pipeline') !== 'Pipeline') return 'its mode is not Pipeline';
   if (kind !== XRD) return undefined;
+  if (spec?.versions?.some(({ schema }) => !hasKnownTypes(schema?.openAPIV3Schema))) return 'a type is unknown';
   const fixed = (xrd) => [xrd.spec?.group, xrd.spec?.names, xrd.spec?.scope ?? 'Namespaced'];
   const old = olds.find((one) => idOf(one) === idOf(manifest));
   if (old && !isDeepStrictEqual(fixed(old), fixed(manifest))) return 'its group, names or scope change';

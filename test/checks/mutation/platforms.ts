@@ -23,7 +23,7 @@ const example = (name: string, weight: number, ...more: string[]): Platform => (
 });
 const library = (folder: string, ...names: string[]) => names.map((name) => `lib/platform/${folder}/${name}.ts`);
 
-/** The examples kcl and pipeline-steps are left out: the oracle could not run their steps. */
+/** The example kcl is left out, since its step needs a compiler. */
 export const PLATFORMS: readonly Platform[] = [
   {
     name: 'reference',
@@ -45,6 +45,8 @@ export const PLATFORMS: readonly Platform[] = [
   example('data-planes', 1, ...library('data-service', 'cloud/aws-postgres')),
   example('openchoreo', 1),
   example('terraform-workspace', 1),
+  example('pipeline-steps', 1),
+  example('web-app', 1),
   example(
     'cluster-platform',
     2,

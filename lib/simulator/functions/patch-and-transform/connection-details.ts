@@ -21,7 +21,9 @@ function unlessFatal<T>(action: () => T): T | undefined {
 export function detailOf(detail: ConnectionDetail, observed: Dict, { connectionDetails }: FunctionResource) {
   if (detail.type === 'FromConnectionSecretKey') return own(connectionDetails, detail.fromConnectionSecretKey ?? '');
   const value =
-    detail.type === 'FromValue' ? detail.value : unlessFatal(() => read(observed, parsePath(detail.fromFieldPath ?? '')));
+    detail.type === 'FromValue'
+      ? detail.value
+      : unlessFatal(() => read(observed, parsePath(detail.fromFieldPath ?? '')));
   return value === undefined ? undefined : toBase64(typeof value === 'string' ? value : encodeJson(value));
 }
 
@@ -32,7 +34,8 @@ export function connectionSecret(
   { patches = [], ...given }: Input['writeConnectionSecretToRef'] = {},
 ): FunctionResource {
   const metadata = valueAt(xr, 'metadata') as { name: string; namespace?: string };
-  const usual = given.name || given.namespace ? given : { name: `${metadata.name}-connection`, namespace: metadata.namespace };
+  const usual =
+    given.name || given.namespace ? given : { name: `${metadata.name}-connection`, namespace: metadata.namespace };
   const ref = fromJson([valueAt(xr, 'spec.writeConnectionSecretToRef')].find(isMapping) ?? usual) as Dict;
   const before = { ...ref };
   for (const [index, patch] of patches.entries()) {
@@ -45,6 +48,12 @@ export function connectionSecret(
     .map((key) => [key, typeof ref[key] === 'string' ? ref[key] : before[key]] as const)
     .filter(([, value]) => value);
   const type = 'connection.crossplane.io/v1alpha1';
-  const resource = { apiVersion: 'v1', kind: 'Secret', ...(names.length > 0 && { metadata: Object.fromEntries(names) }), data, type };
+  const resource = {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    ...(names.length > 0 && { metadata: Object.fromEntries(names) }),
+    data,
+    type,
+  };
   return { resource, ready: 'READY_TRUE' };
 }

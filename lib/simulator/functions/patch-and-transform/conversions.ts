@@ -18,7 +18,8 @@ const CONVERSIONS: Readonly<Record<string, (input: Value) => Value>> = {
   'string int64 none': (text) =>
     /^[+-]?\d+$/.test(text as string) && fitsInt64(BigInt(text as string)) ? int64(BigInt(text as string)) : undefined,
   'string bool none': (text) =>
-    /^(1|t|T|TRUE|[tT]rue)$/.test(text as string) || (/^(0|f|F|FALSE|[fF]alse)$/.test(text as string) ? false : undefined),
+    /^(1|t|T|TRUE|[tT]rue)$/.test(text as string) ||
+    (/^(0|f|F|FALSE|[fF]alse)$/.test(text as string) ? false : undefined),
   'string float64 none': (text) => asFloat(parseFloat64(text as string)),
   'string float64 quantity': (text) => {
     const billionths = parseQuantity(text as string);

@@ -38,7 +38,10 @@ class Call {
     this.input = validInput(request);
     this.xr = fromWire(observed?.composite?.resource ?? {}) as Dict;
     this.desiredXr = fromWire({ ...desired?.composite?.resource, apiVersion, kind }) as Dict;
-    this.environment = fromWire({ ...environment, ...(!environment.apiVersion && !environment.kind && environmentType) }) as Dict;
+    this.environment = fromWire({
+      ...environment,
+      ...(!environment.apiVersion && !environment.kind && environmentType),
+    }) as Dict;
     this.details = { ...desired?.composite?.connectionDetails };
     this.resources = { ...desired?.resources };
   }
@@ -83,7 +86,8 @@ class Call {
       const cause = 'has no base template, and was not produced by a previous Function in the pipeline';
       throw new Fatal(`composed resource "${name}" ${cause}`);
     }
-    if (base && !base.kind) throw new Fatal(`cannot parse base template of composed resource "${name}": it has no kind`);
+    if (base && !base.kind)
+      throw new Fatal(`cannot parse base template of composed resource "${name}": it has no kind`);
     const desired = (base ? fromJson(base) : fromWire(earlier)) as Dict;
     const seen = own(this.request.observed?.resources, name);
     const observed = seen?.resource && (fromWire(seen.resource) as Dict);
@@ -122,7 +126,9 @@ class Call {
   private patchResource(name: string, patch: Patch, index: number, desired: Dict, observed: Dict | undefined): boolean {
     const type = typeOfPatch(patch);
     const isToResource = /From(Composite|Environment)/.test(type);
-    const [source, target] = type.includes('Environment') ? [this.environment, this.environment] : [this.xr, this.desiredXr];
+    const [source, target] = type.includes('Environment')
+      ? [this.environment, this.environment]
+      : [this.xr, this.desiredXr];
     try {
       if (isToResource) applyPatch(patch, source, desired);
       else if (observed) applyPatch(patch, observed, target);
@@ -134,7 +140,9 @@ class Call {
       if (!isRequired(patch)) return true;
       const policy = "'policy.fromFieldPath: Required'";
       if (!observed) {
-        this.warn(`not adding new composed resource "${name}" to desired state because ${which} has ${policy}: ${error.message}`);
+        this.warn(
+          `not adding new composed resource "${name}" to desired state because ${which} has ${policy}: ${error.message}`,
+        );
         return false;
       }
       this.warn(`${failure}: ignoring ${policy} because 'to' resource already exists: ${error.message}`);

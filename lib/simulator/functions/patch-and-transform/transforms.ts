@@ -11,7 +11,8 @@ function math({ type, multiply = 1, clampMin = 0, clampMax = 0 }: MathTransform,
   if (typeof number !== 'number' && typeof number !== 'bigint') {
     throw new Fatal(`input is required to be a number for math transformer, got ${typeOf(input)}`);
   }
-  if (type === 'Multiply') return typeof number === 'number' ? float(number * multiply) : int64(number * BigInt(multiply));
+  if (type === 'Multiply')
+    return typeof number === 'number' ? float(number * multiply) : int64(number * BigInt(multiply));
   const whole = Math.trunc(Number(number));
   if (type === 'ClampMin') return whole < clampMin ? clampMin : input;
   return whole > clampMax ? clampMax : input;
@@ -27,7 +28,8 @@ function match({ patterns, fallbackTo, fallbackValue }: MatchTransform, input: V
   );
   if (found) return fromWire(found.result ?? null);
   if (fallbackTo !== 'Input') return fromWire(fallbackValue ?? null);
-  if ((fallbackValue ?? null) !== null) throw new Fatal('cannot set both a fallback value and the fallback to input flag');
+  if ((fallbackValue ?? null) !== null)
+    throw new Fatal('cannot set both a fallback value and the fallback to input flag');
   return input;
 }
 
