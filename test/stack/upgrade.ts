@@ -41,6 +41,8 @@ export function upgradeStory(tool: ToolName): void {
     const revisions = await stack.hub.kubectl(
       'get',
       'composite',
+      // kubectl's cache may be from before the XRDs.
+      `--cache-dir=${stack.sandbox.path('discovery')}`,
       '-o',
       'jsonpath={.items[*].spec.crossplane.compositionRevisionRef.name}',
     );
