@@ -10,7 +10,7 @@ export type Files = Record<string, string>;
 
 export interface Platform {
   readonly name: string;
-  /** How often it is drawn. */
+  /** How often it is drawn. A large platform's mutant takes twenty times as long to judge as a small one's. */
   readonly weight: number;
   /** Its TypeScript, starting with the file that exports the app. Empty for a platform that is written in YAML. */
   readonly sources: readonly string[];
@@ -27,25 +27,25 @@ const library = (folder: string, ...names: string[]) => names.map((name) => `lib
 export const PLATFORMS: readonly Platform[] = [
   {
     name: 'reference',
-    weight: 4,
+    weight: 6,
     sources: [
       'main.ts',
       ...library('workload', 'compose', 'schema', 'wiring'),
       ...library('data-service', 'schema', 'prober', 'credentials', 'in-cluster/postgres', 'in-cluster/server'),
     ],
   },
-  example('store', 4),
-  example('ported', 4),
-  { name: 'ported/yaml', weight: 4, sources: [] },
-  example('canary', 1),
-  example('argo-cd', 1),
-  example('aws-access', 1),
-  example('gcp-access', 1),
-  example('azure-postgres', 1, ...library('data-service', 'cloud/azure-postgres')),
+  example('store', 10),
+  example('ported', 10),
+  { name: 'ported/yaml', weight: 10, sources: [] },
+  example('canary', 3),
+  example('argo-cd', 3),
+  example('aws-access', 2),
+  example('gcp-access', 2),
+  example('azure-postgres', 3, ...library('data-service', 'cloud/azure-postgres')),
   example('data-planes', 1, ...library('data-service', 'cloud/aws-postgres')),
   example('openchoreo', 1),
-  example('terraform-workspace', 1),
-  example('pipeline-steps', 1),
+  example('terraform-workspace', 3),
+  example('pipeline-steps', 3),
   example('web-app', 1),
   example(
     'cluster-platform',

@@ -15,10 +15,11 @@ async function main(): Promise<void> {
 
   const outcomes: Outcome[] = [];
   for (const seed of positionals.length > 0 ? positionals.map(Number) : range) {
+    const start = process.cpuUsage();
     const outcome = await tryMutant(seed);
     outcomes.push(outcome);
     const label = isMissed(outcome) ? 'MISSED' : isFalseAlarm(outcome) ? 'FALSE ALARM' : 'ok';
-    console.log(label, JSON.stringify(outcome));
+    console.log(label, JSON.stringify({ ...outcome, seconds: Math.round(process.cpuUsage(start).user / 1e6) }));
   }
 
   const count = (test: (outcome: Outcome) => boolean) => outcomes.filter(test).length;
