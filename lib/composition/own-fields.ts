@@ -1,5 +1,6 @@
 // Fields of a resource that depend on the resource itself, as it was last seen.
 import { fallback, isPresent, orElse } from '../expr/absence';
+import { first } from '../expr/collections';
 import { json } from '../expr/documents';
 import { expr, isPlainObject, toNode } from '../expr/facade';
 import { field } from '../expr/field';
@@ -89,7 +90,8 @@ export function withCreatedValue<T extends Node>(tree: T, path: FieldPath, writt
     }
     if (node.kind !== 'list' || typeof key !== 'number') return node;
     const item = node.items[key];
-    const next = item && visit(item, rest, toNode(at(expr<unknown[]>(seen), key)));
+    const list = expr<unknown[]>(seen.kind === 'ref' ? { ...seen, shape: { type: 'array' } } : seen);
+    const next = item && visit(item, rest, toNode(key === 0 ? first(list) : at(list, key)));
     return next && next !== item ? { ...node, items: node.items.with(key, next) } : node;
   };
   return visit(tree, path, toNode(lastSeen(writtenAt))) as T;

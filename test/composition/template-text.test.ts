@@ -22,9 +22,9 @@ const textOf = (folder) =>
 const sizeSinceRelease = (folder) => textOf(folder).length / textOf(compositions(RELEASED)).length;
 
 test('the reference compositions are at most three quarters of their first size, for what they did then', () => {
-  // They have since learnt to rotate a password, and to roll pods when a Secret changes.
+  // They have since learnt to rotate a password, to roll pods when a Secret changes, and to resize a server.
   const methods = Object.getPrototypeOf(x.RemoteObject.prototype);
-  for (const name of ['restartOn', 'renewOn']) jest.spyOn(methods, name).mockImplementation(() => {});
+  for (const name of ['restartOn', 'renewOn', 'keepAsCreated']) jest.spyOn(methods, name).mockImplementation(() => {});
   const { status } = x.Composition.prototype;
   jest.spyOn(x.Composition.prototype, 'status').mockImplementation(function (this: x.Composition, fields) {
     if (!('secretVersion' in fields)) status.call(this, fields);

@@ -288,16 +288,10 @@ spec:
                           accessModes: [ReadWriteOnce]
                           resources:
                             requests:
-                              {{- if not (has (kindOf $server.observed.spec.forProvider.manifest.spec.volumeClaimTemplates) (list "slice" "invalid")) }}
-                                {{- fail (printf "remote-server: %s is not a list." "this.observed.spec.forProvider.manifest.spec.volumeClaimTemplates") }}
-                              {{- end }}
-                              {{- $storage := first list }}
-                              {{- if and (ge 0 0) (lt 0 (len (default list $server.observed.spec.forProvider.manifest.spec.volumeClaimTemplates))) }}
-                                {{- $storage = index (default list $server.observed.spec.forProvider.manifest.spec.volumeClaimTemplates) 0 }}
-                              {{- end }}
-                              {{- $storage2 := $storage.spec.resources.requests.storage }}
-                              {{- if eq $storage2 nil }}{{ $storage2 = index (dict "small" "5Gi" "medium" "20Gi" "large" "100Gi") $spec.size }}{{ end }}
-                              storage: {{ toJson $storage2 }}
+                              {{- $storage :=
+                                  (first (default list $server.observed.spec.forProvider.manifest.spec.volumeClaimTemplates)).spec.resources.requests.storage }}
+                              {{- if eq $storage nil }}{{ $storage = index (dict "small" "5Gi" "medium" "20Gi" "large" "100Gi") $spec.size }}{{ end }}
+                              storage: {{ toJson $storage }}
               {{- end }}
               {{- template "report" $server }}
 

@@ -16,7 +16,7 @@ spec:
       labels:
         app.kubernetes.io/name: crossplane-smoke-test
       annotations:
-        checksum/control-plane: d7757e9b0533838e
+        checksum/control-plane: 76c497a717db99ab
     spec:
       automountServiceAccountToken: true
       containers:

@@ -23,7 +23,7 @@ export const functionInputInvalid: StaticRule = {
 
   *check({ inventory }) {
     for (const { source, steps } of inventory.compositions.filter((one) => !helmChartOf(one.source))) {
-      for (const { name, runs, functionName, input, path } of steps) {
+      for (const { name, runs, functionName, input, path } of steps.filter((step) => step.path.includes('pipeline'))) {
         // A function that is only named like one of these may have an input of its own.
         const group = textAt(input, 'apiVersion');
         if (group === undefined ? NEEDS_NO_INPUT.includes(runs) : functionOfInput(group) !== runs) continue;

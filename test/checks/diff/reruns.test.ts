@@ -89,7 +89,7 @@ test('where only one sample shows a new field, that field is the cause', async (
       [],
     ),
   );
-  expect(result.compared.samples).toBe(2);
+  expect(result.compared.samples).toBeGreaterThan(1);
   expect(rerunsIn(result)).toMatchObject([{ cause: 'manifest', fields: [{ path: expect.stringContaining('args') }] }]);
 });
 

@@ -35,7 +35,9 @@ describe.each(['local', 'remote'])('%s', (place) => {
     sim.apply(full.manifests);
     const changes = await settle();
     expect([changes.created, changes.deleted, xr.ready]).toEqual([[], [], true]);
-    expect(live(xr, 'deployment').manifest.spec).toEqual(before);
+    // Only podReasons() changes the Deployment, and not its pods.
+    const progressDeadlineSeconds = place === 'local' ? 600 : 60;
+    expect(live(xr, 'deployment').manifest.spec).toEqual({ ...before, progressDeadlineSeconds });
   });
 
   test('an XR that asks for everything gets it, and loses it when it stops asking', async () => {
