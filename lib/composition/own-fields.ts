@@ -12,10 +12,11 @@ import type { Expr, Operand } from '../expr/types';
 import type { FieldPath } from '../kubernetes/field-path';
 import { own } from './model';
 import { withField } from './patch';
+import { OWN_STATE } from './stored/headings';
 
 /** A field of the resource that is being printed, as it was last seen. It is absent before the resource exists. */
 const lastSeen = (path: readonly string[]): Expr<unknown> =>
-  expr({ ...own('observed'), path: ['observed', ...path], absence: 'optional', shape: undefined });
+  expr({ ...own(OWN_STATE), path: [OWN_STATE, ...path], absence: 'optional', shape: undefined });
 
 const fieldAt = (node: Node, path: readonly string[]): Node => path.reduce(field, node);
 

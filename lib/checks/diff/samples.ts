@@ -231,7 +231,7 @@ class SampleComparison {
     const { now } = this;
     if (!now?.xrd) return false;
     const { drafts, skips } = await this.tried(now, now.xrd, sample, (one) => one.create());
-    const texts = textsOf(sample.xr).filter(({ length }) => length > 2);
+    const texts = textsOf(sample.xr).filter(({ length }) => length > 1);
     const isOfSample = ({ message }: Draft) =>
       message.includes('error calling fail') || texts.some((text) => message.includes(`"${text}"`));
     if (sample.options.assumed.length === 0) {

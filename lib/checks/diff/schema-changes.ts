@@ -2,6 +2,7 @@ import { equal, own } from '../../kubernetes/values';
 import { type OpenApiSchema, valuesOf } from '../../schema/openapi';
 import { sha256 } from '../../simulator/identity';
 import type { Impact } from './result';
+import { admitsAsMuch } from './rule-implication';
 
 export interface SchemaChange {
   readonly type: string;
@@ -77,7 +78,14 @@ function* rules(old: OpenApiSchema, now: OpenApiSchema): Generator<Found> {
   const textsOf = (schema: OpenApiSchema) =>
     (schema['x-kubernetes-validations'] ?? []).map(({ rule }) => rule.trim().replace(/\s*\n\s*/g, ' '));
   const [before, after] = [textsOf(old), textsOf(now)];
+  // With optionalOldSelf a rule runs on creation too, which its text does not show.
+  const enforced = now['x-kubernetes-validations']?.some((rule) => rule.optionalOldSelf) ? [] : before;
   for (const rule of after.filter((one) => !before.includes(one))) {
+    if (enforced.some((earlier) => admitsAsMuch(earlier, rule))) {
+      const message = `The new rule ${rule} admits all that an old one did.`;
+      yield { type: 'rule-added', impact: 'safe', message, detail: sha256(rule).slice(0, 8) };
+      continue;
+    }
     const effect = rule.includes('oldSelf') ? 'edits that were allowed may now be refused' : REFUSED;
     const message = `With the new rule ${rule}, ${effect}.`;
     yield { type: 'rule-added', impact: 'breaking', message, detail: sha256(rule).slice(0, 8) };

@@ -1,4 +1,5 @@
 import { type FieldPath, segments } from '../../kubernetes/field-path';
+import type { LoadedManifest } from '../../manifests/origin';
 import { prune } from '../../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
 import { at, leavesOf, textAt } from '../fields';
@@ -22,7 +23,24 @@ export const statusUndeclared: Rule = {
   fix: "Declare the field in the XRD's status.",
 
   *check({ runs, inventory }) {
+    const reported = new Set<LoadedManifest>();
+    for (const { source, steps, xrd } of inventory.compositions) {
+      const schema = xrd && inventory.kinds.get(xrd.type)?.schemas.get(xrd.type.apiVersion);
+      for (const step of schema ? steps.filter(({ runs }) => runs === 'function-patch-and-transform') : []) {
+        for (const [path, field] of leavesOf(step.input)) {
+          const type = path.at(-1) === 'toFieldPath' ? textAt(step.input, [...path.slice(0, -1), 'type']) : undefined;
+          if (!/ToComposite/.test(type ?? '') || typeof field !== 'string' || !field.startsWith('status.')) continue;
+          if (isDeclared(schema, segments(field))) continue;
+          reported.add(source);
+          yield {
+            at: { source, path: [...step.path, 'input', ...path] },
+            message: `It patches ${field}, which ${xrd?.name ?? ''} does not declare.`,
+          };
+        }
+      }
+    }
     for (const run of runs.filter(({ error = '' }) => FAILURES.status.test(error))) {
+      if (reported.has(run.composition.source)) continue;
       const { error = '', composition, xrd, desired } = run;
       const schema = inventory.kinds.get(xrd.type)?.schemas.get(xrd.type.apiVersion)?.properties?.status ?? {};
       const undeclared = prune(schema, at(desired[1], 'composite.resource.status') ?? {}, 'status').pruned;
@@ -39,20 +57,6 @@ export const statusUndeclared: Rule = {
           level: run.restsOnMadeUp || !run.source ? 'unchecked' : 'error',
           message: `With simulated values, its status is refused: ${error.replace(/^[^]*resource status: /, '')}`,
         };
-    }
-    for (const { source, steps, xrd } of inventory.compositions) {
-      const schema = xrd && inventory.kinds.get(xrd.type)?.schemas.get(xrd.type.apiVersion);
-      for (const step of schema ? steps.filter(({ runs }) => runs === 'function-patch-and-transform') : []) {
-        for (const [path, field] of leavesOf(step.input)) {
-          const type = path.at(-1) === 'toFieldPath' ? textAt(step.input, [...path.slice(0, -1), 'type']) : undefined;
-          if (!/ToComposite/.test(type ?? '') || typeof field !== 'string' || !field.startsWith('status.')) continue;
-          if (isDeclared(schema, segments(field))) continue;
-          yield {
-            at: { source, path: [...step.path, 'input', ...path] },
-            message: `It patches ${field}, which ${xrd?.name ?? ''} does not declare.`,
-          };
-        }
-      }
     }
   },
 };

@@ -1,4 +1,4 @@
-import { ASSERTION_HEADING, isSigned } from '../../composition/stored/headings';
+import { ASSERTION_HEADING, isSigned, OWN_STATE } from '../../composition/stored/headings';
 import type { Operand, Statement, Template } from '../../go-template/engine';
 import { positionOf } from '../../go-template/engine/position';
 import type { CompositionEntry, StepEntry } from '../inventory';
@@ -60,7 +60,11 @@ const VARIABLES = /^\$(pass|problems|messages|found|fetched|observed|id|why|seen
 
 function isRecord(operand: Operand): boolean {
   if (operand.kind !== 'variable' || /^\$(xr|spec)$|Item\d*$/.test(operand.name)) return false;
-  return VARIABLES.test(operand.name) || (operand.path.length === 1 && RECORDS.test(operand.path[0] ?? ''));
+  return (
+    VARIABLES.test(operand.name) ||
+    operand.path[0] === OWN_STATE ||
+    (operand.path.length === 1 && RECORDS.test(operand.path[0] ?? ''))
+  );
 }
 
 /** Whether a choice is one that this library's compiler adds, to wait, to hold or to keep. */

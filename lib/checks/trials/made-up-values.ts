@@ -18,8 +18,9 @@ const NEGATED = /^(un|in|non)|not/i;
 export const soundsHealthy = (word: unknown): boolean =>
   typeof word === 'string' && HEALTHY.test(word) && !NEGATED.test(word);
 
-/** Whether a field is one that a resource has only when something is wrong. */
-export const tellsOfFailure = (field: string): boolean => /error|fail|warning|unavailable|unready/i.test(field);
+/** Whether a field is one that a resource has only when something is wrong or under way. */
+export const tellsOfFailure = (field: string): boolean =>
+  /error|fail|warning|unavailable|unready|resizing|pending/i.test(field);
 
 export type Shape = NonNullable<Read['type']>;
 

@@ -10,7 +10,7 @@ import { allEntries, dependenciesOf, isNamedAhead, originOf, own, type ResourceE
 import { withField } from '../patch';
 import { homeOf, isSecretKind, sentSecret } from '../secrets';
 import { REVISION } from '../stored/annotations';
-import { resourceHeading } from '../stored/headings';
+import { OWN_STATE, resourceHeading } from '../stored/headings';
 import { inputNames, isRemembered } from '../stored/input-names';
 import { revisionParts } from '../stored/revision';
 import type { Absences } from './absences';
@@ -220,6 +220,9 @@ export class ResourceWriter {
       ['metadata', 'annotations'],
       isFixed ? fixed : call('merge', given, own('marks')),
     );
+    if (freeRefs(manifest).some(({ root, path }) => originOf(root)?.part === 'own' && path[0] === OWN_STATE)) {
+      context.out.set(this.state, OWN_STATE, select(this.state, 'observed'));
+    }
     writeDocument(this.unit.lowering, document, new Map([[fixed, context.callOf(this.marks, this.state)]]));
   }
 

@@ -67,3 +67,6 @@ function unsignedHeadings(template: string): Found[] {
     return { key, kind, after, was: [], index };
   });
 }
+
+/** The field of a resource's variable through which the compiler's own lines read that resource. */
+export const OWN_STATE = 'itself';

@@ -22,7 +22,7 @@ const XRD = 'CompositeResourceDefinition';
 const NOT_APPLIED = /(^|\/)(targets|flux|argo-cd|6-smoke-test|openchoreo)\/|\.(?!yaml$)\w+$/;
 /** What each provider's CRDs give a managed resource that names no config. */
 const DEFAULT_CONFIG = { kind: 'ClusterProviderConfig', name: 'default' };
-const TYPES = [undefined, 'object', 'array', 'string', 'integer', 'number', 'boolean'];
+const TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
 const COSMETIC = /^(metadata\.(labels|annotations)|spec\.forProvider\.(tags|labels|description))/;
 
 const idOf = ({ apiVersion, kind, metadata }) =>
@@ -93,6 +93,9 @@ function refusal(action: () => unknown): string | undefined {
   }
 }
 
+/** Without the numbers of lines. */
+const causeOf = ({ error }) => error?.replace(/\d/g, '');
+
 function stateOf(sim: Simulator) {
   const servers = [sim._server, ...sim._plane.targets.servers.values()];
   return {
@@ -129,7 +132,10 @@ function harmOf({ kind }, { path, before, after }): boolean {
 }
 
 const hasKnownTypes = (schema): boolean =>
-  TYPES.includes(schema?.type) &&
+  (TYPES.includes(schema?.type) ||
+    schema === true ||
+    schema?.['x-kubernetes-int-or-string'] ||
+    schema?.['x-kubernetes-preserve-unknown-fields']) &&
   [...Object.values(schema?.properties ?? {}), schema?.items, schema?.additionalProperties]
     .filter(Boolean)
     .every(hasKnownTypes);
@@ -139,7 +145,8 @@ function refusedDefinition(manifest, olds: any[]): string | undefined {
   const { kind, metadata, spec } = manifest;
   if (kind === 'Composition' && (spec?.mode ?? 'Pipeline') !== 'Pipeline') return 'its mode is not Pipeline';
   if (kind !== XRD) return undefined;
-  if (spec?.versions?.some(({ schema }) => !hasKnownTypes(schema?.openAPIV3Schema))) return 'a type is unknown';
+  if (spec?.versions?.some(({ schema }) => !hasKnownTypes(schema?.openAPIV3Schema)))
+    return 'a type is missing or unknown';
   const fixed = (xrd) => [xrd.spec?.group, xrd.spec?.names, xrd.spec?.scope ?? 'Namespaced'];
   const old = olds.find((one) => idOf(one) === idOf(manifest));
   if (old && !isDeepStrictEqual(fixed(old), fixed(manifest))) return 'its group, names or scope change';
@@ -168,7 +175,8 @@ async function swapPlane(olds: any[], news: any[]): Promise<Verdict> {
   const sim = new Simulator([olds, xrs, SURROUNDINGS]);
   await sim.settle({ healthy });
   const before = stateOf(sim);
-  let changed;
+  const errors = new Map(sim.xrs.map((xr) => [String(xr), causeOf(xr)]));
+  let changed, failsOtherwise;
   try {
     new Simulator([news.filter(({ kind }) => kind === XRD), applicants]);
     sim.apply([news, xrs]);
@@ -177,6 +185,7 @@ async function swapPlane(olds: any[], news: any[]): Promise<Verdict> {
     const [removed] = [...changes.deleted, ...changes.orphaned];
     if (removed) return harmful(`${removed.kind} ${removed.name} is deleted or orphaned`);
     changed = changes.changed;
+    failsOtherwise = sim.xrs.find((xr) => xr.error && errors.get(String(xr)) && causeOf(xr) !== errors.get(String(xr)));
     const fresh = new Simulator([news, xrs, SURROUNDINGS]);
     await fresh.settle({ healthy });
     const broken = breakage(before, sim) ?? breakage(before, fresh);
@@ -191,6 +200,7 @@ async function swapPlane(olds: any[], news: any[]): Promise<Verdict> {
   if (harm) return harmful(`${describe(harm)} changes`);
   const cloudEdit = edits.find(({ manifest, field }) => isCloud(manifest) && !COSMETIC.test(field.path));
   const unknown = cloudEdit ? describe(cloudEdit) : touched.filter((one) => !isRun(one)).map(idOf)[0];
+  if (failsOtherwise) return { verdict: 'unknown', why: `${failsOtherwise} fails on each side, for another cause` };
   return unknown ? { verdict: 'unknown', why: unknown } : { verdict: 'harmless' };
 }
 
