@@ -99,6 +99,7 @@ spec:
               {{- if not $server.missing }}
                 {{- template "judge" list $server "7624c401" $service.name $spec.version $spec.database $spec.existingSecret $credentials.name $spec.size }}
                 {{- template "awaitTrigger" list $server (index (default dict $server.observed.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
+                {{- $_ := set $server "itself" $server.observed }}
               ---
               apiVersion: apps/v1
               kind: StatefulSet
@@ -195,7 +196,7 @@ spec:
                     accessModes: [ReadWriteOnce]
                     resources:
                       requests:
-                        {{- $storage := (first (default list $server.observed.spec.volumeClaimTemplates)).spec.resources.requests.storage }}
+                        {{- $storage := (first (default list $server.itself.spec.volumeClaimTemplates)).spec.resources.requests.storage }}
                         {{- if eq $storage nil }}{{ $storage = index (dict "small" "5Gi" "medium" "20Gi" "large" "100Gi") $spec.size }}{{ end }}
                         storage: {{ toJson $storage }}
               {{- end }}

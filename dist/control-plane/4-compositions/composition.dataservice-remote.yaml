@@ -169,6 +169,7 @@ spec:
                     $spec.size }}
                 {{- template "awaitTrigger" list $server
                     (index (default dict $server.observed.status.atProvider.manifest.spec.template.metadata.annotations) "cdk8s-crossplane/restarted-on") }}
+                {{- $_ := set $server "itself" $server.observed }}
               ---
               apiVersion: kubernetes.m.crossplane.io/v1alpha1
               kind: Object
@@ -289,7 +290,7 @@ spec:
                           resources:
                             requests:
                               {{- $storage :=
-                                  (first (default list $server.observed.spec.forProvider.manifest.spec.volumeClaimTemplates)).spec.resources.requests.storage }}
+                                  (first (default list $server.itself.spec.forProvider.manifest.spec.volumeClaimTemplates)).spec.resources.requests.storage }}
                               {{- if eq $storage nil }}{{ $storage = index (dict "small" "5Gi" "medium" "20Gi" "large" "100Gi") $spec.size }}{{ end }}
                               storage: {{ toJson $storage }}
               {{- end }}

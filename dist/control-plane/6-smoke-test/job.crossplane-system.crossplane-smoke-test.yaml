@@ -16,7 +16,7 @@ spec:
       labels:
         app.kubernetes.io/name: crossplane-smoke-test
       annotations:
-        checksum/control-plane: 76c497a717db99ab
+        checksum/control-plane: c82004ce7a2544eb
     spec:
       automountServiceAccountToken: true
       containers:

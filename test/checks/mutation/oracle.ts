@@ -140,10 +140,14 @@ const hasKnownTypes = (schema): boolean =>
     .filter(Boolean)
     .every(hasKnownTypes);
 
-/** Why an API server refuses a definition that the simulator would take. */
+/** Why an API server or Crossplane refuses a definition that the simulator would take. */
 function refusedDefinition(manifest, olds: any[]): string | undefined {
   const { kind, metadata, spec } = manifest;
   if (kind === 'Composition' && (spec?.mode ?? 'Pipeline') !== 'Pipeline') return 'its mode is not Pipeline';
+  const functions = olds.filter((one) => one.kind === 'Function').map((one) => one.metadata.name);
+  const isInstalled = ({ functionRef }) => functions.length === 0 || functions.includes(functionRef?.name);
+  if (kind === 'Composition' && Array.isArray(spec?.pipeline) && !spec.pipeline.every(isInstalled))
+    return 'it lacks a function';
   if (kind !== XRD) return undefined;
   if (spec?.versions?.some(({ schema }) => !hasKnownTypes(schema?.openAPIV3Schema)))
     return 'a type is missing or unknown';

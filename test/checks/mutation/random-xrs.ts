@@ -29,7 +29,7 @@ export function randomValue(schema, dice: Dice, known: Map<string, unknown[]>, f
   const isScalar = schema.type !== 'object' && schema.type !== 'array';
   if (known.has(field) && chance(isScalar ? 70 : 30)) return pick(known.get(field));
   if (schema.default !== undefined && chance(isScalar ? 40 : 10)) return schema.default;
-  const size = (least = 0, most = 3) => Math.min(least + below(4), most);
+  const size = (least = 0, most = 3) => (most <= 16 && chance(15) ? most : Math.min(least + below(4), most));
   switch (schema.type) {
     case 'boolean':
       return chance(50);

@@ -2,7 +2,10 @@ import { isFalseAlarm, isMissed, tryMutant } from './mutants';
 import { PLATFORMS } from './platforms';
 
 // A few mutants of the smallest platforms. `npm run test:mutation` runs the whole test.
-const SMALL = PLATFORMS.filter(({ name }) => /^(store|ported|canary)/.test(name));
+const SMALL = PLATFORMS.filter(({ name }) => /^(store|ported|canary)/.test(name)).map((one) => ({
+  ...one,
+  weight: one.name === 'canary' ? 1 : 4,
+}));
 
 test('diff blocks each harmful mutant, and passes each harmless one', async () => {
   // A mutant's synth may warn.

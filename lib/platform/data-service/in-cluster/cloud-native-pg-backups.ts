@@ -2,7 +2,11 @@ import {
   ObjectStore,
   type ObjectStoreSpecConfiguration,
 } from '../../../../imports/kinds/barmancloud.cnpg.io/v1/ObjectStore';
-import type { Cluster } from '../../../../imports/kinds/postgresql.cnpg.io/v1/Cluster';
+import type {
+  Cluster,
+  ClusterSpec,
+  ClusterSpecBootstrapRecovery,
+} from '../../../../imports/kinds/postgresql.cnpg.io/v1/Cluster';
 import { ScheduledBackup } from '../../../../imports/kinds/postgresql.cnpg.io/v1/ScheduledBackup';
 import {
   and,
@@ -12,6 +16,7 @@ import {
   get,
   ifPresent,
   includes,
+  type Input,
   isPresent,
   ne,
   not,
@@ -91,13 +96,12 @@ export class Archive {
     );
   }
 
-  /** For the Cluster's `plugins`. */
-  get plugin() {
-    return { ...this.reference(this.name), isWALArchiver: true };
+  get plugins(): Input<ClusterSpec['plugins']> {
+    return [{ ...this.reference(this.name), isWALArchiver: true }];
   }
 
   /** For the `externalClusters` of a Cluster that is restored. */
-  source(restoreFrom: Expr<RestoreFrom>) {
+  source(restoreFrom: Expr<RestoreFrom>): Input<ClusterSpec['externalClusters']> {
     const { composition, spec } = this.context;
     // Under another name, the operator would add an empty database beside the restored one.
     const archived = orElse(regexFind(orElse(restoreFrom.archive, ''), /^[^.]+\.([^.]+)\.\d+$/, 1), spec.database);
@@ -162,7 +166,10 @@ export class Archive {
 }
 
 /** How far a restore goes. */
-export function recoveryTarget({ backup, time }: Expr<NonNullable<RestoreFrom>>) {
+export function recoveryTarget({
+  backup,
+  time,
+}: Expr<NonNullable<RestoreFrom>>): Input<ClusterSpecBootstrapRecovery['recoveryTarget']> {
   return ifPresent(
     backup,
     (backupID) => ({ backupID, targetImmediate: true }),

@@ -175,7 +175,7 @@ export class CloudNativePg<TFields extends z.ZodRawShape = NoFields> extends Bac
                   })),
               },
               externalClusters: from && archive?.source(from),
-              plugins: archive && [archive.plugin],
+              plugins: archive?.plugins,
               // A managed role follows the Secret, also in a Cluster that has outlived its first one.
               managed: { roles: [{ name: spec.database, login: true, passwordSecret: secret }] },
               storage: { size: str`${size.storageGb}Gi`, storageClass: storageClassName },
