@@ -46,7 +46,7 @@ export interface WorkloadFeature<
   readonly statusFields?: TStatusFields;
 
   /**
-   * Rules on the whole spec. It is given the names of the spec's fields, since a rule can name only those that exist.
+   * Rules on the whole spec. It is given the names of all the features' fields, since a rule can name only those that exist.
    *
    * @default - none
    */

@@ -88,7 +88,7 @@ export class WorkloadXrd<
       rules: [
         ...workloadRules,
         ...(data ? dataRules : []),
-        ...features.flatMap((one) => one.rules?.(Object.keys(spec.shape)) ?? []),
+        ...features.flatMap((one) => one.rules?.(features.flatMap(({ fields = {} }) => Object.keys(fields))) ?? []),
         ...(props.rules ?? []),
       ],
       printerColumns: [

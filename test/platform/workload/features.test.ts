@@ -201,9 +201,21 @@ test.each([
   [{ files: [{ path: 'etc', secret: 'a' }] }, 'spec.files[0].path'],
   [{ livenessProbe: {} }, 'set either path or command'],
   [{ storage: EVERYTHING.storage, replicas: 2 }, 'a volume serves one pod'],
+  [{ scratch: { path: '/a' }, files: [{ path: '/a', secret: 'a' }] }, 'files has that path too'],
+  [{ scratch: { path: '/a' }, storage: { path: '/a', sizeGb: 1 } }, 'scratch has that path too'],
+  [{ scheduledJobs: [{ name: 'a', schedule: '0 24 * * *', args: [] }] }, 'spec.scheduledJobs[0].schedule'],
+  [{ scheduledJobs: [{ name: 'a', schedule: '@daily', timeZone: 'paris', args: [] }] }, 'timeZone'],
   [{ migration: {} }, 'it would run the app itself'],
   [{ scheduledJobs: [{ name: 'a', schedule: 'nightly', args: [] }] }, 'spec.scheduledJobs[0].schedule'],
 ])('admission refuses %j', (spec, message) => expect(() => full.start('local').app(spec)).toThrow(message));
+
+test.each(['*/15 * * * *', '0,30 8-18/2 1,15 jan-jun MON-FRI', '59 23 31 12 6', '05 04 ? * 0', '@weekly'])(
+  'admission takes the schedule %s',
+  (schedule) => {
+    const scheduledJobs = [{ name: 'a', schedule, timeZone: 'America/Argentina/Buenos_Aires', args: [] }];
+    expect(full.start('local').app({ scheduledJobs }).exists).toBe(true);
+  },
+);
 
 test('admission refuses a smaller volume, and a host outside the domains', () => {
   const xr = full.start('local').app({ storage: EVERYTHING.storage });

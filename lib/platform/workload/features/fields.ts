@@ -1,5 +1,6 @@
 // The schemas that several features share. Each has a limit, since the API server estimates the cost of rules by them.
 import { z } from 'zod';
+import type { ValidationRule } from '../../../core';
 
 /** A program and its arguments, or the arguments alone. No shell reads them. */
 export const words = () => z.array(z.string().max(32_768)).max(256);
@@ -17,6 +18,21 @@ export const folder = () =>
     .max(256)
     .regex(/^(\/[^/:]+)+$/)
     .describe('A folder in the container.');
+
+/** Rules that keep a field's `path` apart from those of other features, since Kubernetes refuses two mounts in one place. */
+export function ownFolder(field: string, others: readonly string[]): ValidationRule[] {
+  const isElsewhere = {
+    files: `self.files.all(one, one.path != self.${field}.path)`,
+    scratch: `self.scratch.path != self.${field}.path`,
+  };
+  return Object.entries(isElsewhere)
+    .filter(([other]) => other !== field && others.includes(other))
+    .map(([other, test]) => ({
+      rule: `!has(self.${field}) || !has(self.${other}) || ${test}`,
+      message: `${other} has that path too, so choose another`,
+      fieldPath: `.${field}`,
+    }));
+}
 
 export const seconds = () => z.int().min(1).max(86_400);
 

@@ -3,18 +3,32 @@ import { k8s, keyedList, str, withRules } from '../../../core';
 import { defineWorkloadFeature } from '../feature';
 import { SOMETHING_TO_RUN, taskFields } from './fields';
 
+/** One of cron's fields: a list of values, ranges and steps. */
+function cronField(value: string): string {
+  const part = `([*?]|(${value})(-(${value}))?)(/[1-9][0-9]?)?`;
+  return `${part}(,${part})*`;
+}
+
+const inAnyCase = (names: string) => names.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+
+const [MINUTE, HOUR, DAY] = ['[0-5]?[0-9]', '[01]?[0-9]|2[0-3]', '0?[1-9]|[12][0-9]|3[01]'];
+const MONTH = `0?[1-9]|1[0-2]|${inAnyCase('jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec')}`;
+const WEEKDAY = `[0-6]|${inAnyCase('sun|mon|tue|wed|thu|fri|sat')}`;
+const FIVE_FIELDS = [MINUTE, HOUR, DAY, MONTH, WEEKDAY].map(cronField).join(' ');
+const SCHEDULE = new RegExp(`^(@(hourly|daily|weekly|monthly|yearly)|${FIVE_FIELDS})$`);
+
 const job = z.object({
   name: z
     .string()
     .max(30)
     .regex(/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/),
-  schedule: z
+  schedule: z.string().max(128).regex(SCHEDULE).describe("In cron's five fields, or a word such as @daily."),
+  timeZone: z
     .string()
-    .max(128)
-    .regex(/^(@(yearly|monthly|weekly|daily|hourly)|[-*,/\w]+( [-*?,/\w]+){4})$/)
-    .meta({ examples: ['0 3 * * *'] })
-    .describe("In cron's five fields, or a word such as @daily."),
-  timeZone: z.string().max(64).default('Etc/UTC'),
+    .max(64)
+    .regex(/^(UTC|GMT|[A-Z]\w+(\/[-+\w]+){1,2})$/)
+    .default('UTC')
+    .describe('UTC, or a name such as Europe/Paris.'),
   suspend: z.boolean().default(false),
   ...taskFields(3600),
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ifPresent, quantity, str } from '../../../core';
 import { defineWorkloadFeature } from '../feature';
-import { folder } from './fields';
+import { folder, ownFolder } from './fields';
 
 /** `scratch`: an empty folder to write in, which goes with its pod. */
 export function scratch() {
@@ -12,6 +12,7 @@ export function scratch() {
         .optional()
         .describe('An empty folder to write in. Each pod has its own, which goes with it.'),
     },
+    rules: (fields) => ownFolder('scratch', fields),
     pod: ({ xr: { spec } }) => ({
       volumes: [ifPresent(spec.scratch, ({ size }) => ({ name: 'scratch', emptyDir: { sizeLimit: str`${size}` } }))],
       volumeMounts: [ifPresent(spec.scratch, ({ path }) => ({ name: 'scratch', mountPath: path }))],

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ifPresent, isPresent, k8s, present, str, when, withRules } from '../../../core';
 import { defineWorkloadFeature } from '../feature';
-import { folder } from './fields';
+import { folder, ownFolder } from './fields';
 
 export interface StorageOptions {
   /**
@@ -22,7 +22,8 @@ export function storage({ storageClassName }: StorageOptions = {}) {
     fields: {
       storage: z.object({ path: folder(), sizeGb }).optional().describe('A folder that outlasts the pod.'),
     },
-    rules: () => [
+    rules: (fields) => [
+      ...ownFolder('storage', fields),
       {
         rule: '!has(self.storage) || !has(self.autoscaling) && (!has(self.replicas) || self.replicas <= 1)',
         message: 'a volume serves one pod, so use one replica and no autoscaling',
