@@ -31,7 +31,7 @@ export interface Finding {
 
 /** @internal */
 export function originOf(source: LoadedManifest, path: FieldPath = [], lineInValue?: number): FindingOrigin {
-  const { kind, metadata } = source.manifest;
+  const { kind, metadata } = (source.claim ?? source).manifest;
   const { name = '(unnamed)', namespace } = metadata ?? {};
   return { ...source.locate(path, lineInValue), resource: `${kind} ${namespace ? `${namespace}/` : ''}${name}` };
 }

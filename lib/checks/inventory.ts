@@ -10,6 +10,7 @@ import { builtInFor } from '../simulator/functions/built-ins';
 import { legacyPipeline } from '../simulator/legacy-composition';
 import { Kinds } from '../simulator/kinds';
 import { Definition } from '../simulator/xrd';
+import { withClaimsAsXrs } from './claims';
 import { unusableXrd } from './definitions';
 import { at, groupBy, listAt, mapAt, textAt, textsAt } from './fields';
 
@@ -90,6 +91,10 @@ export const nameOf = ({ manifest }: LoadedManifest): string => manifest.metadat
 
 /** The manifests of one control plane, indexed. Building it is linear, and loads neither the simulator nor CEL. */
 export class Inventory {
+  /** What is applied to the control plane, with the XR of each claim in the claim's place. */
+  readonly manifests: readonly LoadedManifest[];
+  /** The claims as they are written. */
+  readonly claims: readonly LoadedManifest[];
   /** Those that Crossplane would refuse are left out. `ofKind` has them all. */
   readonly xrds: readonly XrdEntry[];
   readonly compositions: readonly CompositionEntry[];
@@ -111,8 +116,7 @@ export class Inventory {
   private readonly functions: ReadonlyMap<string, PackageEntry>;
 
   constructor(
-    /** What is applied to the control plane. */
-    readonly manifests: readonly LoadedManifest[],
+    given: readonly LoadedManifest[],
     /** The name of a `ControlPlane`, for what lies under `planes/<name>/`, or else its folder if it has one. */
     readonly plane?: string,
     /** The account and its rights on each target, by the name of its provider config, from `targets/<name>/`. */
@@ -121,7 +125,13 @@ export class Inventory {
     readonly delivery: readonly LoadedManifest[] = [],
     readonly surroundings: Surroundings = {},
   ) {
-    this.byKind = groupBy(manifests, ({ manifest }) => groupKind(manifest));
+    this.xrds = given.filter(({ manifest }) => groupKind(manifest) === xrdKind).flatMap(xrdOf);
+    this.xrdsByKind = new Map(this.xrds.map((xrd) => [groupKind(xrd.type), xrd]));
+    for (const { definition } of this.xrds) this.kinds.addXrd(definition);
+    const hasClaims = this.xrds.some(({ definition }) => definition.claimKind !== undefined);
+    this.manifests = hasClaims ? withClaimsAsXrs(given, this.kinds) : given;
+    this.claims = this.manifests.flatMap(({ claim }) => claim ?? []);
+    this.byKind = groupBy([...this.manifests, ...this.claims], ({ manifest }) => groupKind(manifest));
     this.runtimeConfigs = this.ofKind('DeploymentRuntimeConfig.pkg.crossplane.io');
     this.providerConfigs = this.ofKind(
       'ClusterProviderConfig.kubernetes.m.crossplane.io',
@@ -134,13 +144,13 @@ export class Inventory {
     ).map((source) => packageOf(source, configs));
     this.functions = new Map(this.packages.filter(({ kind }) => kind === 'Function').map((one) => [one.name, one]));
 
-    this.xrds = this.ofKind(xrdKind).flatMap(xrdOf);
-    this.xrdsByKind = new Map(this.xrds.map((xrd) => [groupKind(xrd.type), xrd]));
-    for (const { definition } of this.xrds) this.kinds.addXrd(definition);
     const ownCrds = this.ofKind(crdKind).filter(({ manifest }) => !crdFault(manifest as KubeObject));
     // A folder of CRDs from a cluster has those that Crossplane made from the XRDs, as they were then.
     const isOfXrd = ({ manifest }: LoadedManifest) =>
-      this.xrdsByKind.has(`${textAt(manifest, 'spec.names.kind') ?? ''}.${textAt(manifest, 'spec.group') ?? ''}`);
+      this.kinds.get({
+        apiVersion: `${textAt(manifest, 'spec.group') ?? ''}/`,
+        kind: textAt(manifest, 'spec.names.kind') ?? '',
+      }) !== undefined;
     this.crds = [...(surroundings.crds ?? []).filter((crd) => !isOfXrd(crd)), ...ownCrds];
     for (const { manifest } of this.crds) this.kinds.addCrd(manifest as KubeObject);
     this.compositions = this.ofKind(compositionKind).map((source) => {

@@ -14,7 +14,8 @@ export function isManifest(value: unknown): value is Manifest {
 }
 
 /** Whether a manifest is a record of what Crossplane made, such as the saved output of a render, and not one to apply. */
-export function isRecord({ manifest }: LoadedManifest): boolean {
+export function isRecord(source: LoadedManifest): boolean {
+  const { manifest } = source.claim ?? source;
   return (
     at(manifest, 'status.conditions') !== undefined ||
     at(manifest, ['metadata', 'annotations', keyAnnotation]) !== undefined
@@ -64,11 +65,12 @@ export function withWrapped(resource: Resource): Resource[] {
 export function writtenResources({ manifests, compositions }: Inventory): Resource[] {
   const written = manifests
     .filter((source) => !isRecord(source))
-    .map((source): Resource => ({
-      manifest: source.manifest,
-      label: `${source.manifest.kind} ${source.manifest.metadata?.name ?? ''}`,
+    .map((source): Resource => {
+const { manifest } = source.claim ?? source;
+return {
+      manifest, label: `${manifest.kind} ${manifest.metadata?.name ?? ''}`,
       site: (path) => ({ source, path }),
-    }));
+    };});
   return [...written, ...compositions.flatMap(basesOf)].flatMap(withWrapped);
 }
 

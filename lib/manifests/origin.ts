@@ -20,6 +20,8 @@ export interface LoadedManifest {
    * settings that were not built, such as patches.
    */
   readonly kustomized?: { readonly by: readonly string[]; readonly unfinished: boolean };
+  /** The claim that is written there, where the manifest is the XR that Crossplane makes for it. */
+  readonly claim?: LoadedManifest;
 
   /**
    * The origin of a field, or of its nearest parent that exists. Lines are worked out on the first call.

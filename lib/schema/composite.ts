@@ -90,9 +90,24 @@ export function compositeSchema(
   scope: CompositeScope,
   updatePolicy = 'Automatic',
 ): OpenApiSchema {
+  return derivedSchema(declared, addedFields(scope, updatePolicy));
+}
+
+/** The schema of the CRD that Crossplane derives for the claims of a v1 XRD. */
+export function claimSchema(declared: OpenApiSchema, deletePolicy = 'Background'): OpenApiSchema {
+  const { resourceRefs, ...choices } = crossplaneField('LegacyCluster').properties ?? {};
+  const spec = {
+    ...choices,
+    compositeDeletePolicy: { ...text, enum: ['Background', 'Foreground'], default: deletePolicy },
+    resourceRef: texts(['apiVersion', 'kind', 'name']),
+    writeConnectionSecretToRef: reference,
+  };
+  return derivedSchema(declared, { ...addedFields('LegacyCluster', 'Automatic'), spec });
+}
+
+function derivedSchema(declared: OpenApiSchema, added: ReturnType<typeof addedFields>): OpenApiSchema {
   const { metadata, spec, status } = declared.properties ?? {};
   const maxLength = Math.min(metadata?.properties?.name?.maxLength ?? Infinity, MAX_COMPOSITE_NAME);
-  const added = addedFields(scope, updatePolicy);
   const shared = ['description', 'required', 'oneOf', 'x-kubernetes-validations'] as const;
   return {
     ...kept(declared, 'description', 'x-kubernetes-validations'),

@@ -133,9 +133,9 @@ export function admitStatus(kinds: Kinds, xr: KubeObject, status: Fields) {
   return { status: isMapping(object.status) ? object.status : {}, unchecked };
 }
 
-/** An XR at its XRD's referenceable version, and the fields lost on the way, as happens with no conversion webhook. */
+/** An XR or a claim at its XRD's referenceable version, and the fields lost on the way, as happens with no conversion webhook. */
 export function toReferenceable(kinds: Kinds, xr: KubeObject): { object: KubeObject; lost: readonly string[] } {
-  const { xrd, schemas } = kinds.get(xr) ?? {};
+  const { claimed, xrd = claimed, schemas } = kinds.get(xr) ?? {};
   const schema = xrd && xrd.apiVersion !== xr.apiVersion ? schemas?.get(xrd.apiVersion) : undefined;
   if (!xrd || !schema) return { object: xr, lost: [] };
   const { object, pruned } = admit(schema, { ...admitObject(kinds, xr, undefined).object, apiVersion: xrd.apiVersion });

@@ -92,7 +92,7 @@ export class CompositeReconciler {
       const stale = conditionsOf(this.xr.status)
         .filter(({ type }) => !systemConditions.has(type) && !reported.some((seen) => seen.type === type))
         .map(({ type }) => ({ type, ...undetermined }));
-      attempt(() => this.mark(reported, [unsynced(error.message), ...stale]));
+      attempt(() => this.mark(reported, [unsynced(error.message), ...stale], typesForClaim(xrd, record)));
     } finally {
       for (const { severity, step, reason = 'ComposeResources', message = '' } of record.results) {
         if (severity !== 'SEVERITY_NORMAL') this.warn(reason, `Pipeline step "${step}": ${message}`);
@@ -138,10 +138,11 @@ export class CompositeReconciler {
     const byResources =
       unready.length > 0 ? { ...creating, message: `Unready resources: ${some(unready)}` } : available;
     const explicit = { READY_TRUE: available, READY_FALSE: creating, READY_UNSPECIFIED: undefined };
-    this.mark(customConditions(record.conditions), [
+    const verdicts = [
       refused.length > 0 ? unsynced(`Unsynced resources: ${some(refused)}`) : synced,
       explicit[state.composite?.ready ?? 'READY_UNSPECIFIED'] ?? byResources,
-    ]);
+    ];
+    this.mark(customConditions(record.conditions), verdicts, typesForClaim(xrd, record));
   }
 
   /** The status is applied, so a field that the pipeline no longer returns goes. Conditions already there stay. */
@@ -152,7 +153,12 @@ export class CompositeReconciler {
     const existing = conditionsOf(this.xr.status);
     const added = conditionsOf(given).filter(({ type }) => !existing.some((condition) => condition.type === type));
     const conditions = [...existing, ...added];
-    const status = { ...given, ...(conditions.length > 0 && { conditions }) };
+    const claimConditionTypes = this.xr.status?.claimConditionTypes;
+    const status = {
+      ...given,
+      ...(conditions.length > 0 && { conditions }),
+      ...(claimConditionTypes !== undefined && { claimConditionTypes }),
+    };
     this.writeStatus(status, 'cannot compose resources: cannot apply composite resource status');
     this.applied = { given, xrd, status: this.xr.status };
   }
@@ -177,17 +183,26 @@ export class CompositeReconciler {
   }
 
   /** Crossplane's own conditions carry the generation. Those of functions do not. */
-  private mark(custom: readonly Condition[], system: readonly Condition[]): void {
+  private mark(custom: readonly Condition[], system: readonly Condition[], forClaim: readonly string[] = []): void {
     const observedGeneration = this.xr.metadata.generation;
     const stamp = (condition: Condition): Condition => ({ ...condition, observedGeneration });
     const conditions = [stamp(responsive), ...custom, ...system.map(stamp)];
     const status = withConditions(this.xr.status, this.plane.now, conditions);
-    this.writeStatus(status, 'cannot update composite resource status');
+    const shared = forClaim.length > 0 && {
+      claimConditionTypes: [...new Set([...((status.claimConditionTypes ?? []) as string[]), ...forClaim])],
+    };
+    this.writeStatus({ ...status, ...shared }, 'cannot update composite resource status');
   }
 
   private warn(reason: string, message: string): void {
     this.plane.journal.warn(this.xr, reason, message);
   }
+}
+
+/** The types of the conditions that a pass has addressed to the claim too. */
+function typesForClaim(xrd: Definition, { conditions }: PassRecord): string[] {
+  const shared = xrd.legacy ? conditions.filter(({ target }) => target === 'TARGET_COMPOSITE_AND_CLAIM') : [];
+  return customConditions(shared).map(({ type }) => type);
 }
 
 function customConditions(conditions: readonly FunctionCondition[]): Condition[] {

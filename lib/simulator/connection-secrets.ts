@@ -5,7 +5,10 @@ import { ReconcileError } from './reconcile-error';
 /** Base64 values by key. */
 export type ConnectionDetails = Readonly<Record<string, string>>;
 
-function secretOf(object: KubeObject): Reference | undefined {
+export const connectionSecretType = 'connection.crossplane.io/v1alpha1';
+
+/** The Secret that a resource's `writeConnectionSecretToRef` names. */
+export function secretOf(object: KubeObject): Reference | undefined {
   const to = object.spec?.writeConnectionSecretToRef as { name: string; namespace?: string } | undefined;
   return (
     to && { apiVersion: 'v1', kind: 'Secret', name: to.name, namespace: object.metadata.namespace ?? to.namespace }
@@ -31,7 +34,7 @@ export function publishConnectionDetails(server: ApiServer, owner: KubeObject, d
   server.apply('connection-publisher', {
     apiVersion,
     kind,
-    type: 'connection.crossplane.io/v1alpha1',
+    type: connectionSecretType,
     metadata: { ...names, ownerReferences: [asController(owner)] },
     ...(Object.keys(data).length > 0 && { data }),
   });

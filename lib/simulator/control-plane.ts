@@ -1,9 +1,13 @@
+import { findCondition } from '../kubernetes/conditions';
 import { objectKinds, usageKinds } from '../kubernetes/crossplane-kinds';
 import { crdKind } from '../kubernetes/kinds';
 import { leavesExternalResource } from '../kubernetes/management-policies';
-import { groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
+import { describe, groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
+import { InputError } from '../manifests/input-error';
 import type { LoadedManifest } from '../manifests/load';
 import { ApiServer } from './api-server';
+import { claimOf, xrReferenceOf } from './claimed-xr';
+import { Claims } from './claims';
 import { CompositeReconciler } from './composite-reconciler';
 import { Compositions } from './compositions';
 import type { FunctionContext } from './functions/protocol';
@@ -36,6 +40,7 @@ export class ControlPlane implements PlaneState {
   now = startOfTime;
   overlooks: PlaneState['overlooks'];
 
+  private readonly claims = new Claims(this);
   private readonly provider = new Provider(this);
   private readonly releases = new Releases(this);
   private readonly configs = new ProviderConfigs(this);
@@ -84,8 +89,22 @@ export class ControlPlane implements PlaneState {
     this.now = new Date(Date.parse(this.now) + 1000).toISOString().replace('.000', '');
   }
 
+  /** An XR itself, or the XR of a claim, which is bound now. */
+  xrOf(given: KubeObject): KubeObject {
+    const xrd = this.server.kinds.get(given)?.claimed;
+    if (!xrd) return given;
+    this.claims.reconcile(given, xrd);
+    const claim = this.server.get(referenceTo(given)) ?? given;
+    const xr = this.server.get(xrReferenceOf(claim, xrd));
+    const holder = xr && claimOf(xr);
+    if (holder && describe(holder) === describe(referenceTo(claim))) return xr;
+    const cause = findCondition(claim.status, 'Synced')?.message ?? 'it is being deleted';
+    throw new InputError(`${describe(referenceTo(claim))} gets no XR: ${cause}.`);
+  }
+
   /** Crossplane reconciles each XR that exists now, once. It has read them all by the time that `during` runs. */
   async reconcileXrs(during?: () => void): Promise<void> {
+    this.reconcileClaims();
     const read = this.xrs();
     during?.();
     for (const listed of read) {
@@ -94,6 +113,8 @@ export class ControlPlane implements PlaneState {
       if (!xr || !xrd || this.states.isHeld(xr)) continue;
       await (this.reconcilerOf(xr) ?? this.adopt(xr)).reconcile(during ? listed : xr, xrd);
     }
+    // A change to an XR wakes its claim.
+    this.reconcileClaims();
   }
 
   /** Every other controller acts once. Without `poll`, the provider sees only what would wake it. */
@@ -110,12 +131,24 @@ export class ControlPlane implements PlaneState {
     this.provider.run(poll);
   }
 
+  private reconcileClaims(): void {
+    for (const xrd of this.server.kinds.xrds.values()) {
+      if (xrd.claimKind === undefined || xrd.claimKind === xrd.spec.names.kind) continue;
+      for (const claim of this.all([`${xrd.claimKind}.${xrd.spec.group}`])) {
+        if (!this.states.isHeld(claim)) this.claims.reconcile(claim, xrd);
+      }
+    }
+  }
+
   private all(kinds: readonly string[]): KubeObject[] {
     return kinds.flatMap((kind) => this.server.index.ofKind(kind));
   }
 
   private adopt(xr: KubeObject): CompositeReconciler {
-    this.nesting.admit(xr);
+    // The XR of a claim that was composed is nested in what composed the claim.
+    const claim = claimOf(xr);
+    const ownerReferences = claim && this.server.get(claim)?.metadata.ownerReferences;
+    this.nesting.admit(ownerReferences ? { ...xr, metadata: { ...xr.metadata, ownerReferences } } : xr);
     const reconciler = new CompositeReconciler(this, xr);
     this.reconcilers.set(xr.metadata.uid, reconciler);
     return reconciler;

@@ -1,7 +1,7 @@
 import { compositionKind, xrdKind } from '../kubernetes/crossplane-kinds';
 import { segments } from '../kubernetes/field-path';
 import { crdKind, isBuiltIn } from '../kubernetes/kinds';
-import { contentOf, describe, groupKind, type KubeObject, type Metadata, referenceTo } from '../kubernetes/manifest';
+import { contentOf, describe, groupKind, type KubeObject, type Metadata, referenceTo, type TypeName } from '../kubernetes/manifest';
 import { copy, equal, type Fields, isMapping } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
 import { describeOrigin, type LoadedManifest } from '../manifests/load';
@@ -57,8 +57,14 @@ function define(server: ApiServer, xrd: Definition): void {
   const type = { apiVersion: xrd.apiVersion, kind: xrd.spec.names.kind };
   const earlier = server.kinds.get(type)?.xrd;
   server.kinds.addXrd(xrd);
-  const schema = server.kinds.get(type)?.schemas.get(xrd.apiVersion);
-  if (!earlier || !schema || equal(earlier.spec, xrd.spec)) return;
+  if (!earlier || equal(earlier.spec, xrd.spec)) return;
+  rereadAll(server, type);
+  if (xrd.claimKind !== undefined) rereadAll(server, { ...type, kind: xrd.claimKind });
+}
+
+function rereadAll(server: ApiServer, type: TypeName): void {
+  const schema = server.kinds.get(type)?.schemas.get(type.apiVersion);
+  if (!schema) return;
   const convert = (fields: Fields) => prune(schema, { ...fields, ...type }).object;
   for (const xr of server.index.ofKind(groupKind(type)))
     server.reread(xr, convert, (one) => applyDefaults(schema, one));

@@ -9,6 +9,8 @@ export interface CustomKind {
   /** The schema of each served version, by apiVersion. */
   readonly schemas: ReadonlyMap<string, OpenApiSchema | undefined>;
   readonly xrd?: Definition;
+  /** The XRD that offers it, for a kind of claim. */
+  readonly claimed?: Definition;
 }
 
 interface CrdSpec {
@@ -42,6 +44,12 @@ export class Kinds {
       namespaced: xrd.scope === 'Namespaced',
       schemas: new Map(served.map((version) => [`${group}/${version.name}`, xrd.schemaOf(version)])),
       xrd,
+    });
+    if (xrd.claimKind === undefined || xrd.claimKind === names.kind) return;
+    this.custom.set(`${xrd.claimKind}.${group}`, {
+      namespaced: true,
+      schemas: new Map(served.map((version) => [`${group}/${version.name}`, xrd.claimSchemaOf(version)])),
+      claimed: xrd,
     });
   }
 

@@ -103,7 +103,8 @@ export class States {
 
   /** Whether the simulator runs this resource's real controller. */
   hasController(server: ApiServer, object: KubeObject): boolean {
-    return server === this.plane.server && (isProviderObject(object) || server.kinds.get(object)?.xrd !== undefined);
+    const { claimed, xrd = claimed } = server.kinds.get(object) ?? {};
+    return server === this.plane.server && (isProviderObject(object) || xrd !== undefined);
   }
 
   /** Makes healthy whatever has been composed or sent to a target, and is new or has changed. */

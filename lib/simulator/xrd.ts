@@ -1,6 +1,6 @@
 import type { KubeObject } from '../kubernetes/manifest';
 import { type Fields, isMapping } from '../kubernetes/values';
-import { compositeSchema, type CompositeScope } from '../schema/composite';
+import { claimSchema, compositeSchema, type CompositeScope } from '../schema/composite';
 import type { OpenApiSchema } from '../schema/openapi';
 
 export interface LabelSelector {
@@ -22,6 +22,7 @@ export interface XrdSpec {
   readonly enforcedCompositionRef?: { readonly name: string };
   readonly defaultCompositionRevisionSelector?: LabelSelector;
   readonly defaultCompositionUpdatePolicy?: string;
+  readonly defaultCompositeDeletePolicy?: string;
   readonly connectionSecretKeys?: readonly string[];
 }
 
@@ -58,6 +59,11 @@ export class Definition {
     return this.scope === 'LegacyCluster';
   }
 
+  /** The kind of its claims, if it offers any. */
+  get claimKind(): string | undefined {
+    return this.legacy ? this.spec.claimNames?.kind : undefined;
+  }
+
   machineryOf(xr: KubeObject): Machinery {
     return this.legacy ? fieldsAt(xr, 'spec') : fieldsAt(xr, 'spec', 'crossplane');
   }
@@ -71,5 +77,10 @@ export class Definition {
   schemaOf({ schema }: XrdSpec['versions'][number]): OpenApiSchema | undefined {
     const root = schema?.openAPIV3Schema;
     return root && compositeSchema(root, this.scope, this.spec.defaultCompositionUpdatePolicy);
+  }
+
+  claimSchemaOf({ schema }: XrdSpec['versions'][number]): OpenApiSchema | undefined {
+    const root = schema?.openAPIV3Schema;
+    return root && claimSchema(root, this.spec.defaultCompositeDeletePolicy);
   }
 }

@@ -1,7 +1,9 @@
 import { TemplateRefusal } from '../go-template/engine';
 import { conditionsOf } from '../kubernetes/conditions';
 import { compositionKind, keyAnnotation } from '../kubernetes/crossplane-kinds';
+import { valueAt } from '../kubernetes/field-path';
 import {
+  contentOf,
   controllerOf,
   describe,
   groupKind,
@@ -11,11 +13,13 @@ import {
   referenceTo,
   type TypeName,
 } from '../kubernetes/manifest';
-import { equal, type Fields } from '../kubernetes/values';
+import { equal, type Fields, isMapping } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
 import { describeOrigin, type LoadedManifest } from '../manifests/load';
+import { claimOf } from '../simulator/claimed-xr';
 import { toResourceRefs } from '../simulator/composed-resources';
 import { coreManager } from '../simulator/composer';
+import { secretOf } from '../simulator/connection-secrets';
 import { type ControlPlane, startOfTime } from '../simulator/control-plane';
 import { FunctionFailure } from '../simulator/functions/grpc';
 import { isDefinition } from '../simulator/given-manifests';
@@ -37,7 +41,7 @@ export interface RenderOptions {
 }
 
 export interface Rendered {
-  /** The XR, then its composed resources by key. Empty if the pass failed. */
+  /** The XR, then its composed resources by key, then its claim and the claim's Secret. Empty if the pass failed. */
   readonly documents: readonly Fields[];
   readonly warnings: readonly string[];
   readonly error: string | undefined;
@@ -94,6 +98,10 @@ function pin({ server }: ControlPlane, xr: KubeObject, xrd: Definition, name: st
   const chosen = choosing(unpinned, xrd, server.get({ ...COMPOSITION, name }) as Manifest);
   const { compositionRevisionSelector } = xrd.machineryOf(chosen as KubeObject);
   if (compositionRevisionSelector) server.patch(unpinned, coreManager, xrd.place({ compositionRevisionSelector }));
+  // A claim would put its own choice back.
+  const holder = claimOf(xr);
+  const claim = holder && server.get(holder);
+  if (claim) server.patch(claim, coreManager, { spec: choice });
 }
 
 function checkObserved(source: LoadedManifest, xr: KubeObject, object: KubeObject): void {
@@ -108,15 +116,50 @@ function checkObserved(source: LoadedManifest, xr: KubeObject, object: KubeObjec
   }
 }
 
-function documentsOf(xr: SimulatedXr, xrd: Definition): Fields[] {
-  const { apiVersion, kind, ...metadata } = referenceTo(xr._object);
-  const conditions = conditionsOf(xr.status).map(({ observedGeneration, ...condition }) => ({
+/** An object's name and status, with no trace of when they came about. */
+function summaryOf(object: KubeObject, spec: Fields, labels?: Fields): Fields {
+  const { apiVersion, kind, ...names } = referenceTo(object);
+  const conditions = conditionsOf(object.status).map(({ observedGeneration, ...condition }) => ({
     ...condition,
     lastTransitionTime: startOfTime,
   }));
-  const spec = xrd.place({ resourceRefs: xrd.machineryOf(xr._object).resourceRefs });
-  const root = { apiVersion, kind, metadata, ...spec, status: { ...xr.status, conditions } };
-  return [root, ...(xr._lastPass?.desired?.values() ?? [])];
+  const metadata = { ...names, ...(labels && { labels }) };
+  return { apiVersion, kind, metadata, ...spec, status: { ...object.status, conditions } };
+}
+
+function documentsOf({ _object: xr, _lastPass: pass, _server: server }: SimulatedXr, xrd: Definition): Fields[] {
+  const { resourceRefs } = xrd.machineryOf(xr);
+  const composed = [...(pass?.desired?.values() ?? [])];
+  const claimRef = claimOf(xr);
+  const claim = claimRef && server.get(claimRef);
+  if (!claim) return [summaryOf(xr, xrd.place({ resourceRefs })), ...composed];
+  const wanted = secretOf(claim);
+  const secret = wanted && server.get(wanted);
+  return [
+    summaryOf(xr, { spec: { claimRef, resourceRefs } }, xr.metadata.labels),
+    ...composed,
+    summaryOf(claim, { spec: { resourceRef: claim.spec?.resourceRef } }),
+    ...(secret && controllerOf(secret)?.uid === claim.metadata.uid ? [contentOf(secret)] : []),
+  ];
+}
+
+/** Sorts what was given as observed. An earlier render's output also has the XR, its claim and the claim's Secret. */
+function observedIn(sources: readonly LoadedManifest[], given: LoadedManifest) {
+  const isGiven = (type: TypeName, name: string | undefined) =>
+    type.kind === given.manifest.kind && name === given.manifest.metadata?.name;
+  const isRoot = ({ manifest }: LoadedManifest) => {
+    const claim = claimOf(manifest);
+    if (manifest.metadata?.annotations?.[keyAnnotation]) return false;
+    return isGiven(manifest, manifest.metadata?.name) || (claim !== undefined && isGiven(claim, claim.name));
+  };
+  const isClaimSecret = ({ manifest }: LoadedManifest) =>
+    manifest.kind === 'Secret' &&
+    manifest.metadata?.annotations?.[keyAnnotation] === undefined &&
+    valueAt(manifest, 'metadata.ownerReferences[0].kind') === given.manifest.kind;
+  return {
+    roots: sources.filter(isRoot).map(({ manifest }) => manifest),
+    composed: sources.filter((one) => !isRoot(one) && !isClaimSecret(one)),
+  };
 }
 
 function stillWaiting(xr: SimulatedXr): string {
@@ -144,8 +187,10 @@ export async function render(xrFile: string, paths: readonly string[], options: 
   const apply = (sources: readonly LoadedManifest[]) => plane.apply(server, sources);
 
   // Fixtures are often no more than a name and a status, so they go in before any schema could refuse them.
-  const namespace = source.manifest.metadata?.namespace;
-  const observedSources = loadApplicable(options.observedResources ?? []);
+  const inPaths = loadApplicable(paths);
+  const isClaim = inPaths.some(({ manifest }) => valueAt(manifest, 'spec.claimNames.kind') === source.manifest.kind);
+  const namespace = isClaim ? undefined : source.manifest.metadata?.namespace;
+  const { roots, composed: observedSources } = observedIn(loadApplicable(options.observedResources ?? []), source);
   const requiredSources = loadApplicable(options.requiredResources ?? []);
   const fixtures = new Set([source, ...observedSources, ...requiredSources].map(nameOf));
   const required = apply(requiredSources);
@@ -155,7 +200,7 @@ export async function render(xrFile: string, paths: readonly string[], options: 
   }));
   const observed = apply(inPlace);
 
-  const found = loadApplicable(paths).filter((one) => !fixtures.has(nameOf(one)));
+  const found = inPaths.filter((one) => !fixtures.has(nameOf(one)));
   warnings.push(...clashesAmong(found));
   const isEssential = (one: LoadedManifest) => isDefinition(one) || groupKind(one.manifest) === compositionKind;
   for (const { manifest } of loadReferenceCrds(options.crds)) server.kinds.addCrd(manifest as KubeObject);
@@ -173,14 +218,18 @@ export async function render(xrFile: string, paths: readonly string[], options: 
     });
 
   const type: TypeName = source.manifest;
-  if (!server.kinds.get(type)?.xrd) {
+  const known = server.kinds.get(type);
+  if (!known?.xrd && !known?.claimed) {
     // With no composition either, the kind is likely misspelt. This throws, and lists the kinds that there are.
     if (plane.compositions.of(type).length === 0) sim.xr(type, '');
     warnings.push(`The paths hold no XRD for ${groupKind(type)}, so the XR is neither defaulted nor validated.`);
     server.kinds.addXrd(standIn(source));
   }
-  const xrd = server.kinds.get(type)?.xrd as Definition;
-  const [applied] = apply([source]) as [KubeObject];
+  const [given] = apply([source]) as [KubeObject];
+  const applied = plane.xrOf(given);
+  const xrd = server.kinds.get(applied)?.xrd as Definition;
+  const status = roots.find(({ kind }) => kind === applied.kind)?.status;
+  if (isMapping(status) && !applied.status) server.setStatus(applied, status);
   const composition = chooseComposition(plane, applied, xrd, options.composition);
   for (const [index, object] of observed.entries()) checkObserved(inPlace[index] ?? source, applied, object);
   pin(plane, applied, xrd, composition, observed);

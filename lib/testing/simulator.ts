@@ -45,7 +45,7 @@ export class Simulator extends SimulatedCluster {
 
   /** Applies one XR, typed by its Xrd. */
   applyXr<B, S>(xrd: KindOf<B, S>, body: XrBody<NoInfer<B>>): SimulatedXr<B, S>;
-  /** Applies one XR: a manifest, the path of a file, or the result of `xrd.instance()`. */
+  /** Applies one XR: a manifest, the path of a file, or the result of `xrd.instance()`. A claim gives its XR. */
   applyXr(input: ManifestInput): SimulatedXr;
   applyXr(first: KindOf | ManifestInput, body?: object): SimulatedXr {
     if (body) requireKind('applyXr', first);
@@ -55,9 +55,9 @@ export class Simulator extends SimulatedCluster {
     if (!only || sources.length > 1) {
       throw new InputError(`applyXr() takes one XR, and got ${sources.length} manifests. Use apply() for several.`);
     }
-    this.requireXrd(only.manifest);
+    if (!this._server.kinds.get(only.manifest)?.claimed) this.requireXrd(only.manifest);
     const [xr] = this._plane.apply(this._server, sources) as [KubeObject];
-    return this.handle(xr);
+    return this.handle(this._plane.xrOf(xr));
   }
 
   /** An XR that has been applied or composed. */
@@ -125,11 +125,9 @@ export class Simulator extends SimulatedCluster {
   private requireXrd(type: TypeName): void {
     const { xrds } = this._server.kinds;
     if (xrds.has(groupKind(type))) return;
-    const composite = [...xrds.values()].find(
-      ({ spec }) => `${spec.claimNames?.kind ?? ''}.${spec.group}` === groupKind(type),
-    );
+    const composite = this._server.kinds.get(type)?.claimed;
     const hint = composite
-      ? `It is a claim, and the simulator runs only XRs. Write it as a ${composite.spec.names.kind}.`
+      ? `It is a claim: read it with get(). Its XR is a ${composite.spec.names.kind}, which applyXr() returns.`
       : `The XRDs given define: ${[...xrds.keys()].join(', ') || 'nothing'}.`;
     throw new InputError(`No XRD defines ${groupKind(type)}. ${hint}`);
   }

@@ -129,3 +129,10 @@ test.each([
   expect(result).toMatchObject({ code, stdout: '', stderr: expect.stringMatching(message) });
   expect(result.stderr).not.toContain('warning:');
 });
+
+test('reads its own output as observed state', async () => {
+  const first = await render(xr, store, '-o', fixture('observed.yaml'));
+  const { code, stderr, documents } = await render(xr, store, '-o', scratch('output.yaml', first.stdout));
+  expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+  expect(documents[1].metadata.name).toBe(first.documents[1].metadata.name);
+});

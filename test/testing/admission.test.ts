@@ -234,10 +234,6 @@ data: { user: YQ==, other: Yg== }`;
     expect([app.namespace, app.field('spec.compositionRef.name')]).toEqual([undefined, 'app']);
     expect(sim.get(Secret, 'out', 'ops').field('data')).toEqual({ user: 'YQ==' });
   });
-
-  test('says that claims are not run', () => {
-    expect(() => new Simulator(legacy).applyXr({ ...App, kind: 'AppClaim', metadata })).toThrow('It is a claim');
-  });
 });
 
 test.each([

@@ -14,6 +14,7 @@ import { foreignStep } from '../trials/platform-for';
 import { givenSubjects } from '../trials/subjects';
 import { withdrawnActivations } from './activations';
 import { allowListChanges } from './allow-lists';
+import { claimChanges } from './claim-changes';
 import { withoutClusterState } from './exported';
 import { changedClashes } from './kustomizations';
 import { reportNewErrors } from './new-errors';
@@ -63,6 +64,7 @@ export async function diff(
     const sides = new Sides(withoutClusterState(was), withoutClusterState(is), Object.keys(options.functions ?? {}));
     await comparePlane(plan, sides, simulation);
     for (const change of machineryChanges(new Sides(was, is))) plan.add(change);
+    for (const change of claimChanges(sides)) plan.add(change);
     const isElsewhere = (side: Inventory) => installedElsewhere(side === sides.before ? before : after, side);
     await reportNewErrors(plan, sides, isElsewhere, simulation);
     needs.push(plan.needs);

@@ -59,8 +59,9 @@ export class XrComparison {
     private readonly options: SimulatorOptions,
   ) {
     const { xr, source, composition } = subject;
-    this.at = source ? sides.nameOf(xr) : `${xr.kind}/sample@${composition.name}`;
-    this.label = source ? describe(referenceTo(xr as KubeObject)) : `a sample ${xr.kind} of ${composition.name}`;
+    const written = source?.claim?.manifest ?? xr;
+    this.at = source ? sides.nameOf(written) : `${xr.kind}/sample@${composition.name}`;
+    this.label = source ? describe(referenceTo(written as KubeObject)) : `a sample ${xr.kind} of ${composition.name}`;
     this.successor = sides.after.compositionsOf(xr).find(({ name }) => name === composition.name);
   }
 

@@ -25,10 +25,11 @@ export function* machineryChanges(sides: Sides): Generator<Draft> {
   for (const { old, now, manifest } of sides.revised) {
     const [was, is] = [old && machineryOf(before, old, before), now && machineryOf(after, now, before)];
     if (!old || !now || !was || !is || !manifest.metadata) continue;
-    const subject = describe(referenceTo(manifest as KubeObject));
+    const written = now.claim?.manifest ?? manifest;
+    const subject = describe(referenceTo(written as KubeObject));
     const edit = (field: keyof typeof is, verdict: Verdict): Draft[] => {
       const fields = changedFields(was[field], is[field], `${is.path}.${field}`);
-      const about = { at: [sides.nameOf(manifest)], subject, xr: subject, origin: now.origin };
+      const about = { at: [sides.nameOf(written)], subject, xr: subject, origin: now.origin };
       return fields.length > 0 ? [{ ...verdict, ...about, fields }] : [];
     };
 

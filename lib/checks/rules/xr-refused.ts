@@ -53,8 +53,8 @@ export const xrRefused: Rule = {
       const copies = inventory.xrds.filter((xrd) => groupKind(xrd.type) === groupKind(type));
       if (copies.some(({ definition }) => !equal(definition.spec, copies[0]?.definition.spec))) continue;
       for (const source of inventory.xrsOf(type).filter((one) => !isRecord(one))) {
-        const { status: _status, ...xr } = source.manifest;
-        const { schemas } = inventory.kinds.get(type) ?? {};
+        const { status: _status, ...xr } = (source.claim ?? source).manifest;
+        const { schemas } = inventory.kinds.get(xr) ?? {};
         const schema = schemas?.get(xr.apiVersion);
         if (!schema) {
           const fix = `Use ${[...(schemas?.keys() ?? [])].join(' or ')}.`;

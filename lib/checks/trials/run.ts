@@ -85,9 +85,10 @@ export function runFrom(subject: Subject, again: Run['again'], trial: Trial | un
   const documents = [...new Map(templated.map((call) => [call.request.input, call])).values()].map(documentsOf);
   const [before = {}, last = {}] = [calls.at(-2)?.response.desired, calls.at(-1)?.response.desired];
   const resources: Resource[] = [];
+  const written = source?.claim?.manifest ?? xr;
   const run: Run = {
     ...subject,
-    label: source ? `${xr.kind} ${xr.metadata?.name ?? ''}` : `a sample ${xr.kind}`,
+    label: source ? `${written.kind} ${written.metadata?.name ?? ''}` : `a sample ${xr.kind}`,
     outcome: stopped === undefined ? 'settled' : stopped instanceof UnsettledError ? 'never settles' : 'not simulated',
     isRefused: stopped instanceof RefusedManifest && stopped.kind === groupKind(xr),
     error: stopped?.message ?? trial?.xr.error,

@@ -7,7 +7,7 @@ export function register(program: Command, terminal: Terminal): void {
   program
     .command('render')
     .description('Print an XR and the resources that it composes, with no cluster and no containers.')
-    .argument('<xr>', 'a file that holds one XR')
+    .argument('<xr>', 'a file that holds one XR or claim')
     .argument('<path...>', 'files or folders that hold its XRD, its composition and whatever that looks up')
     .option('-o, --observed-resources <path>', 'composed resources as they are now; may be repeated', repeated)
     .option('-e, --required-resources <path>', 'more resources to look up; may be repeated', repeated)
