@@ -1,4 +1,4 @@
-import { App, autoReadyStep, composition, ConfigMap, doc, statusDoc, templateStep, xrd } from './platform';
+import { App, composition, ConfigMap, doc, statusDoc, templateStep, xrd } from './platform';
 
 export const AppClaim = { ...App, kind: 'AppClaim' };
 
@@ -28,7 +28,7 @@ const definition: any = xrd({
   connectionSecretKeys: ['user'],
 });
 delete definition.spec.scope;
-const composing: any = composition([templateStep(template), autoReadyStep]);
+const composing: any = composition([templateStep(template)]);
 composing.spec.writeConnectionSecretsToNamespace = 'default';
 
 /** A v1 API with claims. The size `stuck` is never ready, and `none` composes nothing. */

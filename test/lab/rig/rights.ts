@@ -37,7 +37,10 @@ export async function coreAccount(admin: Client, providerCrds: Resource[]): Prom
 
 /** What the RBAC manager gives core for each XRD. It cannot run here, since it wants the provider's port. */
 export function grantXrd(admin: Client, xrd: Resource): Promise<unknown> {
-  return grantCore(admin, xrd.metadata.name, [allowKind(anything, xrd), allowFinalizers(xrd)]);
+  const { claimNames: names } = xrd.spec;
+  const defined = names ? [xrd, { ...xrd, spec: { ...xrd.spec, names } }] : [xrd];
+  const rules = defined.flatMap((one) => [allowKind(anything, one), allowFinalizers(one)]);
+  return grantCore(admin, xrd.metadata.name, rules);
 }
 
 /** Waits until the controller has copied every aggregated rule into core's role. */
