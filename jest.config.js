@@ -1,6 +1,9 @@
 // The unit tier's workers would otherwise colour what goes to a file or a pipe.
 if (!require('node:tty').isatty(1)) require('node:process').env.FORCE_COLOR ??= '0';
 
+// Results must not depend on whether Kustomize and Helm are installed. The tests of those turn this on again.
+require('node:process').env.CDK8S_CROSSPLANE_BUILD = 'false';
+
 const modulePathIgnorePatterns = ['<rootDir>/build/', '<rootDir>/.cache/'];
 
 const tier = (name) => ({

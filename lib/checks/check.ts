@@ -1,10 +1,11 @@
 import { InputError } from '../manifests/input-error';
 import type { ManifestInput } from '../manifests/load';
+import type { PassedOverFile } from '../manifests/passing-over';
 import type { CompositionFunction } from '../simulator/functions/protocol';
 import { isRule, RULES } from './catalogue';
 import { installedElsewhere } from './elsewhere';
 import { type Finding, type FindingLevel, LEVELS } from './finding';
-import { RENDER_CHART, unreadCharts } from './helm-charts';
+import { chartsOf, RENDER_CHART } from './helm-charts';
 import type { Inventory } from './inventory';
 import { loadInventories, type ReferenceOptions } from './load-inventories';
 import { sortFindings } from './reports/findings';
@@ -49,6 +50,8 @@ export interface CheckResult {
   readonly checked: { readonly manifests: number; readonly compositions: number; readonly xrs: number };
   /** How much of the templates the samples reached. Absent if they have no branches. */
   readonly branches?: BranchCoverage;
+  /** The files in the folders that were not read. Absent if there are none. */
+  readonly passedOver?: readonly PassedOverFile[];
 }
 
 function requireUsable({ suppress = {}, failOn = 'warning' }: CheckOptions): void {
@@ -93,8 +96,10 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   const ledger = new Ledger(options.suppress);
   const checked = { manifests: 0, compositions: 0, xrs: 0 };
   let branches = NO_BRANCHES;
-  for (const { source, message } of unreadCharts(inventories[0]?.surroundings.reader)) {
-    ledger.add(notRendered, { at: { source }, message, fix: RENDER_CHART });
+  const reader = inventories[0]?.surroundings.reader;
+  const passedOver = reader?.passedOver ?? [];
+  for (const { source, gap } of chartsOf(reader)) {
+    if (gap !== undefined) ledger.add(notRendered, { at: { source }, message: gap, fix: RENDER_CHART });
   }
   for (const inventory of inventories) {
     const { runs, gaps, branches: own } = await renderAll(inventory, { functions: options.functions });
@@ -115,5 +120,6 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
     suppressed: sortFindings(ledger.suppressed),
     checked,
     ...(branches.total > 0 && { branches }),
+    ...(passedOver.length > 0 && { passedOver }),
   };
 }

@@ -1,34 +1,38 @@
 import { relative } from 'node:path';
-import { textOf } from '../manifests/file-tree';
+import { filesOfChart } from '../manifests/helm-template';
 import type { LoadedManifest } from '../manifests/origin';
 import type { Reader } from '../manifests/reader';
 import { listed } from './rule';
 
-/** A Helm chart among the inputs, of which some templates could not be read. */
-export interface UnreadChart {
+/** A Helm chart among the inputs. */
+export interface InputChart {
   /** Its folder, as seen from the one that was given. */
   readonly name: string;
   /** Stands for it in a finding. */
   readonly source: LoadedManifest;
-  readonly message: string;
-  /** The text of its YAML and JSON files, by their paths in it. */
+  /** What was left out of it, and why. Absent if nothing was. */
+  readonly gap?: string;
+  /** The content of its files, by their paths in it. */
   readonly files: Record<string, string>;
 }
 
 export const RENDER_CHART = 'Give the output of `helm template` in its place.';
 
-export function unreadCharts(reader: Reader | undefined): UnreadChart[] {
+export function chartsOf(reader: Reader | undefined): InputChart[] {
   if (!reader) return [];
-  const { tree, helmTemplates } = reader;
-  return [...helmTemplates].map(([folder, templates]) => {
+  const { tree, charts } = reader;
+  return [...charts].map(([folder, { cause = '', leftOut }]) => {
     const name = reader.placeOf(folder) || '.';
-    const origin = { file: tree.nameOf(templates[0] ?? folder), line: 1 };
-    const names = listed(templates.map((path) => relative(folder, path)));
+    const origin = { file: tree.nameOf(leftOut[0] ?? folder), line: 1 };
+    const names = listed(leftOut.map((path) => relative(folder, path)));
+    const files = [...filesOfChart(tree, folder)];
     return {
       name,
       source: { manifest: { apiVersion: 'v2', kind: 'Chart', metadata: { name } }, origin, locate: () => origin },
-      message: `These templates of a Helm chart are not YAML, and were left out: ${names}.`,
-      files: Object.fromEntries(tree.list(folder).map(({ path }) => [relative(folder, path), textOf(tree, path)])),
+      ...(names && {
+        gap: `This Helm chart was not rendered, since ${cause}. These templates were left out: ${names}.`,
+      }),
+      files: Object.fromEntries(files.map(([path, content]) => [path, Buffer.from(content).toString('latin1')])),
     };
   });
 }

@@ -4,6 +4,7 @@ import type { CheckOptions, CheckResult } from './check';
 import type { DiffOptions, DiffResult } from './diff';
 
 export type { ManifestInput } from '../manifests/load';
+export type { PassedOverFile } from '../manifests/passing-over';
 export type {
   AuditAnswer,
   AuditAnswers,

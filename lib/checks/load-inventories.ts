@@ -1,6 +1,9 @@
 import { isMapping } from '../kubernetes/values';
 import { type ConstructTree, isConstructTree, planeAt } from '../manifests/constructs';
+import { disk } from '../manifests/file-tree';
+import { InputError } from '../manifests/input-error';
 import { type LoadedManifest, type ManifestInput, type Reading, readInput } from '../manifests/load';
+import { describePassedOver } from '../manifests/passing-over';
 import { loadReferenceCrds } from '../testing/reference-crds';
 import { findClashes, isUnder, type PlaceOf } from './clashes';
 import { groupBy } from './fields';
@@ -13,6 +16,13 @@ export interface ReferenceOptions {
    * @default - only the CRDs among the manifests
    */
   readonly crds?: ManifestInput;
+
+  /**
+   * Patterns for the files in folders that are not read, written as in a .gitignore.
+   *
+   * @default - only tests and templates are passed over
+   */
+  readonly exclude?: readonly string[];
 }
 
 const ACCOUNT_KINDS = /^(Namespace|ServiceAccount|Secret|(Cluster)?Role(Binding)?)$/;
@@ -28,7 +38,11 @@ function isDelivery(source: LoadedManifest, file: string): boolean {
 
 /** One inventory for each control plane in the input. */
 export function loadInventories(input: ManifestInput, options: ReferenceOptions = {}): Inventory[] {
-  return inventoriesOf([readInput(input)], options).flat();
+  const reading = readInput(input, disk, options);
+  const inventories = inventoriesOf([reading], options).flat();
+  const notes = inventories.length === 0 ? describePassedOver(reading.reader.passedOver) : [];
+  if (notes.length > 0) throw new InputError(`There are no manifests. ${notes.join(' ')} Name a file to have it read.`);
+  return inventories;
 }
 
 /**

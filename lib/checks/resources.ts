@@ -66,11 +66,13 @@ export function writtenResources({ manifests, compositions }: Inventory): Resour
   const written = manifests
     .filter((source) => !isRecord(source))
     .map((source): Resource => {
-const { manifest } = source.claim ?? source;
-return {
-      manifest, label: `${manifest.kind} ${manifest.metadata?.name ?? ''}`,
-      site: (path) => ({ source, path }),
-    };});
+      const { manifest } = source.claim ?? source;
+      return {
+        manifest,
+        label: `${manifest.kind} ${manifest.metadata?.name ?? ''}`,
+        site: (path) => ({ source, path }),
+      };
+    });
   return [...written, ...compositions.flatMap(basesOf)].flatMap(withWrapped);
 }
 

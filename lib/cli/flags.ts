@@ -37,3 +37,8 @@ export function crdsFlag(): Option {
   const help = "the CRDs of kinds that are used, such as a provider's, for reference only; may be repeated";
   return new Option('--crds <path>', help).argParser(repeated);
 }
+
+export function excludeFlag(): Option {
+  const help = 'files in the folders that are not read, written as in a .gitignore; may be repeated';
+  return new Option('--exclude <pattern>', help).argParser(repeated);
+}

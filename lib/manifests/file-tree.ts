@@ -3,8 +3,8 @@ import { decodeText, explainFileErrors, type InputFile, listFiles, readBytes } f
 
 /** Files to read manifests from: those on the disk, or those of a commit. */
 export interface FileTree {
-  /** The file at a path, or the files under a folder that may hold manifests, sorted. */
-  list(path: string): InputFile[];
+  /** The file at a path, or the files under a folder that are wanted, sorted. By default those may hold manifests. */
+  list(path: string, wanted?: (path: string) => boolean): InputFile[];
   read(path: string): Uint8Array;
   typeOf(path: string): 'file' | 'folder' | undefined;
   /** The same text for every path that leads to one file or folder. */
@@ -14,7 +14,7 @@ export interface FileTree {
 }
 
 export const disk: FileTree = {
-  list: (path) => listFiles(path),
+  list: (path, wanted) => listFiles(path, wanted),
   read: readBytes,
   typeOf(path) {
     const stats = existsSync(path) ? explainFileErrors(`Cannot read ${path}`, () => statSync(path)) : undefined;

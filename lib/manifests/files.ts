@@ -22,11 +22,12 @@ export const isHidden = (name: string): boolean => name.startsWith('.') || name 
 /**
  * The file at a path, or the YAML and JSON files under a folder, sorted.
  *
+ * @param wanted - Picks other files than those.
  * @param seen - The real paths met so far. Each is listed once, which also ends a loop of symbolic links.
  */
-export function listFiles(path: string, seen = new Set<string>(), found = false): InputFile[] {
+export function listFiles(path: string, wanted = isManifestFile, seen = new Set<string>(), found = false): InputFile[] {
   return explainFileErrors(`Cannot read ${path}`, () => {
-    const named = !found || isManifestFile(path);
+    const named = !found || wanted(path);
     const stats = named ? statSync(path) : statIfReachable(path);
     if (!stats || (!stats.isDirectory() && !named)) return [];
     // A pipe has no real path. It is passed over when it is only found.
@@ -39,7 +40,7 @@ export function listFiles(path: string, seen = new Set<string>(), found = false)
     return readdirSync(path)
       .filter((name) => !isHidden(name))
       .sort()
-      .flatMap((name) => listFiles(join(path, name), seen, true));
+      .flatMap((name) => listFiles(join(path, name), wanted, seen, true));
   });
 }
 

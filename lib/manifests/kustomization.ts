@@ -32,7 +32,7 @@ export function kustomizationIn(tree: FileTree, folder: string): string | undefi
   return KUSTOMIZATION_NAMES.map((name) => join(folder, name)).find((path) => tree.typeOf(path) === 'file');
 }
 
-const isRemote = (entry: string) => /^(\w+(\+\w+)?:\/\/|git(@|::)|[\w-]+(\.[\w-]+)+[/:])/.test(entry);
+export const isRemote = (entry: string): boolean => /^(\w+(\+\w+)?:\/\/|git(@|::)|[\w-]+(\.[\w-]+)+[/:])/.test(entry);
 const isBlank = (value: unknown) => value === null || (typeof value === 'object' && Object.keys(value).length === 0);
 
 function textsIn(value: unknown): string[] {

@@ -4,7 +4,7 @@ import { type ConstructTree, isConstructTree, loadConstructs, validateApp } from
 import { unpack } from './documents';
 import { disk, type FileTree } from './file-tree';
 import { type LoadedManifest, withoutLines } from './origin';
-import { Reader } from './reader';
+import { Reader, type ReadOptions } from './reader';
 
 export { loadText } from './documents';
 export { type LoadedManifest, type Origin, describeOrigin } from './origin';
@@ -25,10 +25,10 @@ export function loadManifests(input: ManifestInput): LoadedManifest[] {
   return readInput(input).sources;
 }
 
-export function readInput(input: ManifestInput, tree: FileTree = disk): Reading {
+export function readInput(input: ManifestInput, tree: FileTree = disk, options: ReadOptions = {}): Reading {
   const parts = [input as unknown].flat(Infinity);
   const paths = parts.filter((part) => typeof part === 'string');
-  const reader = new Reader(tree, paths);
+  const reader = new Reader(tree, paths, options);
   const apps = new Set<ConstructTree>();
   const objects = new Set<ConstructTree>();
 

@@ -2,11 +2,21 @@ import { basename, dirname, join, normalize, relative } from 'node:path';
 import { loadText } from './documents';
 import { disk, type FileTree, textOf } from './file-tree';
 import { type InputFile, KUSTOMIZATION_NAMES } from './files';
+import { chartAround, renderChart } from './helm-template';
 import { InputError } from './input-error';
 import { type Kustomization, kustomizationIn, readKustomization } from './kustomization';
+import { buildWithKustomize } from './kustomize-build';
 import { inNamespace } from './kustomize-namespace';
 import { MAX_BUILT_OBJECTS } from './limits';
 import type { LoadedManifest } from './origin';
+import { isBrokenManifest, type PassedOverFile, rawText, unwantedIn } from './passing-over';
+
+export interface ReadOptions {
+  /** Patterns for the files in folders that are not read. */
+  readonly exclude?: readonly string[];
+  /** Whether the folders hold fixtures, so that the files of tests are read too. */
+  readonly fixtures?: boolean;
+}
 
 // Other tools' files need not even be YAML that we can read: a launch.json has comments, and a `kind` of its own.
 function mayHoldManifests(text: string): boolean {
@@ -25,13 +35,20 @@ export function loadFile({ path, found }: InputFile, tree: FileTree = disk): Loa
  * any other gives all its files. A file that is reached twice counts once.
  */
 export class Reader {
-  /** Those that were found in the folders, and those that they list. */
-  readonly kustomizations: Kustomization[] = [];
-  /** The files that lie under a Kustomization which does not list them, by their paths from its folder. */
-  readonly unlisted = new Map<Kustomization, string[]>();
-  /** The templates that are not YAML until Helm has run, by the folder of their chart. They are left out. */
-  readonly helmTemplates = new Map<string, string[]>();
+  /** The files that lie under a Kustomization which does not list them, as seen from its folder, by its path. */
+  readonly unlisted = new Map<string, string[]>();
+  /** Why Kustomize did not build a Kustomization, by its path. */
+  readonly whyUnbuilt = new Map<string, string>();
+  /** The Helm charts by their folders, each with why Helm did not render it, and the templates that were left out. */
+  readonly charts = new Map<string, { readonly cause?: string; readonly leftOut: string[] }>();
+  /** The files that were passed over, by their paths. */
+  readonly skipped = new Map<string, PassedOverFile['reason']>();
 
+  private readonly discovered: Kustomization[] = [];
+  /** The paths of the Kustomizations that Kustomize has built. */
+  private readonly kustomized = new Set<string>();
+  /** For each path that was given, the files under it that are to be passed over. */
+  private readonly unwanted = new Map<string, ReadonlyMap<string, PassedOverFile['reason']>>();
   private readonly files: ReadonlyMap<string, readonly InputFile[]>;
   /** By the id of its folder. */
   private readonly byFolder = new Map<string, Kustomization | undefined>();
@@ -46,34 +63,60 @@ export class Reader {
   constructor(
     readonly tree: FileTree,
     readonly paths: readonly string[],
+    { exclude = [], fixtures = false }: ReadOptions = {},
   ) {
     this.files = new Map(paths.map((path) => [path, tree.list(path)]));
-    for (const { path, found } of [...this.files.values()].flat()) {
-      if (found && KUSTOMIZATION_NAMES.includes(basename(path))) this.discover(dirname(path));
+    for (const [given, files] of this.files) {
+      const found = files.filter((file) => file.found).map(({ path }) => path);
+      const unwanted = unwantedIn(tree, given, fixtures ? [] : found, exclude);
+      this.unwanted.set(given, unwanted);
+      for (const path of found) {
+        if (KUSTOMIZATION_NAMES.includes(basename(path)) && !unwanted.has(path)) this.discover(dirname(path));
+      }
     }
     // The list grows as it is walked.
-    for (const { resources, parts } of this.kustomizations) {
+    for (const { resources, parts } of this.discovered) {
       for (const path of [...resources, ...parts.values()]) {
         const file = tree.typeOf(path) === 'folder' ? this.discover(path)?.path : path;
         if (file !== undefined) this.claimed.add(tree.idOf(file));
       }
     }
     // Kustomizations that list each other are all bases, so `read` would build none of them and miss the circle.
-    for (const one of this.kustomizations)
-      if (one.resources.some((path) => this.kustomizationAt(path))) this.build(one);
+    for (const one of this.discovered) if (one.resources.some((path) => this.kustomizationAt(path))) this.build(one);
+  }
+
+  /** Those that were found in the folders, and those that they list. One that Kustomize has built has nothing unbuilt. */
+  get kustomizations(): Kustomization[] {
+    return this.discovered.map((one) =>
+      this.kustomized.has(one.path) && !this.whyUnbuilt.has(one.path)
+        ? { ...one, unbuilt: {}, isWhole: true, parts: new Map() }
+        : one,
+    );
+  }
+
+  get passedOver(): PassedOverFile[] {
+    return [...this.skipped].map(([path, reason]) => ({ file: this.tree.nameOf(path), reason }));
   }
 
   read(given: string): LoadedManifest[] {
     return (this.files.get(given) ?? []).flatMap((file) => {
       const id = this.tree.idOf(file.path);
       if (this.seen.has(id) || (file.found && this.claimed.has(id))) return [];
+      const reason = this.unwanted.get(given)?.get(file.path);
+      if (reason) {
+        this.skip(file.path, reason);
+        return [];
+      }
+      // Another path that was given may have passed over it.
+      this.skipped.delete(file.path);
       this.seen.add(id);
       const owner = file.found ? this.ownerOf(file.path, given) : undefined;
-      if (owner && this.tree.idOf(owner.path) === id) return this.build(owner);
+      if (owner && this.tree.idOf(owner.path) === id) return this.buildWhole(owner);
       // An empty list keeps a tool from applying a folder with the one above it. Something else applies what is there.
       if (!owner || (owner.resources.length === 0 && !('resources' in owner.unbuilt))) return this.load(file);
-      if (!mayHoldManifests(Buffer.from(this.tree.read(file.path)).toString())) return [];
-      this.unlisted.set(owner, [...(this.unlisted.get(owner) ?? []), relative(dirname(owner.path), file.path)]);
+      if (!mayHoldManifests(rawText(this.tree, file.path))) return [];
+      const earlier = this.unlisted.get(owner.path) ?? [];
+      this.unlisted.set(owner.path, [...earlier, relative(dirname(owner.path), file.path)]);
       return [];
     });
   }
@@ -90,23 +133,69 @@ export class Reader {
   }
 
   private load(file: InputFile): LoadedManifest[] {
-    this.named.set(this.tree.nameOf(file.path), file.path);
+    const { tree } = this;
+    this.named.set(tree.nameOf(file.path), file.path);
+    const folder = file.found ? chartAround(tree, file.path) : undefined;
+    if (folder !== undefined) return this.loadTemplate(file, folder);
     try {
-      return loadFile(file, this.tree);
+      return loadFile(file, tree);
     } catch (error) {
-      const chart = file.found && error instanceof InputError ? this.chartAround(file.path) : undefined;
-      if (chart === undefined) throw error;
-      this.helmTemplates.set(chart, [...(this.helmTemplates.get(chart) ?? []), file.path]);
+      if (!file.found || !(error instanceof InputError) || isBrokenManifest(rawText(tree, file.path))) throw error;
+      this.skip(file.path, 'not-a-manifest');
       return [];
     }
   }
 
-  private chartAround(path: string): string | undefined {
-    for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
-      const chart = dirname(folder);
-      if (basename(folder) === 'templates' && this.tree.typeOf(join(chart, 'Chart.yaml'))) return chart;
+  /** The first template of a chart gives all that Helm renders. Without Helm, each gives what it is as it stands. */
+  private loadTemplate(file: InputFile, folder: string): LoadedManifest[] {
+    let chart = this.charts.get(folder);
+    if (!chart) {
+      const rendered = renderChart(this.tree, folder);
+      chart = { leftOut: [], ...('cause' in rendered && rendered) };
+      this.charts.set(folder, chart);
+      if (!('cause' in rendered)) return rendered;
     }
-    return undefined;
+    if (chart.cause === undefined) return [];
+    try {
+      const sources = loadFile(file, this.tree);
+      // A Composition may have a template of its own. Elsewhere, braces are Helm's.
+      const hasComposition = sources.some(({ manifest }) => manifest.kind === 'Composition');
+      if (hasComposition || !rawText(this.tree, file.path).includes('{{')) return sources;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+    chart.leftOut.push(file.path);
+    return [];
+  }
+
+  /** Notes a file that is passed over, unless nobody would have taken it for a manifest. */
+  private skip(path: string, reason: PassedOverFile['reason']): void {
+    const isNotable = reason === 'excluded' || KUSTOMIZATION_NAMES.includes(basename(path));
+    if (isNotable || mayHoldManifests(rawText(this.tree, path))) this.skipped.set(path, reason);
+  }
+
+  /** The objects of a Kustomization that no other lists. Kustomize builds them if it has to, and can. */
+  private buildWhole(top: Kustomization): LoadedManifest[] {
+    const plain = this.build(top);
+    const all = new Set([top]);
+    const components: Kustomization[] = [];
+    for (const { path, resources, unbuilt } of all) {
+      const folders = [unbuilt.components ?? []].flat().filter((name) => typeof name === 'string');
+      const own = folders.flatMap((name) => this.discover(join(dirname(path), name)) ?? []);
+      components.push(...own);
+      for (const one of [...own, ...resources.flatMap((resource) => this.kustomizationAt(resource) ?? [])])
+        all.add(one);
+    }
+    if ([...all].every(({ isWhole }) => isWhole)) return plain;
+    const added = components
+      .flatMap((one) => this.build(one))
+      .map((one) => ({ ...one, kustomized: { by: [top.path], unfinished: true } }));
+    const result = buildWithKustomize(this.tree, [top, ...[...all].slice(1)], [...plain, ...added]);
+    for (const { path } of all) {
+      if ('cause' in result) this.whyUnbuilt.set(path, result.cause);
+      else this.kustomized.add(path);
+    }
+    return 'cause' in result ? plain : result;
   }
 
   private kustomizationAt(folder: string): Kustomization | undefined {
@@ -119,14 +208,14 @@ export class Reader {
       const path = kustomizationIn(this.tree, folder);
       const found = path === undefined ? undefined : readKustomization(this.tree, path);
       this.byFolder.set(id, found);
-      if (found) this.kustomizations.push(found);
+      if (found) this.discovered.push(found);
     }
     return this.byFolder.get(id);
   }
 
   /** The nearest Kustomization above a file, within the folder that was given. */
   private ownerOf(path: string, given: string): Kustomization | undefined {
-    if (this.kustomizations.length === 0) return undefined;
+    if (this.discovered.length === 0) return undefined;
     const top = this.tree.idOf(given);
     for (let folder = dirname(path); ; folder = dirname(folder)) {
       const owner = this.kustomizationAt(folder);

@@ -1,7 +1,15 @@
 import { compositionKind, xrdKind } from '../kubernetes/crossplane-kinds';
 import { segments } from '../kubernetes/field-path';
 import { crdKind, isBuiltIn } from '../kubernetes/kinds';
-import { contentOf, describe, groupKind, type KubeObject, type Metadata, referenceTo, type TypeName } from '../kubernetes/manifest';
+import {
+  contentOf,
+  describe,
+  groupKind,
+  type KubeObject,
+  type Metadata,
+  referenceTo,
+  type TypeName,
+} from '../kubernetes/manifest';
 import { copy, equal, type Fields, isMapping } from '../kubernetes/values';
 import { InputError } from '../manifests/input-error';
 import { describeOrigin, type LoadedManifest } from '../manifests/load';

@@ -1,5 +1,7 @@
 import type { Manifest } from '../kubernetes/manifest';
-import { type LoadedManifest, loadManifests, type ManifestInput } from '../manifests/load';
+import { disk } from '../manifests/file-tree';
+import { type LoadedManifest, type ManifestInput, readInput } from '../manifests/load';
+import type { ReadOptions } from '../manifests/reader';
 
 const SOURCE = Symbol('source');
 
@@ -13,8 +15,12 @@ export function keepingOrigins(sources: readonly LoadedManifest[]): Manifest[] {
 }
 
 /** The manifests that could be applied. A file may also hold tools' settings, such as a Kustomization, with no name. */
-export function loadApplicable(input: ManifestInput): LoadedManifest[] {
-  return loadManifests(input)
+export function loadApplicable(input: ManifestInput, options?: ReadOptions): LoadedManifest[] {
+  return applicable(readInput(input, disk, options).sources);
+}
+
+export function applicable(sources: readonly LoadedManifest[]): LoadedManifest[] {
+  return sources
     .map((source) => (source.manifest as SourcedManifest)[SOURCE] ?? source)
     .filter(({ manifest, origin }) => origin.file === undefined || 'metadata' in manifest || !isToolSetting(manifest));
 }

@@ -14,8 +14,10 @@ import {
   type TypeName,
 } from '../kubernetes/manifest';
 import { equal, type Fields, isMapping } from '../kubernetes/values';
+import { disk } from '../manifests/file-tree';
 import { InputError } from '../manifests/input-error';
-import { describeOrigin, type LoadedManifest } from '../manifests/load';
+import { describeOrigin, type LoadedManifest, readInput } from '../manifests/load';
+import { describePassedOver } from '../manifests/passing-over';
 import { claimOf } from '../simulator/claimed-xr';
 import { toResourceRefs } from '../simulator/composed-resources';
 import { coreManager } from '../simulator/composer';
@@ -25,7 +27,7 @@ import { FunctionFailure } from '../simulator/functions/grpc';
 import { isDefinition } from '../simulator/given-manifests';
 import { Definition } from '../simulator/xrd';
 import { choosing } from './choosing';
-import { loadApplicable } from './input';
+import { applicable, loadApplicable } from './input';
 import { loadReferenceCrds } from './reference-crds';
 import { errorWithin } from './scenarios/scenario';
 import { Simulator } from './simulator';
@@ -35,6 +37,7 @@ export interface RenderOptions {
   readonly observedResources?: readonly string[];
   readonly requiredResources?: readonly string[];
   readonly crds?: readonly string[];
+  readonly exclude?: readonly string[];
   readonly composition?: string;
   readonly settle?: boolean;
   readonly functions?: Readonly<Record<string, string>>;
@@ -43,6 +46,8 @@ export interface RenderOptions {
 export interface Rendered {
   /** The XR, then its composed resources by key, then its claim and the claim's Secret. Empty if the pass failed. */
   readonly documents: readonly Fields[];
+  /** What was passed over in the paths. */
+  readonly notes: readonly string[];
   readonly warnings: readonly string[];
   readonly error: string | undefined;
 }
@@ -187,11 +192,13 @@ export async function render(xrFile: string, paths: readonly string[], options: 
   const apply = (sources: readonly LoadedManifest[]) => plane.apply(server, sources);
 
   // Fixtures are often no more than a name and a status, so they go in before any schema could refuse them.
-  const inPaths = loadApplicable(paths);
+  const { sources, reader } = readInput(paths, disk, { exclude: options.exclude });
+  const inPaths = applicable(sources);
+  const loadFixtures = (given: readonly string[] = []) => loadApplicable(given, { fixtures: true });
   const isClaim = inPaths.some(({ manifest }) => valueAt(manifest, 'spec.claimNames.kind') === source.manifest.kind);
   const namespace = isClaim ? undefined : source.manifest.metadata?.namespace;
-  const { roots, composed: observedSources } = observedIn(loadApplicable(options.observedResources ?? []), source);
-  const requiredSources = loadApplicable(options.requiredResources ?? []);
+  const { roots, composed: observedSources } = observedIn(loadFixtures(options.observedResources), source);
+  const requiredSources = loadFixtures(options.requiredResources);
   const fixtures = new Set([source, ...observedSources, ...requiredSources].map(nameOf));
   const required = apply(requiredSources);
   const inPlace = observedSources.map(({ manifest, ...rest }) => ({
@@ -202,6 +209,12 @@ export async function render(xrFile: string, paths: readonly string[], options: 
 
   const found = inPaths.filter((one) => !fixtures.has(nameOf(one)));
   warnings.push(...clashesAmong(found));
+  for (const cause of new Set(reader.whyUnbuilt.values())) {
+    warnings.push(`A Kustomization was read without its patches and generators, since ${cause}.`);
+  }
+  for (const [folder, { cause = '', leftOut }] of reader.charts) {
+    if (leftOut.length > 0) warnings.push(`The Helm chart ${folder} was not rendered, since ${cause}.`);
+  }
   const isEssential = (one: LoadedManifest) => isDefinition(one) || groupKind(one.manifest) === compositionKind;
   for (const { manifest } of loadReferenceCrds(options.crds)) server.kinds.addCrd(manifest as KubeObject);
   apply(found.filter(isEssential));
@@ -245,5 +258,6 @@ export async function render(xrFile: string, paths: readonly string[], options: 
   const news = changes.warnings.filter(({ message }) => !error || !xr.condition('Synced')?.message?.includes(message));
   warnings.push(...news.map(({ message }) => message).filter((message) => !error?.includes(message)));
   if (options.settle && !error && !xr.ready) warnings.push(stillWaiting(xr));
-  return { documents: xr._lastPass?.desired ? documentsOf(xr, xrd) : [], warnings, error };
+  const notes = describePassedOver(reader.passedOver);
+  return { documents: xr._lastPass?.desired ? documentsOf(xr, xrd) : [], notes, warnings, error };
 }

@@ -182,7 +182,7 @@ export const cases: Case[] = [
   ],
   [
     'kustomization-not-built',
-    'These were not built: images',
+    'CDK8S_CROSSPLANE_BUILD is false: images',
     (bad) =>
       folderOf({
         'kustomization.yaml': [{ resources: ['a.yaml'], images: bad ? [{ name: 'a' }] : [] }],

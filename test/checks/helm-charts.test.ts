@@ -34,7 +34,3 @@ test('audit is incomplete if the chart has a Composition', async () => {
   expect((await audit(repository())).verdict).toBe('sound');
   expect((await audit(repository({ 'chart/templates/one.yaml': template('Composition') }))).verdict).toBe('incomplete');
 });
-
-test('such a file outside a chart is refused', async () => {
-  await expect(check(repository({ 'templates/one.yaml': template('ConfigMap') }))).rejects.toThrow('not valid YAML');
-});

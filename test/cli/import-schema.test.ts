@@ -105,3 +105,32 @@ test('what an Xrd cannot say is named, on the screen and in the file, and the re
   for (const warning of warnings) expect(text).toContain(`// - ${warning}`);
   expect(schemaOf(again).properties.spec.properties.owner).toEqual(spec.properties.owner);
 });
+
+test('what Crossplane accepts and an Xrd would refuse is left out, and named', async () => {
+  const xrd = stores();
+  const [version] = xrd.spec.versions;
+  const kept = version.additionalPrinterColumns ?? [];
+  version.additionalPrinterColumns = [
+    ...kept,
+    { name: 'Synced', type: 'string', jsonPath: '.metadata.name' },
+    { name: 'Gone', type: 'string', jsonPath: '.spec.gone' },
+  ];
+  const { spec } = schemaOf(xrd).properties;
+  spec.properties.count = { type: 'integer', minimum: 5, maximum: 2 };
+  spec.properties.zones = {
+    type: 'array',
+    items: { type: 'object', properties: { on: { type: 'boolean', default: 1 } } },
+  };
+  spec['x-kubernetes-validations'] = [{ rule: 'has(self.count)' }, { rule: 'has(self.writeConnectionSecretToRef)' }];
+
+  const { warnings, again } = await roundTrip(xrd);
+  expect(warnings.map((warning) => warning.split(/, since| needs| reads/)[0])).toEqual([
+    'spec.count loses its maximum',
+    'spec.zones[*].on loses its default',
+    'spec loses the rule "has(self.writeConnectionSecretToRef)"',
+    'a column is left out: the printer column "Synced"',
+    'a column is left out: the printer column "Gone"',
+  ]);
+  expect(again.spec.versions[0].additionalPrinterColumns ?? []).toEqual(kept);
+  expect(schemaOf(again).properties.spec['x-kubernetes-validations']).toEqual([{ rule: 'has(self.count)' }]);
+});

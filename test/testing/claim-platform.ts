@@ -10,7 +10,10 @@ const note = doc(
   ConfigMap,
   'data: { owner: "{{ dig "claimRef" "namespace" "nobody" $spec }}", size: "{{ $spec.size }}" }',
   'namespace: default',
-).replace('annotations: {', `annotations: { gotemplating.fn.crossplane.io/ready: "{{ ternary "False" "True" (eq $spec.size "stuck") }}",`);
+).replace(
+  'annotations: {',
+  `annotations: { gotemplating.fn.crossplane.io/ready: "{{ ternary "False" "True" (eq $spec.size "stuck") }}",`,
+);
 const template = [
   `{{ if ne $spec.size "none" }}${note}{{ end }}`,
   statusDoc('{ url: here }'),

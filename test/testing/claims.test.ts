@@ -70,12 +70,14 @@ describe('check', () => {
 
   test('admits a claim by the schema of claims', async () => {
     expect(await faults(claim({ compositeDeletePolicy: 'Foreground' }))).toEqual([]);
-    expect(await faults(claim({ szie: 'a', writeConnectionSecretToRef: { name: 'a', namespace: 'b' } }))).toMatchObject([
-      {
-        message: expect.stringMatching(/spec.szie.*spec.writeConnectionSecretToRef.namespace|namespace.*szie/),
-        origin: { resource: expect.stringContaining('AppClaim') },
-      },
-    ]);
+    expect(await faults(claim({ szie: 'a', writeConnectionSecretToRef: { name: 'a', namespace: 'b' } }))).toMatchObject(
+      [
+        {
+          message: expect.stringMatching(/spec.szie.*spec.writeConnectionSecretToRef.namespace|namespace.*szie/),
+          origin: { resource: expect.stringContaining('AppClaim') },
+        },
+      ],
+    );
   });
 
   test('finds a claim that can never get a composition', async () => {

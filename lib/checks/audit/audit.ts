@@ -4,7 +4,7 @@ import { InputError } from '../../manifests/input-error';
 import type { ManifestInput } from '../../manifests/load';
 import type { SimulatorOptions } from '../../simulator/options';
 import { groupBy, mapAt } from '../fields';
-import { RENDER_CHART, unreadCharts } from '../helm-charts';
+import { chartsOf, RENDER_CHART } from '../helm-charts';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { loadInventories, type ReferenceOptions } from '../load-inventories';
 import { runSamples } from '../samples/run-samples';
@@ -65,21 +65,24 @@ export async function audit(input: ManifestInput, options: AuditOptions = {}): P
       });
     }
   }
-  for (const { name, source, message, files } of unreadCharts(inventories[0]?.surroundings.reader)) {
-    if (!Object.values(files).some((text) => /kind:\s*["']?Composition\b/.test(text))) continue;
+  const reader = inventories[0]?.surroundings.reader;
+  for (const { name, source, gap, files } of chartsOf(reader)) {
+    if (gap === undefined || !Object.values(files).some((text) => /kind:\s*["']?Composition\b/.test(text))) continue;
     const unread = {
       name,
       origin: source.origin,
       resources: [],
       looksUp: [],
-      notChecked: `${message} ${RENDER_CHART}`,
+      notChecked: `${gap} ${RENDER_CHART}`,
     };
     apis.push({ kind: `Helm chart ${name}`, plane: undefined, answers: undefined, compositions: [unread] });
   }
   if (apis.length === 0) throw new InputError('The input holds no Composition, so there is nothing to audit.');
   const verdict = verdictOf(apis);
   const ok = verdict === 'sound' || (failOn === 'gap' && verdict !== 'gaps');
-  return { ok, verdict, apis: sortBy(apis, ({ plane = '', kind }) => `${plane} ${kind}`) };
+  const passedOver = reader?.passedOver ?? [];
+  const sorted = sortBy(apis, ({ plane = '', kind }) => `${plane} ${kind}`);
+  return { ok, verdict, apis: sorted, ...(passedOver.length > 0 && { passedOver }) };
 }
 
 function verdictOf(apis: readonly AuditedApi[]): AuditResult['verdict'] {

@@ -1,4 +1,5 @@
 import type { Origin } from '../../manifests/load';
+import type { PassedOverFile } from '../../manifests/passing-over';
 
 /** The answer to one of the four questions. */
 export interface AuditAnswer<TVerdict extends string = string> {
@@ -61,6 +62,8 @@ export interface AuditResult {
    */
   readonly verdict: 'sound' | 'incomplete' | 'nothing-audited' | 'gaps';
   readonly apis: readonly AuditedApi[];
+  /** The files in the folders that were not read. Absent if there are none. */
+  readonly passedOver?: readonly PassedOverFile[];
 }
 
 /** Each question's verdicts, from the weakest to the strongest. */

@@ -52,7 +52,7 @@ export async function diff(
   after: ManifestInput,
   options: DiffOptions = {},
 ): Promise<DiffResult> {
-  const { old, now, unbuilt } = loadSides(before, after, options);
+  const { old, now, unbuilt, passedOver } = loadSides(before, after, options);
   now.planes.forEach(requireDefinitions);
 
   const plan = new Plan();
@@ -75,7 +75,7 @@ export async function diff(
   if (now.planes.every(isSynthesised)) {
     for (const change of allowListChanges(old.allowLists, now.allowLists, needs.flat())) plan.add(change);
   }
-  return plan.finish(options.acknowledge ?? []);
+  return { ...plan.finish(options.acknowledge ?? []), ...(passedOver.length > 0 && { passedOver }) };
 }
 
 /** Target accounts, Flux's stages and allow-lists are written at synth, so an App lacks them. */

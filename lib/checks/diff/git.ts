@@ -100,14 +100,14 @@ class GitTree implements FileTree {
     return mode === undefined ? undefined : mode === '040000' ? 'folder' : 'file';
   }
 
-  list(path: string) {
+  list(path: string, wanted = isManifestFile) {
     if (this.typeOf(path) === 'file') return [{ path, found: false }];
     const id = this.idOf(path);
     const prefix = id === '.' ? '' : `${id}/`;
     const files = [...this.modes.keys()]
       .filter((one) => one.startsWith(prefix) && !one.slice(prefix.length).split('/').some(isHidden))
       .map((one) => join(path, one.slice(prefix.length)))
-      .filter((one) => this.typeOf(one) === 'file' && isManifestFile(one));
+      .filter((one) => this.typeOf(one) === 'file' && wanted(one));
     this.fetch(files);
     return files.map((one) => ({ path: one, found: true }));
   }

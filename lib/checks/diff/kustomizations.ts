@@ -5,7 +5,7 @@ import type { Kustomization } from '../../manifests/kustomization';
 import type { LoadedManifest, Reading } from '../../manifests/load';
 import { copiesIn } from '../clashes';
 import { groupBy } from '../fields';
-import { RENDER_CHART, unreadCharts } from '../helm-charts';
+import { chartsOf, RENDER_CHART } from '../helm-charts';
 import type { Inventory } from '../inventory';
 import { listed } from '../rule';
 
@@ -93,9 +93,11 @@ export function* unbuiltKustomizations(before: Reading, after: Reading): Generat
     const settings = listed(Object.keys({ ...old?.unbuilt, ...now?.unbuilt }));
     // What it has stopped listing shows as deleted.
     const wereListed = old?.resources.map((path) => relative(dirname(old.path), path)) ?? [];
-    const unlisted = ((now && after.reader.unlisted.get(now)) ?? []).filter((one) => !wereListed.includes(one));
+    const unlisted = ((now && after.reader.unlisted.get(now.path)) ?? []).filter((one) => !wereListed.includes(one));
     if (changes.length > 0) {
-      yield unknown(`It has changed in what only Kustomize can build: ${listed(changes)}. ${BUILD}`, true);
+      const cause = (now && after.reader.whyUnbuilt.get(now.path)) ?? (old && before.reader.whyUnbuilt.get(old.path));
+      const why = cause ? ` It was not built, since ${cause}.` : '';
+      yield unknown(`It has changed in what only Kustomize can build: ${listed(changes)}.${why} ${BUILD}`, true);
     } else if (moved.has(name)) {
       yield unknown(`An object has moved into or out of it, and its ${settings} were not built. ${BUILD}`, true);
     } else if (settings !== '') {
@@ -106,12 +108,14 @@ export function* unbuiltKustomizations(before: Reading, after: Reading): Generat
   }
 }
 
-/** The Helm charts whose templates were left out. They block where they have changed. */
+/** A Helm chart blocks where it has changed. Even one that was rendered may be released with other values. */
 export function* unbuiltCharts(before: Reading, after: Reading): Generator<Unknown> {
-  const [olds = [], news = []] = [before, after].map(({ reader }) => unreadCharts(reader));
-  for (const { name, message } of new Map([...olds, ...news].map((chart) => [chart.name, chart])).values()) {
+  const [olds = [], news = []] = [before, after].map(({ reader }) => chartsOf(reader));
+  for (const { name, gap } of new Map([...olds, ...news].map((chart) => [chart.name, chart])).values()) {
     const [old, now] = [olds, news].map((charts) => charts.find((chart) => chart.name === name)?.files);
     const blocking = !equal(old, now);
+    if (!blocking && gap === undefined) continue;
+    const message = gap ?? 'It was compared only with its default values.';
     yield {
       kind: 'Helm chart',
       name,

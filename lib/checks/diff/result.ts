@@ -1,4 +1,5 @@
 import type { Origin } from '../../manifests/load';
+import type { PassedOverFile } from '../../manifests/passing-over';
 import type { FieldChange } from '../../kubernetes/field-path';
 import type { BranchCoverage } from '../samples/reach';
 
@@ -58,6 +59,8 @@ export interface DiffResult {
   readonly branches?: BranchCoverage;
   /** The acknowledgements that match nothing. */
   readonly unusedAcknowledgements: readonly string[];
+  /** The files in the folders that were not read. Absent if there are none. */
+  readonly passedOver?: readonly PassedOverFile[];
 }
 
 /** A change as a comparison finds it, before secrets are hidden. */

@@ -4,6 +4,7 @@ import type { KubeObject } from '../../kubernetes/manifest';
 import { disk, textOf } from '../../manifests/file-tree';
 import { InputError } from '../../manifests/input-error';
 import { describeOrigin, type LoadedManifest, type ManifestInput, type Reading, readInput } from '../../manifests/load';
+import { describePassedOver } from '../../manifests/passing-over';
 import { shapeOf } from '../../simulator/known-shapes';
 import { conform } from '../../simulator/shapes';
 import type { Inventory } from '../inventory';
@@ -11,6 +12,7 @@ import { inventoriesOf, type ReferenceOptions } from '../load-inventories';
 import { ALLOW_LIST_FILE, type TextFile } from './allow-lists';
 import { openGitTree } from './git';
 import { unbuiltCharts, unbuiltKustomizations, type Unknown, withoutDropped } from './kustomizations';
+import { changedPassedOver } from './passed-over';
 
 /** The old or the new state of a platform. */
 export interface Side {
@@ -22,7 +24,10 @@ export interface Side {
 function filled(reading: Reading, input: ManifestInput, name: string): Reading {
   if (reading.sources.some(({ manifest }) => manifest.metadata !== undefined)) return reading;
   if (reading.reader.kustomizations.length > 0) return reading;
-  throw new InputError(`${typeof input === 'string' ? input : `The ${name} side`} holds no manifests.`);
+  const notes = describePassedOver(reading.reader.passedOver).map((note) => ` ${note}`);
+  throw new InputError(
+    `${typeof input === 'string' ? input : `The ${name} side`} holds no manifests.${notes.join('')}`,
+  );
 }
 
 /** Why a manifest cannot be compared: a field that the comparison reads is of the wrong type, or the name is missing. */
@@ -55,16 +60,20 @@ function allowListsOf({ reader }: Reading): TextFile[] {
 
 /** Reads both sides, with the same folders as control planes. The old is a git ref where it is text that names no file. */
 export function loadSides(before: ManifestInput, after: ManifestInput, options: ReferenceOptions) {
-  const current = wellFormed(filled(readInput(after), after, 'new'), 'new');
+  const current = wellFormed(filled(readInput(after, disk, options), after, 'new'), 'new');
   const { tree, path } =
     typeof before === 'string' && !existsSync(before)
       ? openGitTree(before, typeof after === 'string' ? after : undefined)
       : { tree: disk, path: before };
-  const earlier = wellFormed(filled(readInput(path, tree), before, 'old'), 'old');
+  const earlier = wellFormed(filled(readInput(path, tree, options), before, 'old'), 'old');
   const kept = withoutDropped(earlier, current);
   const [oldPlanes = [], newPlanes = []] = inventoriesOf([earlier, kept], options);
   const old: Side = { planes: oldPlanes, allowLists: allowListsOf(earlier) };
   const now: Side = { planes: newPlanes, allowLists: allowListsOf(current) };
-  const unbuilt: Unknown[] = [...unbuiltKustomizations(earlier, kept), ...unbuiltCharts(earlier, kept)];
-  return { old, now, unbuilt };
+  const unbuilt: Unknown[] = [
+    ...unbuiltKustomizations(earlier, kept),
+    ...unbuiltCharts(earlier, kept),
+    ...changedPassedOver(earlier, kept),
+  ];
+  return { old, now, unbuilt, passedOver: current.reader.passedOver };
 }

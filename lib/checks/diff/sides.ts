@@ -80,12 +80,17 @@ export class Sides {
     readonly after: Inventory,
     readonly functions: readonly string[] = [],
   ) {
-    [this.olds, this.news] = [indexOf(before, [...before.manifests, ...before.claims]), indexOf(after, [...after.manifests, ...after.claims])];
+    [this.olds, this.news] = [
+      indexOf(before, [...before.manifests, ...before.claims]),
+      indexOf(after, [...after.manifests, ...after.claims]),
+    ];
     this.revised = [...new Map([...this.olds, ...this.news])]
       .map(([id, { manifest }]) => ({ old: this.olds.get(id), now: this.news.get(id), manifest }))
       .filter(({ old, now }) => !equal(old?.manifest, now?.manifest));
     this.changedKinds = new Set(this.revised.map(({ manifest }) => groupKind(manifest)));
-    const manifests = [before, after].flatMap((side) => [...side.manifests, ...side.claims]).map(({ manifest }) => manifest);
+    const manifests = [before, after]
+      .flatMap((side) => [...side.manifests, ...side.claims])
+      .map(({ manifest }) => manifest);
     this.byPath = groupBy(manifests, pathOf);
   }
 

@@ -4,9 +4,10 @@ export const kustomizationNotBuilt: StaticRule = {
   id: 'kustomization-not-built',
   level: 'unchecked',
   finds:
-    'A Kustomization with settings that only Kustomize can build, or with manifests that it does not list. An entry ' +
+    'A Kustomization that Kustomize could not build here, or with manifests that it does not list. An entry ' +
     'that names nothing is an error.',
-  because: 'Only plain `resources` and `namespace` are followed, so the cluster gets something other than was checked.',
+  because:
+    'Only plain `resources` and `namespace` are then followed, so the cluster gets something other than was checked.',
   fix: 'Check the output of `kustomize build` too.',
 
   *check({ inventory }) {
@@ -14,7 +15,7 @@ export const kustomizationNotBuilt: StaticRule = {
     for (const kustomization of reader?.kustomizations ?? []) {
       const { source, unbuilt, parts, missing } = kustomization;
       const settings = Object.keys(unbuilt).filter((key) => key !== 'resources' || missing.length === 0);
-      const unlisted = reader?.unlisted.get(kustomization);
+      const unlisted = reader?.unlisted.get(kustomization.path);
       if (missing.length > 0) {
         const message = `It lists ${listed(missing)}, and there is no such file, nor a folder with a Kustomization.`;
         yield { at: { source, path: ['resources'] }, message, level: 'error', fix: 'Correct the entry, or remove it.' };
@@ -22,7 +23,9 @@ export const kustomizationNotBuilt: StaticRule = {
       if (settings[0] !== undefined) {
         const names = listed(settings.map((key) => (key === 'resources' ? 'remote resources' : key)));
         const files = parts.size > 0 ? ` So ${listed(parts.keys())} ${parts.size > 1 ? 'were' : 'was'} left out.` : '';
-        yield { at: { source, path: [settings[0]] }, message: `These were not built: ${names}.${files}` };
+        const cause = reader?.whyUnbuilt.get(kustomization.path);
+        const message = `These were not built${cause ? `, since ${cause}` : ''}: ${names}.${files}`;
+        yield { at: { source, path: [settings[0]] }, message };
       }
       if (unlisted) {
         const message = `What it does not list was left out: ${listed(unlisted)}.`;

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { AuditOptions } from '../../checks/audit';
-import { crdsFlag, exitCodes, formatFlag, functionFlag, type Pairs, type ReportFormat } from '../flags';
+import { describePassedOver } from '../../manifests/passing-over';
+import { crdsFlag, excludeFlag, exitCodes, formatFlag, functionFlag, type Pairs, type ReportFormat } from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -13,6 +14,7 @@ export function register(program: Command, terminal: Terminal): void {
     .addOption(levels.choices(['gap', 'unchecked']).default('gap'))
     .addOption(functionFlag())
     .addOption(crdsFlag())
+    .addOption(excludeFlag())
     .addHelpText('after', exitCodes('an answer that is a gap, or with --fail-on unchecked any verdict but sound'))
     .action(
       async (
@@ -25,6 +27,7 @@ export function register(program: Command, terminal: Terminal): void {
         /* eslint-enable @typescript-eslint/no-require-imports */
         const result = await audit(paths, { ...flags, failOn: flags.failOn, functions: flags.function });
         terminal.out(printAudit[flags.format](result));
+        for (const note of describePassedOver(result.passedOver)) terminal.err(`note: ${note}\n`);
         if (!result.ok) terminal.exitCode = 1;
       },
     );

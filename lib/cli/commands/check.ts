@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from '../../checks/check';
 import type { CheckFormat } from '../../checks/reports/check';
-import { crdsFlag, exitCodes, formatFlag, functionFlag, type Pairs, pairs } from '../flags';
+import { describePassedOver } from '../../manifests/passing-over';
+import { crdsFlag, excludeFlag, exitCodes, formatFlag, functionFlag, type Pairs, pairs } from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -15,6 +16,7 @@ export function register(program: Command, terminal: Terminal): void {
     .option('--suppress <rule=reason>', 'set a rule aside everywhere; may be repeated', pairs('RULE="the reason"'))
     .addOption(functionFlag())
     .addOption(crdsFlag())
+    .addOption(excludeFlag())
     .addHelpText('after', exitCodes('a finding at the level of --fail-on, or worse'))
     .action(async (paths: string[], options: CheckOptions & { format: CheckFormat; function?: Pairs }) => {
       /* eslint-disable @typescript-eslint/no-require-imports */
@@ -23,6 +25,7 @@ export function register(program: Command, terminal: Terminal): void {
       /* eslint-enable @typescript-eslint/no-require-imports */
       const result = await check(paths, { ...options, functions: options.function });
       terminal.out(printReport(result, options.format, program.version() ?? ''));
+      for (const note of describePassedOver(result.passedOver)) terminal.err(`note: ${note}\n`);
       if (!result.ok) terminal.exitCode = 1;
     });
 }

@@ -1,5 +1,15 @@
 import type { Command } from 'commander';
-import { crdsFlag, exitCodes, formatFlag, functionFlag, type Pairs, repeated, type ReportFormat } from '../flags';
+import { describePassedOver } from '../../manifests/passing-over';
+import {
+  crdsFlag,
+  excludeFlag,
+  exitCodes,
+  formatFlag,
+  functionFlag,
+  type Pairs,
+  repeated,
+  type ReportFormat,
+} from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -11,6 +21,7 @@ export function register(program: Command, terminal: Terminal): void {
     .addOption(formatFlag())
     .addOption(functionFlag())
     .addOption(crdsFlag())
+    .addOption(excludeFlag())
     .option(
       '--acknowledge <id>',
       'accept a breaking, destructive or unchecked change; * stands for any text; may be repeated',
@@ -31,6 +42,7 @@ export function register(program: Command, terminal: Terminal): void {
         for (const id of result.unusedAcknowledgements)
           terminal.err(`warning: nothing to acknowledge has the id ${id}\n`);
         terminal.out(printDiff[flags.format](result));
+        for (const note of describePassedOver(result.passedOver)) terminal.err(`note: ${note}\n`);
         if (!result.ok) terminal.exitCode = 1;
       },
     );

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { RenderOptions } from '../../testing/render';
-import { crdsFlag, functionFlag, type Pairs, repeated } from '../flags';
+import { crdsFlag, excludeFlag, functionFlag, type Pairs, repeated } from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -15,12 +15,17 @@ export function register(program: Command, terminal: Terminal): void {
     .option('--settle', 'make each resource healthy as it appears, and go on until nothing changes')
     .addOption(functionFlag())
     .addOption(crdsFlag())
+    .addOption(excludeFlag())
     .action(async (xr: string, paths: string[], options: RenderOptions & { function?: Pairs }) => {
       /* eslint-disable @typescript-eslint/no-require-imports */
       const { render } = require('../../testing/render') as typeof import('../../testing/render');
       const { printYaml } = require('../../manifests/print') as typeof import('../../manifests/print');
       /* eslint-enable @typescript-eslint/no-require-imports */
-      const { documents, warnings, error } = await render(xr, paths, { ...options, functions: options.function });
+      const { documents, notes, warnings, error } = await render(xr, paths, {
+        ...options,
+        functions: options.function,
+      });
+      for (const note of notes) terminal.err(`note: ${note}\n`);
       for (const warning of warnings) terminal.err(`warning: ${warning}\n`);
       if (documents.length > 0) terminal.out(`---\n${printYaml(documents)}`);
       if (error === undefined) return;

@@ -5,6 +5,7 @@ import { MAX_COMPOSITE_NAME } from '../../schema/composite';
 import type { OpenApiSchema } from '../../schema/openapi';
 import type { Definition, ServedVersion } from './definition';
 import type { OpenApi } from './open-api';
+import { soundColumns, soundSchema } from './soundness';
 import { indent, literal } from './source-text';
 import { ZodWriter } from './zod-schema';
 
@@ -23,11 +24,12 @@ const CARRIED = {
 export function printXrdModule(xrd: Definition, version: ServedVersion): { text: string; losses: string[] } {
   const writer = new ZodWriter();
   const { losses } = writer;
-  const { spec = {}, status = {} } = version.schema.properties ?? {};
+  const sound = soundSchema(version.schema as OpenApiSchema, scopeOf(xrd), losses) as OpenApi;
+  const { spec = {}, status = {} } = sound.properties ?? {};
   if (hasRequiredField(status)) losses.push('the XRD no longer requires any field of status outside a list');
 
   const declare = (name: string, source: string) => `export const ${name} = ${source};`;
-  const props = Object.entries(propsOf(xrd, version, losses)).filter(([, value]) => value !== undefined);
+  const props = Object.entries(propsOf(xrd, version, sound, losses)).filter(([, value]) => value !== undefined);
   const fields = [...props.flatMap(([name, value]) => printProp(name, value as Json)), 'spec,', 'status,'];
   const blocks = [
     declare('spec', writer.write(asRoot(spec, 'spec', 'crossplane', losses), 'spec')),
@@ -40,6 +42,8 @@ export function printXrdModule(xrd: Definition, version: ServedVersion): { text:
   const notice = ['// Not carried over:', ...losses.map((loss) => `// - ${loss.replace(/\s/g, ' ')}.`)].join('\n');
   return { text: `${[...(losses.length > 0 ? [notice] : []), imports, ...blocks].join('\n\n')}\n`, losses };
 }
+
+const scopeOf = ({ scope }: Definition) => (scope === 'Namespaced' ? scope : 'Cluster');
 
 function printProp(name: string, value: Json): string[] {
   // An Xrd checks these paths by their literal types.
@@ -71,7 +75,7 @@ function hasRequiredField({ required = [], properties = {}, additionalProperties
   return required.length > 0 || children.some(hasRequiredField);
 }
 
-function propsOf(xrd: Definition, version: ServedVersion, losses: string[]): Fields {
+function propsOf(xrd: Definition, version: ServedVersion, sound: OpenApi, losses: string[]): Fields {
   const { metadata } = xrd.source.manifest;
   const spec = xrd.source.manifest.spec as Fields & { names: Fields };
   const { schema, fields } = version;
@@ -119,16 +123,16 @@ function propsOf(xrd: Definition, version: ServedVersion, losses: string[]): Fie
     group: xrd.group,
     kind: xrd.kind,
     plural: xrd.plural,
-    scope: xrd.scope === 'Namespaced' ? xrd.scope : 'Cluster',
+    scope: scopeOf(xrd),
     version: version.name,
     servedVersions: servedVersions.length > 0 ? servedVersions : undefined,
     description: schema.description,
     shortNames: spec.names.shortNames ?? undefined,
     categories: spec.names.categories ?? undefined,
-    printerColumns: fields.additionalPrinterColumns ?? undefined,
+    printerColumns: soundColumns(fields.additionalPrinterColumns, sound as OpenApiSchema, scopeOf(xrd), losses),
     scale: scaleOf(version, losses),
     maxNameLength: nameLimit(schema),
-    nameRules: schema['x-kubernetes-validations'],
+    nameRules: sound['x-kubernetes-validations'],
     defaultComposition: composition,
     externalCompositions: composition && [composition],
     defaultCompositionUpdatePolicy: spec.defaultCompositionUpdatePolicy ?? undefined,

@@ -1,0 +1,112 @@
+import { basename, dirname, relative } from 'node:path';
+import type { FileTree } from './file-tree';
+
+/** A file in a folder that looks like a manifest, and was not read. */
+export interface PassedOverFile {
+  readonly file: string;
+  /** It matches `exclude`, belongs to a test, or is a template or some other file that is not YAML. */
+  readonly reason: 'excluded' | 'test' | 'not-a-manifest';
+}
+
+const TEST_FOLDERS = /^(tests|e2e|testdata|expected|golden|__snapshots__|chainsaw|kuttl)$/;
+/** A folder in one of these is named after a cluster or a namespace, and that may well be `e2e`. */
+const DEPLOYED = /^(clusters?|envs?|environments?|overlays|regions|stages|planes|targets|namespaces)$/;
+const ASSERTION = /^\d+-errors\b|^(expected|asserts?)([-_.])|[-_.](expected|asserts?)\.\w+$|\.golden\.\w+$|^\d+-assert/;
+const TEST_TOOL = /^apiVersion:\s*["']?(chainsaw\.kyverno\.io|kuttl\.dev)\//m;
+const TEST_CASE = /^kind:\s*["']?(Test|TestStep|TestAssert)\b/m;
+const DEFINITION = /^kind:\s*["']?(Composition|CompositeResourceDefinition)\b/m;
+
+const slashed = (path: string) => path.replaceAll('\\', '/');
+
+/** As in a .gitignore: a pattern with no slash matches a name at any depth, and a folder stands for all in it. */
+function patternOf(glob: string): RegExp {
+  const path = slashed(glob).replace(/\/+$/, '');
+  const wildcards: Readonly<Record<string, string>> = { '**/': '(.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
+  const body = path.replace(/^\.?\//, '').replace(/\*\*\/?|[^\w/]/g, (part) => wildcards[part] ?? `\\${part}`);
+  return new RegExp(`${path.includes('/') ? '^' : '(^|/)'}${body}(/|$)`);
+}
+
+/** The folders that hold a Chainsaw or kuttl test, and no API that is deployed. */
+function testCaseFolders(texts: ReadonlyMap<string, string>): string[] {
+  const all = [...texts];
+  const cases = all.filter(
+    ([path, text]) => (TEST_TOOL.test(text) && TEST_CASE.test(text)) || /^\d+-assert/.test(basename(path)),
+  );
+  const definitions = all.filter(
+    ([path, text]) => DEFINITION.test(text) && !ASSERTION.test(basename(path)) && !/^\d+-/.test(basename(path)),
+  );
+  return [...new Set(cases.map(([path]) => `${dirname(path)}/`))].filter(
+    (folder) => folder !== './' && !definitions.some(([path]) => path.startsWith(folder)),
+  );
+}
+
+/**
+ * The files of a folder that are left unread because of where they lie, or what they are for.
+ *
+ * @param exclude - Patterns for paths from that folder, or for paths that start with it.
+ * @internal
+ */
+export function unwantedIn(
+  tree: FileTree,
+  folder: string,
+  paths: readonly string[],
+  exclude: readonly string[],
+): Map<string, PassedOverFile['reason']> {
+  const patterns = exclude.map(patternOf);
+  const fromFolder = (path: string) => slashed(relative(folder, path));
+  const whole = patterns.filter(({ source }) => source.startsWith('^'));
+  const isExcluded = (path: string) =>
+    patterns.some((one) => one.test(fromFolder(path))) || whole.some((one) => one.test(slashed(path)));
+  const texts = new Map(paths.filter((path) => !isExcluded(path)).map((one) => [fromFolder(one), rawText(tree, one)]));
+  const cases = testCaseFolders(texts);
+  const isTest = (path: string, text: string) =>
+    ASSERTION.test(basename(path)) ||
+    TEST_TOOL.test(text) ||
+    cases.some((one) => path.startsWith(one)) ||
+    path.split('/').some((name, depth, names) => TEST_FOLDERS.test(name) && !DEPLOYED.test(names[depth - 1] ?? ''));
+
+  const unwanted = new Map<string, PassedOverFile['reason']>();
+  for (const path of paths) {
+    const text = texts.get(fromFolder(path));
+    if (text === undefined) unwanted.set(path, 'excluded');
+    else if (isTest(fromFolder(path), text)) unwanted.set(path, 'test');
+  }
+  return unwanted;
+}
+
+/**
+ * A file's text whatever its encoding, to tell what it is for.
+ *
+ * @internal
+ */
+export function rawText(tree: FileTree, path: string): string {
+  return Buffer.from(tree.read(path)).toString().replaceAll('\0', '');
+}
+
+/**
+ * Whether a text that cannot be read is a broken manifest, rather than a template or another tool's file.
+ *
+ * @internal
+ */
+export function isBrokenManifest(text: string): boolean {
+  // A Composition has a template inside it, so braces say nothing there.
+  if (DEFINITION.test(text)) return true;
+  const isTemplate = /^[^#\n'"]*(\{\{|\{%|<%)/m.test(text);
+  const has = (key: string) => new RegExp(`(^\\W{0,4}|[{,]\\s*"?)${key}["']?\\s*:`, 'im').test(text);
+  return !isTemplate && ['apiVersion', 'kind', 'metadata'].filter(has).length > 1;
+}
+
+const REASONS = { excluded: 'as excluded', test: 'as parts of tests', 'not-a-manifest': 'as not being manifests' };
+
+/**
+ * One sentence for each reason.
+ *
+ * @internal
+ */
+export function describePassedOver(files: readonly PassedOverFile[] = []): string[] {
+  return Object.entries(REASONS).flatMap(([reason, words]) => {
+    const names = files.filter((one) => one.reason === reason).map(({ file }) => file);
+    const more = names.length > 3 ? ` and ${names.length - 3} more` : '';
+    return names.length > 0 ? [`Passed over ${words}: ${names.slice(0, 3).join(', ')}${more}.`] : [];
+  });
+}

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { audit, check, diff } from '../../lib/checks';
+import { loadManifests } from '../../lib/manifests/load';
+import { runCommand } from '../cli/run-command';
+import { scratchFolder } from '../manifests/scratch-folder';
+import { asYaml, configMap, gates, platform } from './diff/platform';
+
+const map = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: ${name} }\n`;
+const fragment =
+  'apiVersion: apiextensions.crossplane.io/v1\nkind: Composition\nmetadata: { name: a }\n(a > `1`): true\n';
+const chainsaw = 'apiVersion: chainsaw.kyverno.io/v1alpha1\nkind: Test\nmetadata: { name: a }\n';
+const names = (files) => loadManifests(scratchFolder(files)).map(({ manifest }) => manifest.metadata?.name);
+const repository = (more = {}) =>
+  scratchFolder({ 'platform.yaml': asYaml(...platform({ config: configMap('a') })), ...more });
+
+test.each([
+  ['a Chainsaw test', { 'test/a/chainsaw-test.yaml': chainsaw, 'test/a/xr.yaml': map('b') }],
+  ['a kuttl test', { 'test/a/00-assert.yaml': fragment, 'test/a/00-install.yaml': map('b') }],
+  ['expected output', { 'apis/expected.yaml': map('b'), 'apis/a.golden.yaml': map('c') }],
+  ['a folder of tests', { 'tests/a/b.yaml': 'apiVersion: [', 'tests/kustomization.yaml': 'resources: 1' }],
+  ['a template', { 'templates/a.yaml': `{{- if .on }}\n${map('b')}{{- end }}\n`, 'b.yaml': map('{{ name }}') }],
+  ["another tool's file", { 'a.json': '{\n // A comment.\n "apiVersion": 1,\n}', 'b.yaml': Buffer.from([0xff, 0xfe]) }],
+])('%s is passed over', (_, files) => {
+  expect(names({ 'real.yaml': map('real'), ...files })).toEqual(['real']);
+});
+
+test.each([
+  ['a cluster named e2e', { 'clusters/e2e/a.yaml': map('a') }],
+  ['a golden path', { 'golden-path.yaml': map('a') }],
+  ['what a Kustomization lists', { 'kustomization.yaml': 'resources: [tests/a.yaml]', 'tests/a.yaml': map('a') }],
+  ['an API beside its test', { 'api/chainsaw-test.yaml': chainsaw, 'api/composition.yaml': fragment }],
+])('%s is read', (_, files) => {
+  expect(names(files)).toEqual(['a']);
+});
+
+test('a Composition that is not YAML stops the run, though it holds a template, and so does a named file', () => {
+  expect(() => names({ 'a.yaml': `${fragment} {{ if .a }}: [\n` })).toThrow('not valid YAML');
+  const folder = scratchFolder({ 'tests/expected.yaml': map('{{ name }}') });
+  expect(() => loadManifests(join(folder, 'tests/expected.yaml'))).toThrow('expected.yaml:');
+});
+
+test.each(['drafts', 'drafts/', './apis/drafts', '**/drafts/*.yaml', 'bro*.yaml'])('exclude takes %s', async (glob) => {
+  const folder = scratchFolder({ 'a.yaml': map('a'), 'apis/drafts/broken.yaml': `${map('b')} bad: [` });
+  const { passedOver } = await check(folder, { exclude: [glob] });
+  expect(passedOver).toEqual([{ file: join(folder, 'apis/drafts/broken.yaml'), reason: 'excluded' }]);
+});
+
+test('each command says what it passed over', async () => {
+  const xr = JSON.stringify(platform({ config: configMap('a') }).at(-1));
+  const folder = repository({ 'tests/assert.yaml': fragment, 'draft.yaml': `${map('b')} bad: [`, 'xr.txt': xr });
+  for (const args of [['check'], ['audit'], ['diff', folder], ['render', join(folder, 'xr.txt')]]) {
+    const { code, stdout, stderr } = await runCommand(...args, folder, '--exclude', 'draft.yaml');
+    expect(stdout + stderr).toMatch(/Passed over as excluded: \S+draft.yaml.[^]*as parts of tests: \S+assert.yaml/);
+    expect(code).toBeLessThan(2);
+  }
+  expect((await audit(folder, { exclude: ['draft.yaml'] })).passedOver).toHaveLength(2);
+});
+
+test('diff blocks on what was passed over and has changed', async () => {
+  const side = (name) => repository({ 'tests/a.yaml': map(name), 'drafts/a.yaml': map(name) });
+  const compare = (name, acknowledge: string[] = []) =>
+    diff(side('a'), side(name), { exclude: ['drafts'], acknowledge });
+  expect(await compare('a')).toMatchObject({ ok: true, notChecked: [] });
+  expect(gates(await compare('b'))).toEqual(['not-checked:drafts/a.yaml', 'not-checked:tests/a.yaml']);
+  expect((await compare('b', ['not-checked:tests/*', 'not-checked:drafts/*'])).ok).toBe(true);
+});
