@@ -53,7 +53,7 @@ function crossplaneProblems(manifest: Manifest): ManifestProblem[] {
 
 function bodyProblems(kinds: Kinds, manifest: Manifest): ManifestProblem[] {
   const custom = kinds.get(manifest);
-  if (custom?.xrd) return [];
+  if (custom?.xrd ?? custom?.claimed) return [];
   if (custom) {
     const served = [...custom.schemas.keys()].map((apiVersion) => ({ apiVersion, kind: manifest.kind }));
     const schema = custom.schemas.get(manifest.apiVersion);

@@ -116,6 +116,8 @@ test('what Crossplane accepts and an Xrd would refuse is left out, and named', a
     { name: 'Gone', type: 'string', jsonPath: '.spec.gone' },
   ];
   const { spec } = schemaOf(xrd).properties;
+  spec.properties.level = { type: 'string', enum: ['INFO', false] };
+  schemaOf(xrd).properties.status['x-kubernetes-validations'] = [{ rule: 'has(self.conditions)' }];
   spec.properties.count = { type: 'integer', minimum: 5, maximum: 2 };
   spec.properties.zones = {
     type: 'array',
@@ -128,8 +130,10 @@ test('what Crossplane accepts and an Xrd would refuse is left out, and named', a
     'spec.count loses its maximum',
     'spec.zones[*].on loses its default',
     'spec loses the rule "has(self.writeConnectionSecretToRef)"',
+    'status loses the rule "has(self.conditions)"',
     'a column is left out: the printer column "Synced"',
     'a column is left out: the printer column "Gone"',
+    'spec.level loses the choice false, which is not text. Put it in quotes.',
   ]);
   expect(again.spec.versions[0].additionalPrinterColumns ?? []).toEqual(kept);
   expect(schemaOf(again).properties.spec['x-kubernetes-validations']).toEqual([{ rule: 'has(self.count)' }]);

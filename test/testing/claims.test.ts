@@ -80,6 +80,12 @@ describe('check', () => {
     );
   });
 
+  test('binds a sample to a claim, and reports a fault in a claim once', async () => {
+    const strict = JSON.parse(JSON.stringify(claimPlatform).replace(/dig .*?\$spec/, '$$spec.claimRef.namespace'));
+    const { findings } = await check([strict, claim({ szie: 'a' })]);
+    expect(findings.filter(({ level }) => level !== 'unchecked').map(({ id }) => id)).toEqual(['xr-refused']);
+  });
+
   test('finds a claim that can never get a composition', async () => {
     const { findings } = await check([claimPlatform, claim({ compositionRef: { name: 'gone' } })]);
     expect(findings.map(({ id }) => id)).toContain('reference-unresolved');

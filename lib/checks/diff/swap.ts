@@ -7,7 +7,7 @@ import { attempt } from '../../simulator/reconcile-error';
 import { choosing } from '../../testing/choosing';
 import { keepingOrigins } from '../../testing/input';
 import type { CompositionEntry, Inventory } from '../inventory';
-import type { Subject } from '../trials/subjects';
+import { appliedXr, type Subject } from '../trials/subjects';
 import type { Trial } from '../trials/trial';
 import { identityOf, type Sides } from './sides';
 
@@ -35,7 +35,9 @@ export function prunedFor<T extends Manifest>({ kinds }: Inventory, xr: T): T {
  * An XR as it is applied on the new side. A sample takes the new revision whatever its XRD's defaults say, since every
  * XR does in the end. So does an XR that had to be moved to the old one.
  */
-export function following(old: Subject, { xr, xrd: { definition }, composition, source }: Subject): Manifest {
+export function following(old: Subject, next: Subject): Manifest {
+  const { composition, source } = next;
+  const [xr, { definition }] = [appliedXr(next), next.xrd];
   const { compositionRevisionSelector: channel = old.xrd.definition.spec.defaultCompositionRevisionSelector } =
     definition.machineryOf(xr as KubeObject);
   if (source && matchesLabels(old.composition.source.manifest as KubeObject, channel?.matchLabels ?? {})) {

@@ -25,7 +25,7 @@ export function requestFor(
   const ofCrossplane = (field: string) =>
     Object.fromEntries(
       Object.entries(mapAt(seen, field)).filter(([key]) =>
-        /^(crossplane$|crossplane\.io\/composite$|composition[A-Z]|resourceRefs$)/.test(key),
+        /^(crossplane$|crossplane\.io\/(composite$|claim-)|composition[A-Z]|claimRef$|resourceRefs$)/.test(key),
       ),
     );
   const { annotations, ...metadata } = seen.metadata;

@@ -20,7 +20,7 @@ const METADATA: Readonly<Record<string, OpenApiSchema>> = {
 };
 const OPEN: OpenApiSchema = { 'x-kubernetes-preserve-unknown-fields': true };
 /** What Crossplane writes into a spec. */
-const MACHINERY = /^(crossplane|composition\w+|resourceRefs)$/;
+const MACHINERY = /^(crossplane|composition\w+|claimRef|resourceRefs)$/;
 
 function below(schema: OpenApiSchema | undefined, step: string): OpenApiSchema | undefined {
   if (step === KEYS) return schema?.type === 'array' || schema?.properties ? undefined : { type: 'string' };

@@ -1,5 +1,7 @@
 import type { Manifest } from '../../kubernetes/manifest';
+import { merge } from '../../kubernetes/values';
 import type { LoadedManifest } from '../../manifests/origin';
+import { claimedXr } from '../../simulator/claimed-xr';
 import type { CompositionEntry, Inventory, XrdEntry } from '../inventory';
 
 /** An XR to run through a composition. */
@@ -11,6 +13,14 @@ export interface Subject {
   readonly source?: LoadedManifest;
   /** Whether it is a sample that was made to take some branch, and so may have values that nobody would choose. */
   readonly isGrown?: boolean;
+}
+
+/** The XR to apply. Where an API offers claims, that is how it is used, so a sample is bound to one. */
+export function appliedXr({ xr, xrd: { definition }, source }: Subject): Manifest {
+  const { apiVersion, claimKind: kind } = definition;
+  if (source || kind === undefined) return xr;
+  const { metadata, spec } = claimedXr({ apiVersion, kind, metadata: { name: 'sample' } }, definition);
+  return merge({ metadata: { labels: metadata.labels }, spec }, xr) as Manifest;
 }
 
 /** The XRs among the inputs that may get a composition. */

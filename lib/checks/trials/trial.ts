@@ -26,7 +26,7 @@ import { templateFor } from '../reads/templates';
 import { platformFor } from './platform-for';
 import { RecentRenders } from './recent-renders';
 import { StandIns } from './stand-ins';
-import type { Subject } from './subjects';
+import { appliedXr, type Subject } from './subjects';
 import { supplyTargets } from './target-stand-ins';
 
 /** One call of a built-in function. */
@@ -88,7 +88,7 @@ export class Trial {
     this.xrds = xrds;
     this.sim = new Simulator(keepingOrigins(sources), { ...options, functions });
     this.sim._plane.targets.assumesConfigs = true;
-    this.xr = this.sim.applyXr(choosing(subject.xr, subject.xrd.definition, subject.composition.source.manifest));
+    this.xr = this.sim.applyXr(choosing(appliedXr(subject), subject.xrd.definition, composition.source.manifest));
     for (const step of listAt(composition.source.manifest, 'spec.pipeline')) {
       for (const wanted of listAt(step, 'requirements.requiredResources')) {
         const labels = mapAt(wanted, 'matchLabels') as Record<string, string>;

@@ -2,6 +2,7 @@ import { typedColumns } from '../../crossplane/xrd-columns';
 import type { PrinterColumn } from '../../crossplane/xrd-props';
 import { type Fields, isMapping } from '../../kubernetes/values';
 import { compositeSchema } from '../../schema/composite';
+import { unreadableKeyword } from '../../schema/keywords';
 import { childPath, type OpenApiSchema, valuesOf } from '../../schema/openapi';
 import { checkSchema, UnsoundSchema } from '../../schema/soundness';
 
@@ -20,6 +21,10 @@ const SUSPECTS = [
 function faultIn(declared: OpenApiSchema, scope: Scope): UnsoundSchema | undefined {
   try {
     checkSchema(compositeSchema(declared, scope), '', '');
+    // An Xrd checks its status before Crossplane's conditions are added.
+    const { status = {} } = declared.properties ?? {};
+    const { conditions, ...properties } = status.properties ?? {};
+    checkSchema({ ...status, properties }, '', 'status');
     return undefined;
   } catch (error) {
     if (error instanceof UnsoundSchema) return error;
@@ -60,7 +65,7 @@ function concessions(part: OpenApiSchema): (readonly [string, OpenApiSchema])[] 
 
 /** An XRD's schema without the defaults, rules and limits that an `Xrd` would refuse, each of which is a loss. */
 export function soundSchema(declared: OpenApiSchema, scope: Scope, losses: string[]): OpenApiSchema {
-  const found = faultIn(declared, scope);
+  const found = unreadableKeyword(declared) ? undefined : faultIn(declared, scope);
   if (!found) return declared;
   const { path, fault, message } = found;
   let part: OpenApiSchema = {};

@@ -73,7 +73,12 @@ export class ZodWriter {
     if (intOrString && literal((schema.anyOf ?? []) as Json) === "[{ type: 'integer' }, { type: 'string' }]") {
       keywords.take('anyOf');
     }
-    const choices = schema.enum?.filter((choice) => choice !== null) ?? [];
+    const listed = schema.enum?.filter((choice) => choice !== null) ?? [];
+    // YAML reads an unquoted N or OFF as a boolean, which no text can equal.
+    const choices = type === 'string' ? listed.filter((choice) => typeof choice === 'string') : listed;
+    for (const choice of listed.filter((one) => !choices.includes(one))) {
+      this.losses.push(`${keywords.path} loses the choice ${literal(choice)}, which is not text. Put it in quotes`);
+    }
     if (choices.length > 0 && choices.every((choice) => typeof choice !== 'object')) {
       keywords.take('enum');
       return `z.${choices.every((choice) => typeof choice === 'string') ? 'enum' : 'literal'}(${literal(choices)})`;
