@@ -81,7 +81,8 @@ describe('check', () => {
   });
 
   test('binds a sample to a claim, and reports a fault in a claim once', async () => {
-    const strict = JSON.parse(JSON.stringify(claimPlatform).replace(/dig .*?\$spec/, '$$spec.claimRef.namespace'));
+    const neverStuck = JSON.stringify(claimPlatform).replace('False', 'True');
+    const strict = JSON.parse(neverStuck.replace(/dig .*?\$spec/, '$$spec.claimRef.namespace'));
     const { findings } = await check([strict, claim({ szie: 'a' })]);
     expect(findings.filter(({ level }) => level !== 'unchecked').map(({ id }) => id)).toEqual(['xr-refused']);
   });
