@@ -15,6 +15,8 @@ const ASSERTION = /^\d+-errors\b|^(expected|asserts?)([-_.])|[-_.](expected|asse
 const TEST_TOOL = /^apiVersion:\s*["']?(chainsaw\.kyverno\.io|kuttl\.dev)\//m;
 const TEST_CASE = /^kind:\s*["']?(Test|TestStep|TestAssert)\b/m;
 const DEFINITION = /^kind:\s*["']?(Composition|CompositeResourceDefinition)\b/m;
+/** A YAML block of text, which may hold some other program's template. */
+const BLOCK_TEXT = /^( *)\S.*: +[|>][-+\d]*\r?\n(?:\1 .*\r?\n|\r?\n)*/gm;
 
 const slashed = (path: string) => path.replaceAll('\\', '/');
 
@@ -80,7 +82,7 @@ export function unwantedIn(
  * @internal
  */
 export function rawText(tree: FileTree, path: string): string {
-  return Buffer.from(tree.read(path)).toString().replaceAll('\0', '');
+  return new TextDecoder().decode(tree.read(path)).replaceAll('\0', '');
 }
 
 /**
@@ -91,7 +93,7 @@ export function rawText(tree: FileTree, path: string): string {
 export function isBrokenManifest(text: string): boolean {
   // A Composition has a template inside it, so braces say nothing there.
   if (DEFINITION.test(text)) return true;
-  const isTemplate = /^[^#\n'"]*(\{\{|\{%|<%)/m.test(text);
+  const isTemplate = /^[^#\n'"]*(\{\{|\{%|<%)/m.test(text.replace(BLOCK_TEXT, ''));
   const has = (key: string) => new RegExp(`(^\\W{0,4}|[{,]\\s*"?)${key}["']?\\s*:`, 'im').test(text);
   return !isTemplate && ['apiVersion', 'kind', 'metadata'].filter(has).length > 1;
 }

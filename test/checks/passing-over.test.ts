@@ -15,6 +15,10 @@ const repository = (more = {}) =>
 
 test.each([
   ['a Chainsaw test', { 'test/a/chainsaw-test.yaml': chainsaw, 'test/a/xr.yaml': map('b') }],
+  [
+    'one saved on Windows',
+    { 'test/a/a.yaml': `\uFEFF${chainsaw.replaceAll('\n', '\r\n')}`, 'test/a/b.yaml': map('b') },
+  ],
   ['a kuttl test', { 'test/a/00-assert.yaml': fragment, 'test/a/00-install.yaml': map('b') }],
   ['expected output', { 'apis/expected.yaml': map('b'), 'apis/a.golden.yaml': map('c') }],
   ['a folder of tests', { 'tests/a/b.yaml': 'apiVersion: [', 'tests/kustomization.yaml': 'resources: 1' }],
@@ -33,8 +37,9 @@ test.each([
   expect(names(files)).toEqual(['a']);
 });
 
-test('a Composition that is not YAML stops the run, though it holds a template, and so does a named file', () => {
+test('a manifest that is not YAML stops the run, though it holds a template, and so does a named file', () => {
   expect(() => names({ 'a.yaml': `${fragment} {{ if .a }}: [\n` })).toThrow('not valid YAML');
+  expect(() => names({ 'a.yaml': `${map('a')}data:\n  alert: |\n    {{ .a }}\nbad: [\n` })).toThrow('not valid YAML');
   const folder = scratchFolder({ 'tests/expected.yaml': map('{{ name }}') });
   expect(() => loadManifests(join(folder, 'tests/expected.yaml'))).toThrow('expected.yaml:');
 });
