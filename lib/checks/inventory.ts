@@ -7,12 +7,15 @@ import type { LoadedManifest } from '../manifests/origin';
 import type { Reader } from '../manifests/reader';
 import { crdFault } from '../simulator/definition-faults';
 import { builtInFor } from '../simulator/functions/built-ins';
+import type { Struct } from '../simulator/functions/protocol';
+import { CannotRun } from '../simulator/functions/step-files';
 import { legacyPipeline } from '../simulator/legacy-composition';
 import { Kinds } from '../simulator/kinds';
 import { Definition } from '../simulator/xrd';
 import { withClaimsAsXrs } from './claims';
 import { unusableXrd } from './definitions';
 import { at, groupBy, listAt, mapAt, textAt, textsAt } from './fields';
+import { gatheringOf } from './step-files';
 
 /** An XRD that Crossplane would serve. */
 export interface XrdEntry {
@@ -33,6 +36,8 @@ export interface StepEntry {
   readonly input: Readonly<Record<string, unknown>>;
   /** Its inline Go template. */
   readonly template?: string;
+  /** For a step that may name files: its input with those written into it, or why one is not here. */
+  readonly gathered?: () => Struct | CannotRun;
 }
 
 export interface CompositionEntry {
@@ -74,6 +79,8 @@ export interface Surroundings {
   readonly crds?: readonly LoadedManifest[];
   /** What read its files. */
   readonly reader?: Reader;
+  /** The paths that the user gives for the files that steps name. */
+  readonly folders?: Readonly<Record<string, string>>;
   readonly clashes?: readonly Clash[];
   /** Set where it is a folder that defines an object which another folder defines too. */
   readonly folder?: string;
@@ -83,8 +90,7 @@ export const RUNTIME_CONTAINERS = ['spec', 'deploymentTemplate', 'spec', 'templa
 
 /** The usual name of the function that takes inputs of an apiVersion, or else of one that is installed under some name. */
 export function functionOfInput(apiVersion: string, installedAs?: string): string | undefined {
-  if (apiVersion.startsWith('krm.kcl.dev/')) return 'function-kcl';
-  return builtInFor(apiVersion, installedAs)?.name ?? (installedAs?.endsWith('kcl') ? 'function-kcl' : undefined);
+  return builtInFor(apiVersion, installedAs)?.name;
 }
 
 export const nameOf = ({ manifest }: LoadedManifest): string => manifest.metadata?.name ?? '';
@@ -206,7 +212,8 @@ export class Inventory {
     );
   }
 
-  private stepsOf({ manifest }: LoadedManifest): StepEntry[] {
+  private stepsOf(source: LoadedManifest): StepEntry[] {
+    const { manifest } = source;
     const legacy = legacyPipeline(mapAt(manifest, 'spec'));
     if (legacy) {
       // No Function is installed for these.
@@ -216,13 +223,17 @@ export class Inventory {
     }
     return listAt(manifest, 'spec.pipeline').map((step, index) => {
       const functionName = textAt(step, 'functionRef.name') ?? '';
-      const input = mapAt(step, 'input');
+      const written = mapAt(step, 'input');
       const installed = this.functions.get(functionName)?.shortName ?? functionName;
-      const runs = functionOfInput(textAt(input, 'apiVersion') ?? '', installed) ?? installed;
+      const runs = functionOfInput(textAt(written, 'apiVersion') ?? '', installed) ?? installed;
+      const gathered = gatheringOf(this, source, { runs, input: written, functionName });
+      // Templates from a folder are then read like inline ones.
+      const whole = runs === 'function-go-templating' ? gathered?.() : undefined;
+      const input = whole === undefined || whole instanceof CannotRun ? written : whole;
       const inline = textAt(input, 'inline.template') || textsAt(input, 'inline.templates').join('\n---\n');
       const template = runs === 'function-go-templating' && inline !== '' ? inline : undefined;
       const path = ['spec', 'pipeline', index];
-      return { name: textAt(step, 'step') ?? '', path, functionName, runs, input, template };
+      return { name: textAt(step, 'step') ?? '', path, functionName, runs, input, template, gathered };
     });
   }
 }

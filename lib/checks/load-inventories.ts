@@ -23,6 +23,14 @@ export interface ReferenceOptions {
    * @default - only tests and templates are passed over
    */
   readonly exclude?: readonly string[];
+
+  /**
+   * The files that steps name, as paths on this machine. The key is a path in the function's container, the address of
+   * a KCL source without its tag, or the name of a KCL dependency.
+   *
+   * @default - only what is mounted from a ConfigMap, or is under the paths that are read
+   */
+  readonly folders?: Readonly<Record<string, string>>;
 }
 
 const ACCOUNT_KINDS = /^(Namespace|ServiceAccount|Secret|(Cluster)?Role(Binding)?)$/;
@@ -59,7 +67,7 @@ export function inventoriesOf(readings: readonly Reading[], options: ReferenceOp
     };
     const planes = [...namedPlanes(reading)].map(([plane, sources]) => {
       const make = (some: readonly LoadedManifest[], more: Surroundings) =>
-        inventoryOf(reading, some, plane || undefined, { crds, reader, ...more });
+        inventoryOf(reading, some, plane || undefined, { crds, reader, folders: options.folders, ...more });
       const whole = make(sources, {});
       return { sources, make, whole, ...findClashes(whole, placeOf) };
     });

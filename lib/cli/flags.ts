@@ -20,6 +20,11 @@ export function functionFlag(): Option {
   );
 }
 
+export function folderFlag(): Option {
+  const help = "where a step's template folder, KCL source or KCL dependency is; may be repeated";
+  return new Option('--folder <name=path>', help).argParser(pairs('NAME=PATH, such as /templates=./templates'));
+}
+
 export type ReportFormat = 'text' | 'json' | 'markdown';
 
 export function formatFlag(...more: string[]): Option {

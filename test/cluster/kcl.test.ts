@@ -1,71 +1,206 @@
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CompositionFunction } from 'cdk8s-crossplane/testing';
+import { Simulator } from 'cdk8s-crossplane/testing';
 import { kcl } from '../../examples/kcl/main';
 import { kclScenarios } from '../../examples/kcl/run-scenarios';
+import { check } from '../../lib/checks';
+import { diff } from '../../lib/checks/diff';
+import { asYaml, composition, kclStep, store, xrd } from '../checks/diff/platform';
+import { scratchFolder } from '../manifests/scratch-folder';
 import { run } from './servers';
 
+const python = process.env.KCL_PYTHON;
+if (!python) throw new Error('Set KCL_PYTHON to a Python that has kcl-lib. See docs/pipeline-steps.md.');
+
 const helpers = join(__dirname, '../../examples/kcl/helpers');
-const pod = mkdtempSync(join(tmpdir(), 'kcl-'));
-afterAll(() => rmSync(pod, { recursive: true }));
+const gates = ({ changes }) => changes.map(({ impact, id }) => `${impact} ${id}`);
 
-async function compiler(request: object) {
-  const python = process.env.KCL_PYTHON;
-  if (!python) throw new Error('Set KCL_PYTHON to a Python that has kcl-lib. See docs/pipeline-steps.md.');
-  const options = { cwd: pod, env: { HOME: pod }, input: JSON.stringify(request) };
-  return JSON.parse(await run([python, join(__dirname, 'kcl-compiler.py')], options));
-}
+describe('the example', () => {
+  test("the module's own tests pass, on the compiler that its kcl.mod pins", async () => {
+    const folder = scratchFolder();
+    cpSync(helpers, folder, { recursive: true });
+    const answer = await run([python, join(__dirname, 'kcl-compiler.py'), folder], { env: { HOME: folder } });
+    const { version, errors } = JSON.parse(answer);
+    expect(readFileSync(join(helpers, 'kcl.mod'), 'utf8')).toContain(`edition = "v${version}"`);
+    expect(errors).toEqual({
+      test_key_is_readable: '',
+      test_items_that_clean_up_alike_differ: '',
+      test_long_items_are_cut_and_differ: '',
+    });
+  });
 
-// The module is laid out as the emitted runtime config mounts it, so the code that runs is the code that ships.
-beforeAll(() => {
-  const manifests = kcl().charts[0].toJson();
-  const { containers, volumes } = manifests.find(({ kind }) => kind === 'DeploymentRuntimeConfig').spec
-    .deploymentTemplate.spec.template.spec;
-  for (const { name, mountPath } of containers[0].volumeMounts) {
-    const { configMap } = volumes.find((volume) => volume.name === name);
-    const { data } = manifests.find(({ kind, metadata }) => kind === 'ConfigMap' && metadata.name === configMap.name);
-    mkdirSync(join(pod, mountPath), { recursive: true });
-    for (const [key, text] of Object.entries<string>(data)) writeFileSync(join(pod, mountPath, key), text);
-  }
-});
+  test('the scenarios pass, and reordering changes nothing', async () => {
+    const results: Record<string, string> = {};
+    for (const scenario of kclScenarios()) results[scenario.name] = await scenario.run();
+    expect(results['first pass']).toContain('created: 0');
+    expect(results.settled).toContain('created: 2');
+    expect(results.reordered).toBe(results.settled);
+    expect(results.settled).toMatchSnapshot();
+  });
 
-/** Stands in for function-kcl around the real compiler: it builds the params, and sorts the items that come back. */
-const functionKcl: CompositionFunction = async ({ input, observed, desired, context }) => {
-  const { source, dependencies } = input.spec as { source: string; dependencies: string };
-  const paths = [...dependencies.matchAll(/^(\w+) = \{ path = "(.*)" \}$/gm)];
-  const packages = Object.fromEntries(paths.map(([, name, path]) => [name, join(pod, path)]));
-  const oxr = observed.composite.resource;
-  const ocds = Object.fromEntries(
-    Object.entries(observed.resources ?? {}).map(([key, one]) => [key, { Resource: one.resource }]),
-  );
-  writeFileSync(join(pod, 'main.k'), source);
-  const { items, error } = await compiler({ file: join(pod, 'main.k'), params: { oxr, ocds }, packages });
-  if (error) return { desired, results: [{ severity: 'SEVERITY_FATAL', message: error }] };
-
-  const resources = items
-    .filter(({ kind }) => kind !== oxr.kind)
-    .map(({ metadata, ...resource }) => [metadata.annotations['krm.kcl.dev/composition-resource-name'], { resource }]);
-  const composite = { resource: items.find(({ kind }) => kind === oxr.kind) };
-  return { context, desired: { composite, resources: Object.fromEntries(resources) } };
-};
-
-test("the module's own tests pass, on the compiler that its kcl.mod pins", async () => {
-  cpSync(helpers, join(pod, 'tested'), { recursive: true });
-  const { version, errors } = await compiler({ test: join(pod, 'tested') });
-  expect(readFileSync(join(helpers, 'kcl.mod'), 'utf8')).toContain(`edition = "v${version}"`);
-  expect(errors).toEqual({
-    test_key_is_readable: '',
-    test_items_that_clean_up_alike_differ: '',
-    test_long_items_are_cut_and_differ: '',
+  test("diff sees a change to the module's ConfigMap alone", async () => {
+    const before = kcl().charts[0].toJson();
+    const after = JSON.parse(JSON.stringify(before).replace('[:8]', '[:9]'));
+    const xr = { ...store({ topics: ['a'] }), apiVersion: 'platform.example.org/v1alpha1', kind: 'TopicSet' };
+    const { changes } = await diff([...before, xr], [...after, xr]);
+    expect(changes.map(({ id }) => id)).toContainEqual(expect.stringContaining('TopicSet/shop/orders:topic-a-'));
   });
 });
 
-test('the scenarios pass, and reordering changes nothing', async () => {
-  const results: Record<string, string> = {};
-  for (const scenario of kclScenarios(functionKcl)) results[scenario.name] = await scenario.run();
-  expect(results['first pass']).toContain('created: 0');
-  expect(results.settled).toContain('created: 2');
-  expect(results.reordered).toBe(results.settled);
-  expect(results.settled).toMatchSnapshot();
+const anything = { 'x-kubernetes-preserve-unknown-fields': true };
+const fields = ['own', 'keys', 'seen', 'wanted', 'type', 'list', 'found', 'count', 'path'];
+const api = xrd(anything, {}, { properties: Object.fromEntries(fields.map((field) => [field, anything])) });
+
+/** Each step is its source, or its input's spec. */
+function pipeline(...steps) {
+  const one: any = composition({});
+  one.spec.pipeline = steps.map((spec, index) => {
+    const step = { ...kclStep(spec), step: `kcl-${index}` };
+    return typeof spec === 'string' ? step : { ...step, input: { ...step.input, spec } };
+  });
+  return one;
+}
+
+const map = (name, data = '{}', annotations = '{}') =>
+  `{apiVersion = "v1", kind = "ConfigMap", metadata = {name = "${name}", annotations = ${annotations}}, data = ${data}}`;
+const meta = (kind, body) => `{apiVersion = "meta.krm.kcl.dev/v1alpha1", kind = "${kind}", ${body}}`;
+const status = (body) => `{apiVersion = "example.org/v1", kind = "Store", status = ${body}}`;
+const items = (...all) => `_p = option("params")\nitems = [${all.join(', ')}]`;
+
+async function composed(steps, spec = {}, more = []) {
+  const sim = new Simulator([api, pipeline(...steps), ...more]);
+  const xr = sim.applyXr(store(spec));
+  await sim.step();
+  await sim.step();
+  const data = (name) => (sim.get({ apiVersion: 'v1', kind: 'ConfigMap' }, name, 'shop').manifest as any).data;
+  return { xr, data, status: xr._object.status as any };
+}
+
+describe('function-kcl', () => {
+  test("a program is given its params, the XR, what exists and what earlier steps want, in Go's order", async () => {
+    const source = items(
+      status('{own = _p.own, keys = [k for k in _p.oxr.spec.tags], seen = _p.ocds?.a?.Resource?.data?.x}'),
+      status('{wanted = _p.dcds.a.Ready, type = _p.dxr.kind}'),
+    );
+    const steps = [items(map('a', '{x = "1"}')), { source, params: { own: 2 } }];
+    expect((await composed(steps, { tags: { z: 1, b: 2 } })).status).toMatchObject({
+      own: 2,
+      keys: ['b', 'z'],
+      seen: '1',
+      wanted: 'Unspecified',
+      type: 'Store',
+    });
+  });
+
+  test('annotations give the key and the readiness', async () => {
+    const notes = (ready) => `{"krm.kcl.dev/composition-resource-name" = "key", "krm.kcl.dev/ready" = "${ready}"}`;
+    const { xr } = await composed([items(map('a', '{}', notes('True')))]);
+    expect([xr.keys, xr.ready]).toEqual([['key'], true]);
+    expect((await composed([items(map('a', '{}', notes('False')))])).xr.ready).toBe(false);
+  });
+
+  test.each([
+    ['Default', { y: '2' }],
+    ['Resources', { y: '2' }],
+    ['PatchDesired', { x: '1', y: '2' }],
+  ])("the target %s, on an earlier step's resource", async (target, expected) => {
+    const { data } = await composed([items(map('a', '{x = "1"}')), { target, source: map('a', '{y = "2"}') }]);
+    expect(data('a')).toEqual(expected);
+  });
+
+  test('PatchResources patches its bases, and XR the XR', async () => {
+    const base = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a' }, data: { x: '1' } };
+    const { data, status } = await composed([
+      { target: 'PatchResources', resources: [{ name: 'a', base }], source: map('a', '{y = "2"}') },
+      { target: 'XR', source: '{status.list = [1, 2]}' },
+    ]);
+    expect([data('a'), status.list]).toEqual([{ x: '1', y: '2' }, [1, 2]]);
+  });
+
+  test('meta items set conditions and the context, and ask for resources', async () => {
+    const wanted = 'apiVersion = "v1", kind = "ConfigMap"';
+    const condition = (reason) => `{condition = {type = "Own", status = "True", reason = "${reason}"}}`;
+    const settings = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 's', namespace: 'b' }, data: { x: '7' } };
+    const first = items(
+      meta('Conditions', `conditions = [${condition('First')}, ${condition('Second')}]`),
+      meta('RequiredResources', `requirements.one = {${wanted}, name = "s", namespace = "b"}`),
+      meta('ExtraResources', `requirements.two = {${wanted}, matchName = "s", matchNamespace = "b"}`),
+      meta(
+        'Context',
+        'data.found = [r.Resource.data.x for r in (_p.requiredResources.one or []) + (_p.extraResources.two or [])]',
+      ),
+    );
+    expect((await composed([first, items(status('{found = _p.ctx.found}'))], {}, [settings])).status).toMatchObject({
+      found: ['7', '7'],
+      conditions: expect.arrayContaining([expect.objectContaining({ type: 'Own', reason: 'First' })]),
+    });
+  });
+
+  test.each([
+    ['assert False, "no"', /function pipelines: EvaluationError\s+-+> (File )?prog\.k:1/],
+    ['a = = 1', /InvalidSyntax/],
+    ['items = 1', /items must be a list of maps/],
+    [items(map('a'), map('a')), /multiple composed resources with name "a"/],
+    [items(map('a', '{}', '{"krm.kcl.dev/ready" = "yes"}')), /must be True, False, or Unspecified/],
+    [items(meta('Conditions', 'conditions = [{condition.type = "Ready"}]')), /reserved Crossplane Condition/],
+    [items(meta('Other', 'data = {}')), /invalid kind "Other"/],
+    [{ target: 'PatchDesired', source: map('a') }, /found 0 \/ 1 patches/],
+    [{ source: '' }, /kcl source cannot be empty/],
+  ])('%j is fatal', async (step, message) => {
+    expect((await composed([step])).xr.error).toMatch(message);
+  });
+
+  test("a program sees none of the user's variables", async () => {
+    const { status: seen } = await composed([
+      items(status('{count = len(option("env")), path = option("PATH") or ""}')),
+    ]);
+    expect(seen).toMatchObject({ count: 0, path: '' });
+  });
+
+  test('a package that no step declares is no failure of the composition', async () => {
+    await expect(composed(['import k8s.api\nitems = []'])).rejects.toThrow(/imports k8s\.api, which was not found/);
+  });
+});
+
+test.each([
+  ['_p.ocds.a.Resource.status.atProvider.id', 'unchecked'],
+  ['_p.oxr.spec.absent.id', 'error'],
+])('a failure to read %s is reported as %s', async (read, level) => {
+  const { findings } = await check([api, pipeline(items(map('a', `{id = ${read} if _p.ocds else ""}`))), store()]);
+  expect(findings.filter(({ id }) => id === 'render-fails')[0]).toMatchObject({ level });
+});
+
+describe('a module in the repository', () => {
+  const files = (name) => ({
+    'apis/store.yaml': asYaml(api, pipeline('oci://example.org/team/store?tag=1.0.0'), store()),
+    'kcl/store/kcl.mod':
+      '[package]\nname = "store"\nversion = "1.0.0"\n[dependencies]\nnames = { path = "../names" }\n',
+    'kcl/store/main.k': `import names\nimport .parts\n${items('parts.make(names.own)')}`,
+    'kcl/store/parts/make.k': `make = lambda name { ${map('${name}', '{}', '{"krm.kcl.dev/ready" = "True"}')} }`,
+    'kcl/names/kcl.mod': '[package]\nname = "names"\n',
+    'kcl/names/names.k': `own = "${name}"`,
+  });
+
+  test('check renders it, and judges what it composes', async () => {
+    expect((await check(scratchFolder(files('good')))).findings.map(({ id }) => id)).not.toContain('not-rendered');
+    const { findings } = await check(scratchFolder(files('Not_A_Name')));
+    expect(findings.map(({ id }) => id)).toContain('composed-resource-invalid');
+  });
+
+  test("diff runs each side's own, from a commit too", async () => {
+    const folder = scratchFolder(files('a'));
+    const git = (...args) =>
+      execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.org', ...args], { cwd: folder });
+    git('init', '-q');
+    git('add', '.');
+    git('commit', '-qm', 'first');
+    expect(await diff('HEAD', folder)).toMatchObject({ ok: true, changes: [], notChecked: [] });
+
+    writeFileSync(join(folder, 'kcl/names/names.k'), 'own = "b"');
+    const result = await diff('HEAD', folder);
+    expect(gates(result)).toContainEqual(expect.stringMatching(/^destructive \w+:Store\/shop\/orders:a$/));
+    expect(result.notChecked).toMatchObject([{ blocking: false, message: expect.stringContaining('Its KCL changes') }]);
+    expect(gates(await diff(scratchFolder(files('a')), folder))).toEqual(gates(result));
+  });
 });

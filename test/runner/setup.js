@@ -1,5 +1,5 @@
 // Runs once in each worker of the unit tier, whose test files share one copy of the library and its dependencies.
-/* global __dirname, __filename, afterEach, beforeEach, clearTimeout, jest, setTimeout */
+/* global __dirname, __filename, afterEach, beforeEach, clearTimeout, jest, process, setTimeout */
 const { register } = require('node:module');
 const { join, sep } = require('node:path');
 const { pathToFileURL } = require('node:url');
@@ -7,6 +7,9 @@ const { testTimeout } = require('../../jest.config');
 require('./typescript');
 
 register('./import-hook.mjs', pathToFileURL(__filename));
+
+// This tier needs Node alone, and gives the same results on a machine that has a KCL compiler.
+process.env.KCL_PYTHON = join(__dirname, 'no-python');
 
 const TESTS = join(__dirname, '..') + sep;
 

@@ -4,6 +4,7 @@ import { basename, dirname, join, posix, relative } from 'node:path';
 import type { FileTree } from '../../manifests/file-tree';
 import { checkSize, isHidden, isManifestFile } from '../../manifests/files';
 import { InputError } from '../../manifests/input-error';
+import type { StoredTree } from '../step-files';
 
 const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 
@@ -69,7 +70,7 @@ interface Commit {
 
 const [LINK, SUBMODULE] = ['120000', '160000'];
 
-class GitTree implements FileTree {
+class GitTree implements StoredTree {
   /** The mode of each entry, by its path in the repository. */
   private readonly modes: ReadonlyMap<string, string>;
   private readonly blobs = new Map<string, Buffer | undefined>();
@@ -110,6 +111,17 @@ class GitTree implements FileTree {
       .filter((one) => this.typeOf(one) === 'file' && wanted(one));
     this.fetch(files);
     return files.map((one) => ({ path: one, found: true }));
+  }
+
+  everyFileUnder(folder: string): string[] {
+    const id = this.idOf(folder);
+    const prefix = id === '.' ? '' : `${id}/`;
+    const paths = [...this.modes]
+      .flatMap(([one, mode]) => (mode.startsWith('100') && one.startsWith(prefix) ? [one.slice(prefix.length)] : []))
+      .filter((one) => !one.split('/').some(isHidden));
+    // A KCL package has hundreds of files.
+    this.fetch(paths.filter((one) => /\.k$|\bkcl\.mod$/.test(one)).map((one) => join(folder, one)));
+    return paths;
   }
 
   read(path: string): Buffer {

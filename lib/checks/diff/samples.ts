@@ -26,6 +26,7 @@ import { sow } from '../samples/seeds';
 import { TemplateChange } from '../samples/template-change';
 import { ValidXrs } from '../samples/valid-xrs';
 import { describeState, type Variant } from '../samples/variant';
+import { codeOf, lackOf } from '../step-files';
 import { isCompiled } from '../template-sites';
 import { givenSubjects } from '../trials/subjects';
 import type { TrialOptions } from '../trials/trial';
@@ -47,6 +48,14 @@ export async function compareSamples(
     ? await new SampleComparison(plan, sides, composition.xrd, composition, successor, options).run()
     : new InputError('Its XRD is not among the inputs, so no XR can be made for it.');
   if (refusal) plan.skip(composition, refusal.message, changedInput(sides, composition, successor) !== undefined);
+  const kclOf = ({ steps }: CompositionEntry) => ({
+    steps: steps.filter((step) => step.runs === 'function-kcl' && !lackOf(step)),
+  });
+  const now = successor ? codeOf(kclOf(successor)) : [];
+  if (now.length > 0 && !equal(codeOf(kclOf(composition)), now) && !plan.hasSkipped(composition)) {
+    const reason = 'Its KCL changes, and only the branches that the XRs and the samples happen to take were compared.';
+    plan.skip(composition, reason, false);
+  }
 }
 
 const plainly = (text: string) => text.toLowerCase().replace(/%[\da-f]{2}|[^a-z\d]/g, '');

@@ -5,6 +5,7 @@ import type { LoadedManifest } from '../../manifests/load';
 import { groupBy } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
 import type { Run } from '../runs';
+import { codeOf } from '../step-files';
 import { type Placed, placedAsWritten } from '../trials/placed';
 import { platformFor } from '../trials/platform-for';
 import { type Link, linksOf, Neighbours } from './links';
@@ -84,9 +85,11 @@ export class Sides {
       indexOf(before, [...before.manifests, ...before.claims]),
       indexOf(after, [...after.manifests, ...after.claims]),
     ];
+    const code = (side: Inventory, source?: LoadedManifest) =>
+      source?.manifest.kind === 'Composition' && side.compositions.filter((one) => one.source === source).map(codeOf);
     this.revised = [...new Map([...this.olds, ...this.news])]
       .map(([id, { manifest }]) => ({ old: this.olds.get(id), now: this.news.get(id), manifest }))
-      .filter(({ old, now }) => !equal(old?.manifest, now?.manifest));
+      .filter(({ old, now }) => !equal(old?.manifest, now?.manifest) || !equal(code(before, old), code(after, now)));
     this.changedKinds = new Set(this.revised.map(({ manifest }) => groupKind(manifest)));
     const manifests = [before, after]
       .flatMap((side) => [...side.manifests, ...side.claims])
@@ -129,6 +132,9 @@ export class Sides {
   compositionDiffers(old: CompositionEntry | undefined, now: CompositionEntry | undefined): boolean {
     const specs = (composition: CompositionEntry | undefined) =>
       composition && this.definitionsOf(composition).map(({ manifest }) => [manifest.metadata?.labels, manifest.spec]);
-    return !equal(specs(old), specs(now));
+    const code = (side: Inventory, composition: CompositionEntry | undefined) =>
+      composition &&
+      side.compositions.filter(({ source }) => this.definitionsOf(composition).includes(source)).map(codeOf);
+    return !equal(specs(old), specs(now)) || !equal(code(this.before, old), code(this.after, now));
   }
 }

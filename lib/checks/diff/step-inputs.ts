@@ -4,6 +4,7 @@ import { groupKind, type Manifest } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { at, leavesOf, mapAt, textAt } from '../fields';
 import { type CompositionEntry, nameOf, type StepEntry } from '../inventory';
+import { codeOf } from '../step-files';
 import { foreignStep } from '../trials/platform-for';
 import { breaking, UNKNOWN } from './edits/edit';
 import type { Draft } from './result';
@@ -73,6 +74,7 @@ class Reads {
 function sayOf({ manifest }: { manifest: Manifest }): unknown {
   const kind = groupKind(manifest);
   if (kind === compositionKind || kind === 'Function.pkg.crossplane.io') return manifest.spec;
+  if (kind === 'ConfigMap') return at(manifest, 'data');
   if (kind !== xrdKind) return undefined;
   return leavesOf(at(manifest, 'spec.versions')).filter(
     ([path]) => path.includes('default') || path[1] === 'referenceable',
@@ -105,7 +107,8 @@ export function changedInput(
     return reads.mayFetch(manifest) && reads.notices(before?.manifest, after?.manifest);
   };
   const input = sides.revised.find(isInput);
-  return input && pathOf(input.manifest).replace('/', ' ');
+  if (input) return pathOf(input.manifest).replace('/', ' ');
+  return equal(codeOf(old), codeOf(now)) ? undefined : 'the files that its steps read';
 }
 
 /** The edited EnvironmentConfigs that no XR or sample has read, and that some other XR may select. */

@@ -44,6 +44,8 @@ export const renderFails: Rule = {
       const isUnsure =
         run.restsOnMadeUp ||
         /credential "|getCredentialData|\.context\b|\.credentials\b/.test(cause) ||
+        // Nothing is made up for KCL, so what it misses may be a field that only a real provider reports.
+        (/UndefinedType|NoneType/.test(cause) && !/\boxr\.spec\b/.test(cause)) ||
         (!source && !OF_ANY_VALUE.test(cause));
       const fix = 'Add an XR, and whatever it looks up, to the paths that are checked.';
       yield {

@@ -2,18 +2,23 @@ import type { LoadedManifest } from '../../manifests/origin';
 import { isBuiltInFunction } from '../../simulator/functions/built-ins';
 import { textAt } from '../fields';
 import type { CompositionEntry, Inventory, StepEntry, XrdEntry } from '../inventory';
+import { codeOf, lackOf, mountsFor } from '../step-files';
 
 /** The capitalised words of a composition, among which is every kind that it names. */
 function kindsNamedIn(composition: CompositionEntry): ReadonlySet<string> {
-  const text = JSON.stringify(composition.steps.map(({ input }) => input)).replaceAll('\\n', ' ');
+  const text = JSON.stringify([composition.steps.map(({ input }) => input), codeOf(composition)]).replaceAll(
+    '\\n',
+    ' ',
+  );
   return new Set(text.match(/\b[A-Z]\w*/g));
 }
 
-/** The first step of a composition that the simulator has no model of. */
+/** The first step of a composition that the simulator has no model of, or whose model lacks something. */
 export function foreignStep({ steps }: CompositionEntry, given: readonly string[] = []): StepEntry | undefined {
   return steps.find(
-    ({ name, functionName, runs }) =>
-      !isBuiltInFunction(runs) && ![name, functionName, runs].some((key) => given.includes(key)),
+    (step) =>
+      ![step.name, step.functionName, step.runs].some((key) => given.includes(key)) &&
+      (!isBuiltInFunction(step.runs) || lackOf(step) !== undefined),
   );
 }
 
@@ -50,7 +55,10 @@ export function platformFor(
     ({ kind, name, shortName }) =>
       shortName === 'provider-kubernetes' || (kind === 'Function' && functionNames.has(name)),
   );
+  const readers = [...compositions].flatMap(({ steps }) => steps.filter(({ gathered }) => gathered));
+  const mounted = readers.flatMap((step) => mountsFor(inventory, step.functionName)).map(({ configMap }) => configMap);
   const sources = [
+    ...(mounted.length > 0 ? inventory.ofKind('ConfigMap').filter(({ manifest }) => mounted.includes(manifest)) : []),
     ...crds,
     ...[...xrds, ...compositions].map(({ source }) => source),
     ...packages.flatMap(({ source, runtimeConfig }) => (runtimeConfig ? [source, runtimeConfig] : [source])),

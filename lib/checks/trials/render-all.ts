@@ -9,6 +9,7 @@ import { type Problem, uncheckedProblem } from '../rule';
 import type { Run } from '../runs';
 import { type BranchCoverage, NO_BRANCHES, sumOf } from '../samples/reach';
 import { runSamples } from '../samples/run-samples';
+import { lackOf } from '../step-files';
 import { foreignStep } from './platform-for';
 import { runOf } from './run';
 import { givenSubjects, type Subject } from './subjects';
@@ -27,6 +28,11 @@ function obstacleTo(composition: CompositionEntry, functions: readonly string[])
   const { source, xrd, type, steps } = composition;
   const at = { source, path: ['spec', 'compositeTypeRef'] };
   const step = foreignStep(composition, functions);
+  const lack = step && lackOf(step);
+  if (step && lack) {
+    const message = `It was not rendered: step "${step.name}" cannot be run: ${lack.reason}`;
+    return { at: { source, path: step.path }, message, fix: lack.fix };
+  }
   if (step) {
     const message = `It was not rendered: step "${step.name}" uses ${step.runs}, which is not built into the simulator.`;
     const fix = `Start the function with --insecure, and pass --function ${step.functionName}=HOST:PORT.`;

@@ -16,10 +16,12 @@ import { isManifest, withWrapped } from '../resources';
 import type { Resource, Run } from '../runs';
 import { siteOfKey } from '../template-sites';
 import { placedUnder, unsyncedIn } from './placed';
-import { foreignStep } from './platform-for';
 import { settled } from './settled';
 import type { Subject } from './subjects';
 import type { Call, Trial, TrialOptions } from './trial';
+
+/** The functions of a pipeline in which the last template's answer holds all that is composed. */
+const TEMPLATES_ALONE = /^function-(go-templating|auto-ready|environment-configs|extra-resources)$/;
 
 const isRefusal = (error: unknown) => error instanceof InputError || error instanceof TemplateRefusal;
 
@@ -112,7 +114,7 @@ export function runFrom(subject: Subject, again: Run['again'], trial: Trial | un
   };
 
   // What was applied has lost the namespace that was asked for, and is missing after a failure.
-  const wanted: [string, unknown][] = foreignStep(composition)
+  const wanted: [string, unknown][] = composition.steps.some(({ runs }) => !TEMPLATES_ALONE.test(runs))
     ? [...(trial?.xr._lastPass?.desired ?? [])]
     : Object.entries(last.resources ?? {}).map(([key, { resource }]) => [key, resource]);
   for (const [key, manifest] of wanted) {

@@ -3,6 +3,7 @@ import type { OnChoice } from '../../go-template/engine/choices';
 import { groupKind, type KubeObject, type Manifest, matchesLabels } from '../../kubernetes/manifest';
 import { merge } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
+import { builtInNamed, modelOf, withFiles } from '../../simulator/functions/built-ins';
 import { environmentConfigs } from '../../simulator/functions/environment-configs';
 import { extraResources } from '../../simulator/functions/extra-resources';
 import { goTemplating } from '../../simulator/functions/go-templating';
@@ -51,10 +52,12 @@ export interface TrialOptions extends SimulatorOptions {
 }
 
 const MAX_PASSES = 40;
-const RECORDED = {
+const kcl = builtInNamed('function-kcl');
+const RECORDED: Readonly<Record<string, CompositionFunction>> = {
   'function-go-templating': goTemplating,
   'function-environment-configs': environmentConfigs,
   'function-extra-resources': extraResources,
+  ...(kcl && { [kcl.name]: (request, context) => modelOf(kcl)(request, context) }),
 };
 
 /**
@@ -125,7 +128,8 @@ export class Trial {
 
   private recording(run: CompositionFunction): CompositionFunction {
     const isTemplate = run === goTemplating;
-    return async (given, context) => {
+    return async (sent, context) => {
+      const given = withFiles(sent, context);
       const uid = at(given, 'observed.composite.resource.metadata.uid');
       const isOwn = this.xr.exists && uid === this.xr._object.metadata.uid;
       const template = isTemplate ? templateFor(given) : undefined;

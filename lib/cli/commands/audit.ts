@@ -1,7 +1,16 @@
 import { type Command, Option } from 'commander';
 import type { AuditOptions } from '../../checks/audit';
 import { describePassedOver } from '../../manifests/passing-over';
-import { crdsFlag, excludeFlag, exitCodes, formatFlag, functionFlag, type Pairs, type ReportFormat } from '../flags';
+import {
+  crdsFlag,
+  excludeFlag,
+  exitCodes,
+  folderFlag,
+  formatFlag,
+  functionFlag,
+  type Pairs,
+  type ReportFormat,
+} from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -13,19 +22,30 @@ export function register(program: Command, terminal: Terminal): void {
     .addOption(formatFlag())
     .addOption(levels.choices(['gap', 'unchecked']).default('gap'))
     .addOption(functionFlag())
+    .addOption(folderFlag())
     .addOption(crdsFlag())
     .addOption(excludeFlag())
     .addHelpText('after', exitCodes('an answer that is a gap, or with --fail-on unchecked any verdict but sound'))
     .action(
       async (
         paths: string[],
-        flags: Pick<AuditOptions, 'failOn'> & { format: ReportFormat; function?: Pairs; crds?: string[] },
+        flags: Pick<AuditOptions, 'failOn'> & {
+          format: ReportFormat;
+          function?: Pairs;
+          folder?: Pairs;
+          crds?: string[];
+        },
       ) => {
         /* eslint-disable @typescript-eslint/no-require-imports */
         const { audit } = require('../../checks/audit') as typeof import('../../checks/audit');
         const { printAudit } = require('../../checks/audit/print') as typeof import('../../checks/audit/print');
         /* eslint-enable @typescript-eslint/no-require-imports */
-        const result = await audit(paths, { ...flags, failOn: flags.failOn, functions: flags.function });
+        const result = await audit(paths, {
+          ...flags,
+          failOn: flags.failOn,
+          functions: flags.function,
+          folders: flags.folder,
+        });
         terminal.out(printAudit[flags.format](result));
         for (const note of describePassedOver(result.passedOver)) terminal.err(`note: ${note}\n`);
         if (!result.ok) terminal.exitCode = 1;

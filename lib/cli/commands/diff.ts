@@ -4,6 +4,7 @@ import {
   crdsFlag,
   excludeFlag,
   exitCodes,
+  folderFlag,
   formatFlag,
   functionFlag,
   type Pairs,
@@ -20,6 +21,7 @@ export function register(program: Command, terminal: Terminal): void {
     .argument('<new>', 'a folder or file')
     .addOption(formatFlag())
     .addOption(functionFlag())
+    .addOption(folderFlag())
     .addOption(crdsFlag())
     .addOption(excludeFlag())
     .option(
@@ -32,13 +34,13 @@ export function register(program: Command, terminal: Terminal): void {
       async (
         before: string,
         after: string,
-        flags: { format: ReportFormat; function?: Pairs; acknowledge?: string[]; crds?: string[] },
+        flags: { format: ReportFormat; function?: Pairs; folder?: Pairs; acknowledge?: string[]; crds?: string[] },
       ) => {
         /* eslint-disable @typescript-eslint/no-require-imports */
         const { diff } = require('../../checks/diff') as typeof import('../../checks/diff');
         const { printDiff } = require('../../checks/diff/print') as typeof import('../../checks/diff/print');
         /* eslint-enable @typescript-eslint/no-require-imports */
-        const result = await diff(before, after, { ...flags, functions: flags.function });
+        const result = await diff(before, after, { ...flags, functions: flags.function, folders: flags.folder });
         for (const id of result.unusedAcknowledgements)
           terminal.err(`warning: nothing to acknowledge has the id ${id}\n`);
         terminal.out(printDiff[flags.format](result));

@@ -2,16 +2,25 @@ import type * as AutoReady from './auto-ready';
 import type * as EnvironmentConfigs from './environment-configs';
 import type * as ExtraResources from './extra-resources';
 import type * as GoTemplating from './go-templating';
+import type * as GoTemplatingFolder from './go-templating-folder';
+import type * as Kcl from './kcl';
+import type * as KclCompiler from './kcl/compiler';
+import type * as KclProgram from './kcl/program';
 import type * as PatchAndTransform from './patch-and-transform';
 import type * as Sequencer from './sequencer';
 import type * as StatusTransformer from './status-transformer';
-import type { CompositionFunction } from './protocol';
+import type { CompositionFunction, FunctionContext, RunFunctionRequest, Struct } from './protocol';
+import type { StepFiles } from './step-files';
 
 interface BuiltIn {
   /** The function's usual name. */
   readonly name: string;
   readonly inputGroup: string;
   readonly load: () => CompositionFunction;
+  /** For an input that may name files: what writes them into it. That throws CannotRun where one is not here. */
+  readonly gatherer?: (input: Struct) => ((input: Struct, files: StepFiles) => Struct) | undefined;
+  /** Throws CannotRun unless this machine has the program that the model needs. */
+  readonly requireProgram?: () => unknown;
 }
 
 /* eslint-disable @typescript-eslint/no-require-imports -- a model is loaded when a step first uses it */
@@ -20,6 +29,10 @@ const builtIns: readonly BuiltIn[] = [
     name: 'function-go-templating',
     inputGroup: 'gotemplating.fn.crossplane.io',
     load: () => (require('./go-templating') as typeof GoTemplating).goTemplating,
+    gatherer: ({ source }) =>
+      source === 'FileSystem'
+        ? (input, files) => (require('./go-templating-folder') as typeof GoTemplatingFolder).withTemplates(input, files)
+        : undefined,
   },
   {
     name: 'function-auto-ready',
@@ -42,6 +55,13 @@ const builtIns: readonly BuiltIn[] = [
     load: () => (require('./patch-and-transform') as typeof PatchAndTransform).patchAndTransform,
   },
   {
+    name: 'function-kcl',
+    inputGroup: 'krm.kcl.dev',
+    load: () => (require('./kcl') as typeof Kcl).kcl,
+    gatherer: () => (input, files) => (require('./kcl/program') as typeof KclProgram).withProgram(input, files),
+    requireProgram: () => (require('./kcl/compiler') as typeof KclCompiler).findCompiler(),
+  },
+  {
     name: 'function-sequencer',
     inputGroup: 'sequencer.fn.crossplane.io',
     load: () => (require('./sequencer') as typeof Sequencer).sequencer,
@@ -56,13 +76,19 @@ const builtIns: readonly BuiltIn[] = [
 
 const loaded = new Map<BuiltIn, CompositionFunction>();
 
+/** A request as a model takes it: with the files that its input names. */
+export const withFiles = (request: RunFunctionRequest, { wholeInput }: FunctionContext): RunFunctionRequest =>
+  wholeInput ? { ...request, input: wholeInput() } : request;
+
 export function modelOf(builtIn: BuiltIn): CompositionFunction {
   const model = loaded.get(builtIn) ?? builtIn.load();
   loaded.set(builtIn, model);
   return model;
 }
 
-export const isBuiltInFunction = (name: string): boolean => builtIns.some((one) => one.name === name);
+export const builtInNamed = (name: string): BuiltIn | undefined => builtIns.find((one) => one.name === name);
+
+export const isBuiltInFunction = (name: string): boolean => builtInNamed(name) !== undefined;
 
 /**
  * A function does not look at its input's apiVersion, so one that we do not know leaves the package to decide.

@@ -73,10 +73,8 @@ export function templateSource(input: GoTemplateInput, { context }: RunFunctionR
   }
   if (source === 'FileSystem') {
     if (!fileSystem?.dirPath) invalid('fileSystem.dirPath should be provided');
-    throw new TemplateRefusal(
-      `The simulator cannot read templates from ${fileSystem.dirPath}, a folder in the function's container. ` +
-        'Use source: Inline, or send this step to a running function.',
-    );
+    // A simulator has written the folder into the step by now.
+    throw new TemplateRefusal(`The templates in ${fileSystem.dirPath} have not been read. Use source: Inline.`);
   }
   if (source !== 'Environment') invalid(source ? `invalid source: ${source}` : 'source is required');
   const key = environment?.key || invalid('environment.key should be provided');

@@ -105,6 +105,9 @@ export interface FunctionContext {
 
   /** @internal Told which way a template goes at each choice. */
   readonly onChoice?: OnChoice;
+
+  /** @internal For a step that may name files: its input, with those written into it. */
+  readonly wholeInput?: () => Struct;
 }
 
 /** A composition function. It reports a failure of the composition as a fatal result; a throw fails the test. */

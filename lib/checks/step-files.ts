@@ -1,0 +1,98 @@
+import { dirname, join, posix, resolve } from 'node:path';
+import { type FileTree, textOf } from '../manifests/file-tree';
+import { InputError } from '../manifests/input-error';
+import type { LoadedManifest } from '../manifests/origin';
+import type { Reader } from '../manifests/reader';
+import { builtInNamed } from '../simulator/functions/built-ins';
+import type { Struct } from '../simulator/functions/protocol';
+import { type Files, filesUnder, pathFrom, type Place, remembered } from '../simulator/functions/repository';
+import { CannotRun, homeOf, type Mount, mountsOf, StepFiles, whereabouts } from '../simulator/functions/step-files';
+
+/** What is read of an inventory, which calls this as it is built. */
+interface Plane {
+  readonly packages: readonly { kind: string; name: string; runtimeConfig?: LoadedManifest }[];
+  readonly surroundings: { readonly reader?: Reader; readonly folders?: Readonly<Record<string, string>> };
+  ofKind(kind: string): readonly LoadedManifest[];
+}
+
+interface Step {
+  readonly runs: string;
+  readonly functionName: string;
+  readonly input: Struct;
+  readonly gathered?: () => Struct | CannotRun;
+}
+
+/** Files that are not on the disk, which must be asked for those that are no manifests. */
+export interface StoredTree extends FileTree {
+  /** The paths from a folder, without what is hidden. */
+  everyFileUnder(folder: string): string[];
+}
+
+const isStored = (tree: FileTree): tree is StoredTree => 'everyFileUnder' in tree;
+const repositories = new WeakMap<Reader, { top: string; files: Files }>();
+
+/** A command's repository is the folders that it is given, so that each side of a diff has its own. */
+function repositoryOf({ tree, paths }: Reader): { top: string; files: Files } {
+  const folders = paths.map((path) => resolve(tree.typeOf(path) === 'folder' ? path : dirname(path)));
+  let top = folders[0] ?? '.';
+  while (top !== dirname(top) && folders.some((folder) => pathFrom(top, folder).startsWith('..'))) top = dirname(top);
+  const list = (folder: string) =>
+    (isStored(tree) ? tree.everyFileUnder(folder) : filesUnder(folder).paths()).map((path) =>
+      posix.join(pathFrom(top, folder), path),
+    );
+  const all = () => [...new Set([...new Set(folders)].flatMap(list))].sort();
+  return { top, files: remembered({ paths: all, read: (path) => textOf(tree, join(top, path)) }) };
+}
+
+function homeIn(reader: Reader | undefined, source: LoadedManifest): Place | undefined {
+  const path = reader?.pathOf(source);
+  if (!reader || path === undefined) return homeOf(source);
+  const repository = repositories.get(reader) ?? repositoryOf(reader);
+  repositories.set(reader, repository);
+  return { files: repository.files, path: pathFrom(repository.top, path) };
+}
+
+/** The ConfigMaps in the pod of a Function. */
+export function mountsFor(inventory: Plane, functionName: string): Mount[] {
+  const installed = inventory.packages.find(({ kind, name }) => kind === 'Function' && name === functionName);
+  return mountsOf(installed?.runtimeConfig?.manifest, (name) =>
+    inventory.ofKind('ConfigMap').flatMap(({ manifest }) => (manifest.metadata?.name === name ? [manifest] : [])),
+  );
+}
+
+function orObstacle<T>(action: () => T): T | CannotRun {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof CannotRun) return error;
+    if (error instanceof InputError) return new CannotRun(error.message, 'Correct that file or path.');
+    throw error;
+  }
+}
+
+/** For a step that may name files: what gives its input with those written into it. It reads them once, when asked. */
+export function gatheringOf(
+  inventory: Plane,
+  source: LoadedManifest,
+  { runs, input, functionName }: Step,
+): Step['gathered'] {
+  const gatherer = builtInNamed(runs)?.gatherer?.(input);
+  if (!gatherer) return undefined;
+  // A simulator that is given this composition then looks in the same places.
+  const { reader, folders = {} } = inventory.surroundings;
+  whereabouts.set(source, { home: homeIn(reader, source), folders });
+  let known: Struct | CannotRun | undefined;
+  return () => (known ??= orObstacle(() => gatherer(input, new StepFiles(source, mountsFor(inventory, functionName)))));
+}
+
+/** What the model of a step lacks on this machine. */
+export function lackOf({ runs, gathered }: Step): CannotRun | undefined {
+  const whole = gathered?.();
+  const found = whole instanceof CannotRun ? whole : orObstacle(() => builtInNamed(runs)?.requireProgram?.());
+  return found instanceof CannotRun ? found : undefined;
+}
+
+/** What a composition's steps run, with their files. It tells of a change that the manifest does not show. */
+export function codeOf({ steps }: { readonly steps: readonly Step[] }): unknown[] {
+  return steps.map(({ gathered }) => gathered?.()).map((whole) => (whole instanceof CannotRun ? undefined : whole));
+}

@@ -1,0 +1,117 @@
+import { join } from 'node:path';
+import { Simulator } from 'cdk8s-crossplane/testing';
+import { check } from '../../lib/checks';
+import { diff } from '../../lib/checks/diff';
+import { runCommand } from '../cli/run-command';
+import { scratchFolder } from '../manifests/scratch-folder';
+import { asYaml, composition, configMap, document, kclStep, store, xrd } from './diff/platform';
+
+function platform(input, name = 'function-go-templating') {
+  const one: any = composition({});
+  one.spec.pipeline[0] = { step: 'make', functionRef: { name }, input };
+  return [xrd(), one, store()];
+}
+
+const unrendered = async (input, options = {}) =>
+  (await check(input, options)).findings
+    .filter(({ id }) => id === 'not-rendered')
+    .map(({ message, fix }) => `${message} ${fix}`);
+
+describe('a folder of templates', () => {
+  const manifests = platform({
+    apiVersion: 'gotemplating.fn.crossplane.io/v1beta1',
+    kind: 'GoTemplate',
+    source: 'FileSystem',
+    fileSystem: { dirPath: '/templates' },
+  });
+  const templates = (folder, name = 'a') => ({
+    [`${folder}/00/name.tmpl`]: `{{- $name := "${name}" }}`,
+    [`${folder}/00.tmpl`]: document('{{ $name }}', configMap('{{ $name }}')),
+    [`${folder}/.hidden`]: '{{ fail "read" }}',
+  });
+  const repository = (more) => scratchFolder({ 'apis/store.yaml': asYaml(...manifests), ...more });
+
+  async function keysOf(input) {
+    const sim = new Simulator(input);
+    const xr = sim.applyXr(store());
+    await sim.step();
+    return xr.keys;
+  }
+
+  test('is read from the repository, in the order in which Go walks it', async () => {
+    const folder = repository({ '.git/HEAD': '', ...templates('image/templates') });
+    expect(await keysOf(join(folder, 'apis'))).toEqual(['a']);
+    expect(await unrendered(folder)).toEqual([]);
+  });
+
+  test('is read from a ConfigMap that the function mounts', async () => {
+    const pod = {
+      containers: [{ name: 'package-runtime', volumeMounts: [{ name: 'v', mountPath: '/templates' }] }],
+      volumes: [{ name: 'v', configMap: { name: 'templates' } }],
+    };
+    const side = (key) => [
+      ...manifests,
+      configMap('templates', { 'a.yaml': document(key, configMap(key)) }),
+      {
+        apiVersion: 'pkg.crossplane.io/v1beta1',
+        kind: 'DeploymentRuntimeConfig',
+        metadata: { name: 'default' },
+        spec: { deploymentTemplate: { spec: { selector: {}, template: { spec: pod } } } },
+      },
+      {
+        apiVersion: 'pkg.crossplane.io/v1',
+        kind: 'Function',
+        metadata: { name: 'function-go-templating' },
+        spec: { package: 'example.org/a/function-go-templating:v0.12.2' },
+      },
+    ];
+    expect(await keysOf(side('a'))).toEqual(['a']);
+    expect((await diff(side('a'), side('b'))).changes).toContainEqual(
+      expect.objectContaining({ impact: 'destructive', id: expect.stringContaining('Store/shop/orders:a') }),
+    );
+  });
+
+  test('is read for each side of a diff', async () => {
+    const side = (name) => repository(templates('templates', name));
+    expect(await diff(side('a'), side('a'))).toMatchObject({ ok: true, changes: [], notChecked: [] });
+    expect((await diff(side('a'), side('b'))).changes).toContainEqual(
+      expect.objectContaining({ impact: 'destructive', id: expect.stringContaining('Store/shop/orders:a') }),
+    );
+  });
+
+  test('is not guessed among equals, or taken from a Helm chart, and --folder says where it is', async () => {
+    const chart = repository({ 'chart/Chart.yaml': 'name: chart', ...templates('chart/templates') });
+    expect(await unrendered(chart)).toEqual([
+      expect.stringMatching(/cannot read templates.*--folder \/templates=PATH/),
+    ]);
+    const folder = repository({ ...templates('a/templates'), ...templates('b/templates') });
+    expect(await unrendered(folder)).toEqual([expect.stringContaining('may be a/templates or b/templates')]);
+    const { stdout } = await runCommand('check', folder, '--folder', `/templates=${join(folder, 'b/templates')}`);
+    expect(stdout).not.toContain('not-rendered');
+    expect(await unrendered(folder, { folders: { '/templates': join(folder, 'c') } })).toEqual([
+      expect.stringContaining('no such file or directory'),
+    ]);
+  });
+});
+
+// This tier has no compiler. test/cluster/kcl.test.ts runs the programs.
+test.each([
+  [{ source: 'items = []' }, /needs the KCL compiler.*pip install kcl-lib/],
+  [{ source: 'items = []', dependencies: 'k8s = "1.31"' }, /needs the KCL compiler/],
+  [{ source: 'oci://example.org/team/store:1.0.0' }, /needs the KCL compiler/],
+  [
+    { source: 'oci://example.org/team/store:2.0.0' },
+    /is of store 2\.0\.0.*--folder oci:\/\/example\.org\/team\/store=PATH/,
+  ],
+  [{ source: 'github.com/team/store' }, /Nothing is downloaded/],
+  [{ source: './missing.k' }, /comes from \.\/missing\.k/],
+  [{ source: 'import k8s.api', dependencies: 'k8s = "1.31"' }, /imports k8s 1\.31.*--folder k8s=PATH/],
+  [{ source: 'import file\na = file.read_env("HOME")' }, /imports file/],
+])('check says why the KCL step %j was not rendered', async (spec, cause) => {
+  const folder = scratchFolder({
+    'store.yaml': asYaml(...platform({ ...kclStep().input, spec }, 'function-kcl')),
+    'kcl/kcl.mod': '[package]\nname = "store"\nversion = "1.0.0"\n',
+    'kcl/main.k': 'items = []',
+  });
+  expect(await unrendered(folder)).toEqual([expect.stringMatching(cause)]);
+});
