@@ -35,6 +35,8 @@ export function webPlatform(app: App, postgres: Pick<CloudNativePgProps, 'backup
   const workload = new WorkloadXrd(platform, 'workload', {
     group,
     targets,
+    // A database that is kept when its XR is deleted can only be on a target, and a workload runs beside its database.
+    local: false,
     dataService: [database, cache],
     features: [
       features.command(),

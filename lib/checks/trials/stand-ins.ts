@@ -119,7 +119,8 @@ export class StandIns {
     const identity = identityOf(value);
     if (known?.xrd || this.complete.has(identity)) return undefined;
     const schema = isBuiltIn(value) ? undefined : known?.schemas.get(value.apiVersion);
-    if (this.objects.some((one) => identityOf(one) === identity)) {
+    // A look-up finds nothing on a target, so what an Object reports from there only shares a stand-in's name.
+    if (!object && this.objects.some((one) => identityOf(one) === identity)) {
       return { ...start(value, 'spec', 'data', 'status', 'metadata.labels', 'metadata.annotations'), schema };
     }
     if (isBuiltIn(value) || !findCondition(value.status, 'Ready')) return undefined;
