@@ -2,27 +2,11 @@ import { type KubeObject, matchesLabels, type TypeName } from '../kubernetes/man
 import { sortBy } from '../kubernetes/values';
 import type { LoadedManifest } from '../manifests/load';
 import { canonicalJson } from '../schema/identity';
-import type { Struct } from './functions/protocol';
 import { sha256 } from './identity';
 import { legacyPipeline } from './legacy-composition';
 import { ReconcileError } from './reconcile-error';
+import type { Step } from './step';
 import type { Definition, Machinery } from './xrd';
-
-export interface Step {
-  readonly step: string;
-  readonly functionRef: { readonly name: string };
-  readonly input?: Struct;
-  readonly credentials?: readonly { name: string; source?: string; secretRef?: { name: string; namespace: string } }[];
-  readonly requirements?: {
-    readonly requiredResources?: readonly (TypeName & {
-      readonly requirementName: string;
-      readonly name?: string;
-      readonly namespace?: string;
-      readonly matchLabels?: Readonly<Record<string, string>>;
-    })[];
-    readonly requiredSchemas?: readonly (TypeName & { readonly requirementName: string })[];
-  };
-}
 
 export interface CompositionSpec {
   readonly compositeTypeRef: TypeName;

@@ -1,5 +1,5 @@
 import { type Fields, isMapping } from '../kubernetes/values';
-import type { Step } from './compositions';
+import type { Step } from './step';
 
 // Crossplane v1 filled in these defaults, and the functions do not.
 

@@ -2,7 +2,7 @@ import { valueAt } from '../kubernetes/field-path';
 import type { KubeObject, TypeName } from '../kubernetes/manifest';
 import { equal, mapValues, sortBy } from '../kubernetes/values';
 import { type ApiServer, notFound } from './api-server';
-import type { Step } from './compositions';
+import type { Step } from './step';
 import { maxMessageBytes, mayBeLarge, messageBytes } from './functions/message-size';
 import type {
   FoundResources,

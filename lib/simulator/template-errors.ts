@@ -1,5 +1,6 @@
 import { describeOrigin, type LoadedManifest } from '../manifests/load';
-import type { Revision, Step } from './compositions';
+import type { Revision } from './compositions';
+import type { Step } from './step';
 import { valueAt } from '../kubernetes/field-path';
 import type { FatalResult } from './pipeline';
 

@@ -1,7 +1,8 @@
 import { describeOrigin } from '../../manifests/load';
 import { InputError } from '../../manifests/input-error';
 import type { ApiServer } from '../api-server';
-import type { Revision, Step } from '../compositions';
+import type { Revision } from '../compositions';
+import type { Step } from '../step';
 import { valueAt } from '../../kubernetes/field-path';
 import { equal, mapValues, own } from '../../kubernetes/values';
 import { builtInFor, modelOf, withFiles } from './built-ins';

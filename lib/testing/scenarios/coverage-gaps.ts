@@ -3,7 +3,7 @@ import { compositionKind } from '../../kubernetes/crossplane-kinds';
 import { valueAt } from '../../kubernetes/field-path';
 import { groupKind } from '../../kubernetes/manifest';
 import { describeOrigin, type ManifestInput } from '../../manifests/load';
-import type { Step } from '../../simulator/compositions';
+import type { Step } from '../../simulator/step';
 import { inlineTemplateOf, placeOfTemplateLine } from '../../simulator/template-errors';
 import { loadApplicable } from '../input';
 

@@ -32,7 +32,7 @@ test('a provider is installed for each service in use, before or after, all on o
   expect(warned()).toEqual([expect.stringContaining('Add GcpProviders')]);
 });
 
-test("under a mirror the family keeps the name by which its services depend on it", () => {
+test('under a mirror the family keeps the name by which its services depend on it', () => {
   const chart = Testing.chart();
   new AzureProviders(chart, 'azure', { ...azure, kinds: [managed('azure', 'ResourceGroup')] });
   new CrossplaneSettings(chart, 'settings', { registry: 'mirror.example.org/team/xp' });

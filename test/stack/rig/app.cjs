@@ -2,6 +2,8 @@
 // As `migrate` it adds a row for its $RELEASE, as `report` it reads the rows, and as `work` it serves nothing.
 const { execFile } = require('node:child_process');
 const { createServer } = require('node:http');
+const process = require('node:process');
+const { setInterval } = require('node:timers');
 const { promisify } = require('node:util');
 
 const {

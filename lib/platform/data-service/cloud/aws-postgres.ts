@@ -37,7 +37,8 @@ const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresS
     const password = chosenPassword(context);
     const { username, backupDays } = postgresValues(values);
     // The provider pins what is left out. To it an empty name is no wish, so an adopted server keeps its own groups.
-    const isAdopted = values.externalName === undefined ? false : isPresent(values.externalName);
+    const exposedName = values.externalName as Expr<string | undefined> | undefined;
+    const isAdopted = exposedName === undefined ? false : isPresent(exposedName);
     const group = (name: Expr<string>) => when(isAdopted, '', name);
     // From this size RDS stripes the storage, and refuses the lower speed that it had before.
     const isStriped = and(gte(values.storageGb, 400), not(isAdopted));

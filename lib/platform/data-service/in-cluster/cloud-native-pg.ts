@@ -87,20 +87,20 @@ export interface CloudNativePgProps<TFields extends z.ZodRawShape = NoFields> ex
 }
 
 type Types = NonNullable<typeof Cluster.types>;
-const rule = Readiness.rule<LiveObject<Types['body'], Types['status']>>;
+type Live = LiveObject<Types['body'], Types['status']>;
 
 // Ready records no generation, and stays True while a standby is down.
 const WORKS = Readiness.all(
   Readiness.condition(),
-  rule(
+  Readiness.rule<Live>(
     ({ spec, status }) => gte(orElse(status.readyInstances, spec.instances), spec.instances),
     'not all of its instances are ready',
   ),
-  rule(
+  Readiness.rule<Live>(
     ({ spec, status }) => eq(orElse(status.pgDataImageInfo.image, spec.imageName), spec.imageName),
     'its data has not been upgraded to the new version',
   ),
-  rule(({ status }) => not(isPresent(status.resizingPVC)), 'its volumes are being resized'),
+  Readiness.rule<Live>(({ status }) => not(isPresent(status.resizingPVC)), 'its volumes are being resized'),
 );
 
 /** A restored database gets a name of its own, or it would take over a retained Cluster and restore nothing. */

@@ -1,6 +1,5 @@
 import { type Dict, typeOf } from '../../../go-template/engine/go/values';
 import { findCondition } from '../../../kubernetes/conditions';
-import type { Fields } from '../../../kubernetes/values';
 import { explaining, Fatal } from '../responses';
 import type { ReadinessCheck } from './input';
 import { find, parsePath } from './paths';
@@ -11,7 +10,7 @@ function passes(check: ReadinessCheck, observed: Dict): boolean {
   const { type, fieldPath = '', matchCondition = { type: 'Ready', status: 'True' } } = check;
   if (type === 'None') return true;
   if (type === 'MatchCondition') {
-    const status = findCondition(observed.status as Fields | undefined, matchCondition.type)?.status ?? 'Unknown';
+    const status = findCondition(observed.status, matchCondition.type)?.status ?? 'Unknown';
     return status === matchCondition.status;
   }
   const value = find(observed, parsePath(fieldPath));
