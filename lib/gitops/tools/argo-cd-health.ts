@@ -4,8 +4,12 @@ import { at } from '../fields';
 import { COMPOSITE, type Health } from '../health';
 import type { Stage } from '../stages';
 
-/** Argo CD's Lua has `os` only as a module. It has no string library, but times in UTC compare as text. */
-const secondsAgo = (seconds: number) => `require("os").date("!%Y-%m-%dT%H:%M:%SZ", require("os").time() - ${seconds})`;
+/** Argo CD's Lua has its libraries only as modules. */
+const luaModule = (name: string) => `require("${name}")`;
+const OS = luaModule('os');
+
+/** It has no string library, but times in UTC compare as text. */
+const secondsAgo = (seconds: number) => `${OS}.date("!%Y-%m-%dT%H:%M:%SZ", ${OS}.time() - ${seconds})`;
 
 /**
  * A wave ends only on Healthy or Degraded, and no commit is synced until it does. So nothing stays Progressing for longer
