@@ -80,7 +80,7 @@ export const RENDERED_KEYS = {
   'dataservice-local': { first: ['credentials', 'service'], last: DATA_SERVICE },
   'dataservice-remote': { first: remote([]), last: remote(DATA_SERVICE) },
   'workload-local': { first: ['config', 'service'], last: WORKLOAD },
-  'workload-remote': { first: remote([]), last: remote(WORKLOAD) },
+  'workload-remote': { first: remote(['config', 'service']), last: remote(WORKLOAD) },
 };
 
 /** A simulated resource without what the simulated API server gave it, which a real one gives for itself. */
