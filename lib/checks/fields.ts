@@ -1,4 +1,4 @@
-import { childPath, type FieldPath } from '../kubernetes/field-path';
+import type { FieldPath } from '../kubernetes/field-path';
 import { isMapping } from '../kubernetes/values';
 
 // Checks read manifests that may be malformed, so each reader gives nothing where a field has another type.
@@ -32,13 +32,6 @@ export function textsAt(root: unknown, path: Path): string[] {
 export function mapAt(root: unknown, path: Path): Readonly<Record<string, unknown>> {
   const value = at(root, path);
   return isMapping(value) ? value : {};
-}
-
-export { leavesOf } from '../kubernetes/field-path';
-
-/** Such as `spec.ports[0].name`. */
-export function printPath(path: FieldPath): string {
-  return path.reduce<string>(childPath, '');
 }
 
 export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {

@@ -13,7 +13,7 @@ export interface InputChart {
   /** What was left out of it, and why. Absent if nothing was. */
   readonly gap?: string;
   /** The content of its files, by their paths in it. */
-  readonly files: Record<string, string>;
+  readonly readFiles: () => Record<string, string>;
 }
 
 export const RENDER_CHART = 'Give the output of `helm template` in its place.';
@@ -25,14 +25,16 @@ export function chartsOf(reader: Reader | undefined): InputChart[] {
     const name = reader.placeOf(folder) || '.';
     const origin = { file: tree.nameOf(leftOut[0] ?? folder), line: 1 };
     const names = listed(leftOut.map((path) => relative(folder, path)));
-    const files = [...filesOfChart(tree, folder)];
     return {
       name,
       source: { manifest: { apiVersion: 'v2', kind: 'Chart', metadata: { name } }, origin, locate: () => origin },
       ...(names && {
         gap: `This Helm chart was not rendered, since ${cause}. These templates were left out: ${names}.`,
       }),
-      files: Object.fromEntries(files.map(([path, content]) => [path, Buffer.from(content).toString('latin1')])),
+      readFiles: () =>
+        Object.fromEntries(
+          [...filesOfChart(tree, folder)].map(([path, content]) => [path, Buffer.from(content).toString('latin1')]),
+        ),
     };
   });
 }

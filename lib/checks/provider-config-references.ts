@@ -1,6 +1,7 @@
 import { isManagedResource } from '../kubernetes/crossplane-kinds';
+import { leavesOf } from '../kubernetes/field-path';
 import { groupOf } from '../kubernetes/manifest';
-import { groupBy, leavesOf, textAt } from './fields';
+import { groupBy, textAt } from './fields';
 import { isPlaceholder, mustDefine } from './references';
 import { isPatched } from './resources';
 import { listed, type Problem, type Scope } from './rule';

@@ -8,6 +8,7 @@ export const activationPolicyKind = 'ManagedResourceActivationPolicy.apiextensio
 export const keyAnnotation = 'crossplane.io/composition-resource-name';
 export const externalNameAnnotation = 'crossplane.io/external-name';
 export const compositeLabel = 'crossplane.io/composite';
+export const connectionSecretType = 'connection.crossplane.io/v1alpha1';
 /** On an Object whose provider config is not known at synth, the folder under `targets/` that has its rights. */
 export const accountAnnotation = 'cdk8s-crossplane/account';
 

@@ -130,3 +130,8 @@ export function leavesOf(value: unknown, path: FieldPath = []): [FieldPath, unkn
   if (!isMapping(value)) return [[path, value]];
   return Object.entries(value).flatMap(([key, field]) => leavesOf(field, [...path, key]));
 }
+
+/** Such as `spec.ports[0].name`. */
+export function printPath(path: FieldPath): string {
+  return path.reduce<string>(childPath, '');
+}

@@ -10,11 +10,11 @@ import {
   unsynced,
   withConditions,
 } from '../kubernetes/conditions';
-import { externalNameAnnotation, isPaused } from '../kubernetes/crossplane-kinds';
+import { connectionSecretType, externalNameAnnotation, isPaused } from '../kubernetes/crossplane-kinds';
 import { controllerOf, type KubeObject, referenceTo } from '../kubernetes/manifest';
 import type { Fields } from '../kubernetes/values';
 import { claimedXr, claimOf, xrReferenceOf } from './claimed-xr';
-import { connectionDetailsOf, connectionSecretType, publishConnectionDetails, secretOf } from './connection-secrets';
+import { connectionDetailsOf, publishConnectionDetails, secretOf } from './connection-secrets';
 import type { PlaneState } from './plane-state';
 import { attempt, ReconcileError, wrapping } from './reconcile-error';
 import type { Definition } from './xrd';

@@ -1,11 +1,10 @@
+import { connectionSecretType } from '../kubernetes/crossplane-kinds';
 import { asController, controllerOf, type KubeObject, type Reference } from '../kubernetes/manifest';
 import type { ApiServer } from './api-server';
 import { ReconcileError } from './reconcile-error';
 
 /** Base64 values by key. */
 export type ConnectionDetails = Readonly<Record<string, string>>;
-
-export const connectionSecretType = 'connection.crossplane.io/v1alpha1';
 
 /** The Secret that a resource's `writeConnectionSecretToRef` names. */
 export function secretOf(object: KubeObject): Reference | undefined {

@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { RULES } from '../../lib/checks/catalogue';
 import { check } from '../../lib/checks/check';
-import { leavesOf, printPath } from '../../lib/checks/fields';
 import { loadInventories } from '../../lib/checks/load-inventories';
 import { renderAll } from '../../lib/checks/trials/render-all';
 import { InputError } from '../../lib/manifests/input-error';
-import { withValueAt } from '../../lib/kubernetes/field-path';
+import { leavesOf, printPath, withValueAt } from '../../lib/kubernetes/field-path';
 import { cases } from './cases';
 import { api, composition, doc, status, text, xr, xrd } from './manifests';
 

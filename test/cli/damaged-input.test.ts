@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { leavesOf } from '../../lib/checks/fields';
+import { leavesOf } from '../../lib/kubernetes/field-path';
 import { cases } from '../checks/cases';
 import { folderOf } from '../checks/folders';
 import { api, configMap, doc, object, text, xr } from '../checks/manifests';

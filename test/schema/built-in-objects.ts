@@ -1,6 +1,6 @@
 // Objects of the common built-in kinds, and seeded damage to them. A real API server judges each in the cluster tier.
 import fc from 'fast-check';
-import { leavesOf } from '../../lib/checks/fields';
+import { leavesOf } from '../../lib/kubernetes/field-path';
 import { parseYaml } from '../../lib/manifests/yaml';
 import { metadataProblems, validateBuiltIn } from '../../lib/schema/built-in';
 

@@ -66,8 +66,9 @@ export async function audit(input: ManifestInput, options: AuditOptions = {}): P
     }
   }
   const reader = inventories[0]?.surroundings.reader;
-  for (const { name, source, gap, files } of chartsOf(reader)) {
-    if (gap === undefined || !Object.values(files).some((text) => /kind:\s*["']?Composition\b/.test(text))) continue;
+  for (const { name, source, gap, readFiles } of chartsOf(reader)) {
+    if (gap === undefined || !Object.values(readFiles()).some((text) => /kind:\s*["']?Composition\b/.test(text)))
+      continue;
     const unread = {
       name,
       origin: source.origin,

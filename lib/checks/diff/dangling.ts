@@ -1,8 +1,9 @@
 import { usageKinds } from '../../kubernetes/crossplane-kinds';
+import { leavesOf, printPath } from '../../kubernetes/field-path';
 import { isBuiltIn } from '../../kubernetes/kinds';
 import { groupKind, type KubeObject } from '../../kubernetes/manifest';
 import { equal, fromBase64 } from '../../kubernetes/values';
-import { at, leavesOf, printPath, textAt } from '../fields';
+import { at, textAt } from '../fields';
 import { describePlaced, idOf, type Placed } from '../trials/placed';
 import { keyWithoutRevision } from './bookkeeping';
 import { breaking, DESCRIPTIVE } from './edits/edit';

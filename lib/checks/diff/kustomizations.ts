@@ -112,7 +112,7 @@ export function* unbuiltKustomizations(before: Reading, after: Reading): Generat
 export function* unbuiltCharts(before: Reading, after: Reading): Generator<Unknown> {
   const [olds = [], news = []] = [before, after].map(({ reader }) => chartsOf(reader));
   for (const { name, gap } of new Map([...olds, ...news].map((chart) => [chart.name, chart])).values()) {
-    const [old, now] = [olds, news].map((charts) => charts.find((chart) => chart.name === name)?.files);
+    const [old, now] = [olds, news].map((charts) => charts.find((chart) => chart.name === name)?.readFiles());
     const blocking = !equal(old, now);
     if (!blocking && gap === undefined) continue;
     const message = gap ?? 'It was compared only with its default values.';

@@ -1,10 +1,11 @@
 import { keyAnnotation } from '../../kubernetes/crossplane-kinds';
+import { printPath } from '../../kubernetes/field-path';
 import { groupKind } from '../../kubernetes/manifest';
 import type { LoadedManifest } from '../../manifests/load';
 import type { SimulatorOptions } from '../../simulator/options';
 import { RULES } from '../catalogue';
 import { problemsIn } from '../check';
-import { printPath, textAt } from '../fields';
+import { textAt } from '../fields';
 import type { Finding } from '../finding';
 import type { Inventory } from '../inventory';
 import type { Problem, Rule, Scope } from '../rule';

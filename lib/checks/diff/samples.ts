@@ -1,10 +1,10 @@
 import { compositionKind, xrdKind } from '../../kubernetes/crossplane-kinds';
 import { isTrue } from '../../kubernetes/conditions';
+import { leavesOf } from '../../kubernetes/field-path';
 import { groupKind, type KubeObject, type Manifest } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
 import type { SimulatorOptions } from '../../simulator/options';
-import { leavesOf } from '../fields';
 import { originOf } from '../finding';
 import type { CompositionEntry, XrdEntry } from '../inventory';
 import { placeOf } from '../reports/findings';

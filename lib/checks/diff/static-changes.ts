@@ -1,7 +1,8 @@
+import { leavesOf } from '../../kubernetes/field-path';
 import { groupKind, type KubeObject, type Manifest } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import type { LoadedManifest } from '../../manifests/load';
-import { at, leavesOf, listAt, mapAt, textAt } from '../fields';
+import { at, listAt, mapAt, textAt } from '../fields';
 import { type Inventory, nameOf } from '../inventory';
 import { grantsOn } from '../rights';
 import type { Secrets } from '../secrets';

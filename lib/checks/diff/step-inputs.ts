@@ -1,8 +1,8 @@
 import { compositionKind, xrdKind } from '../../kubernetes/crossplane-kinds';
-import { changedFields } from '../../kubernetes/field-path';
+import { changedFields, leavesOf } from '../../kubernetes/field-path';
 import { groupKind, type Manifest } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
-import { at, leavesOf, mapAt, textAt } from '../fields';
+import { at, mapAt, textAt } from '../fields';
 import { type CompositionEntry, nameOf, type StepEntry } from '../inventory';
 import { codeOf } from '../step-files';
 import { foreignStep } from '../trials/platform-for';

@@ -1,6 +1,7 @@
 import { NAME_ANNOTATION } from '../../go-template/engine/functions/crossplane';
+import { leavesOf } from '../../kubernetes/field-path';
 import { equal } from '../../kubernetes/values';
-import { at, groupBy, leavesOf, listAt, textAt } from '../fields';
+import { at, groupBy, listAt, textAt } from '../fields';
 import type { Rule } from '../rule';
 import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';

@@ -1,4 +1,5 @@
-import { at, groupBy, leavesOf, listAt, printPath, textAt } from '../fields';
+import { leavesOf, printPath } from '../../kubernetes/field-path';
+import { at, groupBy, listAt, textAt } from '../fields';
 import { nameOf } from '../inventory';
 import { selectorsOf } from '../look-ups';
 import { listed, type StaticRule } from '../rule';

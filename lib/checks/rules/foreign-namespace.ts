@@ -1,4 +1,5 @@
-import { leavesOf, textAt } from '../fields';
+import { leavesOf } from '../../kubernetes/field-path';
+import { textAt } from '../fields';
 import { isPatched } from '../resources';
 import type { StaticRule } from '../rule';
 

@@ -1,4 +1,4 @@
-import { printPath } from '../fields';
+import { printPath } from '../../kubernetes/field-path';
 import type { Rule } from '../rule';
 import { changingFields } from '../trials/generated-values';
 

@@ -1,7 +1,7 @@
+import { leavesOf } from '../../kubernetes/field-path';
 import { contentOf, type KubeObject } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { reversedLists } from '../../testing/scenarios/list-order';
-import { leavesOf } from '../fields';
 import type { Rule } from '../rule';
 import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';

@@ -1,5 +1,5 @@
-import type { FieldPath } from '../../kubernetes/field-path';
-import { leavesOf, printPath, textAt } from '../fields';
+import { type FieldPath, leavesOf, printPath } from '../../kubernetes/field-path';
+import { textAt } from '../fields';
 import { listed, type Rule } from '../rule';
 import type { Run } from '../runs';
 import { FAILURES } from '../trials/failures';

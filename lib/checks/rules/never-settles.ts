@@ -1,6 +1,6 @@
-import { changedFields, segments } from '../../kubernetes/field-path';
+import { changedFields, printPath, segments } from '../../kubernetes/field-path';
 import { groupKind } from '../../kubernetes/manifest';
-import { at, groupBy, printPath } from '../fields';
+import { at, groupBy } from '../fields';
 import { targetOf } from '../resources';
 import type { Rule } from '../rule';
 import type { Resource, Run } from '../runs';

@@ -1,6 +1,6 @@
-import type { FieldPath } from '../../kubernetes/field-path';
+import { type FieldPath, leavesOf, printPath } from '../../kubernetes/field-path';
 import { groupKind } from '../../kubernetes/manifest';
-import { at, leavesOf, printPath } from '../fields';
+import { at } from '../fields';
 import type { Rule } from '../rule';
 import { siteOfText } from '../template-sites';
 import { generatedIn, SECRET_FIELD } from '../trials/generated-values';

@@ -1,8 +1,8 @@
-import { type FieldPath, segments } from '../../kubernetes/field-path';
+import { type FieldPath, leavesOf, segments } from '../../kubernetes/field-path';
 import type { LoadedManifest } from '../../manifests/origin';
 import { prune } from '../../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
-import { at, leavesOf, textAt } from '../fields';
+import { at, textAt } from '../fields';
 import { listed, type Rule } from '../rule';
 import { siteOfText } from '../template-sites';
 import { FAILURES } from '../trials/failures';

@@ -1,7 +1,8 @@
+import { leavesOf, printPath } from '../../kubernetes/field-path';
 import { isBuiltIn } from '../../kubernetes/kinds';
 import { groupKind } from '../../kubernetes/manifest';
 import { resolvePlainScalar } from '../../manifests/scalars';
-import { at, leavesOf, listAt, mapAt, printPath } from '../fields';
+import { at, listAt, mapAt } from '../fields';
 import { containersOf } from '../resources';
 import type { StaticRule } from '../rule';
 

@@ -1,7 +1,8 @@
+import { leavesOf, printPath } from '../../kubernetes/field-path';
 import { READY_ANNOTATION } from '../../simulator/functions/go-templating';
 import { equal } from '../../kubernetes/values';
 import { NAME_ANNOTATION } from '../../go-template/engine/functions/crossplane';
-import { at, leavesOf, mapAt, printPath } from '../fields';
+import { at, mapAt } from '../fields';
 import { listed, type Rule } from '../rule';
 import { siteOfText } from '../template-sites';
 

@@ -1,8 +1,8 @@
-import { withValueAt } from '../../kubernetes/field-path';
+import { leavesOf, printPath, withValueAt } from '../../kubernetes/field-path';
 import type { Manifest } from '../../kubernetes/manifest';
 import { InputError } from '../../manifests/input-error';
 import { NoSample, sampleXr } from '../../testing/scenarios/sample-xr';
-import { groupBy, leavesOf, mapAt, printPath } from '../fields';
+import { groupBy, mapAt } from '../fields';
 import type { Growth } from './grow';
 import type { ValidXrs } from './valid-xrs';
 

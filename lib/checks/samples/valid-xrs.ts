@@ -1,10 +1,11 @@
+import { leavesOf } from '../../kubernetes/field-path';
 import type { Manifest } from '../../kubernetes/manifest';
 import { isLabelValue, isQualifiedName, LABEL_NAME, SUBDOMAIN_NAME } from '../../kubernetes/names';
 import { type Fields, isMapping, own } from '../../kubernetes/values';
 import { admit, applyDefaults, checkValue, prune } from '../../schema/admission';
 import { fieldOf, type OpenApiSchema, valuesOf } from '../../schema/openapi';
 import { sampleValue } from '../../testing/scenarios/sample-value';
-import { leavesOf, mapAt } from '../fields';
+import { mapAt } from '../fields';
 import type { XrdEntry } from '../inventory';
 import { ANY, KEYS, Read } from '../reads/read';
 import { valuesFor } from './values';

@@ -1,7 +1,7 @@
-import { type FieldPath, withValueAt } from '../../kubernetes/field-path';
+import { type FieldPath, leavesOf, printPath, withValueAt } from '../../kubernetes/field-path';
 import { admit } from '../../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
-import { at, leavesOf, printPath } from '../fields';
+import { at } from '../fields';
 import type { Run } from '../runs';
 import { unlessRefused } from './run';
 import type { Trial } from './trial';

@@ -1,5 +1,5 @@
 import { findCondition } from '../../kubernetes/conditions';
-import { isManagedResource, isProviderObject } from '../../kubernetes/crossplane-kinds';
+import { connectionSecretType, isManagedResource, isProviderObject } from '../../kubernetes/crossplane-kinds';
 import { isBuiltIn } from '../../kubernetes/kinds';
 import { groupKind, type KubeObject, type Manifest } from '../../kubernetes/manifest';
 import { type Fields, isMapping, own, toBase64 } from '../../kubernetes/values';
@@ -112,8 +112,7 @@ export class StandIns {
     if (!isObject(value) || (object && !isProviderObject(object)))
       return path[0] === 'desired' && !object ? undefined : place;
     if (isProviderObject(value)) return start(value);
-    if (value.type === 'connection.crossplane.io/v1alpha1' && value.metadata.ownerReferences)
-      return start(value, 'data');
+    if (value.type === connectionSecretType && value.metadata.ownerReferences) return start(value, 'data');
     if (object && path[0] !== 'status') return undefined;
     const known = this.kindsOf().get(value);
     const identity = identityOf(value);

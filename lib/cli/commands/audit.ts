@@ -40,12 +40,7 @@ export function register(program: Command, terminal: Terminal): void {
         const { audit } = require('../../checks/audit') as typeof import('../../checks/audit');
         const { printAudit } = require('../../checks/audit/print') as typeof import('../../checks/audit/print');
         /* eslint-enable @typescript-eslint/no-require-imports */
-        const result = await audit(paths, {
-          ...flags,
-          failOn: flags.failOn,
-          functions: flags.function,
-          folders: flags.folder,
-        });
+        const result = await audit(paths, { ...flags, functions: flags.function, folders: flags.folder });
         terminal.out(printAudit[flags.format](result));
         for (const note of describePassedOver(result.passedOver)) terminal.err(`note: ${note}\n`);
         if (!result.ok) terminal.exitCode = 1;

@@ -32,27 +32,26 @@ export class FunctionRegistry {
     const keys = [step.step, step.step.replace(/-[0-9a-f]{8}$/, ''), name, repository, builtIn?.name];
     const given = keys.map((key) => own(this.given, key ?? '')).find(Boolean);
     const found = given ?? (builtIn && modelOf(builtIn));
-    const gather = builtIn?.gatherer?.(step.input ?? {});
-    if (found && !gather) return found;
-
     const place = () =>
       describeOrigin(revision.source, ['spec', 'pipeline', revision.spec.pipeline?.indexOf(step) ?? 0]);
-    if (found && gather) {
-      return async (request, lent) => {
-        const context = { ...lent, wholeInput: () => this.wholeInput(step, revision, gather) };
-        try {
-          return await found(given ? request : withFiles(request, context), context);
-        } catch (error) {
-          if (!(error instanceof CannotRun)) throw error;
-          throw new InputError(`${place()}: step "${step.step}" cannot be run: ${error.message}`);
-        }
-      };
+    if (!found) {
+      throw new InputError(
+        `${place()}: step "${step.step}" uses ${name}, which is not built into the simulator. Start it with --insecure, ` +
+          `and give its address: { functions: { '${name}': 'localhost:9443' } } in a test, or ` +
+          `--function ${name}=localhost:9443 on the command line.`,
+      );
     }
-    throw new InputError(
-      `${place()}: step "${step.step}" uses ${name}, which is not built into the simulator. Start it with --insecure, ` +
-        `and give its address: { functions: { '${name}': 'localhost:9443' } } in a test, or ` +
-        `--function ${name}=localhost:9443 on the command line.`,
-    );
+    const gather = builtIn?.gatherer?.(step.input ?? {});
+    if (!gather) return found;
+    return async (request, lent) => {
+      const context = { ...lent, wholeInput: () => this.wholeInput(step, revision, gather) };
+      try {
+        return await found(given ? request : withFiles(request, context), context);
+      } catch (error) {
+        if (!(error instanceof CannotRun)) throw error;
+        throw new InputError(`${place()}: step "${step.step}" cannot be run: ${error.message}`);
+      }
+    };
   }
 
   private installed(name: string) {

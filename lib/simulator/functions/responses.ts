@@ -1,5 +1,5 @@
 import { conform, type MapShape } from '../shapes';
-import type { CompositionFunction, RunFunctionRequest, RunFunctionResponse } from './protocol';
+import type { CompositionFunction, RunFunctionRequest, RunFunctionResponse, Struct } from './protocol';
 
 /** Ends a built-in function with a fatal result. */
 export class Fatal extends Error {}
@@ -33,4 +33,10 @@ export function inputOf({ input = {} }: RunFunctionRequest, shape: MapShape): ob
   const conformed = conform(input, shape, '', faults) as object;
   if (faults.length > 0) throw new Fatal(`cannot get Function input: ${faults.join(', ')}`);
   return conformed;
+}
+
+/** The XR that earlier steps want, which always has the type of the one that exists. */
+export function desiredXr({ observed, desired }: RunFunctionRequest): Struct {
+  const { apiVersion, kind } = observed?.composite?.resource ?? {};
+  return { ...desired?.composite?.resource, apiVersion, kind };
 }

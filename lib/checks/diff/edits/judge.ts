@@ -1,6 +1,6 @@
-import { childPath, type FieldChange } from '../../../kubernetes/field-path';
+import { childPath, type FieldChange, leavesOf } from '../../../kubernetes/field-path';
 import { groupKind, type KubeObject } from '../../../kubernetes/manifest';
-import { groupBy, leavesOf } from '../../fields';
+import { groupBy } from '../../fields';
 import { breaking, type Edit, firstMatch, type Standing, UNKNOWN, type Verdict } from './edit';
 import { PLACE } from './place';
 import { PROTECTION } from './protection';

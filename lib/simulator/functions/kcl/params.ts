@@ -1,18 +1,13 @@
 import { mapValues } from '../../../kubernetes/values';
 import { canonicalJson } from '../../../schema/identity';
 import type { FoundResources, RunFunctionRequest, Struct } from '../protocol';
+import { desiredXr } from '../responses';
 import { kindOfSource, type Spec } from './input';
 
 const READY = { READY_TRUE: 'True', READY_FALSE: 'False', READY_UNSPECIFIED: 'Unspecified' };
 
 const found = (sets: Readonly<Record<string, FoundResources>> = {}) =>
   mapValues(sets, ({ items = [] }) => items.map(({ resource = {} }) => ({ Resource: resource })));
-
-/** The XR that earlier steps want, which always has the type of the one that exists. */
-export function desiredXr({ observed, desired }: RunFunctionRequest): Struct {
-  const { apiVersion, kind } = observed?.composite?.resource ?? {};
-  return { ...desired?.composite?.resource, apiVersion, kind };
-}
 
 /** `option("params")`. Its capitals are those of Go's structs. */
 function paramsOf(request: RunFunctionRequest, spec: Spec): Struct {

@@ -3,10 +3,9 @@ import type { Dict, Value } from '../../../go-template/engine/go/values';
 import { copy, isMapping, mapValues, merge } from '../../../kubernetes/values';
 import { fromJson, parsePath, toStruct, write } from '../patch-and-transform/paths';
 import type { FunctionResource, FunctionState, Readiness, RunFunctionRequest, Struct } from '../protocol';
-import { Fatal } from '../responses';
+import { desiredXr, Fatal } from '../responses';
 import type { Spec } from './input';
 import { type Meta, META_API_VERSION } from './meta';
-import { desiredXr } from './params';
 
 const NAME = 'krm.kcl.dev/composition-resource-name';
 const READY = 'krm.kcl.dev/ready';

@@ -1,5 +1,6 @@
 import { encodeJson } from '../../../go-template/engine/go/json';
 import type { Dict } from '../../../go-template/engine/go/values';
+import { connectionSecretType } from '../../../kubernetes/crossplane-kinds';
 import { valueAt } from '../../../kubernetes/field-path';
 import { isMapping, own, toBase64 } from '../../../kubernetes/values';
 import type { FunctionResource } from '../protocol';
@@ -47,13 +48,12 @@ export function connectionSecret(
   const names = ['name', 'namespace']
     .map((key) => [key, typeof ref[key] === 'string' ? ref[key] : before[key]] as const)
     .filter(([, value]) => value);
-  const type = 'connection.crossplane.io/v1alpha1';
   const resource = {
     apiVersion: 'v1',
     kind: 'Secret',
     ...(names.length > 0 && { metadata: Object.fromEntries(names) }),
     data,
-    type,
+    type: connectionSecretType,
   };
   return { resource, ready: 'READY_TRUE' };
 }

@@ -4,7 +4,7 @@ import { isMapping, own } from '../../../kubernetes/values';
 import { ENVIRONMENT_KEY, environmentType } from '../environment-configs';
 import { inputProblems } from '../input-problems';
 import type { FunctionResource, FunctionResult, RunFunctionRequest, RunFunctionResponse, Struct } from '../protocol';
-import { Fatal, passingThrough } from '../responses';
+import { desiredXr, Fatal, passingThrough } from '../responses';
 import { connectionSecret, detailOf } from './connection-details';
 import type { Input, Patch, ResourceTemplate } from './input';
 import { applyPatch, isRequired, typeOfPatch } from './patches';
@@ -33,11 +33,10 @@ class Call {
 
   constructor(private readonly request: RunFunctionRequest) {
     const { observed, desired, context } = request;
-    const { apiVersion, kind } = observed?.composite?.resource ?? {};
     const environment = [context?.[ENVIRONMENT_KEY]].find(isMapping) ?? {};
     this.input = validInput(request);
     this.xr = fromWire(observed?.composite?.resource ?? {}) as Dict;
-    this.desiredXr = fromWire({ ...desired?.composite?.resource, apiVersion, kind }) as Dict;
+    this.desiredXr = fromWire(desiredXr(request)) as Dict;
     this.environment = fromWire({
       ...environment,
       ...(!environment.apiVersion && !environment.kind && environmentType),

@@ -1,7 +1,7 @@
 // Crossplane's field paths on Go values. A patch passes over a field that is not found, and fails on any other fault.
 import { adopt, encodeJson } from '../../../go-template/engine/go/json';
 import { type Dict, float, isDict, isList, lookup, newDict, type Value } from '../../../go-template/engine/go/values';
-import { childPath, type FieldPath, segments } from '../../../kubernetes/field-path';
+import { childPath, type FieldPath, printPath, segments } from '../../../kubernetes/field-path';
 import type { Struct } from '../protocol';
 import { Fatal } from '../responses';
 
@@ -16,8 +16,6 @@ export const fromJson = (json: unknown): Value => adopt(json, (number) => number
 export const toJson = (value: Value): unknown => JSON.parse(encodeJson(value));
 export const toStruct = (value: Dict) => toJson(value) as Struct;
 
-const text = (path: FieldPath) => path.reduce<string>(childPath, '');
-
 export function parsePath(path: string): FieldPath {
   if (WELL_FORMED.test(path)) return segments(path);
   throw new Fatal(`cannot parse path ${JSON.stringify(path)}`);
@@ -25,16 +23,16 @@ export function parsePath(path: string): FieldPath {
 
 export function read(root: Value, path: FieldPath): Value {
   return path.reduce<Value>((parent, key, depth) => {
-    const above = text(path.slice(0, depth));
+    const above = () => printPath(path.slice(0, depth));
     if (typeof key === 'number') {
-      if (!isList(parent)) throw new Fatal(`${above}: not an array`);
-      if (key >= parent.length) throw new NotFound(`${childPath(above, key)}: no such element`);
+      if (!isList(parent)) throw new Fatal(`${above()}: not an array`);
+      if (key >= parent.length) throw new NotFound(`${childPath(above(), key)}: no such element`);
       return parent[key];
     }
-    if (parent === null) throw new NotFound(`${above}: expected map, got nil`);
-    if (!isDict(parent)) throw new Fatal(`${above}: not an object`);
+    if (parent === null) throw new NotFound(`${above()}: expected map, got nil`);
+    if (!isDict(parent)) throw new Fatal(`${above()}: not an object`);
     const value = lookup(parent, key);
-    if (value === undefined) throw new NotFound(`${childPath(above, key)}: no such field`);
+    if (value === undefined) throw new NotFound(`${childPath(above(), key)}: no such field`);
     return value;
   }, root);
 }
@@ -57,7 +55,7 @@ export function write(root: Dict, path: FieldPath, value: Value): void {
   for (const [depth, key] of path.entries()) {
     const isIndex = typeof key === 'number';
     if (!(isIndex ? isList(parent) : isDict(parent))) {
-      throw new Fatal(`${text(path.slice(0, depth))} is not an ${isIndex ? 'array' : 'object'}`);
+      throw new Fatal(`${printPath(path.slice(0, depth))} is not an ${isIndex ? 'array' : 'object'}`);
     }
     const fields = parent as Dict;
     if (isList(parent)) while (parent.length <= Number(key)) parent.push(null);
@@ -75,7 +73,7 @@ export function expand(root: Dict, path: FieldPath): FieldPath[] {
   const parent = find(root, star < 0 ? path : path.slice(0, star));
   if (parent === undefined) return [];
   if (star < 0) return [path];
-  const above = text(path.slice(0, star));
+  const above = printPath(path.slice(0, star));
   if (parent === null) throw new NotFound(`wildcard field "${above}" is not found in the path`);
   if (!isList(parent) && !isDict(parent)) throw new Fatal(`"${above}": unexpected wildcard usage`);
   const keys = isList(parent) ? [...parent.keys()] : Object.keys(parent);
