@@ -1,4 +1,4 @@
-// `npm run bench -- [ROW]...`. docs/performance.md says what each row measures.
+// `npm run bench -- [ROW]...`. docs/reference/performance.md says what each row measures.
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { build } from './built';
@@ -51,7 +51,7 @@ async function main(): Promise<void> {
   }
   if (skipped.length > 0) {
     console.error(`\nSKIPPED ${skipped.join(', ')}: NOT MEASURED, since CROSSPLANE_BIN_DIR is not set.`);
-    console.error("Set it to the folder that holds Crossplane's programs. See docs/test-tiers.md.");
+    console.error("Set it to the folder that holds Crossplane's programs. See docs/contributing/test-tiers.md.");
   }
 }
 

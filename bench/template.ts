@@ -34,7 +34,9 @@ async function settledCall({ address, cpuMs }: FunctionProcess, composition: str
 
   const desired = Object.values((await send(request)).desired?.resources ?? {});
   if (desired.length !== composed.length || desired.some(({ ready }) => ready !== 'READY_TRUE')) {
-    throw new Error(`The recorded state of ${composition} is no longer settled. Record it again: docs/performance.md.`);
+    throw new Error(
+      `The recorded state of ${composition} is no longer settled. Record it again: docs/reference/performance.md.`,
+    );
   }
   return async () => {
     const before = cpuMs();

@@ -40,7 +40,9 @@ export function crdFiles(name: ReleaseName, origin = defaultOrigin()): Promise<s
 
 async function download(url: string, path: string): Promise<void> {
   const failure = (reason: string) =>
-    new Error(`Could not download ${url}: ${reason}. To work offline, set CRDS_DIR (see docs/test-tiers.md).`);
+    new Error(
+      `Could not download ${url}: ${reason}. To work offline, set CRDS_DIR (see docs/contributing/test-tiers.md).`,
+    );
   const response = await fetch(url, { signal: AbortSignal.timeout(60_000) }).catch((error: unknown) => {
     throw failure(String(error));
   });

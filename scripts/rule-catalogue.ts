@@ -4,14 +4,14 @@ import { RULES } from '../lib/checks/catalogue';
 import type { Rule } from '../lib/checks/rule';
 import { SYNTH_RULES } from '../lib/checks/synth-rules';
 
-export const CATALOGUE = join(__dirname, '..', 'docs', 'rules.md');
+export const CATALOGUE = join(__dirname, '..', 'docs', 'reference', 'rules.md');
 
 const atSynth: ReadonlySet<Rule> = new Set(SYNTH_RULES);
 
 /** Outside code, Markdown would take `<name>` for a tag. */
 const prose = (text: string) => text.replace(/`[^`]*`|</g, (found) => (found === '<' ? '\\<' : found));
 
-/** The text of docs/rules.md. */
+/** The text of docs/reference/rules.md. */
 export function ruleCatalogue(): string {
   const rules = [...RULES].sort((a, b) => (a.id < b.id ? -1 : 1));
   const rows = rules.map(

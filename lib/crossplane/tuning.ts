@@ -13,7 +13,7 @@ export const KCL_MEMORY = '512Mi';
 export const REQUESTS = {
   core: { cpu: '100m', memory: '256Mi', 'ephemeral-storage': '128Mi' },
   rbacManager: { cpu: '10m', memory: '64Mi', 'ephemeral-storage': '64Mi' },
-  // Enough for 200 Workloads in 50 namespaces at POLL_INTERVAL. docs/lab-results.md has the measurement.
+  // Enough for 200 Workloads in 50 namespaces at POLL_INTERVAL. docs/reference/lab-results.md has the measurement.
   providerKubernetes: { cpu: '200m', memory: '1Gi', 'ephemeral-storage': '128Mi' },
   cloudProvider: { cpu: '100m', memory: '320Mi', 'ephemeral-storage': '256Mi' },
 } as const satisfies Record<string, ResourceAmounts>;

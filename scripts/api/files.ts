@@ -8,5 +8,5 @@ import { readSurface } from './surface';
 export function apiFiles(declarations: ts.Program): Record<string, string> {
   const entries = readSurface(declarations);
   const commands = readCommands();
-  return { 'api-report.txt': report(entries, commands), 'docs/api.md': reference(entries, commands) };
+  return { 'api-report.txt': report(entries, commands), 'docs/reference/api.md': reference(entries, commands) };
 }

@@ -51,7 +51,7 @@ export async function servedDefinitions(): Promise<Definitions> {
     const { major, minor } = (await read('/version')) as { major: string; minor: string };
     if (`${major}.${minor}` !== KUBERNETES_VERSION) {
       throw new Error(
-        `kube-apiserver is ${major}.${minor}. Put ${KUBERNETES_VERSION} on PATH (see docs/test-tiers.md).`,
+        `kube-apiserver is ${major}.${minor}. Put ${KUBERNETES_VERSION} on PATH (see docs/contributing/test-tiers.md).`,
       );
     }
     const all: Record<string, Served> = {};

@@ -40,6 +40,6 @@ test("each of the lab's mistakes is reported on the line that is marked with it,
   );
 });
 
-test('docs/rules.md is what `npm run docs:rules` writes', () => {
+test('docs/reference/rules.md is what `npm run docs:rules` writes', () => {
   expect(readFileSync(CATALOGUE, 'utf8')).toBe(ruleCatalogue());
 });

@@ -8,7 +8,7 @@ import { readPage } from '../docs/pages';
 import { scratchFolder } from '../manifests/scratch-folder';
 import { type Cluster, kinds, ref, run, startCluster } from './servers';
 
-const page = readPage('docs/getting-started.md');
+const page = readPage('docs/tutorial/getting-started.md');
 const folder = scratchFolder();
 platform(new App({ outdir: join(folder, 'dist') })).app.synth();
 

@@ -11,7 +11,7 @@ import { scratchFolder } from '../manifests/scratch-folder';
 import { run } from './servers';
 
 const python = process.env.KCL_PYTHON;
-if (!python) throw new Error('Set KCL_PYTHON to a Python that has kcl-lib. See docs/pipeline-steps.md.');
+if (!python) throw new Error('Set KCL_PYTHON to a Python that has kcl-lib. See docs/reference/pipeline-steps.md.');
 
 const helpers = join(__dirname, '../../examples/kcl/helpers');
 const gates = ({ changes }) => changes.map(({ impact, id }) => `${impact} ${id}`);

@@ -4,7 +4,7 @@ import { CROSSPLANE_CHART, PACKAGE_VERSIONS, SMOKE_TEST_IMAGE } from '../../lib/
 import { releases } from '../../scripts/crd-sources';
 
 test('the docs give the default versions', () => {
-  const page = readFileSync(join(__dirname, '../../docs/supported-versions.md'), 'utf8').replace(/ +/g, ' ');
+  const page = readFileSync(join(__dirname, '../../docs/reference/supported-versions.md'), 'utf8').replace(/ +/g, ' ');
   const others = { chart: CROSSPLANE_CHART.version, image: SMOKE_TEST_IMAGE.split('/').pop() };
   for (const [name, version] of Object.entries({ ...PACKAGE_VERSIONS, ...others }))
     expect(page).toContain(`${name} | ${version} |`);

@@ -42,12 +42,12 @@ test('a missing file or heading is found, and code is not read as links', () => 
     '## The `app`, again',
     '[a](#the-app-again) [b](../package.json) [c](https://example.org/x) `[d](code)`',
     '[`e`](gone.md) [f](#gone)',
-    '[g](getting-started.md#gone)',
+    '[g](tutorial/getting-started.md#gone)',
     '```sh\n# gone [h](fenced)\n```',
   ];
   expect(brokenLinks('docs/new.md', page.join('\n'))).toEqual([
     'docs/new.md:3: gone.md',
     'docs/new.md:3: #gone',
-    'docs/new.md:4: getting-started.md#gone',
+    'docs/new.md:4: tutorial/getting-started.md#gone',
   ]);
 });

@@ -8,11 +8,11 @@ import { moduleOf, PAGES, readPage } from './pages';
 import { runSample } from './run-sample';
 
 /** Its blocks are the compiler's own signatures. */
-const REFERENCE = 'docs/api.md';
+const REFERENCE = 'docs/reference/api.md';
 
 /** Pages that are compiled and not run, with the reason. */
 const NOT_RUN = {
-  'docs/testing.md': "it reads the reader's own compositions and scenario files",
+  'docs/reference/testing.md': "it reads the reader's own compositions and scenario files",
 };
 
 const WRONG = `

@@ -12,7 +12,7 @@ const { 'cdk8s-cli': _cli, ...stockTools } = stockPackage.devDependencies;
 const tsconfig = (compilerOptions: object) =>
   JSON.stringify({ compilerOptions: { strict: true, target: 'ES2022', types: ['node', 'jest'], ...compilerOptions } });
 
-/** The projects that the package is installed into. docs/supported-versions.md states what they prove. */
+/** The projects that the package is installed into. docs/reference/supported-versions.md states what they prove. */
 export const setUps = [
   {
     name: "cdk8s' own template, from the tarball",

@@ -7,7 +7,7 @@ import { scratchFolder } from '../manifests/scratch-folder';
 import { workload } from './reference';
 import { IMAGES, type Stack, startStack } from './rig';
 
-const section = /## Run it on two clusters[^]*?\n## /.exec(readPage('docs/getting-started.md'))[0];
+const section = /## Run it on two clusters[^]*?\n## /.exec(readPage('docs/tutorial/getting-started.md'))[0];
 const [install, connect, apply, breakIt, ...others] = [...section.matchAll(/```sh\n([^]*?)```/g)].map(([, block]) =>
   block.replace(/^kind .*\n/gm, ''),
 );

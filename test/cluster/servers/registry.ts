@@ -15,7 +15,9 @@ const digestOf = (bytes: Buffer) => `sha256:${createHash('sha256').update(bytes)
  */
 export async function startRegistry() {
   if (!isOnPath('docker-registry')) {
-    throw new Error("Not on PATH: docker-registry. It is Debian's package of that name. See docs/test-tiers.md.");
+    throw new Error(
+      "Not on PATH: docker-registry. It is Debian's package of that name. See docs/contributing/test-tiers.md.",
+    );
   }
   return Sandbox.open(async (sandbox) => {
     const { certFile, keyFile, pem } = await makeCertificate(sandbox);

@@ -27,6 +27,6 @@ export function requirePrograms(...names: (keyof typeof packages)[]): void {
   const install = [...new Set(missing.map((name) => packages[name]))].join(' ');
   throw new Error(
     `Not on PATH: ${missing.join(', ')}. Run \`micromamba create -p DIR -c conda-forge ${install}\`, ` +
-      'and put DIR/bin on PATH. See docs/test-tiers.md.',
+      'and put DIR/bin on PATH. See docs/contributing/test-tiers.md.',
   );
 }

@@ -4,7 +4,7 @@ import { digestOf, outcomeOf, recording } from './cases';
 import { CORPUS } from './corpus';
 import { generatedCase, RECORDED_SEEDS } from './generated';
 
-// The recordings are the real function's answers. docs/template-engine.md says how to make them again.
+// The recordings are the real function's answers. docs/contributing/template-engine.md says how to make them again.
 const read = (name: string) => JSON.parse(readFileSync(recording(name), 'utf8'));
 const generated = Array.from({ length: RECORDED_SEEDS }, (_, seed) => generatedCase(seed));
 

@@ -6,7 +6,7 @@ export function record<T>(seen: T, story: string): T {
   return seen;
 }
 
-/** What docs/lab-results.md quotes. */
+/** What docs/reference/lab-results.md quotes. */
 export function printFigures(): void {
   const lines = Object.entries(figures).map(([story, seen]) => `${story}: ${JSON.stringify(seen)}\n`);
   process.stdout.write(lines.sort().join(''));

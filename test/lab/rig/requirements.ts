@@ -9,7 +9,7 @@ export const PROVIDER_METRICS_PORT = 8080;
 /** Fails unless all the programs are in $CROSSPLANE_BIN_DIR. Gives a function from name to path. */
 export function requireCrossplanePrograms(names: readonly string[]): (name: string) => string {
   const folder = process.env.CROSSPLANE_BIN_DIR;
-  const advice = 'The lab never builds them. See docs/test-tiers.md.';
+  const advice = 'The lab never builds them. See docs/contributing/test-tiers.md.';
   if (!folder) throw new Error(`Set CROSSPLANE_BIN_DIR to a folder that holds ${names.join(', ')}. ${advice}`);
   const missing = names.filter((name) => !existsSync(resolve(folder, name)));
   if (missing.length) throw new Error(`CROSSPLANE_BIN_DIR (${folder}) lacks ${missing.join(', ')}. ${advice}`);

@@ -12,12 +12,12 @@ const ON_PATH = [
 export function requireStack(): void {
   if (!process.env.STACK_HOSTS) throw new Error('These tests start kubelets. Run them with `npm run test:stack`.');
   const missing = ON_PATH.filter((name) => !isOnPath(name));
-  if (missing.length > 0) throw new Error(`Not on PATH: ${missing.join(', ')}. See docs/test-tiers.md.`);
+  if (missing.length > 0) throw new Error(`Not on PATH: ${missing.join(', ')}. See docs/contributing/test-tiers.md.`);
 }
 
 function under(variable: string, path: string): string {
   const file = join(process.env[variable] ?? '/unset', path);
-  if (!existsSync(file)) throw new Error(`$${variable} has no ${path}. See docs/test-tiers.md.`);
+  if (!existsSync(file)) throw new Error(`$${variable} has no ${path}. See docs/contributing/test-tiers.md.`);
   return file;
 }
 

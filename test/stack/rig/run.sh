@@ -7,7 +7,7 @@ if [ -z "${CROSSPLANE_BIN_DIR:-}" ] || [ -z "${UPSTREAM_SOURCE_DIR:-}" ]; then
 ################################################################################
 #  SKIPPED: npm run test:stack, because CROSSPLANE_BIN_DIR and
 #  UPSTREAM_SOURCE_DIR are not both set. Nothing in this run has met a real
-#  kubelet, package manager, Flux or Argo CD. See docs/test-tiers.md.
+#  kubelet, package manager, Flux or Argo CD. See docs/contributing/test-tiers.md.
 ################################################################################
 NOTICE
   exit 0
