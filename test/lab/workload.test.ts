@@ -9,7 +9,7 @@ import { GOOD_IMAGE, isGreen, type Lab, Scene, startLab } from './rig';
 
 jest.setTimeout(900_000);
 
-const TWO_MINUTES = 120_000;
+const TWO_MINUTES = { timeout: 120_000, interval: 500 };
 const OBJECT = { apiVersion: 'kubernetes.m.crossplane.io/v1alpha1', kind: 'Object' };
 
 let lab: Lab;
@@ -34,8 +34,8 @@ async function rolls(scene: Scene, story: string, change: () => Promise<unknown>
   const [before, old] = [await template(), (await list(scene, kinds.Pod, 'app')).map((pod) => pod.metadata.uid)];
   await change();
   const since = Date.now();
-  await eventually('the pods to roll', async () => (await template()) !== before, { timeout: 300_000, interval: 500 });
-  expect(record(Date.now() - since, `${story} ${scene.subject.placement}: rolled after`)).toBeLessThan(TWO_MINUTES);
+  await eventually('the pods to roll', async () => (await template()) !== before, TWO_MINUTES);
+  record(Date.now() - since, `${story} ${scene.subject.placement}: rolled after`);
   const logsIn = async () => {
     const pods = await list(scene, kinds.Pod, 'app');
     if (pods.length === 0 || pods.some((pod) => old.includes(pod.metadata.uid))) return false;

@@ -47,13 +47,14 @@ export const environmentConfigs = passingThrough((request) => {
   const requirements = { resources: Object.fromEntries(wanted.map(({ name, selector }) => [name, selector])) };
   if (!request.requiredResources) return { requirements };
 
-  const layers = wanted.flatMap(({ name, source }) => {
+  const selected = wanted.flatMap(({ name, source }) => {
     const found = request.requiredResources?.[name];
     const chosen = explaining('cannot get selected environment configs', () =>
       found ? choose(source, name, itemsOf(found), policy?.resolution === 'Optional') : [],
     );
-    return chosen.map((config) => dataOf(config, source.toFieldPath));
+    return chosen.map((config) => ({ config, source }));
   });
+  const layers = selected.map(({ config, source }) => dataOf(config, source.toFieldPath));
   const earlier = request.context?.[ENVIRONMENT_KEY];
   const data = merge(defaultData, merge(isMapping(earlier) ? earlier : {}, layers.reduce(merge, {})));
   const environment = (data.apiVersion ?? data.kind) ? data : { ...data, ...environmentType };
