@@ -193,3 +193,17 @@ export function patchAndTransformRequest(roll: Dice) {
     context: chance(70) ? { [ENVIRONMENT_KEY]: { spec: VALUES } } : {},
   };
 }
+
+/** One value through one or two transforms. In a whole request, another fault too often ends the call first. */
+export function transformRequest(roll: Dice) {
+  // None is beyond an int64, where what Go makes of a float depends on the processor.
+  const numbers = [0, 1, 7, 512, -40, 0.1, 1234.5678, 1e-7, 2 ** 53 - 1, 1e15, '0.5', '1e3', '-7', '1.5Gi', '100m'];
+  const value = roll.pick(roll.chance(50) ? numbers : Object.values(VALUES));
+  const transforms = some(roll, 1, 2, () => transform(roll));
+  const base = { apiVersion: 'example.org/v1', kind: 'Thing' };
+  const resources = [{ name: 'r0', base, patches: [{ fromFieldPath: 'spec.value', transforms }] }];
+  return {
+    input: { apiVersion: 'pt.fn.crossplane.io/v1beta1', kind: 'Resources', resources },
+    observed: { composite: { resource: { ...base, kind: 'App', metadata: { name: 'shop' }, spec: { value } } } },
+  };
+}

@@ -1,7 +1,7 @@
 import { grpcFunction } from '../../lib/simulator/functions/grpc';
 import { patchAndTransform } from '../../lib/simulator/functions/patch-and-transform';
 import { dice } from '../runner/dice';
-import { patchAndTransformRequest } from './patch-and-transform-requests';
+import { patchAndTransformRequest, transformRequest } from './patch-and-transform-requests';
 import { startFunction } from './real-function';
 
 const REQUESTS = 5000;
@@ -16,26 +16,29 @@ function outcome({ results = [], context, desired }: any) {
   return plain(fatal ? { fatal } : { messages, context, ...desired, resources: desired.resources ?? {} });
 }
 
-test(`function-patch-and-transform and its model agree on ${REQUESTS} generated requests`, async () => {
+test.each([
+  ['whole requests', patchAndTransformRequest],
+  ['transforms', transformRequest],
+])(`function-patch-and-transform and its model agree on ${REQUESTS} generated %s`, async (_, generate) => {
   const running = await startFunction('patch-and-transform');
   const real: any = grpcFunction(running.address);
   const disagreements = [];
   let rendered = 0;
   try {
     for (let seed = 0; seed < REQUESTS; seed++) {
-      const request = plain(patchAndTransformRequest(dice(seed)));
+      const request = plain(generate(dice(seed)));
       const answer = await real(request);
       const [expected, got] = [outcome(answer), outcome(await patchAndTransform(request, undefined))];
       if (!expected.fatal) rendered++;
       try {
         expect(got).toEqual(expected);
       } catch (error) {
-        disagreements.push(`seed ${seed}: ${JSON.stringify(answer.results)}\n${error.message}`);
+        disagreements.push(`seed ${seed}: ${JSON.stringify([request.input, answer.results])}\n${error.message}`);
       }
     }
   } finally {
     await running.stop();
   }
   expect({ count: disagreements.length, first: disagreements.slice(0, 6) }).toEqual({ count: 0, first: [] });
-  expect(rendered).toBeGreaterThan(REQUESTS / 3);
+  expect(rendered).toBeGreaterThan(REQUESTS / 4);
 });

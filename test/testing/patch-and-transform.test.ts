@@ -64,6 +64,8 @@ test.each([
   [20, [text({ type: 'Format', fmt: '%dGi' })], '%!d(float64=20)Gi'],
   [20, [convert('int'), text({ type: 'Format', fmt: '%dGi' })], '20Gi'],
   [['a', 'b'], [text({ type: 'Join', join: { separator: ', ' } })], 'a, b,'],
+  [1, [convert('string')], '1'],
+  [-512.25, [convert('string')], '-512.25'],
   ['1Ki', [convert('float64', 'quantity')], 1024],
   ['eu', [{ type: 'map', map: { eu: 'eu-west-1' } }], 'eu-west-1'],
   ['us', [{ type: 'map', map: { eu: 'eu-west-1' } }], expect.stringContaining('key us is not found in map')],

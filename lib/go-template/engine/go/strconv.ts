@@ -146,19 +146,13 @@ export function formatFloat(value: number, verb = 'g', precision = -1): string {
     const [mantissa, exponent] = binaryParts(value);
     return `${mantissa}p${exponent < 0 ? '' : '+'}${exponent}`;
   }
-  if (verb === 'e')
-    return scientific(
-      roundedDecimal(value, () => precision + 1),
-      precision,
-    );
-  if (verb === 'f')
-    return fixed(
-      roundedDecimal(value, (point) => point + precision),
-      precision,
-    );
-  const decimal = precision < 0 ? shortestDecimal(value) : roundedDecimal(value, () => precision || 1);
+  const isShortest = precision < 0;
+  const kept = (point: number) => (verb === 'e' ? precision + 1 : verb === 'f' ? point + precision : precision || 1);
+  const decimal = isShortest ? shortestDecimal(value) : roundedDecimal(value, kept);
   const { digits, point } = decimal;
-  const threshold = precision < 0 ? 6 : precision || 1;
+  if (verb === 'e') return scientific(decimal, isShortest ? digits.length - 1 : precision);
+  if (verb === 'f') return fixed(decimal, isShortest ? digits.length - point : precision);
+  const threshold = isShortest ? 6 : precision || 1;
   if (point - 1 < -4 || point - 1 >= threshold) return scientific(decimal, digits.length - 1);
   return fixed(decimal, digits.length - point);
 }

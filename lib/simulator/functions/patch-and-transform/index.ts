@@ -64,13 +64,19 @@ class Call {
     return { desired: { composite, resources }, context, results };
   }
 
+  private apply(patch: Patch, from: Dict, to: Dict): void {
+    applyPatch(patch, from, to);
+    // The function passes a patch's whole target through JSON, so later patches read its whole floats as integers.
+    if (to === this.environment) Object.assign(to, fromJson(toStruct(to)));
+  }
+
   private patchEnvironment(patch: Patch, index: number): void {
     const type = typeOfPatch(patch);
     const [from, to] = /ToComposite|FromEnvironment/.test(type)
       ? [this.environment, this.desiredXr]
       : [this.xr, this.environment];
     try {
-      applyPatch(patch, from, to);
+      this.apply(patch, from, to);
     } catch (error) {
       if (!(error instanceof Fatal)) throw error;
       if (error instanceof NotFound && !isRequired(patch)) return;
@@ -129,8 +135,8 @@ class Call {
       ? [this.environment, this.environment]
       : [this.xr, this.desiredXr];
     try {
-      if (isToResource) applyPatch(patch, source, desired);
-      else if (observed) applyPatch(patch, observed, target);
+      if (isToResource) this.apply(patch, source, desired);
+      else if (observed) this.apply(patch, observed, target);
     } catch (error) {
       if (!(error instanceof Fatal)) throw error;
       const which = `"${type}" patch at index ${index}`;
