@@ -18,7 +18,7 @@ export const BACKUP_STORE = {
 };
 
 /** A whole prefix at its own path, with the machine's libraries that it loads, and the operator's user. */
-async function prefixImage(name: string) {
+async function prefixImage(name: string, links = {}) {
   const prefix = imagePrefix(name);
   const binaries = readdirSync(prefix, { recursive: true, encoding: 'utf8' })
     .filter((file) => /^bin\/(postgres|psql|python3)$|^lib\/.*\.so$/.test(file))
@@ -26,6 +26,7 @@ async function prefixImage(name: string) {
   const libraries = (await librariesOf(binaries)).filter((path) => !path.startsWith(prefix));
   const contents = await layer({
     trees: [prefix],
+    links,
     copies: Object.fromEntries(libraries.map((path) => [path, path])),
     files: { '/etc/passwd': 'root:x:0:0::/:/bin/sh\npostgres:x:26:26::/tmp:/bin/sh\n' },
   });
@@ -52,8 +53,10 @@ export async function startCloudNativePg({ edge, sandbox, registry, base, certif
   const barman = await prefixImage('barman');
   const sidecar = atob(plugin.find(({ kind }) => kind === 'Secret').data.SIDECAR_IMAGE);
   await registry.push(sidecar, { ...barman.settings, layers: [base, barman.contents, pluginLayer], Entrypoint });
-  for (const version of ['17', '18']) {
-    const { contents, settings } = await prefixImage(`postgresql-${version}`);
+  // For a major upgrade the operator copies the old programs to /controller/old. Conda's still look where they were installed.
+  const old = imagePrefix('postgresql-17');
+  for (const [version, links] of Object.entries({ 17: {}, 18: { [old]: `/controller/old${old}` } })) {
+    const { contents, settings } = await prefixImage(`postgresql-${version}`, links);
     await registry.push(`${POSTGRES}:${version}-standard-bookworm`, { ...settings, layers: [base, contents] });
   }
 

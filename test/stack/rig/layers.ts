@@ -17,6 +17,8 @@ export interface LayerContent {
   readonly copies?: Record<string, string>;
   /** Folders of this machine, at their own paths, with their links kept. */
   readonly trees?: readonly string[];
+  /** Where symbolic links lead, by their paths. */
+  readonly links?: Record<string, string>;
   /** Texts, by path. */
   readonly files?: Record<string, string>;
   /** Folders that anyone may write to. */
@@ -35,6 +37,7 @@ export async function layer({
   programs = [],
   copies = {},
   trees = [],
+  links = {},
   files = {},
   scratch = [],
 }: LayerContent): Promise<Layer> {
@@ -53,6 +56,7 @@ export async function layer({
     const link = `/usr/local/bin/${programs[index]}`;
     if (link !== path) symlinkSync(path, place(link));
   }
+  for (const [path, target] of Object.entries(links)) symlinkSync(target, place(path));
   for (const [path, text] of Object.entries(files)) writeFileSync(place(path), text, { mode: 0o755 });
   await run(['chmod', '-R', 'a+rX', root]);
   for (const path of scratch) {
