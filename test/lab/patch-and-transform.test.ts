@@ -1,7 +1,7 @@
 import { grpcFunction } from '../../lib/simulator/functions/grpc';
 import { patchAndTransform } from '../../lib/simulator/functions/patch-and-transform';
 import { dice } from '../runner/dice';
-import { patchAndTransformRequest, transformRequest } from './patch-and-transform-requests';
+import { patchAndTransformRequest, transformRequest } from './requests/patch-and-transform';
 import { startFunction } from './real-function';
 
 const REQUESTS = 5000;

@@ -33,15 +33,22 @@ function holds(condition: string, { observed, desired, context = {} }: RunFuncti
   throw new Fatal(`cannot evaluate condition ${JSON.stringify(condition)}: ${cause}`);
 }
 
+const usageType = (version: Input['usageVersion'], isClusterWide: boolean) =>
+  version === 'v1'
+    ? { apiVersion: 'apiextensions.crossplane.io/v1beta1', kind: 'Usage' }
+    : { apiVersion: 'protection.crossplane.io/v1beta1', kind: isClusterWide ? 'ClusterUsage' : 'Usage' };
+
+function isUsage({ apiVersion, kind }: KubeObject, { usageVersion }: Input): boolean {
+  const type = usageType(usageVersion, kind === 'ClusterUsage');
+  return apiVersion === type.apiVersion && kind === type.kind;
+}
+
 function usageOf(of: KubeObject, by: KubeObject, { usageVersion, replayDeletion = false }: Input): FunctionResource {
   const stem = [by.kind, by.metadata.name, of.kind, of.metadata.name].join('-').toLowerCase();
   const suffix = `${sha256(stem).slice(0, 6)}-dependency`;
   const name = `${stem}-${suffix}`.length <= 63 ? `${stem}-${suffix}` : stem.slice(0, 45).replace(/-?$/, '-') + suffix;
   const namespace = usageVersion === 'v1' ? undefined : of.metadata.namespace;
-  const type =
-    usageVersion === 'v1'
-      ? { apiVersion: 'apiextensions.crossplane.io/v1beta1', kind: 'Usage' }
-      : { apiVersion: 'protection.crossplane.io/v1beta1', kind: namespace ? 'Usage' : 'ClusterUsage' };
+  const type = usageType(usageVersion, !namespace);
   const end = (object: KubeObject) => {
     const { apiVersion, kind, name } = referenceTo(object);
     return { apiVersion, kind, resourceRef: { name } };
@@ -57,7 +64,7 @@ function usagesIn(sequence: readonly string[], observed: FunctionState, desired:
     keysMatching(pattern, observed.resources).flatMap((user) =>
       keysMatching(sequence[index] ?? '', desired.resources).flatMap((used) => {
         const [of, by] = [seen(used), seen(user)];
-        if (!of || !by || /^(Cluster)?Usage$/.test(by.kind)) return [];
+        if (!of || !by || isUsage(by, input)) return [];
         return [[`${user}-${used}-usage`, usageOf(of, by, input)] as const];
       }),
     ),

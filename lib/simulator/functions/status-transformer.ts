@@ -80,7 +80,9 @@ function matchCondition(wanted: ConditionMatcher, { status }: KubeObject): Captu
   const regex = regexOf(wanted.message);
   const match = regex.matcher(found.message);
   if (!match.find()) return undefined;
-  return Object.fromEntries(Object.keys(regex.namedGroups()).map((name) => [name, match.group(name) ?? '']));
+  const named = Object.keys(regex.namedGroups()).map((name) => [name, match.group(name) ?? ''] as const);
+  // A group with no name counts as a capture too, and any capture makes the messages templates.
+  return Object.fromEntries(regex.groupCount() > named.length ? [['', ''], ...named] : named);
 }
 
 const merged = (all: readonly (Captures | undefined)[]): Captures => Object.assign({}, ...all) as Captures;

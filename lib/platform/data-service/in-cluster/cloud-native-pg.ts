@@ -89,16 +89,16 @@ export interface CloudNativePgProps<TFields extends z.ZodRawShape = NoFields> ex
 type Types = NonNullable<typeof Cluster.types>;
 type Live = LiveObject<Types['body'], Types['status']>;
 
-// Ready records no generation, and stays True while a standby is down.
+// Ready records no generation, and stays True while a standby is down. The first rule that fails gives the reason.
 const WORKS = Readiness.all(
+  Readiness.rule<Live>(
+    ({ spec, status }) => eq(orElse(status.pgDataImageInfo.image, spec.imageName), spec.imageName),
+    'its data has not been upgraded to the new version',
+  ),
   Readiness.condition(),
   Readiness.rule<Live>(
     ({ spec, status }) => gte(orElse(status.readyInstances, spec.instances), spec.instances),
     'not all of its instances are ready',
-  ),
-  Readiness.rule<Live>(
-    ({ spec, status }) => eq(orElse(status.pgDataImageInfo.image, spec.imageName), spec.imageName),
-    'its data has not been upgraded to the new version',
   ),
   Readiness.rule<Live>(({ status }) => not(isPresent(status.resizingPVC)), 'its volumes are being resized'),
 );

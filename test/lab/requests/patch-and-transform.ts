@@ -1,6 +1,6 @@
 // Generated requests for function-patch-and-transform.
-import { ENVIRONMENT_KEY } from '../../lib/simulator/functions/environment-configs';
-import type { Dice } from '../runner/dice';
+import { ENVIRONMENT_KEY } from '../../../lib/simulator/functions/environment-configs';
+import type { Dice } from '../../runner/dice';
 
 const VALUES = {
   text: 'Orders-eu-1',
