@@ -4,7 +4,7 @@ import { featuresOutput, featuresToday, fixtures, HOLDING, read, releases, SHOP 
 import { storedState } from '../upgrade/stored-state';
 import { isGreen, type Lab, messagesOf, poke, startLab } from './rig';
 
-const release = releases.at(-1);
+const [release] = releases;
 const file = (name: string) => read(join(fixtures, release, 'features', name));
 const xrs = file('xrs.yaml');
 const PATIENT = { timeout: 200_000, interval: 500 };

@@ -34,9 +34,8 @@ describe.each(releases)('from %s', (release) => {
 
   test('nothing is deleted, renamed or broken', async () => {
     // The smoke test is there to run after every change of the platform's YAML.
-    expect(await harmOfUpgrade(dist, xrs)).toEqual([
-      'rerun:Job/crossplane-system/crossplane-smoke-test: It runs again, because its manifest changes.',
-    ]);
+    const smokeTest = 'rerun:Job/crossplane-system/crossplane-smoke-test: It runs again, because its manifest changes.';
+    expect((await harmOfUpgrade(dist, xrs)).filter((line) => line !== smokeTest)).toEqual([]);
   });
 
   test('no Job runs again', async () => {

@@ -23,7 +23,8 @@ describe.each(releases)('%s', (release) => {
   const examples = readdirSync(join(sources, 'examples')).map((name) => `examples/${name}/main.ts`);
 
   test.each([...examples, 'init/platform.ts', 'main.ts'])('%s synthesises, with no false warning', (path) => {
-    const builders = Object.values(module.require(join(sources, path))).filter((one) => typeof one === 'function');
+    const exported = Object.values(module.require(join(sources, path)));
+    const builders = exported.filter((one): one is (app: App) => void => typeof one === 'function' && one.length === 0);
     expect(builders).toHaveLength(1);
     const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
     const app = new App({ outdir: scratchFolder() });

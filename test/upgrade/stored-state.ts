@@ -2,6 +2,8 @@
 const KEY = 'crossplane.io/composition-resource-name';
 const REVISION = 'cdk8s-crossplane/revision';
 const INPUTS = 'cdk8s-crossplane/inputs';
+const ADOPTED = 'cdk8s-crossplane/adopted';
+const EXTERNAL_NAME = 'crossplane.io/external-name';
 
 /**
  * What an upgrade must leave alone, for each object that a composition made.
@@ -20,7 +22,9 @@ export function storedState(clusters: Record<string, readonly any[]>): Record<st
           deleting: metadata.deletionTimestamp !== undefined,
           revision: metadata.annotations[REVISION],
           inputs: metadata.annotations[INPUTS],
-          podTemplate: spec?.template,
+          adopted: metadata.annotations[ADOPTED],
+          externalName: metadata.annotations[EXTERNAL_NAME],
+          podTemplate: spec?.template ?? spec?.jobTemplate,
           data,
         },
       ]),

@@ -1,64 +1,12 @@
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { Testing } from 'cdk8s';
 import { k8s } from 'cdk8s-crossplane';
-import { matchers, Simulator } from 'cdk8s-crossplane/testing';
+import { matchers } from 'cdk8s-crossplane/testing';
 import { referencePlatform } from '../../main';
+import { Platform } from './platform';
 import { featuresOutput, featuresToday, fixtures, HOLDING, read, releases, SHOP } from './releases';
-import { storedState } from './stored-state';
 
 expect.extend(matchers);
-
-/** A simulator that runs a release's own output. */
-class Platform {
-  readonly sim: Simulator;
-
-  constructor(
-    manifests: any[],
-    readonly targets: string[],
-  ) {
-    this.sim = new Simulator(manifests);
-  }
-
-  settle() {
-    return this.sim.settle({ healthy: true });
-  }
-
-  get unready() {
-    return this.sim.xrs
-      .filter((xr) => !xr.ready)
-      .map((xr) => xr.name)
-      .sort();
-  }
-
-  get stored() {
-    const objects = (cluster) => cluster.list().map((resource) => resource.manifest);
-    const targets = this.targets.map((name) => [name, objects(this.sim.target(name))]);
-    return storedState({ 'the control plane': objects(this.sim), ...Object.fromEntries(targets) });
-  }
-
-  /** Applies a new output, and lists all that it disturbs. */
-  async swapIn(output): Promise<string[]> {
-    const [before, unready] = [this.stored, this.unready];
-    this.sim.apply(output);
-    const { created, deleted, orphaned } = await this.settle();
-    const after = this.stored;
-    return [
-      ...Object.entries({ created, deleted, orphaned }).flatMap(([what, changes]) =>
-        changes.map(({ kind, key, name }) => `${what}: ${kind} ${key ?? name}`),
-      ),
-      ...Object.keys(before).flatMap((id) =>
-        Object.keys(after[id] ?? {})
-          .filter((part) => !isDeepStrictEqual(before[id][part], after[id][part]))
-          .map((part) => `${part}: ${id}: ${JSON.stringify(before[id][part])} -> ${JSON.stringify(after[id][part])}`),
-      ),
-      ...this.sim.xrs.flatMap((xr) => (xr.error ? [`failed: ${xr.name}: ${xr.error}`] : [])),
-      ...this.sim.xrs.flatMap((xr) =>
-        xr.ready === unready.includes(xr.name) ? [`ready is now ${xr.ready}: ${xr.name} ${xr.waitingFor}`] : [],
-      ),
-    ];
-  }
-}
 
 async function settledFeatures(release: string) {
   const file = (name) => join(fixtures, release, 'features', name);
@@ -69,6 +17,24 @@ async function settledFeatures(release: string) {
   expect(platform.unready).toEqual([]);
   return platform;
 }
+
+/** The one allowed roll: 0.1.0's Workloads that use a data service get the versions of its Secrets. */
+const ALLOWED = {
+  '0.1.0': {
+    created: [
+      'Object remote-secret-reader',
+      'Secret remote-full-db-secret-reader',
+      'Secret remote-full-db-secret-version',
+    ],
+    rolled: [
+      'Deployment default/orders-api on workload-target',
+      'Deployment upgrade/local-fixed on the control plane',
+      'Deployment upgrade/local-scaled on the control plane',
+      'Deployment upgrade/remote-fixed on workload-target',
+      'Deployment upgrade/remote-scaled on workload-target',
+    ],
+  },
+};
 
 describe.each(releases)('from %s', (release) => {
   test('the reference platform keeps all that it has composed', async () => {
@@ -87,18 +53,9 @@ describe.each(releases)('from %s', (release) => {
     const before = platform.stored;
     const disturbed = await platform.swapIn(referencePlatform(Testing.app()).charts);
 
-    // The one allowed roll: the Workloads that use a data service get the versions of its Secrets.
-    const rolled = [
-      'Deployment default/orders-api on workload-target',
-      'Deployment upgrade/local-fixed on the control plane',
-      'Deployment upgrade/local-scaled on the control plane',
-      'Deployment upgrade/remote-fixed on workload-target',
-      'Deployment upgrade/remote-scaled on workload-target',
-    ];
+    const { created = [], rolled = [] } = ALLOWED[release] ?? {};
     expect(disturbed.map((line) => line.replace(/: \{.*/, '')).sort()).toEqual([
-      'created: Object remote-secret-reader',
-      'created: Secret remote-full-db-secret-reader',
-      'created: Secret remote-full-db-secret-version',
+      ...created.map((what) => `created: ${what}`),
       ...rolled.map((id) => `podTemplate: ${id}`),
     ]);
     for (const id of rolled) {
