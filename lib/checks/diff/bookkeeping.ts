@@ -5,7 +5,7 @@ import { contentOf, type KubeObject } from '../../kubernetes/manifest';
 import { type Fields, isMapping } from '../../kubernetes/values';
 import type { OpenApiSchema } from '../../schema/openapi';
 import { unlessEmpty } from '../../simulator/pipeline';
-import { textsAt } from '../fields';
+import { at, textsAt } from '../fields';
 import type { Placed } from '../trials/placed';
 
 // What a compiled composition and Crossplane note for their own use. None of it changes what runs.
@@ -63,8 +63,12 @@ export function substanceOf(object: KubeObject): Fields {
   return { ...rest, metadata: kept, spec: { ...omit(spec, ['forProvider']), ...forProvider, readiness } };
 }
 
-/** What counts of an XR: what its author wrote, which composition it has, and what it publishes. How it chooses is compared apart. */
-export function substanceOfXr(xr: KubeObject): Fields {
+/**
+ * What counts of an XR: what its author wrote, which composition it has, and what it publishes. How it chooses is compared apart.
+ *
+ * @param successor - What it becomes. The generation that it publishes counts only if that publishes none.
+ */
+export function substanceOfXr(xr: KubeObject, successor = xr): Fields {
   const machinery = [
     'resourceRefs',
     'compositionSelector',
@@ -73,6 +77,7 @@ export function substanceOfXr(xr: KubeObject): Fields {
     'compositionRevisionSelector',
   ];
   const spec = { ...omit(xr.spec, machinery), crossplane: omit(xr.spec?.crossplane, machinery) };
-  const status = omit(xr.status, ['conditions', 'connectionDetails', RENDERED_GENERATION]);
+  const generation = at(successor, ['status', RENDERED_GENERATION]) === undefined ? [] : [RENDERED_GENERATION];
+  const status = omit(xr.status, ['conditions', 'connectionDetails', ...generation]);
   return { ...substanceOf(xr), spec, status };
 }

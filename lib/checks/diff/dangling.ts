@@ -8,6 +8,7 @@ import { describePlaced, idOf, type Placed } from '../trials/placed';
 import { keyWithoutRevision } from './bookkeeping';
 import { breaking, DESCRIPTIVE } from './edits/edit';
 import { type Link, linksOf, type Neighbours } from './links';
+import { counterparts } from './pairing';
 import type { ResourceChange } from './result';
 
 const dangles = (placed: Placed, message: string): ResourceChange => ({
@@ -17,10 +18,10 @@ const dangles = (placed: Placed, message: string): ResourceChange => ({
 });
 
 /** Finds the old version of a resource, or of a Job that it replaces. */
-function predecessors({ resources }: Neighbours): (placed: Placed) => Placed | undefined {
-  const byId = new Map(resources.map((placed) => [idOf(placed), placed]));
+function predecessors({ resources }: Neighbours, after: Neighbours): (placed: Placed) => Placed | undefined {
+  const byId = counterparts(after.resources, resources);
   const byKey = new Map(resources.map((placed) => [keyWithoutRevision(placed), placed]));
-  return (placed) => byId.get(idOf(placed)) ?? byKey.get(keyWithoutRevision(placed));
+  return (placed) => byId.get(placed) ?? byKey.get(keyWithoutRevision(placed));
 }
 
 /**
@@ -42,7 +43,7 @@ function isToOwnPart({ needs }: Link, holder: Placed, { resources }: Neighbours)
  * @param fresh - What there would be if the resources were created today.
  */
 export function* danglingLinks(before: Neighbours, after: Neighbours, fresh?: Neighbours): Generator<ResourceChange> {
-  const predecessorOf = predecessors(before);
+  const predecessorOf = predecessors(before, after);
   for (const placed of after.resources) {
     const links = linksOf(placed);
     const broken = links.filter((link) => !link.holdsIn(after));
@@ -80,7 +81,7 @@ export function* textsOfNewNames(
   after: Neighbours,
   renamed: readonly (readonly [kept: Placed, fresh: Placed])[],
 ): Generator<ResourceChange> {
-  const predecessorOf = predecessors(before);
+  const predecessorOf = predecessors(before, after);
   const names = (text: string | undefined, { object }: Placed) => text?.split(/[^\w-]+/).includes(object.metadata.name);
   for (const placed of renamed.length > 0 ? after.resources : []) {
     const old = predecessorOf(placed);

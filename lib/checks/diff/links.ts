@@ -2,6 +2,7 @@ import { groupKind, groupOf, type KubeObject } from '../../kubernetes/manifest';
 import { isMapping } from '../../kubernetes/values';
 import { at, groupBy, listAt, mapAt, textAt } from '../fields';
 import type { Placed } from '../trials/placed';
+import { onlyObserves } from './pairing';
 
 /** The resources of one side that may refer to each other. */
 export class Neighbours {
@@ -197,8 +198,7 @@ export function linksOf(placed: Placed): Link[] {
   if (/^apiextensions\./.test(groupOf(wanted.apiVersion)) && wanted.kind !== 'Usage') return [];
   const holder = { ...placed, object: { ...wanted, metadata: placed.object.metadata } };
   return [
-    ...namesIn(holder, wanted, ''),
-    ...podLinks(holder),
+    ...(onlyObserves(placed) ? [] : [...namesIn(holder, wanted, ''), ...podLinks(holder)]),
     ...(carrier ? namesIn({ key: placed.key, object: carrier, wanted: carrier }, carrier, 'Object') : []),
   ];
 }

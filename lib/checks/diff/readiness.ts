@@ -2,11 +2,12 @@ import { groupKind } from '../../kubernetes/manifest';
 import { stuckStatuses } from '../../simulator/workload-statuses';
 import type { SimulatedResource } from '../../testing/resource';
 import { breakageOf } from '../audit/faults';
-import { describePlaced, idOf, type Placed } from '../trials/placed';
+import { describePlaced, type Placed } from '../trials/placed';
 import { unlessRefused } from '../trials/run';
 import type { Trial } from '../trials/trial';
 import { keyWithoutRevision } from './bookkeeping';
 import { breaking } from './edits/edit';
+import { counterparts } from './pairing';
 import type { ResourceChange } from './result';
 
 type Fault = readonly [apply: (resource: SimulatedResource) => void, words: string];
@@ -44,11 +45,12 @@ class Breaker {
 
 /** Each resource that has not been broken in an earlier XR of the composition, as it was and as it is. */
 export function untried(tried: Set<string>, composition: string, before: readonly Placed[], after: readonly Placed[]) {
+  const olds = counterparts(after, before);
   return after.flatMap((now) => {
     const key = keyWithoutRevision(now);
     const name = [composition, key.split('/')[0], groupKind(now.object)].join(' ');
     if (key === '' || tried.has(name)) return [];
-    const old = before.find((one) => idOf(one) === idOf(now) || keyWithoutRevision(one) === key);
+    const old = olds.get(now) ?? before.find((one) => keyWithoutRevision(one) === key);
     if (old) tried.add(name);
     return old ? [[old, now] as const] : [];
   });

@@ -2,6 +2,7 @@ import { policiesOf } from '../../kubernetes/management-policies';
 import { describe, groupKind, referenceTo } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { describePlaced, idOf, type Placed } from '../trials/placed';
+import { counterparts, onlyObserves } from './pairing';
 import { removalOf } from './removal';
 import { reruns } from './reruns';
 import type { ResourceChange } from './result';
@@ -27,11 +28,11 @@ export function* resourceChanges(
   remains: (placed: Placed) => boolean,
   setting: Setting,
 ): Generator<ResourceChange> {
-  const successors = new Map(after.map((placed) => [idOf(placed), placed]));
+  const successors = counterparts(before, after);
   const byKey = new Map(after.map((placed) => [placed.key, placed]));
   const kept = new Set<Placed>();
   for (const old of before) {
-    const now = successors.get(idOf(old));
+    const now = successors.get(old);
     const removal = removalOf(old);
     if (now && now.object.metadata.uid === old.object.metadata.uid) {
       kept.add(now);
@@ -63,8 +64,9 @@ export function* resourceChanges(
 
 /** The remote resources that an Object which is being deleted and a new Object both claim. */
 export function* contested(before: readonly Placed[], after: readonly Placed[]): Generator<ResourceChange> {
+  const writers = after.filter((placed) => !onlyObserves(placed));
   for (const old of before.filter((placed) => placed.carrier && removalOf(placed).type === 'deleted')) {
-    const now = after.find((one) => idOf(one) === idOf(old) && one.carrier?.metadata.uid !== old.carrier?.metadata.uid);
+    const now = writers.find((one) => idOf(one) === idOf(old) && one.carrier?.metadata.uid !== old.carrier?.metadata.uid);
     if (!now) continue;
     const message =
       `Its key changes from ${old.key} to ${now.key}. The old Object deletes it and the new one creates it anew, ` +

@@ -1,3 +1,4 @@
+import { CHANNEL_LABELS } from '../../composition/steps/channel';
 import { type KubeObject, matchesLabels } from '../../kubernetes/manifest';
 import { mapAt } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
@@ -10,7 +11,6 @@ type Labels = Record<string, string>;
 const labelsOf = (selector: unknown) => mapAt(selector, 'matchLabels') as Labels;
 const defaultOf = ({ xrd }: CompositionEntry) => labelsOf(xrd?.definition.spec.defaultCompositionRevisionSelector);
 const selects = (labels: Labels, { source }: CompositionEntry) => matchesLabels(source.manifest as KubeObject, labels);
-const isCanary = (labels: object) => JSON.stringify(labels).includes('canary');
 
 /** The revision selectors that a composition's XRs are written with. */
 function writtenSelectors(side: Inventory, { xrd, type, name }: CompositionEntry): Labels[] {
@@ -27,15 +27,17 @@ export function* abandonedSelectors({ before, after }: Sides): Generator<Draft> 
     const old = before.compositions.find(({ name }) => name === now.name);
     if (!old) continue;
     const written = writtenSelectors(after, now);
-    const isTrial =
-      isCanary(mapAt(now.source.manifest, 'metadata.labels')) ||
+    const isFollowed =
+      CHANNEL_LABELS.canary in mapAt(now.source.manifest, 'metadata.labels') ||
       written.some((one) => selects(one, now) && !selects(one, old));
+    // Once the default selector takes a release, it is no trial, and no later step is to come.
+    const isTrial = isFollowed && (Object.keys(defaultOf(now)).length === 0 || !selects(defaultOf(now), now));
     // An XR keeps the default selector that it was created with.
     const matched = [
       ...(selects(defaultOf(old), old) ? [defaultOf(old), defaultOf(now)] : []),
       ...written.filter((one) => selects(one, old)),
     ];
-    const isHeldBack = (labels: Labels) => isTrial && !isCanary(labels) && selects(labels, old);
+    const isHeldBack = (labels: Labels) => isTrial && selects(labels, old);
     const lost = matched.find((labels) => !selects(labels, now) && !isHeldBack(labels));
     if (!lost) continue;
     yield {

@@ -12,9 +12,11 @@ import {
   type Branch,
   branchesOf,
   describeBranch,
+  helperBranchesOf,
   isAssertion,
   restsOnState,
   siteOfBranch,
+  type TemplateStep,
   templateStepsOf,
 } from '../samples/branches';
 import { Growth, type Sample } from '../samples/grow';
@@ -125,8 +127,12 @@ class SampleComparison {
     // Where nothing that it runs with has changed, the given XRs show what it needs.
     if (!grows && now && this.given.length > 0) return undefined;
     const change = new TemplateChange(before.templates, after.templates);
-    const current = grows ? news.flatMap(branchesOf) : [];
-    const former = grows ? olds.filter(({ template }) => !after.templates.includes(template)).flatMap(branchesOf) : [];
+    const branchesIn = (step: TemplateStep) => [
+      ...branchesOf(step),
+      ...helperBranchesOf(step).filter((branch) => change.touches(branch)),
+    ];
+    const current = grows ? news.flatMap(branchesIn) : [];
+    const former = grows ? olds.filter(({ template }) => !after.templates.includes(template)).flatMap(branchesIn) : [];
     const touched = new Set([...current, ...former].filter((branch) => change.touches(branch)));
     const isUrgent = (branch: Branch) => touched.has(branch);
 

@@ -25,13 +25,13 @@ export interface Setting {
 }
 
 const REFUSED = breaking('refused', 'These fields are immutable, so this update and every later one fail.');
+const EMPTIED = breaking('refused', 'It has no spec.forProvider any more, which its provider requires.');
 const UNPUBLISHED = breaking('output-removed', 'It no longer publishes these fields, so whatever reads them fails.');
 const notUpdated = (message: string): Verdict => ({ type: 'not-updated', impact: 'new-objects-only', message });
 
 /** The fields in which two versions of a resource differ. */
 export function fieldsOf(old: KubeObject, now: KubeObject, { secrets, kinds }: Setting, isXr = false): FieldChange[] {
-  const substance = isXr ? substanceOfXr : substanceOf;
-  const [before, after] = [substance(old), substance(now)];
+  const [before, after] = isXr ? [substanceOfXr(old, now), substanceOfXr(now)] : [substanceOf(old), substanceOf(now)];
   if (equal(before, after)) return [];
   return secrets.compare(before, after, builtInKind(now)?.schema() ?? kinds.get(now)?.schemas.get(now.apiVersion));
 }
@@ -71,6 +71,7 @@ export function* updateOf(
   now: Placed,
   setting: Setting,
 ): Generator<Omit<ResourceChange, 'key' | 'subject'>> {
+  if (isManagedResource(old.wanted) && !isManagedResource(now.wanted) && !now.isXr) return yield EMPTIED;
   const managed = now.carrier ?? (isManagedResource(now.object) ? now.object : undefined);
   const updates = !managed || policiesOf(managed).update;
   const asked = () => fieldsOf(old.wanted, now.wanted, setting, now.isXr);

@@ -9,7 +9,7 @@ import type { CompositionEntry, Inventory } from '../inventory';
 import type { Run } from '../runs';
 import { reasonOf } from '../secrets';
 import { describePlaced, type Placed, placedUnder, unsyncedIn } from '../trials/placed';
-import { runFrom, runOf, trialsOf } from '../trials/run';
+import { runFrom, runOf, trialsOf, unlessRefused } from '../trials/run';
 import { settled } from '../trials/settled';
 import type { Subject } from '../trials/subjects';
 import type { Trial } from '../trials/trial';
@@ -22,6 +22,7 @@ import { needsAcknowledgement, type ResourceChange } from './result';
 import { identityOf, type Sides } from './sides';
 import { changedInput } from './step-inputs';
 import { following, prunedFor, surroundingsOf, swap } from './swap';
+import { restingOn } from './unconfirmed-reads';
 import { linkChanges, neighboursIn } from './xr-links';
 
 /** After this many XRs of a composition that come out as new ones would, the rest are tried as new only if they break. */
@@ -143,9 +144,11 @@ export class XrComparison {
     const streak = alike.get(subject.composition) ?? 0;
     const needsFresh = !subject.source || streak < ENOUGH_ALIKE;
     const fresh = needsFresh ? await this.created(next, subject).catch(nothing) : undefined;
+    const guessed = new Set(trial.madeUp.guesses);
+    const swapIn = (one: Trial) => swap(one, { composition: next.composition, xr: following(subject, next), fresh }, sides);
     let refusal: string | undefined;
     try {
-      refusal = await swap(trial, { composition: next.composition, xr: following(subject, next), fresh }, sides);
+      refusal = await swapIn(trial);
     } catch (error) {
       const fights = error instanceof UnsettledError ? [...contested(before, placedUnder(trial.xr))] : [];
       if (fights.length === 0) throw error;
@@ -175,10 +178,24 @@ export class XrComparison {
     const lost = connectionKeys.filter((key) => !connectionKeysOf(trial).includes(key));
     if (lost.length > 0) this.breaks('output-removed', `Its connection details lose ${lost.join(', ')}.`);
     if (equal(subject.composition.source.manifest.spec, next.composition.source.manifest.spec)) return;
+    // What is read of a new resource has no earlier value to lose.
+    const isOfOld = (guess: string) => before.some(({ object }) => guess.endsWith(` ${object.kind} ${object.metadata.name}`));
+    const guesses = [...trial.madeUp.guesses].filter((one) => !guessed.has(one) && isOfOld(one));
+    if (guesses.length > 0) this.report(restingOn(guesses, changes, await this.changesWithout(guesses, swapIn)));
     const pairs = untried(sides.progress.probed, subject.composition.name, before, placed);
     for await (const change of weakenedReadiness(trial, pairs, () => this.settled(sides.before, subject))) {
       this.report([change]);
     }
+  }
+
+  /** What the swap comes to where some fields are not made up. */
+  private async changesWithout(guesses: string[], swapIn: (trial: Trial) => Promise<unknown>): Promise<ResourceChange[]> {
+    const trial = await this.settled(this.sides.before, this.subject);
+    const before = placedUnder(trial.xr);
+    trial.madeUp.withheld = guesses;
+    trial.isBroken = true;
+    await unlessRefused(() => swapIn(trial));
+    return this.changesIn(trial, before, placedUnder(trial.xr));
   }
 
   private judge(trial: Trial, placed: Placed[], was: { ready: boolean; failure?: string }, fresh?: Trial): void {

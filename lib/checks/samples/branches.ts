@@ -125,6 +125,17 @@ export function branchesOf(at: TemplateStep): Branch[] {
   });
 }
 
+/** The ways in which an XR alone steers the compiler's named templates, as a name does that must be made to fit. */
+export function helperBranchesOf(at: TemplateStep): Branch[] {
+  const isOfXr = (read: Read) => /^(spec|metadata)$/.test(pathInXr(read)?.[0] ?? '');
+  return analyse(at.template).choices.flatMap((choice) => {
+    if (!choice.isDefined || !isSigned(at.template.source) || !/^(if|and|or)$/.test(choice.name)) return [];
+    const inputs = inputsOf(choice);
+    if (inputs.length === 0 || !inputs.every(isOfXr)) return [];
+    return [...choice.outcomes].map((outcome) => ({ ...at, choice, outcome, counts: true, isGuard: true }));
+  });
+}
+
 /** Whether an arm of a compiled template is one that the compiler adds in case, and that may well be out of reach. */
 function isGuard({ source }: Template, { choice, outcome }: Outcome): boolean {
   const { statement, name, offset } = choice;

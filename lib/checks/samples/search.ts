@@ -106,7 +106,7 @@ export class Search {
     if (results.some(({ name }) => name === DECIDES || name === 'has') && paths.some((path) => path?.includes(ANY)))
       return false;
     if (results.some(({ name }) => /^(now|rand|uuid|shuffle|ago|many)/.test(name))) return false;
-    const isPlain = results.every(({ name }) => PLAIN.test(name));
+    const isPlain = results.every(({ name, args }) => PLAIN.test(name) || (name === 'print' && args.length === 1));
     return inputs.every((read, index) => {
       const schema = xrs.schemaAt(paths[index] ?? []);
       if (!schema || schema.enum !== undefined || schema.type === 'boolean') return true;

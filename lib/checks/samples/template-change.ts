@@ -1,5 +1,5 @@
 import { isSigned, SIGNATURE } from '../../composition/stored/headings';
-import type { Statement, Template } from '../../go-template/engine';
+import type { Operand, Statement, Template } from '../../go-template/engine';
 import { Bindings } from '../../go-template/engine/bindings';
 import { ROOT_NAME } from '../../go-template/engine/position';
 import { describe } from '../../go-template/engine/tree';
@@ -12,6 +12,13 @@ import { armOf, operandsIn, statementsIn } from './syntax';
 /** Every resource of a compiled template writes to these, and no branch of the user's rests on them. */
 const SHARED = /^\$(_|pass|problems)?$/;
 
+const WRITES = /^(set|unset|(must)?[mM]erge\w*)$/;
+
+function isWrite(operand: Operand): boolean {
+  const head = operand.kind === 'pipeline' && operand.commands.length === 1 ? operand.commands[0]?.operands[0] : undefined;
+  return head?.kind === 'function' && WRITES.test(head.name);
+}
+
 const pipelineOf = (node: Statement) => ('pipeline' in node ? node.pipeline : undefined);
 
 function headOf(node: Statement): string {
@@ -21,7 +28,7 @@ function headOf(node: Statement): string {
 }
 
 /** The variables and the named templates that a statement uses, and those to which it writes. */
-function namesIn(node: Statement, defined: string): { uses: string[]; writes: string[] } {
+function namesIn(node: Statement): { uses: string[]; writes: string[] } {
   const operands = [...operandsIn(pipelineOf(node))];
   const variables = operands.flatMap((one) => (one.kind === 'variable' ? [one.name] : []));
   const calls = operands.flatMap((one) => (one.kind === 'pipeline' ? one.commands : []));
@@ -30,14 +37,15 @@ function namesIn(node: Statement, defined: string): { uses: string[]; writes: st
       head.kind === 'function' && names.test(head.name) && first ? [first] : [],
     );
   const included = callsOf(/^include$/).flatMap((name) => (name.kind === 'string' ? [name.value] : []));
-  const changed = callsOf(/^(set|unset|(must)?[mM]erge\w*)$/).flatMap((map) => [...operandsIn(map)]);
+  // A call that is given the result of another such call writes to that one's map, and only reads its other operands.
+  const changed = callsOf(WRITES).flatMap((map) => (isWrite(map) ? [] : [...operandsIn(map)]));
   const writes = [
     ...(pipelineOf(node)?.variables ?? []),
     ...changed.flatMap((one) => (one.kind === 'variable' ? [one.name] : [])),
   ];
   return {
     uses: [...variables, ...included, ...(node.kind === 'template' ? [node.name] : [])],
-    writes: [...writes.filter((name) => !SHARED.test(name)), defined],
+    writes: writes.filter((name) => !SHARED.test(name)),
   };
 }
 
@@ -45,11 +53,14 @@ interface Line {
   readonly node: Statement;
   /** Its text, with that of the conditions around it. */
   readonly id: string;
+  /** The named template that it is in, if that is one of the compiler's. */
+  readonly helper: string | undefined;
   readonly uses: readonly unknown[];
   readonly writes: readonly unknown[];
 }
 
-function linesOf({ definitions, source }: Template): Line[] {
+function linesOf({ definitions, source }: Template, withHelpers: boolean): Line[] {
+  const isHelper = (name: string) => name !== ROOT_NAME && isSigned(source);
   const lines: Line[] = [];
   const walk = (body: readonly Statement[], around: string, defined: string, variables: Bindings<object>) => {
     // A variable is known by its declaration, since several may have one name.
@@ -57,11 +68,13 @@ function linesOf({ definitions, source }: Template): Line[] {
     for (const node of body) {
       const id = `${around} ${headOf(node)}`;
       const visit = () => {
-        const { uses, writes } = namesIn(node, defined);
+        const { uses, writes } = namesIn(node);
         const used = resolved(uses);
         const { assigns, variables: declared = [] } = pipelineOf(node) ?? {};
         for (const name of assigns ? [] : declared) variables.bind(name, {});
-        lines.push({ node, id, uses: used, writes: resolved(writes) });
+        // Every resource calls the compiler's templates, so an edit of one is sought in its own branches alone.
+        const helper = isHelper(defined) ? defined : undefined;
+        lines.push({ node, id, helper, uses: used, writes: [...resolved(writes), ...(helper ? [] : [defined])] });
         for (const arm of 'body' in node ? ['then', 'else'] : []) {
           variables.block(() => walk(armOf(node, arm), sha256(`${id} ${arm}`), defined, variables));
         }
@@ -71,7 +84,7 @@ function linesOf({ definitions, source }: Template): Line[] {
     }
   };
   for (const [name, body] of definitions)
-    if (name === ROOT_NAME || !isSigned(source)) walk(body, name, name, new Bindings({}));
+    if (withHelpers || !isHelper(name)) walk(body, name, name, new Bindings({}));
   return lines;
 }
 
@@ -79,6 +92,8 @@ function linesOf({ definitions, source }: Template): Line[] {
 export class TemplateChange {
   /** The statements that one side lacks, and those that use a variable or a named template which such a one sets. */
   private readonly touched = new Set<Statement>();
+  /** The statements of the compiler's named templates to which a call comes, goes or changes. */
+  private readonly calledAnew = new Set<Statement>();
   /** Whether the library's compiler words the two sides differently. */
   private readonly isUpgrade: boolean;
 
@@ -88,7 +103,7 @@ export class TemplateChange {
   ) {
     const formats = [...before, ...after].filter(({ source }) => isSigned(source));
     this.isUpgrade = new Set(formats.map(({ source }) => source.includes(SIGNATURE))).size > 1;
-    const [olds, news] = [before.flatMap(linesOf), after.flatMap(linesOf)];
+    const [olds, news] = [before, after].map((side) => side.flatMap((one) => linesOf(one, !this.isUpgrade))) as [Line[], Line[]];
     const surplus = new Map<string, number>();
     for (const { id } of olds) surplus.set(id, (surplus.get(id) ?? 0) + 1);
     for (const { id } of news) surplus.set(id, (surplus.get(id) ?? 0) - 1);
@@ -108,10 +123,13 @@ export class TemplateChange {
         users.delete(name);
       }
     }
+    const called = new Set([...olds, ...news].flatMap(({ id, uses }) => (surplus.get(id) === 0 ? [] : uses)));
+    for (const { node, helper } of [...olds, ...news]) if (called.has(helper)) this.calledAnew.add(node);
   }
 
   touches(branch: Branch): boolean {
     const { choice, outcome } = branch;
+    if (this.calledAnew.has(choice.statement)) return true;
     const arm = /^(if|with|range)$/.test(choice.name) ? [...statementsIn(armOf(choice.statement, outcome))] : [];
     // An upgrade rewrites the compiler's own guards and values, and what the user wrote shows in what is printed.
     if (this.isUpgrade && (isAssertion(branch) || !arm.some((node) => node.kind === 'text' && node.text.trim())))

@@ -129,7 +129,7 @@ export function movesFor(read: Read, xrs: ValidXrs, request: RunFunctionRequest)
   const type = ({ number: 'integer', boolean: 'boolean', string: 'string' } as const)[typeof present as 'string'];
   const declared = read.encodings.size === 0 && (type as string | undefined) ? { type } : undefined;
   const values = isWhole
-    ? [undefined, ...(present === undefined && read.type !== 'list' ? [{ key: 'value' }] : [])]
+    ? [undefined, ...(read.type === 'list' ? [[]] : present === undefined ? [{ key: 'value' }] : [])]
     : valuesFor(read, declared, knownTo(read, request)).map((value) => encoded(read, value));
   return values.map((value): Move => {
     const isState = path[0] === 'observed' || path[0] === 'desired' || isWhole || !isSetting(read);

@@ -49,6 +49,10 @@ export class StandIns {
   private readonly complete = new Set<string>();
   /** A value stays as it is when another template takes over, as a real one would. */
   private readonly remembered = new Map<string, unknown>();
+  /** The status fields that were made up with no schema to confirm them, as `status.x of Kind name`. */
+  readonly guesses = new Set<string>();
+  /** The guesses that are not made. */
+  withheld: readonly string[] = [];
 
   constructor(private readonly kindsOf: () => Kinds) {}
 
@@ -150,6 +154,11 @@ export class StandIns {
     const field = path.at(-1) ?? '';
     const leadsToOpen = place.open.some((open) => open.startsWith(`${path.join('.')}.`));
     if (!object || !(isOpen(place) || leadsToOpen) || tellsOfFailure(field) || field === 'conditions') return undefined;
+    if (path[0] === 'status' && !leadsToOpen && !place.schema) {
+      const guess = `${path.join('.')} of ${object.kind} ${object.metadata.name}`;
+      if (this.withheld.includes(guess)) return undefined;
+      this.guesses.add(guess);
+    }
     const encodings = new Set(reads.flatMap((read) => [...read.encodings]));
     const declared = encodings.size > 0 ? undefined : (place.schema ?? this.statusFieldOf(reads, place));
     const shape = leadsToOpen || declared === TEXT ? 'map' : shapeOf(reads, field, declared);

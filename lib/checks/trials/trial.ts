@@ -72,11 +72,11 @@ export class Trial {
   readonly calls: Call[] = [];
   /** Whether it only serves to try faults from now on, so that its passes do not show how the XR settles. */
   isBroken = false;
+  readonly madeUp = new StandIns(() => this.sim._server.kinds);
 
   private readonly xrds: ReadonlySet<XrdEntry>;
   private readonly asked = new Map<string, { selector: ResourceSelector; supplied: boolean }>();
   private readonly renders = new RecentRenders();
-  private readonly madeUp = new StandIns(() => this.sim._server.kinds);
 
   /** Throws an InputError if the simulator refuses the XR or a definition. */
   constructor(

@@ -5,9 +5,10 @@ import { Simulator } from 'cdk8s-crossplane/testing';
 import { manifestsUnder } from '../../examples/manifests';
 import { healthy as reportedByDatabases } from '../../platform/data-service/cells';
 import { danglingIn } from './dangling';
+import { refusedManifest } from './refusals';
 import { dice } from '../../runner/dice';
 import type { Files } from './platforms';
-import { randomValue, valuesIn } from './random-xrs';
+import { ANY_TEXT, randomValue, valuesIn } from './random-xrs';
 
 export interface Verdict {
   /** `unknown` is for a change whose effect only a cloud, a package or the API server's authorisation would show. */
@@ -22,11 +23,14 @@ const XRD = 'CompositeResourceDefinition';
 const NOT_APPLIED = /(^|\/)(targets|flux|argo-cd|6-smoke-test|openchoreo)\/|\.(?!yaml$)\w+$/;
 /** What each provider's CRDs give a managed resource that names no config. */
 const DEFAULT_CONFIG = { kind: 'ClusterProviderConfig', name: 'default' };
-const TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
+const PRUNE_GUARDS = [/"kustomize\.toolkit\.fluxcd\.io\/prune":"disabled"/, /sync-options":"([^"]*,)?Prune=false[,"]/, /sync-options":"([^"]*,)?Delete=false[,"]/];
+/** What the platform cannot run without, though the simulator does. */
+const FOUNDATIONS = /^((Cluster)?ProviderConfig|Provider|HelmRelease|Application)$/;
 const COSMETIC = /^(metadata\.(labels|annotations)|spec\.forProvider\.(tags|labels|description))/;
 
 const idOf = ({ apiVersion, kind, metadata }) =>
   `${kind}.${apiVersion?.split('/')[0]} ${metadata?.namespace ?? 'default'}/${metadata?.name}`;
+const notesOf = (manifest) => JSON.stringify(manifest?.metadata?.annotations ?? {});
 const isCloud = ({ apiVersion, kind, spec }) =>
   spec?.forProvider && !(kind === 'Object' && apiVersion.startsWith('kubernetes.'));
 const isXr = (manifests, { kind }) => manifests.some((one) => one.kind === XRD && one.spec.names?.kind === kind);
@@ -59,9 +63,10 @@ function planesOf(files: Files): Map<string, any[]> {
 }
 
 /** Random XRs that the old side accepts, for each composition of the kinds given. */
-function randomXrs(manifests: any[], kinds: ReadonlySet<string>, count = XRS_FOR_A_COMPOSITION): any[] {
+function randomXrs(manifests: any[], kinds: ReadonlySet<string>, count = XRS_FOR_A_COMPOSITION, words: string[] = []): any[] {
   const given = manifests.filter((one) => isXr(manifests, one));
   const known = valuesIn(given.map(({ spec }) => spec));
+  known.set(ANY_TEXT, words);
   const door = new Simulator(manifests.filter(({ kind }) => kind === XRD));
   const compositions = manifests.filter(
     ({ kind, spec }) => kind === 'Composition' && kinds.has(spec.compositeTypeRef.kind),
@@ -76,7 +81,9 @@ function randomXrs(manifests: any[], kinds: ReadonlySet<string>, count = XRS_FOR
         ...(randomValue(schema, roll, known, 'spec') as object),
         crossplane: { compositionRef: { name } },
       };
-      const xr = { ...compositeTypeRef, metadata: { name: `random-${number}-${xrs.length}`, namespace }, spec };
+      // An XR's name may start with a digit, and a Service's may not.
+      const own = `${xrs.length === 4 ? '4-' : ''}random-${number}-${xrs.length}`;
+      const xr = { ...compositeTypeRef, metadata: { name: own, namespace }, spec };
       if (!refusal(() => door.apply(xr))) xrs.push(xr);
     }
     if (xrs.length === 0) throw new Error(`No random XR of ${name} is valid.`);
@@ -118,8 +125,35 @@ function breakage(before: ReturnType<typeof stateOf>, sim: Simulator): string | 
   return after.dangling.find((one) => !before.dangling.includes(one));
 }
 
+/** For each random XR that is Ready, another of its workloads and cloud resources. */
+function faultsFor(sim: Simulator, xrs: any[]) {
+  return xrs.flatMap(({ metadata }, index) => {
+    const xr = sim.xrs.find(({ name, ready }) => ready && name === metadata.name);
+    const canFail = ({ kind, manifest }) => /^(Deployment|StatefulSet)$/.test(kind) || isCloud(manifest);
+    const keys = xr?.keys.filter((key) => xr.resource(key).exists && canFail(xr.resource(key))) ?? [];
+    const key = keys[index % keys.length];
+    return key ? [{ xr, resource: xr.resource(key), words: `${key} of ${xr} is down` }] : [];
+  });
+}
+
+/** Takes those down, and gives the ones whose XRs stay Ready. */
+async function greenOverFaults(sim: Simulator, xrs: any[]): Promise<string[]> {
+  const faults = faultsFor(sim, xrs);
+  for (const { resource } of faults) {
+    const conditions = resource.status.conditions?.map((one) => (one.type === 'Ready' ? { ...one, status: 'False' as const } : one));
+    if (isCloud(resource.manifest)) resource.setStatus({ conditions });
+    else resource.become('failed');
+  }
+  if (faults.length > 0) await sim.settle({ healthy });
+  return faults.filter(({ xr }) => xr.ready).map(({ words }) => words);
+}
+
 /** The harm in one field's change, if it is of a kind that any operator would call harm. */
 function harmOf({ kind }, { path, before, after }): boolean {
+  const isBlank = (value) => /<no value>|<nil>/.test(JSON.stringify(value ?? ''));
+  if (isBlank(after) && !isBlank(before) && !COSMETIC.test(path)) return true;
+  if (path === 'spec.replicas' && after === 0) return true;
+  if (path === 'spec.forProvider' && after === undefined) return true;
   if (path === 'spec.providerConfigRef' && isDeepStrictEqual(before ?? after, DEFAULT_CONFIG)) return false;
   if (kind === 'Secret') return /^data\W+password|^data\W+SESSION_KEY/.test(path);
   if (kind === 'Service')
@@ -131,32 +165,6 @@ function harmOf({ kind }, { path, before, after }): boolean {
   return false;
 }
 
-const hasKnownTypes = (schema): boolean =>
-  (TYPES.includes(schema?.type) ||
-    schema === true ||
-    schema?.['x-kubernetes-int-or-string'] ||
-    schema?.['x-kubernetes-preserve-unknown-fields']) &&
-  [...Object.values(schema?.properties ?? {}), schema?.items, schema?.additionalProperties]
-    .filter(Boolean)
-    .every(hasKnownTypes);
-
-/** Why an API server or Crossplane refuses a definition that the simulator would take. */
-function refusedDefinition(manifest, olds: any[]): string | undefined {
-  const { kind, metadata, spec } = manifest;
-  if (kind === 'Composition' && (spec?.mode ?? 'Pipeline') !== 'Pipeline') return 'its mode is not Pipeline';
-  const functions = olds.filter((one) => one.kind === 'Function').map((one) => one.metadata.name);
-  const isInstalled = ({ functionRef }) => functions.length === 0 || functions.includes(functionRef?.name);
-  if (kind === 'Composition' && Array.isArray(spec?.pipeline) && !spec.pipeline.every(isInstalled))
-    return 'it lacks a function';
-  if (kind !== XRD) return undefined;
-  if (spec?.versions?.some(({ schema }) => !hasKnownTypes(schema?.openAPIV3Schema)))
-    return 'a type is missing or unknown';
-  const fixed = (xrd) => [xrd.spec?.group, xrd.spec?.names, xrd.spec?.scope ?? 'Namespaced'];
-  const old = olds.find((one) => idOf(one) === idOf(manifest));
-  if (old && !isDeepStrictEqual(fixed(old), fixed(manifest))) return 'its group, names or scope change';
-  return metadata?.name === `${spec?.names?.plural}.${spec?.group}` ? undefined : 'it is not named plural.group';
-}
-
 async function swapPlane(olds: any[], news: any[]): Promise<Verdict> {
   const differs = (one, others: any[]) => !others.some((other) => isDeepStrictEqual(one, other));
   const touched = [...olds.filter((one) => differs(one, news)), ...news.filter((one) => differs(one, olds))];
@@ -166,16 +174,22 @@ async function swapPlane(olds: any[], news: any[]): Promise<Verdict> {
   const isRun = (one) => /^(Composition|ConfigMap|Object)$/.test(one.kind) || one.kind === XRD || isXr(olds, one);
 
   const gone = olds.filter((one) => !news.some((other) => idOf(other) === idOf(one)));
-  const lost = gone.find((one) => isRun(one) && one.kind !== 'Composition');
+  const lost = gone.find((one) => (isRun(one) && one.kind !== 'Composition') || isCloud(one) || FOUNDATIONS.test(one.kind));
   if (lost) return harmful(`${idOf(lost)} is removed`);
 
   for (const one of news.filter((manifest) => touched.includes(manifest))) {
-    const why = refusedDefinition(one, olds);
+    const old = olds.find((other) => idOf(other) === idOf(one));
+    const why = refusedManifest(one, old, olds);
     if (why) return harmful(`${idOf(one)} is refused: ${why}`);
+    const guard = PRUNE_GUARDS.find((pattern) => pattern.test(notesOf(old)) && !pattern.test(notesOf(one)));
+    if (guard) return harmful(`${idOf(one)} may now be pruned`);
   }
 
   const xrs = randomXrs(olds, kinds);
-  const applicants = touched.some(({ kind }) => kind === XRD) ? randomXrs(olds, kinds, XRS_FOR_AN_XRD) : [];
+  const quotedIn = (side: any[]): string[] => JSON.stringify(side.filter(({ kind }) => kind === XRD)).match(/(?<=')[\w.-]+(?=')/g) ?? [];
+  const oldWords = quotedIn(olds);
+  const words = quotedIn(news).filter((word) => !oldWords.includes(word));
+  const applicants = touched.some(({ kind }) => kind === XRD) ? randomXrs(olds, kinds, XRS_FOR_AN_XRD, words) : [];
   const sim = new Simulator([olds, xrs, SURROUNDINGS]);
   await sim.settle({ healthy });
   const before = stateOf(sim);
@@ -194,6 +208,14 @@ async function swapPlane(olds: any[], news: any[]): Promise<Verdict> {
     await fresh.settle({ healthy });
     const broken = breakage(before, sim) ?? breakage(before, fresh);
     if (broken) return harmful(broken);
+    const hidden = touched.some(({ kind }) => kind === 'Composition') ? await greenOverFaults(fresh, xrs) : [];
+    if (hidden.length > 0) {
+      const old = new Simulator([olds, xrs, SURROUNDINGS]);
+      await old.settle({ healthy });
+      const [faults, green] = [faultsFor(old, xrs).map(({ words }) => words), await greenOverFaults(old, xrs)];
+      const fault = hidden.find((one) => faults.includes(one) && !green.includes(one));
+      if (fault) return harmful(`${fault}, and it now stays Ready`);
+    }
   } catch (error) {
     return harmful(error.message);
   }

@@ -3,6 +3,9 @@ import type { Dice } from '../../runner/dice';
 
 const WORDS = ['a', 'web', 'Web', 'orders', 'team-a', 'team_a', 'x1', 'prod'];
 
+/** Under this name, the known values are texts that any field may have. */
+export const ANY_TEXT = '*';
+
 /** The values that some XRs have, by the name of their field. They lead a random XR to what exists. */
 export function valuesIn(value: unknown, field = '', found = new Map<string, unknown[]>()) {
   found.set(field, [...(found.get(field) ?? []), value]);
@@ -26,6 +29,7 @@ function randomText(schema, { pick, below, chance }: Dice): string {
 export function randomValue(schema, dice: Dice, known: Map<string, unknown[]>, field = ''): unknown {
   const { pick, chance, below } = dice;
   if (schema.enum) return pick(schema.enum);
+  if (schema.type === 'string' && known.get(ANY_TEXT)?.length && chance(20)) return pick(known.get(ANY_TEXT));
   const isScalar = schema.type !== 'object' && schema.type !== 'array';
   if (known.has(field) && chance(isScalar ? 70 : 30)) return pick(known.get(field));
   if (schema.default !== undefined && chance(isScalar ? 40 : 10)) return schema.default;

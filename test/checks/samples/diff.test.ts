@@ -134,3 +134,25 @@ test("a given XR's id acknowledges the same change to a sample", async () => {
   ];
   expect(gates(await diff(side('old'), side('new')))).toEqual(['deleted:Store/shop/orders:old-ann']);
 });
+
+test('a list that is observed is tried empty', async () => {
+  const loop = '{{- if ne $cluster.atProvider.zones nil }}{{ range $cluster.atProvider.zones }}# a\n{{ end }}{{ end }}';
+  expect(await diff(platform({}, cluster), platform({}, cluster + loop))).toMatchObject({ ok: true, branches: { unreached: [] } });
+});
+
+test('a number is never printed as no text', async () => {
+  const body = `{{- if ne $spec.size nil }}{{ $text := print $spec.size }}${under('$text', 'sized')}{{ end }}`;
+  const side = (more) => platform({ size: count }, resource('main') + more);
+  expect(await diff(side(''), side(body))).toMatchObject({ ok: true, branches: { unreached: [] } });
+});
+
+test('a value that a nested call of set only reads is not touched by a change to its map', async () => {
+  const side = (kept) =>
+    platform(
+      { id: { ...text, default: 'a' } },
+      `{{- $map := dict "kept" ${kept} }}{{ $id := $spec.id }}{{ $_ := set (set $map "id" $id) "more" 1 }}` +
+        resource('main', 'data: { kept: "{{ $map.kept }}" }') +
+        under('hasPrefix "abcdef" (sha256sum $id)', 'rare'),
+    );
+  expect(gates(await diff(side(1), side(2)))).toEqual([]);
+});

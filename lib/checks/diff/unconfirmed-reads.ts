@@ -1,0 +1,34 @@
+import type { FieldChange } from '../../kubernetes/field-path';
+import { breaking, UNKNOWN } from './edits/edit';
+import type { ResourceChange } from './result';
+
+const isMissing = (value: unknown) =>
+  value === undefined || value === null || value === '' || (typeof value === 'string' && /<no value>|<nil>/.test(value));
+
+const lostIn = ({ fields = [] }: ResourceChange): FieldChange[] =>
+  fields.filter(({ before, after }) => !isMissing(before) && isMissing(after));
+
+/**
+ * What is kept only because a field that the new side starts to read was made up, and may be misspelt.
+ *
+ * @param reads - Those fields, in words.
+ * @param planned - The changes with them.
+ * @param otherwise - The changes without them.
+ */
+export function* restingOn(
+  reads: readonly string[],
+  planned: readonly ResourceChange[],
+  otherwise: readonly ResourceChange[],
+): Generator<ResourceChange> {
+  for (const change of otherwise) {
+    const { key, subject, type } = change;
+    const known = planned.filter((one) => one.key === key);
+    const fields = lostIn(change).filter(({ path }) => !known.flatMap(lostIn).some((one) => one.path === path));
+    const goes = /^(deleted|released|orphaned)$/.test(type) && !known.some((one) => one.type === type);
+    if (!goes && fields.length === 0) continue;
+    const message =
+      `The new side starts to read ${reads.join(', ')}, and no CRD among the inputs tells whether that exists. ` +
+      `If it does not, ${goes ? `this is ${type}` : 'these fields lose their values'}. Pass the CRD with --crds.`;
+    yield { ...breaking(UNKNOWN, message), key, subject, fields };
+  }
+}
