@@ -8,7 +8,7 @@ import type { Read } from '../reads/read';
 import { templateFor } from '../reads/templates';
 import type { Site } from '../site';
 import { templateLine } from '../template-sites';
-import { armOf, operandsIn } from './syntax';
+import { armOf, operandsIn, statementsIn } from './syntax';
 
 /** A step whose template is written in the composition. */
 export interface TemplateStep {
@@ -147,6 +147,11 @@ function isGuard({ source }: Template, { choice, outcome }: Outcome): boolean {
   }
   const operands = 'pipeline' in statement ? [...operandsIn(statement.pipeline)] : [];
   const isForAbsence = operands.some(({ kind }) => kind === 'nil');
+  // A loop that only looks for an item comes to the same with none as with no such item.
+  if (name === 'range' && outcome === 'else') {
+    const searches = (node: Statement) => node.kind === 'if' && [...statementsIn([node])].slice(1).every(setsFlag);
+    return armOf(statement, 'else').length === 0 && armOf(statement, 'then').every((node) => isTracking(node) || searches(node));
+  }
   if (name !== 'if') return isForAbsence && name === 'ternary' && outcome === 'false';
   const arm = armOf(statement, outcome).filter((node) => !isTracking(node));
   return arm.length === 0 ? isForAbsence : arm.every(setsFlag);

@@ -1,7 +1,7 @@
 import type { Template } from '../../go-template/engine';
 import { sortBy } from '../../kubernetes/values';
 import type { Choice } from '../reads/analysis';
-import { DECIDES, type Flow, sourcesOf } from '../reads/flow';
+import { DECIDES, type Flow, type Source, sourcesOf } from '../reads/flow';
 import { ANY, KEYS, type Read } from '../reads/read';
 import { type Branch, inputsOf, isBookkeeping, pathInXr } from './branches';
 import type { Mark, Probe, Prober } from './prober';
@@ -48,6 +48,7 @@ export class Search {
 
   /** A variant of `start` that takes a branch, or `impossible` when it is proved that no valid XR does. */
   seek(branch: Branch, start: Probe, most: number): Find | 'impossible' | undefined {
+    if (branch.outcome === 'else' && this.testsPrintedNumber(branch.choice)) return 'impossible';
     const own = [branch.choice];
     const around = conditionsAround(branch.template, branch.choice);
     let tries = 0;
@@ -91,6 +92,18 @@ export class Search {
     return undefined;
   }
 
+  /** Whether a condition is the text of a number or a boolean of the XR, which is never empty. */
+  private testsPrintedNumber({ name, conditions }: Choice): boolean {
+    const isNumber = (source: Source) => {
+      const path = source.kind === 'read' ? pathInXr(source) : undefined;
+      return path !== undefined && /^(integer|number|boolean)$/.test(this.prober.sides[0].xrs.schemaAt(path)?.type ?? '');
+    };
+    const isAllOf = (flow: Flow, test: (source: Source) => boolean) => flow.length > 0 && flow.every(test);
+    const isPrinted = (source: Source) =>
+      source.kind === 'result' && /^(print|toString|toJson)$/.test(source.name) && source.args.some((arg) => isAllOf(arg, isNumber));
+    return /^(if|with)$/.test(name) && conditions.every((flow) => isAllOf(flow, isPrinted));
+  }
+
   /** Whether trying each value of each input shows all that some conditions can do. */
   private areDecidable(choices: readonly Choice[], inputs: readonly Read[]): boolean {
     const { xrs } = this.prober.sides[0];
@@ -106,7 +119,7 @@ export class Search {
     if (results.some(({ name }) => name === DECIDES || name === 'has') && paths.some((path) => path?.includes(ANY)))
       return false;
     if (results.some(({ name }) => /^(now|rand|uuid|shuffle|ago|many)/.test(name))) return false;
-    const isPlain = results.every(({ name, args }) => PLAIN.test(name) || (name === 'print' && args.length === 1));
+    const isPlain = results.every(({ name }) => PLAIN.test(name));
     return inputs.every((read, index) => {
       const schema = xrs.schemaAt(paths[index] ?? []);
       if (!schema || schema.enum !== undefined || schema.type === 'boolean') return true;

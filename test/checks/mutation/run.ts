@@ -1,4 +1,5 @@
-// The whole mutation test: `npm run test:mutation -- [--from=0] [--count=500] [SEED...]`.
+// The whole mutation test: `npm run test:mutation -- [--from=0] [--count=570] [SEED...]`.
+// The oracle can judge about nine mutants of ten, so it takes 570 to have 500 verdicts.
 import { parseArgs } from 'node:util';
 import { isFalseAlarm, isMissed, type Outcome, tryMutant } from './mutants';
 
@@ -7,7 +8,7 @@ const FALSE_ALARM_PERCENT = 2;
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { from: { type: 'string', default: '0' }, count: { type: 'string', default: '500' } },
+    options: { from: { type: 'string', default: '0' }, count: { type: 'string', default: '570' } },
   });
   const range = Array.from({ length: Number(values.count) }, (_, index) => Number(values.from) + index);
   // A mutant's synth may warn.

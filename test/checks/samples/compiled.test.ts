@@ -1,8 +1,8 @@
 import { App, Chart, Testing } from 'cdk8s';
-import { Composition, k8s, Xrd } from 'cdk8s-crossplane';
+import { Composition, eq, k8s, optional, some, when, Xrd } from 'cdk8s-crossplane';
 import { z } from 'zod';
 import { diff } from '../../../lib/checks/diff';
-import { gates } from '../diff/platform';
+import { deployment, gates } from '../diff/platform';
 
 function compiled() {
   const chart = new Chart(new App(), 'platform');
@@ -28,4 +28,17 @@ test("a change to one of the compiler's named templates is tried with the XRs th
 
 test('a change to the signature alone changes nothing', async () => {
   expect(gates(await diff(compiled(), edited('format: 1', 'format: 2')))).toEqual([]);
+});
+
+test('a change to a search of an observed list has no branch out of reach', async () => {
+  function side(reason: string) {
+    const chart = new Chart(new App(), 'platform');
+    const xrd = new Xrd(chart, 'store', { group: 'example.org', kind: 'Store', spec: z.object({}) });
+    const composition = new Composition(chart, 'composition', { xrd });
+    const web = composition.resource('web', k8s.Deployment, { spec: deployment().spec });
+    const stalls = some(optional(web.observed.status.conditions), (one) => eq(one.reason, reason));
+    composition.condition('Moves', { status: web.ready, reason: when(stalls, 'Stalled', 'Moving') });
+    return Testing.synth(chart);
+  }
+  expect(await diff(side('Stalled'), side('Late'))).toMatchObject({ ok: true, branches: { unreached: [] } });
 });
