@@ -66,7 +66,9 @@ export function* resourceChanges(
 export function* contested(before: readonly Placed[], after: readonly Placed[]): Generator<ResourceChange> {
   const writers = after.filter((placed) => !onlyObserves(placed));
   for (const old of before.filter((placed) => placed.carrier && removalOf(placed).type === 'deleted')) {
-    const now = writers.find((one) => idOf(one) === idOf(old) && one.carrier?.metadata.uid !== old.carrier?.metadata.uid);
+    const now = writers.find(
+      (one) => idOf(one) === idOf(old) && one.carrier?.metadata.uid !== old.carrier?.metadata.uid,
+    );
     if (!now) continue;
     const message =
       `Its key changes from ${old.key} to ${now.key}. The old Object deletes it and the new one creates it anew, ` +

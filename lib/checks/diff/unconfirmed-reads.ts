@@ -3,7 +3,10 @@ import { breaking, UNKNOWN } from './edits/edit';
 import type { ResourceChange } from './result';
 
 const isMissing = (value: unknown) =>
-  value === undefined || value === null || value === '' || (typeof value === 'string' && /<no value>|<nil>/.test(value));
+  value === undefined ||
+  value === null ||
+  value === '' ||
+  (typeof value === 'string' && /<no value>|<nil>/.test(value));
 
 const lostIn = ({ fields = [] }: ResourceChange): FieldChange[] =>
   fields.filter(({ before, after }) => !isMissing(before) && isMissing(after));

@@ -145,7 +145,8 @@ export class XrComparison {
     const needsFresh = !subject.source || streak < ENOUGH_ALIKE;
     const fresh = needsFresh ? await this.created(next, subject).catch(nothing) : undefined;
     const guessed = new Set(trial.madeUp.guesses);
-    const swapIn = (one: Trial) => swap(one, { composition: next.composition, xr: following(subject, next), fresh }, sides);
+    const swapIn = (one: Trial) =>
+      swap(one, { composition: next.composition, xr: following(subject, next), fresh }, sides);
     let refusal: string | undefined;
     try {
       refusal = await swapIn(trial);
@@ -179,7 +180,8 @@ export class XrComparison {
     if (lost.length > 0) this.breaks('output-removed', `Its connection details lose ${lost.join(', ')}.`);
     if (equal(subject.composition.source.manifest.spec, next.composition.source.manifest.spec)) return;
     // What is read of a new resource has no earlier value to lose.
-    const isOfOld = (guess: string) => before.some(({ object }) => guess.endsWith(` ${object.kind} ${object.metadata.name}`));
+    const isOfOld = (guess: string) =>
+      before.some(({ object }) => guess.endsWith(` ${object.kind} ${object.metadata.name}`));
     const guesses = [...trial.madeUp.guesses].filter((one) => !guessed.has(one) && isOfOld(one));
     if (guesses.length > 0) this.report(restingOn(guesses, changes, await this.changesWithout(guesses, swapIn)));
     const pairs = untried(sides.progress.probed, subject.composition.name, before, placed);
@@ -189,7 +191,10 @@ export class XrComparison {
   }
 
   /** What the swap comes to where some fields are not made up. */
-  private async changesWithout(guesses: string[], swapIn: (trial: Trial) => Promise<unknown>): Promise<ResourceChange[]> {
+  private async changesWithout(
+    guesses: string[],
+    swapIn: (trial: Trial) => Promise<unknown>,
+  ): Promise<ResourceChange[]> {
     const trial = await this.settled(this.sides.before, this.subject);
     const before = placedUnder(trial.xr);
     trial.madeUp.withheld = guesses;

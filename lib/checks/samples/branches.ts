@@ -150,7 +150,10 @@ function isGuard({ source }: Template, { choice, outcome }: Outcome): boolean {
   // A loop that only looks for an item comes to the same with none as with no such item.
   if (name === 'range' && outcome === 'else') {
     const searches = (node: Statement) => node.kind === 'if' && [...statementsIn([node])].slice(1).every(setsFlag);
-    return armOf(statement, 'else').length === 0 && armOf(statement, 'then').every((node) => isTracking(node) || searches(node));
+    return (
+      armOf(statement, 'else').length === 0 &&
+      armOf(statement, 'then').every((node) => isTracking(node) || searches(node))
+    );
   }
   if (name !== 'if') return isForAbsence && name === 'ternary' && outcome === 'false';
   const arm = armOf(statement, outcome).filter((node) => !isTracking(node));

@@ -96,11 +96,15 @@ export class Search {
   private testsPrintedNumber({ name, conditions }: Choice): boolean {
     const isNumber = (source: Source) => {
       const path = source.kind === 'read' ? pathInXr(source) : undefined;
-      return path !== undefined && /^(integer|number|boolean)$/.test(this.prober.sides[0].xrs.schemaAt(path)?.type ?? '');
+      return (
+        path !== undefined && /^(integer|number|boolean)$/.test(this.prober.sides[0].xrs.schemaAt(path)?.type ?? '')
+      );
     };
     const isAllOf = (flow: Flow, test: (source: Source) => boolean) => flow.length > 0 && flow.every(test);
     const isPrinted = (source: Source) =>
-      source.kind === 'result' && /^(print|toString|toJson)$/.test(source.name) && source.args.some((arg) => isAllOf(arg, isNumber));
+      source.kind === 'result' &&
+      /^(print|toString|toJson)$/.test(source.name) &&
+      source.args.some((arg) => isAllOf(arg, isNumber));
     return /^(if|with)$/.test(name) && conditions.every((flow) => isAllOf(flow, isPrinted));
   }
 

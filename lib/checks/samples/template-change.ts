@@ -15,7 +15,8 @@ const SHARED = /^\$(_|pass|problems)?$/;
 const WRITES = /^(set|unset|(must)?[mM]erge\w*)$/;
 
 function isWrite(operand: Operand): boolean {
-  const head = operand.kind === 'pipeline' && operand.commands.length === 1 ? operand.commands[0]?.operands[0] : undefined;
+  const head =
+    operand.kind === 'pipeline' && operand.commands.length === 1 ? operand.commands[0]?.operands[0] : undefined;
   return head?.kind === 'function' && WRITES.test(head.name);
 }
 
@@ -83,8 +84,7 @@ function linesOf({ definitions, source }: Template, withHelpers: boolean): Line[
       else visit();
     }
   };
-  for (const [name, body] of definitions)
-    if (withHelpers || !isHelper(name)) walk(body, name, name, new Bindings({}));
+  for (const [name, body] of definitions) if (withHelpers || !isHelper(name)) walk(body, name, name, new Bindings({}));
   return lines;
 }
 
@@ -103,7 +103,10 @@ export class TemplateChange {
   ) {
     const formats = [...before, ...after].filter(({ source }) => isSigned(source));
     this.isUpgrade = new Set(formats.map(({ source }) => source.includes(SIGNATURE))).size > 1;
-    const [olds, news] = [before, after].map((side) => side.flatMap((one) => linesOf(one, !this.isUpgrade))) as [Line[], Line[]];
+    const [olds, news] = [before, after].map((side) => side.flatMap((one) => linesOf(one, !this.isUpgrade))) as [
+      Line[],
+      Line[],
+    ];
     const surplus = new Map<string, number>();
     for (const { id } of olds) surplus.set(id, (surplus.get(id) ?? 0) + 1);
     for (const { id } of news) surplus.set(id, (surplus.get(id) ?? 0) - 1);

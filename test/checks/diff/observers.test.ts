@@ -5,7 +5,12 @@ const between = async (before, after) => lines(await diff(platform(before), plat
 const observing = ({ apiVersion, kind, metadata }) =>
   object({ apiVersion, kind, metadata }, { managementPolicies: ['Observe'] }, 'observer');
 
-const service = manifest('v1', 'Service', { spec: { selector: { app: 'web' }, ports: [{ port: 80 }] } }, { namespace: 'shop' });
+const service = manifest(
+  'v1',
+  'Service',
+  { spec: { selector: { app: 'web' }, ports: [{ port: 80 }] } },
+  { namespace: 'shop' },
+);
 const pods = object(deployment(), {}, 'pods');
 
 describe.each(['a', 'z'])('an Object under the key %s that observes what another manages', (key) => {

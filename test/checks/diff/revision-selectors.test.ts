@@ -14,7 +14,11 @@ test.each([
   ["an XR's label goes", { label: 'canary', byXr: 'canary' }, { byXr: 'canary' }],
   ['the channels go, and XRs keep the old default', { label: 'stable', byDefault: 'stable' }, {}],
   ['the default is misspelt', { label: 'stable', byDefault: 'stable' }, { label: 'stable', byDefault: 'stabel' }],
-  ['a release is promoted past an XR', { label: 'dev', byDefault: 'stable', byXr: 'dev' }, { label: 'stable', byDefault: 'stable', byXr: 'dev' }],
+  [
+    'a release is promoted past an XR',
+    { label: 'dev', byDefault: 'stable', byXr: 'dev' },
+    { label: 'stable', byDefault: 'stable', byXr: 'dev' },
+  ],
   ['the label is misspelt', { label: 'stable', byDefault: 'stable' }, { label: 'stabel', byDefault: 'stable' }],
 ])('a selector dangles when %s', async (_, before, after) => {
   expect(gates(await diff(side(before), side(after)))).toEqual(['dangling:Composition/app']);

@@ -36,6 +36,9 @@ export function danglingIn(objects: readonly any[]): string[] {
       );
       if (pods.length === 0 || !reached) faults.push('its pods');
     }
-    return faults.map((fault) => `a ${kind} of ${metadata.ownerReferences?.[0]?.name ?? metadata.name} in ${metadata.namespace} lacks ${fault}`);
+    return faults.map(
+      (fault) =>
+        `a ${kind} of ${metadata.ownerReferences?.[0]?.name ?? metadata.name} in ${metadata.namespace} lacks ${fault}`,
+    );
   });
 }

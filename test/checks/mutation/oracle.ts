@@ -23,7 +23,11 @@ const XRD = 'CompositeResourceDefinition';
 const NOT_APPLIED = /(^|\/)(targets|flux|argo-cd|6-smoke-test|openchoreo)\/|\.(?!yaml$)\w+$/;
 /** What each provider's CRDs give a managed resource that names no config. */
 const DEFAULT_CONFIG = { kind: 'ClusterProviderConfig', name: 'default' };
-const PRUNE_GUARDS = [/"kustomize\.toolkit\.fluxcd\.io\/prune":"disabled"/, /sync-options":"([^"]*,)?Prune=false[,"]/, /sync-options":"([^"]*,)?Delete=false[,"]/];
+const PRUNE_GUARDS = [
+  /"kustomize\.toolkit\.fluxcd\.io\/prune":"disabled"/,
+  /sync-options":"([^"]*,)?Prune=false[,"]/,
+  /sync-options":"([^"]*,)?Delete=false[,"]/,
+];
 /** What the platform cannot run without, though the simulator does. */
 const FOUNDATIONS = /^((Cluster)?ProviderConfig|Provider|HelmRelease|Application)$/;
 const COSMETIC = /^(metadata\.(labels|annotations)|spec\.forProvider\.(tags|labels|description))/;
@@ -63,7 +67,12 @@ function planesOf(files: Files): Map<string, any[]> {
 }
 
 /** Random XRs that the old side accepts, for each composition of the kinds given. */
-function randomXrs(manifests: any[], kinds: ReadonlySet<string>, count = XRS_FOR_A_COMPOSITION, words: string[] = []): any[] {
+function randomXrs(
+  manifests: any[],
+  kinds: ReadonlySet<string>,
+  count = XRS_FOR_A_COMPOSITION,
+  words: string[] = [],
+): any[] {
   const given = manifests.filter((one) => isXr(manifests, one));
   const known = valuesIn(given.map(({ spec }) => spec));
   known.set(ANY_TEXT, words);
@@ -140,7 +149,9 @@ function faultsFor(sim: Simulator, xrs: any[]) {
 async function greenOverFaults(sim: Simulator, xrs: any[]): Promise<string[]> {
   const faults = faultsFor(sim, xrs);
   for (const { resource } of faults) {
-    const conditions = resource.status.conditions?.map((one) => (one.type === 'Ready' ? { ...one, status: 'False' as const } : one));
+    const conditions = resource.status.conditions?.map((one) =>
+      one.type === 'Ready' ? { ...one, status: 'False' as const } : one,
+    );
     if (isCloud(resource.manifest)) resource.setStatus({ conditions });
     else resource.become('failed');
   }
@@ -174,7 +185,9 @@ async function swapPlane(olds: any[], news: any[]): Promise<Verdict> {
   const isRun = (one) => /^(Composition|ConfigMap|Object)$/.test(one.kind) || one.kind === XRD || isXr(olds, one);
 
   const gone = olds.filter((one) => !news.some((other) => idOf(other) === idOf(one)));
-  const lost = gone.find((one) => (isRun(one) && one.kind !== 'Composition') || isCloud(one) || FOUNDATIONS.test(one.kind));
+  const lost = gone.find(
+    (one) => (isRun(one) && one.kind !== 'Composition') || isCloud(one) || FOUNDATIONS.test(one.kind),
+  );
   if (lost) return harmful(`${idOf(lost)} is removed`);
 
   for (const one of news.filter((manifest) => touched.includes(manifest))) {
@@ -186,7 +199,8 @@ async function swapPlane(olds: any[], news: any[]): Promise<Verdict> {
   }
 
   const xrs = randomXrs(olds, kinds);
-  const quotedIn = (side: any[]): string[] => JSON.stringify(side.filter(({ kind }) => kind === XRD)).match(/(?<=')[\w.-]+(?=')/g) ?? [];
+  const quotedIn = (side: any[]): string[] =>
+    JSON.stringify(side.filter(({ kind }) => kind === XRD)).match(/(?<=')[\w.-]+(?=')/g) ?? [];
   const oldWords = quotedIn(olds);
   const words = quotedIn(news).filter((word) => !oldWords.includes(word));
   const applicants = touched.some(({ kind }) => kind === XRD) ? randomXrs(olds, kinds, XRS_FOR_AN_XRD, words) : [];

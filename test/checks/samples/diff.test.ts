@@ -137,7 +137,10 @@ test("a given XR's id acknowledges the same change to a sample", async () => {
 
 test('a list that is observed is tried empty', async () => {
   const loop = '{{- if ne $cluster.atProvider.zones nil }}{{ range $cluster.atProvider.zones }}# a\n{{ end }}{{ end }}';
-  expect(await diff(platform({}, cluster), platform({}, cluster + loop))).toMatchObject({ ok: true, branches: { unreached: [] } });
+  expect(await diff(platform({}, cluster), platform({}, cluster + loop))).toMatchObject({
+    ok: true,
+    branches: { unreached: [] },
+  });
 });
 
 test('a number is never printed as no text', async () => {
