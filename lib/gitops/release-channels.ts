@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import { Composition } from '../composition/composition';
-import { type Channel, CHANNEL_LABELS } from '../composition/steps/channel';
+import type { Channel } from '../composition/steps/channel';
+import { CHANNEL_LABELS } from '../composition/stored/annotations';
 import { Needs } from '../crossplane/needs';
 import { Plane } from '../crossplane/plane';
 import type { Synthesised, SynthFinding } from '../crossplane/plane-output';

@@ -1,4 +1,4 @@
-import { CHANNEL_LABELS } from '../../composition/steps/channel';
+import { CHANNEL_LABELS } from '../../composition/stored/annotations';
 import { type KubeObject, matchesLabels } from '../../kubernetes/manifest';
 import { mapAt } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';

@@ -71,7 +71,10 @@ export function* updateOf(
   now: Placed,
   setting: Setting,
 ): Generator<Omit<ResourceChange, 'key' | 'subject'>> {
-  if (isManagedResource(old.wanted) && !isManagedResource(now.wanted) && !now.isXr) return yield EMPTIED;
+  if (isManagedResource(old.wanted) && !isManagedResource(now.wanted) && !now.isXr) {
+    yield EMPTIED;
+    return;
+  }
   const managed = now.carrier ?? (isManagedResource(now.object) ? now.object : undefined);
   const updates = !managed || policiesOf(managed).update;
   const asked = () => fieldsOf(old.wanted, now.wanted, setting, now.isXr);

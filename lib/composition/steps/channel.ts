@@ -1,9 +1,7 @@
 import { Lazy } from 'cdk8s';
+import { CHANNEL_LABELS } from '../stored/annotations';
 
 export type Channel = 'stable' | 'canary';
-
-/** Stored in XRs' selectors, so these never change. */
-export const CHANNEL_LABELS = { stable: 'cdk8s-crossplane/stable', canary: 'cdk8s-crossplane/canary' } as const;
 
 /**
  * A stable revision is in both channels. With one label for the channel, a canary XR would stay on the last canary for

@@ -16,3 +16,6 @@ export const RESTARTED_ON = 'cdk8s-crossplane/restarted-on';
 
 /** On a Secret: the last value that `renewOn()` was given. */
 export const RENEWED_ON = 'cdk8s-crossplane/renewed-on';
+
+/** The labels of a composition's channels. They are stored in XRs' selectors, so they never change. */
+export const CHANNEL_LABELS = { stable: 'cdk8s-crossplane/stable', canary: 'cdk8s-crossplane/canary' } as const;
