@@ -1,4 +1,5 @@
 import type { FieldChange } from '../../kubernetes/field-path';
+import { FAILURES } from '../trials/failures';
 import { breaking, UNKNOWN } from './edits/edit';
 import type { ResourceChange } from './result';
 
@@ -6,7 +7,7 @@ const isMissing = (value: unknown) =>
   value === undefined ||
   value === null ||
   value === '' ||
-  (typeof value === 'string' && /<no value>|<nil>/.test(value));
+  (typeof value === 'string' && FAILURES.missingValue.test(value));
 
 const lostIn = ({ fields = [] }: ResourceChange): FieldChange[] =>
   fields.filter(({ before, after }) => !isMissing(before) && isMissing(after));

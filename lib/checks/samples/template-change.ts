@@ -103,7 +103,9 @@ export class TemplateChange {
   ) {
     const formats = [...before, ...after].filter(({ source }) => isSigned(source));
     this.isUpgrade = new Set(formats.map(({ source }) => source.includes(SIGNATURE))).size > 1;
-    const [olds, news] = [before, after].map((side) => side.flatMap((one) => linesOf(one, !this.isUpgrade))) as [
+    // A port from a hand-written template can only gain from the compiler's named templates.
+    const withHelpers = !this.isUpgrade && before.some(({ source }) => isSigned(source));
+    const [olds, news] = [before, after].map((side) => side.flatMap((one) => linesOf(one, withHelpers))) as [
       Line[],
       Line[],
     ];

@@ -42,3 +42,9 @@ test('a managed resource that loses its forProvider is refused', async () => {
   const result = await diff(platform({ db: database() }), platform({ db: { ...database(), spec: {} } }));
   expect(gates(result)).toEqual(['refused:Store/shop/orders:db']);
 });
+
+test('a value that is now printed as missing blocks, for a sample too', async () => {
+  const reading = (value) => side(resource('copy', `data: { host: "www.{{ ${value} }}" }`)).slice(0, 2);
+  const result = await diff(reading('$xr.metadata.name'), reading('$xr.metadata.names'));
+  expect(gates(result)).toEqual(['output-removed:Store/sample@store:copy']);
+});

@@ -1,13 +1,15 @@
 import type { KubeObject } from '../../../kubernetes/manifest';
 import { at, listAt, textAt, textsAt } from '../../fields';
 import { RUNTIME_CONTAINERS } from '../../inventory';
+import { FAILURES } from '../../trials/failures';
 import { narrowsAccess } from './access';
 import { dropsOneOf, turnsOff, turnsOn, wasSet } from './conditions';
-import { breaking, CARRIER, type EditRule, RBAC, RUNTIME_CONFIG, UNKNOWN } from './edit';
+import { breaking, CARRIER, DESCRIPTIVE, type EditRule, RBAC, RUNTIME_CONFIG, UNKNOWN } from './edit';
 
 const STOPPED = breaking('stopped', 'It stops running, or stops being reconciled.');
 const WEAKENED = breaking('readiness-weakened', 'It counts as ready whether or not what it applies is working.');
 const UNREACHABLE = breaking('output-removed', 'It is no longer reached at the address that its clients have.');
+const isBlank = (value: unknown) => typeof value === 'string' && FAILURES.missingValue.test(value);
 const featureFlags = (config: KubeObject) =>
   listAt(config, RUNTIME_CONTAINERS).flatMap((one) =>
     textsAt(one, 'args').filter((arg) => arg.startsWith('--enable-')),
@@ -44,6 +46,10 @@ export const SERVICE: readonly EditRule[] = [
     ...breaking('output-removed', 'Its connection details are no longer written where they are read.'),
     path: /^spec\.(writeConnectionSecretToRef\.|connectionDetails\[\]\.toConnectionSecretKey$)/,
     when: wasSet,
+  },
+  {
+    ...breaking('output-removed', 'A value that it had is gone, and the template prints a placeholder for it.'),
+    when: (edit) => isBlank(edit.after) && wasSet(edit) && !isBlank(edit.before) && !DESCRIPTIVE.test(edit.path),
   },
   {
     ...UNREACHABLE,
