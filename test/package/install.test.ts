@@ -139,6 +139,16 @@ describe('the repository that init writes', () => {
     }
   });
 
+  test('does not synthesise a misspelt option, which tsx alone would ignore', () => {
+    const source = readText(folder, 'platform.ts');
+    writeFileSync(join(folder, 'platform.ts'), source.replace('{ xrd: cache }', '{ xrd: cache, lables: {} }'));
+    try {
+      expect(() => shell(folder, 'npm run synth')).toThrow(/'lables' does not exist/);
+    } finally {
+      writeFileSync(join(folder, 'platform.ts'), source);
+    }
+  });
+
   test('fails its workflow on a stale dist/, and on a change that deletes a resource', () => {
     writeFileSync(
       join(folder, 'platform.ts'),

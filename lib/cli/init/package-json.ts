@@ -31,7 +31,8 @@ export function packageJson(folder: string, library: string | undefined): object
     private: true,
     engines: own.engines,
     scripts: {
-      synth: 'cdk8s synth --check-upgrade=false',
+      // tsx checks no types, so a misspelt option would be left out of dist/ with no error.
+      synth: 'tsc && cdk8s synth --check-upgrade=false',
       lint: 'eslint',
       test: 'tsc && jest --ci',
       'test:update': 'jest --updateSnapshot',
