@@ -70,7 +70,7 @@ export interface DeleteOptions {
   readonly cascade?: 'background' | 'foreground';
 }
 
-/** A resource in a simulated cluster. It always shows the present, so keep it across passes. */
+/** A resource in a simulated cluster. Each read gives its current state, so one variable serves a whole test. */
 export class SimulatedResource<TBody = unknown, TStatus = unknown> {
   /** @internal */
   readonly _plane: ControlPlane;
@@ -126,8 +126,13 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
   /** @internal */
   get _object(): KubeObject {
     const object = this._server.get(this._reference);
-    if (!object) throw new InputError(`${this.toString()} does not exist.`);
-    return object;
+    if (object) return object;
+    const namespaces = this._server.index
+      .ofKind(groupKind(this._reference))
+      .filter(({ metadata }) => metadata.name === this.name)
+      .map(({ metadata }) => metadata.namespace);
+    const hint = namespaces.length > 0 ? ` To get one of that name, give its namespace: ${namespaces.join(', ')}.` : '';
+    throw new InputError(`${this.toString()} does not exist.${hint}`);
   }
 
   /** The value at a path such as `spec.containers[0].image` or `metadata.labels[example.org/team]`. */

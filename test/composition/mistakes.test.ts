@@ -180,6 +180,11 @@ test.each([
     'a.spec exists only inside its loop. Bring it out with collect()',
   ],
   [
+    "a loop's resource that is added to the composition",
+    (c, { spec }) => c.forEach(spec.list, key, (_each, item) => c.resource('a', Thing, { spec: { item } })),
+    "a: spec.list[] exists only inside its loop. Add what reads it to the loop's own scope",
+  ],
+  [
     "another composition's value",
     (c, { chart, xrd }) => {
       const other = new Composition(chart, 'other', { xrd, default: true });

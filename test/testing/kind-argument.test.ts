@@ -20,3 +20,12 @@ test.each(Object.entries(calls))('%s() refuses what is not a kind, and says what
     expect(() => call(given)).toThrow('takes a kind');
   }
 });
+
+test('a resource that is asked for in the wrong namespace says where it is', () => {
+  const ConfigMap = { apiVersion: 'v1', kind: 'ConfigMap' };
+  sim.apply({ ...ConfigMap, metadata: { name: 'theme', namespace: 'shop' } });
+  expect(() => sim.get(ConfigMap, 'theme').manifest).toThrow(
+    'ConfigMap default/theme does not exist. To get one of that name, give its namespace: shop.',
+  );
+  expect(() => sim.get(ConfigMap, 'other').manifest).toThrow(/does not exist\.$/);
+});

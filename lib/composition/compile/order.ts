@@ -70,7 +70,12 @@ function readProblem(one: Ref, model: Model, members: Set<Entry>, loop: LoopEntr
       : origin?.part === 'collected'
         ? origin.entry.loop.loop
         : source.loop;
-  if (!encloses(home, loop)) return 'exists only inside its loop. Bring it out with collect() on the loop.';
+  if (!encloses(home, loop)) {
+    return origin?.part === 'item' || origin?.part === 'index'
+      ? "exists only inside its loop. Add what reads it to the loop's own scope, which is the first parameter of its " +
+          'body, as in each.resource(...) or new RemoteObject(each, ...). For a list of all items, use map().'
+      : 'exists only inside its loop. Bring it out with collect() on the loop.';
+  }
   if (origin?.part === 'ready' && reader) {
     return 'can turn false at any time, and what was built on it would be deleted. Use dependsOn, or read it in status() or condition().';
   }
