@@ -15,13 +15,15 @@ export const pairs =
   };
 
 export function functionFlag(): Option {
-  return new Option('--function <name=host:port>', 'send a step to a running function; may be repeated').argParser(
+  const help = 'the address of a running function, for a pipeline step that is not built in; may be repeated';
+  return new Option('--function <name=host:port>', help).argParser(
     pairs('NAME=HOST:PORT, such as function-kcl=localhost:9443'),
   );
 }
 
 export function folderFlag(): Option {
-  const help = "where a step's template folder, KCL source or KCL dependency is; may be repeated";
+  const help =
+    'the local copy of a template folder, KCL source or KCL dependency that a pipeline step names; may be repeated';
   return new Option('--folder <name=path>', help).argParser(pairs('NAME=PATH, such as /templates=./templates'));
 }
 
@@ -39,11 +41,11 @@ export function exitCodes(failure: string): string {
 }
 
 export function crdsFlag(): Option {
-  const help = "the CRDs of kinds that are used, such as a provider's, for reference only; may be repeated";
+  const help = "CRDs that give the schemas of the kinds that you compose, such as a provider's; may be repeated";
   return new Option('--crds <path>', help).argParser(repeated);
 }
 
 export function excludeFlag(): Option {
-  const help = 'files in the folders that are not read, written as in a .gitignore; may be repeated';
+  const help = 'skip the files that match this .gitignore pattern; may be repeated';
   return new Option('--exclude <pattern>', help).argParser(repeated);
 }

@@ -44,8 +44,9 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   }
 
   /**
-   * The object as it was last seen, or absent if there is none. Unlike `observed`, nothing waits for it or remembers
-   * it, and a change in it is no new revision. So what rests on it is not protected from its vanishing.
+   * The object as it was last seen, or absent if there is none. Prefer `observed`: nothing waits for this value or
+   * keeps its last one, and a change in it runs no Job again. So a resource whose `when` or loop reads it is deleted as
+   * soon as the value is gone.
    */
   get lastSeen(): Expr<Observed<TBody, TStatus> | undefined> {
     const { entry, ledger } = this;

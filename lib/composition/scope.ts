@@ -33,7 +33,7 @@ export interface ForEachOptions<TItem> {
 /** The resources and look-ups of a loop. It is ready when all of them are. */
 export interface Loop<TRound = unknown> extends Dependable {
   /**
-   * One value from each round, in the order of the keys. Whatever reads the list waits until it is whole.
+   * One value for each item, in the order of the items' keys. Whatever reads the list waits until it is whole.
    *
    * @param key - Names the list, as a resource's key names the resource.
    * @param select - Is given what the loop's body returned.
@@ -41,9 +41,12 @@ export interface Loop<TRound = unknown> extends Dependable {
   collect<const T>(key: string, select: (round: TRound) => T): Expr<NonNullable<Resolved<T>>[]>;
 }
 
-/** A place for resources: a Composition, one round of a loop, or a construct of yours in either. */
+/** What resources are added to: a Composition, the `each` that a loop gives its body, or a construct of yours in either. */
 export class CompositionScope extends Construct {
-  /** Composes a resource in the control plane. Its key names it for good: a new key deletes it and creates another. */
+  /**
+   * Composes a resource in the control plane. Its key names it for good: a new key deletes it and creates another. For
+   * a resource on another cluster, use `RemoteObject`.
+   */
   resource<TBody, TStatus>(
     key: string,
     kind: Kind<TBody, TStatus>,
@@ -73,15 +76,15 @@ export class CompositionScope extends Construct {
   }
 
   /**
-   * Composes resources for each item of a list. Keys come from the items, so their order changes only the index. Equal
-   * items count once, and have the index of the first.
+   * Composes resources for each item of a list. Add them to `each`, under fixed keys, and the item's key is appended. So
+   * the order of the items changes only the index. Equal items count once, and have the index of the first.
    */
   forEach<const L extends List, TRound>(
     list: L,
     options: ForEachOptions<ItemOf<L>>,
     body: (each: CompositionScope, item: Expr<ItemOf<L>>, index: Expr<number>) => TRound,
   ): Loop<TRound>;
-  /** The same, for a function whose third parameter has a default and is no index. */
+  /** The same, for a body whose third parameter has a default value. That parameter is not given the index. */
   forEach<const L extends List, TRound>(
     list: L,
     options: ForEachOptions<ItemOf<L>>,

@@ -79,7 +79,7 @@ export interface XrdProps<TSpec extends z.ZodObject = z.ZodObject, TStatus exten
   /**
    * The longest name of an XR.
    *
-   * @default 63, which is Crossplane's limit
+   * @default - 63, which is Crossplane's limit
    */
   readonly maxNameLength?: number;
 

@@ -62,7 +62,10 @@ export function intOrString(): z.ZodUnion<readonly [z.ZodInt, z.ZodString]> {
   return z.union([z.int(), z.string()]);
 }
 
-/** An amount such as `500m`, `1Gi` or `2`. A rule reads it as `quantity(string(self))`. */
+/**
+ * An amount such as `500m`, `1Gi` or `2`. It may be a number, and the kinds in `k8s` take amounts as text, so put it in
+ * a manifest as ``str`${spec.cpu}` ``. A CEL rule reads it as `quantity(string(self))`.
+ */
 export function quantity(): z.ZodUnion<readonly [z.ZodInt, z.ZodString]> {
   return z.union([z.int(), z.string().max(32).regex(new RegExp(quantityPattern))]);
 }

@@ -9,6 +9,7 @@ const SECTIONS: [string, RegExp][] = [
   ['Built-in kinds', /^lib\/composition\/k8s/],
   ['Pipeline steps', /^lib\/composition\/steps?\b/],
   ['Compositions', /^lib\/composition\//],
+  ['cdk8s constructs', /^lib\/composed-chart\//],
   ['Expressions', /^lib\/expr\//],
   ['Readiness rules', /^lib\/readiness\//],
   ['Remote clusters', /^lib\/remote\//],
@@ -20,7 +21,6 @@ const SECTIONS: [string, RegExp][] = [
   ['GitOps output', /^lib\/gitops\//],
   ['Checks', /^lib\/checks\//],
   ['Testing', /^lib\/(testing|simulator|go-template|kubernetes|manifests)\//],
-  ['Other', /./],
 ];
 
 /** A longer type is one that the compiler works out. The API report has it in full. */
@@ -33,9 +33,15 @@ marked "not exported" is reached through the one that uses it.`;
 
 export function reference(entries: readonly Entry[], commands: readonly CommandEntry[]): string {
   const shown = entries.filter((entry) => entry.doors.length > 0 || hasProps(entry));
+  const headed = new Set<string>();
+  const headingOf = (entry: Entry) => {
+    const heading = headed.has(entry.name) ? `${entry.name} (${sectionTitleOf(entry)})` : entry.name;
+    headed.add(entry.name);
+    return heading;
+  };
   const sections = SECTIONS.map(([title]) => {
-    const own = shown.filter(({ file }) => SECTIONS.find(([, pattern]) => pattern.test(file))?.[0] === title);
-    return { title, blocks: own.length > 0 ? sectionOf(own) : [] };
+    const own = shown.filter((entry) => sectionTitleOf(entry) === title);
+    return { title, blocks: own.length > 0 ? sectionOf(own, headingOf) : [] };
   })
     .filter(({ blocks }) => blocks.length > 0)
     .concat({ title: 'Commands', blocks: commands.flatMap(commandOf) });
@@ -50,22 +56,28 @@ export function reference(entries: readonly Entry[], commands: readonly CommandE
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 
+function sectionTitleOf({ name, file }: Entry): string {
+  const section = SECTIONS.find(([, pattern]) => pattern.test(file));
+  if (!section) throw new Error(`${name} is in ${file}, which belongs to no section. Add a pattern to SECTIONS.`);
+  return section[0];
+}
+
 /** Users fill in or call these although they cannot name them. The tree behind an expression is not among them. */
 function hasProps({ file, declarations }: Entry): boolean {
   return /^lib\/(?!expr\/)/.test(file) && declarations.some((node) => membersOf(node).some((one) => commentOf(one)));
 }
 
-function sectionOf(entries: readonly Entry[]): string[] {
+function sectionOf(entries: readonly Entry[], headingOf: (entry: Entry) => string): string[] {
   const doors = [...new Set(entries.flatMap((entry) => entry.doors))];
   const isHeaded = ({ declarations }: Entry) => declarations.some((node) => membersOf(node).length > 0);
   const listed = entries.filter((entry) => !isHeaded(entry));
   return [
     `From ${doors.map(code).join(' and ')}.`,
     listed.flatMap(({ name, declarations }) => declarations.map((node) => itemOf(node, name))).join('\n'),
-    ...entries.filter(isHeaded).flatMap(({ name, doors, declarations }) => [
-      `### ${name}`,
-      ...declarations.flatMap((node) => [
-        `${code(oneLine(signatureOf(node).replace(/\{\n[^]*/, '')))}${doors.length > 0 ? '' : ', not exported'}`,
+    ...entries.filter(isHeaded).flatMap((entry) => [
+      `### ${headingOf(entry)}`,
+      ...entry.declarations.flatMap((node) => [
+        `${code(headOf(node))}${entry.doors.length > 0 ? '' : ', not exported'}`,
         commentOf(node),
         membersOf(node)
           .map((member) => itemOf(member))
@@ -73,6 +85,11 @@ function sectionOf(entries: readonly Entry[]): string[] {
       ]),
     ]),
   ];
+}
+
+/** A class or an interface without its members, which start at the last brace that ends an unindented line. */
+function headOf(node: ts.Node): string {
+  return oneLine(signatureOf(node).replace(/^([^]*^\S.*)\{\n[^]*/m, '$1'));
 }
 
 function membersOf(node: ts.Node): ts.Node[] {

@@ -26,3 +26,16 @@ test.each(Object.keys(DOORS))('the report has every value that %s exports, so no
   const names = new Set(declared.map(([, name, namespace]) => name ?? namespace));
   expect(Object.keys(module.require(door)).filter((name) => !names.has(name))).toEqual([]);
 });
+
+describe('the reference page', () => {
+  const page = files['docs/reference/api.md'];
+
+  test('has no heading twice, so that a link leads to the type that it means', () => {
+    const headings = page.match(/(?<=^#+ ).*/gm)!;
+    expect(headings.filter((heading, index) => headings.indexOf(heading) !== index)).toEqual([]);
+  });
+
+  test('gives the whole head of a class whose base has an object type in it', () => {
+    expect(page).toMatch(/^`class Xrd<.* implements Kind<\{ spec: .*>`$/m);
+  });
+});

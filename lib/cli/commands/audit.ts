@@ -14,10 +14,10 @@ import {
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
-  const levels = new Option('--fail-on <level>', 'unchecked also makes the exit code 1 for what could not be audited');
+  const levels = new Option('--fail-on <level>', 'exit with 1 on a gap, or also on what could not be audited');
   program
     .command('audit')
-    .description('Say, for each API and composed resource, whether drift is seen and what a green status is worth.')
+    .description('Say, for each API and composed resource, whether drift is noticed and whether Ready means working.')
     .argument('<path...>', 'files or folders that hold XRDs and compositions, and ideally the providers and some XRs')
     .addOption(formatFlag())
     .addOption(levels.choices(['gap', 'unchecked']).default('gap'))
@@ -25,7 +25,10 @@ export function register(program: Command, terminal: Terminal): void {
     .addOption(folderFlag())
     .addOption(crdsFlag())
     .addOption(excludeFlag())
-    .addHelpText('after', exitCodes('an answer that is a gap, or with --fail-on unchecked any verdict but sound'))
+    .addHelpText(
+      'after',
+      exitCodes('a gap, such as drift that goes unnoticed; with --fail-on unchecked, also what was not audited'),
+    )
     .action(
       async (
         paths: string[],

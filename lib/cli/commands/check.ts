@@ -6,14 +6,18 @@ import { crdsFlag, excludeFlag, exitCodes, folderFlag, formatFlag, functionFlag,
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
-  const levels = new Option('--fail-on <level>', 'the mildest level that makes the exit code 1');
+  const levels = new Option('--fail-on <level>', 'exit with 1 on a finding of this level or worse');
   program
     .command('check')
-    .description('Find what Crossplane would accept and then get wrong in silence.')
-    .argument('<path...>', 'files or folders of manifests')
+    .description('Find mistakes in XRDs, compositions and XRs that Crossplane would accept with no error.')
+    .argument('<path...>', 'files or folders of manifests, such as dist')
     .addOption(formatFlag('sarif'))
     .addOption(levels.choices(['error', 'warning', 'unchecked']).default('warning'))
-    .option('--suppress <rule=reason>', 'set a rule aside everywhere; may be repeated', pairs('RULE="the reason"'))
+    .option(
+      '--suppress <rule=reason>',
+      'ignore the findings of a rule, and say why; may be repeated',
+      pairs('RULE="the reason"'),
+    )
     .addOption(functionFlag())
     .addOption(folderFlag())
     .addOption(crdsFlag())

@@ -17,8 +17,11 @@ export function register(program: Command, terminal: Terminal): void {
   program
     .command('diff')
     .description('Print what a change would create, change, delete or break on a cluster that runs the old side.')
-    .argument('<old>', 'a folder or file, a git ref such as origin/main, or REF:FOLDER')
-    .argument('<new>', 'a folder or file')
+    .argument(
+      '<old>',
+      'what runs now: a folder or file, REF:FOLDER, or a git ref such as HEAD, at which the path of new is read',
+    )
+    .argument('<new>', 'what would replace it: a folder or file, such as dist after a synth')
     .addOption(formatFlag())
     .addOption(functionFlag())
     .addOption(folderFlag())
@@ -26,7 +29,7 @@ export function register(program: Command, terminal: Terminal): void {
     .addOption(excludeFlag())
     .option(
       '--acknowledge <id>',
-      'accept a breaking, destructive or unchecked change; * stands for any text; may be repeated',
+      'accept a change that blocks, by the id that the report gives; * stands for any text; may be repeated',
       repeated,
     )
     .addHelpText('after', exitCodes('a breaking, destructive or unchecked change that is not acknowledged'))

@@ -8,7 +8,7 @@ export function register(program: Command, terminal: Terminal): void {
     .command('init')
     .description('Write a new platform repository: an app, its tests and snapshots, and a CI workflow.')
     .argument('[dir]', 'the folder to write to; no file in it is overwritten', '.')
-    .option('--library <spec>', 'install this library from a tarball or a git URL, in place of its version range')
+    .option('--library <spec>', 'the tarball or git URL from which the new repository installs cdk8s-crossplane')
     .action(async (folder: string, { library }: { library?: string }) => {
       // eslint-disable-next-line @typescript-eslint/no-require-imports
       const { writeProject } = require('../init/write-project') as typeof import('../init/write-project');

@@ -28,7 +28,7 @@ export interface BackingCredentialsOptions {
    * Whether the server takes a new password when `passwordRotation` changes. A generated password is then made anew. If
    * you give the `password`, that is for you to do.
    *
-   * @default false, and admission refuses the edit
+   * @default - false, and the API server refuses a change of `passwordRotation`
    */
   readonly rotates?: boolean;
 
