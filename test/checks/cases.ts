@@ -858,6 +858,18 @@ export const cases: Case[] = [
   ],
   [
     'edit-cannot-apply',
+    'an edit of spec.stores[0].place',
+    (bad) => {
+      const region = '{{ if eq (first $xr.spec.stores).place `north` }}eu-west-1{{ else }}us-east-1{{ end }}';
+      const place = { ...text, enum: ['north', 'south'], default: 'north' };
+      const items = { type: 'object', properties: { place } };
+      return api(doc('bucket', { ...bucket, spec: { forProvider: { region } } }), {
+        stores: { type: 'array', items, minItems: 1, maxItems: 1, default: [{ place: 'north' }], ...frozen(bad) },
+      });
+    },
+  ],
+  [
+    'edit-cannot-apply',
     'another major version',
     (bad) =>
       api(doc('db', wrap(postgres('postgres:{{ $xr.spec.version }}', '/var/lib/postgresql/data', claim('1Gi')))), {
