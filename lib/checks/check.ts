@@ -6,7 +6,7 @@ import { isRule, RULES } from './catalogue';
 import { installedElsewhere } from './elsewhere';
 import { type Finding, type FindingLevel, LEVELS } from './finding';
 import { chartsOf, RENDER_CHART } from './helm-charts';
-import type { Inventory } from './inventory';
+import type { CompositionEntry, Inventory } from './inventory';
 import { loadInventories, type ReferenceOptions } from './load-inventories';
 import { sortFindings } from './reports/findings';
 import { writtenResources } from './resources';
@@ -87,6 +87,17 @@ export async function* problemsIn(
   }
 }
 
+/** Folders that are only guessed to be control planes share much. What they share, with the same XRs, is rendered once. */
+function newIn(): (inventory: Inventory, composition: CompositionEntry) => boolean {
+  const seen = new Set<string>();
+  return (inventory, composition) => {
+    if (inventory.widest === inventory) return true;
+    const sources = [composition.source, composition.xrd?.source, ...inventory.xrsOf(composition.type)];
+    const key = JSON.stringify(sources.map((one) => [one?.origin, one?.kustomized]));
+    return !seen.has(key) && Boolean(seen.add(key));
+  };
+}
+
 export async function check(input: ManifestInput, options: CheckOptions = {}): Promise<CheckResult> {
   requireUsable(options);
   const inventories = loadInventories(input, options);
@@ -101,14 +112,16 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   for (const { source, gap } of chartsOf(reader)) {
     if (gap !== undefined) ledger.add(notRendered, { at: { source }, message: gap, fix: RENDER_CHART });
   }
+  const isNew = newIn();
   for (const inventory of inventories) {
-    const { runs, gaps, branches: own } = await renderAll(inventory, { functions: options.functions });
+    const compositions = inventory.compositions.filter((one) => isNew(inventory, one));
+    const { runs, gaps, branches: own } = await renderAll(inventory, { functions: options.functions }, compositions);
     for (const gap of gaps) ledger.add(notRendered, gap);
     const problems = problemsIn(inventory, runs, installedElsewhere(input, inventory));
     for await (const [rule, problem] of problems) ledger.add(rule, problem);
     branches = sumOf(branches, own);
     checked.manifests += inventory.manifests.length;
-    checked.compositions += inventory.compositions.length;
+    checked.compositions += compositions.length;
     checked.xrs += runs.filter(({ outcome }) => outcome !== 'not simulated').length;
   }
   const failing = LEVELS.slice(0, LEVELS.indexOf(options.failOn ?? 'warning') + 1);

@@ -15,6 +15,8 @@ export type PlaceOf = (source: LoadedManifest) => string;
 
 export const isUnder = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
 
+export const isClusterFolder = (folder: string): boolean => CLUSTER_FOLDERS.test(folder);
+
 /** The copies of each object that is defined more than once. */
 export function copiesIn(inventory: Inventory): Map<string, LoadedManifest[]> {
   const named = inventory.manifests.filter(({ manifest }) => manifest.metadata?.name);
@@ -47,7 +49,7 @@ export function findClashes(inventory: Inventory, placeOf: PlaceOf): { clashes: 
       if (!other) continue;
       const fork = forkOf(placeOf(other), placeOf(source));
       const areOverlays = source.kustomized && other.kustomized && source.origin.file === other.origin.file;
-      if (fork && (areOverlays || fork.every((folder) => CLUSTER_FOLDERS.test(folder)))) {
+      if (fork && (areOverlays || fork.every(isClusterFolder))) {
         for (const folder of fork) planned.add(folder);
         continue;
       }

@@ -84,6 +84,8 @@ export interface Surroundings {
   readonly clashes?: readonly Clash[];
   /** Set where it is a folder that defines an object which another folder defines too. */
   readonly folder?: string;
+  /** All the folders together, where it is only a guess that they are for different control planes. */
+  readonly undivided?: Inventory;
 }
 
 export const RUNTIME_CONTAINERS = ['spec', 'deploymentTemplate', 'spec', 'template', 'spec', 'containers'] as const;
@@ -167,6 +169,11 @@ export class Inventory {
       return { source, name: nameOf(source), type, steps: this.stepsOf(source), xrd: this.xrdOf(type) };
     });
     this.compositionsByKind = groupBy(this.compositions, ({ type }) => groupKind(type));
+  }
+
+  /** Where to look before saying that something is not defined. */
+  get widest(): Inventory {
+    return this.surroundings.undivided ?? this;
   }
 
   /** The same control plane with other manifests. */

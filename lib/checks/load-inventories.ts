@@ -5,7 +5,7 @@ import { InputError } from '../manifests/input-error';
 import { type LoadedManifest, type ManifestInput, type Reading, readInput } from '../manifests/load';
 import { describePassedOver } from '../manifests/passing-over';
 import { loadReferenceCrds } from '../testing/reference-crds';
-import { findClashes, isUnder, type PlaceOf } from './clashes';
+import { findClashes, isClusterFolder, isUnder, type PlaceOf } from './clashes';
 import { groupBy } from './fields';
 import { Inventory, type Surroundings } from './inventory';
 
@@ -84,7 +84,7 @@ export function inventoriesOf(readings: readonly Reading[], options: ReferenceOp
       return innermost.map((folder) => {
         const foreign = folders.filter((other) => !isUnder(folder, other));
         const own = sources.filter((source) => !foreign.some((other) => isUnder(placeOf(source), other)));
-        return make(own, { clashes, folder });
+        return make(own, { clashes, folder, undivided: isClusterFolder(folder) ? undefined : whole });
       });
     }),
   );

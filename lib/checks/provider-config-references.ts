@@ -3,7 +3,7 @@ import { leavesOf } from '../kubernetes/field-path';
 import { groupOf } from '../kubernetes/manifest';
 import { groupBy, textAt } from './fields';
 import { isPlaceholder, mustDefine } from './references';
-import { isPatched } from './resources';
+import { isPatched, writtenResources } from './resources';
 import { listed, type Problem, type Scope } from './rule';
 import type { Resource } from './runs';
 
@@ -22,8 +22,10 @@ function isMadeUp({ run }: Resource, name: string): boolean {
 
 /** The managed resources whose provider config is not among the inputs. */
 export function* danglingProviderConfigs({ inventory, resources }: Scope): Generator<Problem> {
-  const configs = groupBy(resources.filter(isConfig), ({ manifest }) => groupOf(manifest.apiVersion));
+  const around = inventory.widest === inventory ? [] : writtenResources(inventory.widest);
+  const configs = groupBy([...resources, ...around].filter(isConfig), ({ manifest }) => groupOf(manifest.apiVersion));
   const holdsInstall = mustDefine(inventory, false);
+  const reported = new Set<string>();
   for (const resource of resources.filter(({ manifest, carrier }) => !carrier && isManagedResource(manifest))) {
     const { manifest, run } = resource;
     const group = groupOf(manifest.apiVersion);
@@ -45,12 +47,16 @@ export function* danglingProviderConfigs({ inventory, resources }: Scope): Gener
       )
       .map(({ metadata }) => metadata?.name ?? '');
     if (reachable.some((one) => one === name || isPlaceholder(one))) continue;
+    // One missing config is one mistake.
+    const key = JSON.stringify([configGroupsOf(group)[1], kind, namespace, name]);
+    if (reported.has(key)) continue;
+    reported.add(key);
     const others = reachable.length > 0 ? ` They define ${listed(reachable)}.` : '';
     yield {
       at: resource.site(['spec', 'providerConfigRef']),
       message: `${resource.label} uses the ${kind} ${namespace ? `${namespace}/` : ''}${name}, which the inputs do not define.${others}`,
-      // A provider's only configs may well be made by hand, beside their credentials.
-      level: family.length > 0 ? 'error' : 'warning',
+      // A provider's only configs may well be made by hand, beside their credentials. A real XR may name another.
+      level: family.length > 0 && (!run || run.source) ? 'error' : 'warning',
     };
   }
 }

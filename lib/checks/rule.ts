@@ -4,6 +4,8 @@ import type { Inventory } from './inventory';
 import type { Resource, Run } from './runs';
 import type { Site } from './site';
 
+export { listed } from '../kubernetes/spelling';
+
 export interface Problem {
   readonly at: Site;
   readonly message: string;
@@ -51,12 +53,6 @@ export interface StaticRule extends RuleText {
 /** A rule that may put XRs through further trials. */
 export interface Rule extends RuleText {
   check(scope: Scope): Iterable<Problem> | AsyncIterable<Problem>;
-}
-
-/** A few names, and how many more there are. */
-export function listed(names: Iterable<string>, most = 5): string {
-  const all = [...new Set(names)];
-  return all.slice(0, most).join(', ') + (all.length > most ? ` and ${all.length - most} more` : '');
 }
 
 /** Reports a rule's TypeError as something that was not checked, so that the other rules still run. */

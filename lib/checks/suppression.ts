@@ -20,8 +20,11 @@ export class Ledger {
   constructor(private readonly everywhere: Readonly<Record<string, string>> = {}) {}
 
   add(rule: Rule, { at, message, fix = rule.fix, level = rule.level }: Problem): void {
-    const known = this.entries.get(at.source) ?? new Map<string, Finding | SuppressedFinding>();
-    this.entries.set(at.source, known);
+    // Each Kustomization that lists a file has its own copy of the manifest.
+    const { origin, manifest } = at.source;
+    const place = origin.file === undefined ? at.source : JSON.stringify([origin, manifest.kind, manifest.metadata?.name]);
+    const known = this.entries.get(place) ?? new Map<string, Finding | SuppressedFinding>();
+    this.entries.set(place, known);
     const reason = this.reasonFor(rule.id, at);
     const key = JSON.stringify([rule.id, at.path, at.line, at.rendered ? '' : message, reason]);
     const earlier = known.get(key);

@@ -1,5 +1,5 @@
 import { basename, dirname, relative } from 'node:path';
-import type { FileTree } from './file-tree';
+import { listed } from '../kubernetes/spelling';
 
 /** A file in a folder that looks like a manifest, and was not read. */
 export interface PassedOverFile {
@@ -49,7 +49,7 @@ function testCaseFolders(texts: ReadonlyMap<string, string>): string[] {
  * @internal
  */
 export function unwantedIn(
-  tree: FileTree,
+  read: (path: string) => Uint8Array,
   folder: string,
   paths: readonly string[],
   exclude: readonly string[],
@@ -59,7 +59,7 @@ export function unwantedIn(
   const whole = patterns.filter(({ source }) => source.startsWith('^'));
   const isExcluded = (path: string) =>
     patterns.some((one) => one.test(fromFolder(path))) || whole.some((one) => one.test(slashed(path)));
-  const texts = new Map(paths.filter((path) => !isExcluded(path)).map((one) => [fromFolder(one), rawText(tree, one)]));
+  const texts = new Map(paths.filter((path) => !isExcluded(path)).map((one) => [fromFolder(one), rawText(read(one))]));
   const cases = testCaseFolders(texts);
   const isTest = (path: string, text: string) =>
     ASSERTION.test(basename(path)) ||
@@ -81,8 +81,8 @@ export function unwantedIn(
  *
  * @internal
  */
-export function rawText(tree: FileTree, path: string): string {
-  return new TextDecoder().decode(tree.read(path)).replaceAll('\0', '');
+export function rawText(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes).replaceAll('\0', '');
 }
 
 /**
@@ -108,7 +108,6 @@ const REASONS = { excluded: 'as excluded', test: 'as parts of tests', 'not-a-man
 export function describePassedOver(files: readonly PassedOverFile[] = []): string[] {
   return Object.entries(REASONS).flatMap(([reason, words]) => {
     const names = files.filter((one) => one.reason === reason).map(({ file }) => file);
-    const more = names.length > 3 ? ` and ${names.length - 3} more` : '';
-    return names.length > 0 ? [`Passed over ${words}: ${names.slice(0, 3).join(', ')}${more}.`] : [];
+    return names.length > 0 ? [`Passed over ${words}: ${listed(names, 3)}.`] : [];
   });
 }

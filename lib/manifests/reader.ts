@@ -1,7 +1,7 @@
 import { basename, dirname, join, normalize, relative } from 'node:path';
 import { loadText } from './documents';
-import { disk, type FileTree, textOf } from './file-tree';
-import { type InputFile, KUSTOMIZATION_NAMES } from './files';
+import { disk, type FileTree } from './file-tree';
+import { decodeText, type InputFile, KUSTOMIZATION_NAMES } from './files';
 import { chartAround, renderChart } from './helm-template';
 import { InputError } from './input-error';
 import { type Kustomization, kustomizationIn, readKustomization } from './kustomization';
@@ -25,9 +25,19 @@ function mayHoldManifests(text: string): boolean {
 }
 
 /** Reads the manifests of one file. */
-export function loadFile({ path, found }: InputFile, tree: FileTree = disk): LoadedManifest[] {
-  const text = textOf(tree, path);
+export function loadFile({ path, found }: InputFile, tree = disk, bytes = tree.read(path)): LoadedManifest[] {
+  const text = decodeText(bytes, tree.nameOf(path));
   return found && !mayHoldManifests(text) ? [] : loadText(text, tree.nameOf(path), found);
+}
+
+/** As `loadFile`, but undefined for a template, or another tool's file, that was only found in a folder. */
+export function loadIfManifest(file: InputFile, tree = disk, bytes = tree.read(file.path)): LoadedManifest[] | undefined {
+  try {
+    return loadFile(file, tree, bytes);
+  } catch (error) {
+    if (!file.found || !(error instanceof InputError) || isBrokenManifest(rawText(bytes))) throw error;
+    return undefined;
+  }
 }
 
 /**
@@ -56,6 +66,8 @@ export class Reader {
   private readonly claimed = new Set<string>();
   /** The path of each file that was read, by the name that origins have for it. */
   private readonly named = new Map<string, string>();
+  /** The files that were looked at to tell what they are for, until their manifests are read. */
+  private readonly bytes = new Map<string, Uint8Array>();
   private readonly seen = new Set<string>();
   private readonly built = new Map<Kustomization, LoadedManifest[] | 'under way'>();
 
@@ -68,7 +80,7 @@ export class Reader {
     this.files = new Map(paths.map((path) => [path, tree.list(path)]));
     for (const [given, files] of this.files) {
       const found = files.filter((file) => file.found).map(({ path }) => path);
-      const unwanted = unwantedIn(tree, given, fixtures ? [] : found, exclude);
+      const unwanted = unwantedIn((path) => this.bytesOf(path), given, fixtures ? [] : found, exclude);
       this.unwanted.set(given, unwanted);
       for (const path of found) {
         if (KUSTOMIZATION_NAMES.includes(basename(path)) && !unwanted.has(path)) this.discover(dirname(path));
@@ -99,7 +111,8 @@ export class Reader {
   }
 
   read(given: string): LoadedManifest[] {
-    return (this.files.get(given) ?? []).flatMap((file) => {
+    const files = this.files.get(given) ?? [];
+    const sources = files.flatMap((file) => {
       const id = this.tree.idOf(file.path);
       if (this.seen.has(id) || (file.found && this.claimed.has(id))) return [];
       const reason = this.unwanted.get(given)?.get(file.path);
@@ -114,11 +127,13 @@ export class Reader {
       if (owner && this.tree.idOf(owner.path) === id) return this.buildWhole(owner);
       // An empty list keeps a tool from applying a folder with the one above it. Something else applies what is there.
       if (!owner || (owner.resources.length === 0 && !('resources' in owner.unbuilt))) return this.load(file);
-      if (!mayHoldManifests(rawText(this.tree, file.path))) return [];
+      if (!mayHoldManifests(rawText(this.bytesOf(file.path)))) return [];
       const earlier = this.unlisted.get(owner.path) ?? [];
       this.unlisted.set(owner.path, [...earlier, relative(dirname(owner.path), file.path)]);
       return [];
     });
+    for (const { path } of files) this.bytes.delete(path);
+    return sources;
   }
 
   /** The path of a manifest's file in the tree. */
@@ -137,13 +152,15 @@ export class Reader {
     this.named.set(tree.nameOf(file.path), file.path);
     const folder = file.found ? chartAround(tree, file.path) : undefined;
     if (folder !== undefined) return this.loadTemplate(file, folder);
-    try {
-      return loadFile(file, tree);
-    } catch (error) {
-      if (!file.found || !(error instanceof InputError) || isBrokenManifest(rawText(tree, file.path))) throw error;
-      this.skip(file.path, 'not-a-manifest');
-      return [];
-    }
+    const sources = loadIfManifest(file, tree, this.bytesOf(file.path));
+    if (!sources) this.skip(file.path, 'not-a-manifest');
+    return sources ?? [];
+  }
+
+  private bytesOf(path: string): Uint8Array {
+    const bytes = this.bytes.get(path) ?? this.tree.read(path);
+    this.bytes.set(path, bytes);
+    return bytes;
   }
 
   /** The first template of a chart gives all that Helm renders. Without Helm, each gives what it is as it stands. */
@@ -157,10 +174,10 @@ export class Reader {
     }
     if (chart.cause === undefined) return [];
     try {
-      const sources = loadFile(file, this.tree);
+      const sources = loadFile(file, this.tree, this.bytesOf(file.path));
       // A Composition may have a template of its own. Elsewhere, braces are Helm's.
       const hasComposition = sources.some(({ manifest }) => manifest.kind === 'Composition');
-      if (hasComposition || !rawText(this.tree, file.path).includes('{{')) return sources;
+      if (hasComposition || !rawText(this.bytesOf(file.path)).includes('{{')) return sources;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
     }
@@ -171,7 +188,7 @@ export class Reader {
   /** Notes a file that is passed over, unless nobody would have taken it for a manifest. */
   private skip(path: string, reason: PassedOverFile['reason']): void {
     const isNotable = reason === 'excluded' || KUSTOMIZATION_NAMES.includes(basename(path));
-    if (isNotable || mayHoldManifests(rawText(this.tree, path))) this.skipped.set(path, reason);
+    if (isNotable || mayHoldManifests(rawText(this.bytesOf(path)))) this.skipped.set(path, reason);
   }
 
   /** The objects of a Kustomization that no other lists. Kustomize builds them if it has to, and can. */

@@ -49,7 +49,7 @@ export class ControlPlane implements PlaneState {
   private readonly reconcilers = new Map<string | undefined, CompositeReconciler>();
 
   constructor(readonly options: SimulatorOptions) {
-    this.functions = new FunctionRegistry(this.server, options.functions);
+    this.functions = new FunctionRegistry(this.server, options.functions, options.folders);
     this.server.beforeDelete = (object, cascade) => {
       this.usages.guard(object, cascade);
       this.configs.hold(object);
@@ -62,6 +62,21 @@ export class ControlPlane implements PlaneState {
   apply(server: ApiServer, sources: readonly LoadedManifest[]): KubeObject[] {
     const definitions = new Map(sources.filter(isDefinition).map((one) => [one, applyGiven(this, server, one)]));
     return sources.map((source) => definitions.get(source) ?? applyGiven(this, server, source));
+  }
+
+  /** As `apply`, but a manifest that is refused is left out, unless it is needed. */
+  applyAccepted(sources: readonly LoadedManifest[], isNeeded: (source: LoadedManifest) => boolean) {
+    const applied: KubeObject[] = [];
+    const refusals: string[] = [];
+    for (const source of [...sources.filter(isDefinition), ...sources.filter((one) => !isDefinition(one))]) {
+      try {
+        applied.push(applyGiven(this, this.server, source));
+      } catch (error) {
+        if (!(error instanceof InputError) || isNeeded(source)) throw error;
+        refusals.push(error.message);
+      }
+    }
+    return { applied, refusals };
   }
 
   learn(server: ApiServer, object: KubeObject): void {

@@ -11,6 +11,21 @@ export interface SimulatorOptions {
   readonly functions?: Readonly<Record<string, CompositionFunction | string>>;
 
   /**
+   * The files that steps name, as paths on this machine. The key is a path in the function's container, the address of
+   * a KCL source without its tag, or the name of a KCL dependency.
+   *
+   * @default - only what is mounted from a ConfigMap, or is in the composition's repository
+   */
+  readonly folders?: Readonly<Record<string, string>>;
+
+  /**
+   * Patterns for the files in the input's folders that are not read, written as in a .gitignore.
+   *
+   * @default - only tests and templates are passed over
+   */
+  readonly exclude?: readonly string[];
+
+  /**
    * Decides every random value.
    *
    * @default 0

@@ -41,6 +41,7 @@ export interface RenderOptions {
   readonly composition?: string;
   readonly settle?: boolean;
   readonly functions?: Readonly<Record<string, string>>;
+  readonly folders?: Readonly<Record<string, string>>;
 }
 
 export interface Rendered {
@@ -73,6 +74,14 @@ function standIn({ manifest }: LoadedManifest): Definition {
   const scope = manifest.metadata?.namespace ? 'Namespaced' : 'Cluster';
   const spec = { group: groupOf(manifest.apiVersion), names: { kind: manifest.kind }, scope, versions };
   return new Definition({ apiVersion: 'apiextensions.crossplane.io/v2', spec });
+}
+
+/** Tells the XRD and the Compositions of an XR or a claim from those of other APIs. */
+function definesApiOf({ manifest: { kind } }: LoadedManifest, sources: readonly LoadedManifest[]) {
+  const claimed = sources.find(({ manifest }) => valueAt(manifest, 'spec.claimNames.kind') === kind);
+  const xrKind = valueAt(claimed?.manifest, 'spec.names.kind') ?? kind;
+  return ({ manifest }: LoadedManifest) =>
+    ['spec.names.kind', 'spec.compositeTypeRef.kind'].some((path) => valueAt(manifest, path) === xrKind);
 }
 
 const COMPOSITION = { apiVersion: 'apiextensions.crossplane.io/v1', kind: 'Composition' };
@@ -186,7 +195,7 @@ export async function render(xrFile: string, paths: readonly string[], options: 
   if (!source || more.length > 0) {
     throw new InputError(`${xrFile} must hold one XR, and holds ${source ? more.length + 1 : 'no'} manifests.`);
   }
-  const sim = new Simulator([], { functions: options.functions });
+  const sim = new Simulator([], { functions: options.functions, folders: options.folders });
   const { _plane: plane, _server: server } = sim;
   const warnings: string[] = [];
   const apply = (sources: readonly LoadedManifest[]) => plane.apply(server, sources);
@@ -217,18 +226,12 @@ export async function render(xrFile: string, paths: readonly string[], options: 
   }
   const isEssential = (one: LoadedManifest) => isDefinition(one) || groupKind(one.manifest) === compositionKind;
   for (const { manifest } of loadReferenceCrds(options.crds)) server.kinds.addCrd(manifest as KubeObject);
-  apply(found.filter(isEssential));
-  const others = found
-    .filter((one) => !isEssential(one))
-    .flatMap((one) => {
-      try {
-        return apply([one]);
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        warnings.push(`left out: ${error.message}`);
-        return [];
-      }
-    });
+  const essential = plane.applyAccepted(found.filter(isEssential), definesApiOf(source, found));
+  const others = plane.applyAccepted(
+    found.filter((one) => !isEssential(one)),
+    () => false,
+  );
+  warnings.push(...[...essential.refusals, ...others.refusals].map((refusal) => `left out: ${refusal}`));
 
   const type: TypeName = source.manifest;
   const known = server.kinds.get(type);
@@ -246,7 +249,7 @@ export async function render(xrFile: string, paths: readonly string[], options: 
   const composition = chooseComposition(plane, applied, xrd, options.composition);
   for (const [index, object] of observed.entries()) checkObserved(inPlace[index] ?? source, applied, object);
   pin(plane, applied, xrd, composition, observed);
-  for (const object of [...required, ...observed, ...others]) {
+  for (const object of [...required, ...observed, ...others.applied]) {
     if (object.metadata.uid !== applied.metadata.uid) plane.states.keep(object);
   }
 

@@ -34,7 +34,7 @@ export class Simulator extends SimulatedCluster {
   constructor(input: ManifestInput, options: SimulatorOptions = {}) {
     const plane = new ControlPlane(options);
     super(plane, plane.server);
-    this.apply(input);
+    plane.apply(plane.server, loadApplicable(input, { exclude: options.exclude }));
   }
 
   /** The XRs that no other XR composed. */

@@ -1,9 +1,9 @@
 import { segments } from '../../kubernetes/field-path';
 import { helmChartOf } from '../delivery';
-import { textAt } from '../fields';
+import { groupBy, textAt } from '../fields';
 import { inputProblems } from '../../simulator/functions/input-problems';
 import { functionOfInput } from '../inventory';
-import type { StaticRule } from '../rule';
+import { listed, type StaticRule } from '../rule';
 
 /** These do their work with no input at all. */
 const NEEDS_NO_INPUT = [
@@ -33,12 +33,17 @@ export const functionInputInvalid: StaticRule = {
         )?.[1];
         const mayBeLater = installed === undefined || installed.localeCompare(version, 'en', { numeric: true }) > 0;
         // A patch may yet add what is missing.
-        for (const problem of problems.filter(({ incomplete }) => !(incomplete && source.kustomized?.unfinished))) {
+        const certain = problems.filter(({ incomplete }) => !(incomplete && source.kustomized?.unfinished));
+        // A mistake that is repeated in the items of a list is shown once.
+        const alike = groupBy(certain, (one) => `${one.path.replace(/\[\d+\]/g, '')} ${one.message}`);
+        for (const [problem, ...others] of alike.values()) {
+          if (!problem) continue;
+          const more = others.length > 0 ? ` The same holds for ${listed(others.map((one) => one.path), 3)}.` : '';
           const isDoubtful = mayBeLater && problem.undeclared === 'unknown';
           const reason = `${problem.path}: ${problem.message}`.replace(/[^?]$/, '$&.');
           yield {
             at: { source, path: [...path, 'input', ...segments(problem.path)] },
-            message: `${runs}${isDoubtful ? ` ${version}` : ''} refuses the input of step "${name}": ${reason}`,
+            message: `${runs}${isDoubtful ? ` ${version}` : ''} refuses the input of step "${name}": ${reason}${more}`,
             level: isDoubtful ? 'warning' : 'error',
           };
         }

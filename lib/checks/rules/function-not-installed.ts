@@ -13,7 +13,7 @@ export const functionNotInstalled: StaticRule = {
   fix: 'Install the Function, or correct functionRef.name.',
 
   *check(scope) {
-    const { inventory } = scope;
+    const inventory = scope.inventory.widest;
     const functions = inventory.packages.filter(({ kind }) => kind === 'Function');
     const installed = new Set(functions.map(({ name }) => name));
     const isCertain = mustDefine(inventory, functions.length > 0) && !hasConfigurations(inventory);

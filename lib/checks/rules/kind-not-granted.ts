@@ -28,7 +28,7 @@ export const kindNotGranted: StaticRule = {
   fix: 'Grant it in a ClusterRole labelled rbac.crossplane.io/aggregate-to-crossplane: "true".',
 
   *check(scope) {
-    const { inventory } = scope;
+    const inventory = scope.inventory.widest;
     const composed = scope.resources.filter(({ composition, carrier }) => composition && !carrier);
     if (composed.length === 0 || scope.isElsewhere('rbac')) return;
     const { grants, complete } = grantsOn(inventory);

@@ -79,7 +79,7 @@ export const referenceUnresolved: StaticRule = {
   fix: 'Correct the name, or add what it names to the paths that are checked.',
 
   *check(scope) {
-    const { inventory } = scope;
+    const inventory = scope.inventory.widest;
     const xrds = mustDefine(inventory, inventory.compositions.length > 0) ? inventory.xrds : [];
     const mayBePackaged = [
       ...xrds.flatMap((xrd) => [...xrdReferences(inventory, xrd), ...xrReferences(inventory, xrd)]),

@@ -1,16 +1,19 @@
 import { xrdKind } from '../../kubernetes/crossplane-kinds';
 import { segments } from '../../kubernetes/field-path';
-import { groupKind, groupOf } from '../../kubernetes/manifest';
+import { groupKind, groupOf, type TypeName } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { admit } from '../../schema/admission';
 import { intendedBy } from '../../kubernetes/spelling';
+import type { LoadedManifest } from '../../manifests/origin';
+import { isUnder } from '../clashes';
 import { textAt } from '../fields';
+import type { Inventory } from '../inventory';
 import { levelOfUndefined } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type Rule, type Scope } from '../rule';
 
 /** A kind of another group may be defined somewhere else, though it differs from one of ours by a letter. */
-function* undefinedKinds({ inventory, resources }: Scope): Generator<Problem> {
+function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope): Generator<Problem> {
   const types = inventory.ofKind(xrdKind).flatMap(({ manifest }) =>
     ['names', 'claimNames'].flatMap((names) => {
       const kind = textAt(manifest, ['spec', names, 'kind']);
@@ -18,12 +21,15 @@ function* undefinedKinds({ inventory, resources }: Scope): Generator<Problem> {
     }),
   );
   const defined = types.map(groupKind);
+  const reported = new Set<string>();
   const groups = new Set(types.map(({ apiVersion }) => groupOf(apiVersion)));
   // An XRD too damaged to name its kind has a finding of its own.
   if (types.length === 0 || inventory.xrds.length < inventory.ofKind(xrdKind).length) return;
   for (const resource of resources.filter(({ manifest, carrier }) => !carrier && !inventory.kinds.get(manifest))) {
     const kind = groupKind(resource.manifest);
-    if (defined.includes(kind)) continue;
+    if (defined.includes(kind) || reported.has(kind)) continue;
+    // One missing XRD is one mistake.
+    reported.add(kind);
     const isOurs = groups.has(groupOf(resource.manifest.apiVersion));
     const intended = intendedBy(kind, defined);
     if (intended === undefined && !isOurs) continue;
@@ -38,6 +44,15 @@ function* undefinedKinds({ inventory, resources }: Scope): Generator<Problem> {
   }
 }
 
+function isAmbiguous({ xrds }: Inventory, type: TypeName): boolean {
+  const copies = xrds.filter((xrd) => groupKind(xrd.type) === groupKind(type));
+  return copies.some(({ definition }) => !equal(definition.spec, copies[0]?.definition.spec));
+}
+
+function isInOwnFolder({ surroundings: { reader, folder = '' } }: Inventory, source: LoadedManifest): boolean {
+  return isUnder(reader?.placeOf(source.kustomized?.by[0] ?? reader.pathOf(source) ?? '') ?? '', folder);
+}
+
 export const xrRefused: Rule = {
   id: 'xr-refused',
   level: 'error',
@@ -50,9 +65,10 @@ export const xrRefused: Rule = {
     yield* undefinedKinds(scope);
     for (const { type } of new Set(inventory.xrds.map((xrd) => inventory.xrdOf(xrd.type) ?? xrd))) {
       // Which of two XRDs for one kind would judge the XR is not known, and the clash is reported.
-      const copies = inventory.xrds.filter((xrd) => groupKind(xrd.type) === groupKind(type));
-      if (copies.some(({ definition }) => !equal(definition.spec, copies[0]?.definition.spec))) continue;
+      if (isAmbiguous(inventory, type)) continue;
+      const mayHaveOther = isAmbiguous(inventory.widest, type);
       for (const source of inventory.xrsOf(type).filter((one) => !isRecord(one))) {
+        if (mayHaveOther && !isInOwnFolder(inventory, source)) continue;
         const { status: _status, ...xr } = (source.claim ?? source).manifest;
         const { schemas } = inventory.kinds.get(xr) ?? {};
         const schema = schemas?.get(xr.apiVersion);

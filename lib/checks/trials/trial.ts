@@ -15,7 +15,6 @@ import type {
 } from '../../simulator/functions/protocol';
 import type { SimulatorOptions } from '../../simulator/options';
 import { choosing } from '../../testing/choosing';
-import { keepingOrigins } from '../../testing/input';
 import { sampleXr } from '../../testing/scenarios/sample-xr';
 import { Simulator } from '../../testing/simulator';
 import type { SimulatedXr } from '../../testing/xr';
@@ -89,7 +88,9 @@ export class Trial {
     const recording = Object.entries(RECORDED).map(([name, run]) => [name, this.recording(run)] as const);
     const functions = { ...Object.fromEntries(recording), ...options.functions };
     this.xrds = xrds;
-    this.sim = new Simulator(keepingOrigins(sources), { ...options, functions });
+    this.sim = new Simulator([], { ...options, functions });
+    // What else is refused has a finding of its own, and must not keep this composition from being checked.
+    this.sim._plane.applyAccepted(sources, (one) => one === composition.source || one === subject.xrd.source);
     this.sim._plane.targets.assumesConfigs = true;
     this.xr = this.sim.applyXr(choosing(appliedXr(subject), subject.xrd.definition, composition.source.manifest));
     for (const step of listAt(composition.source.manifest, 'spec.pipeline')) {

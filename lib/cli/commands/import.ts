@@ -1,5 +1,8 @@
 import type { Command } from 'commander';
 import { counted } from '../../checks/reports/text';
+import { describePassedOver } from '../../manifests/passing-over';
+import { excludeFlag } from '../flags';
+import type { ImportOptions } from '../import/import-kinds';
 import { showProgress } from '../progress';
 import type { Terminal } from '../terminal';
 
@@ -19,7 +22,8 @@ export function register(program: Command, terminal: Terminal): void {
     .requiredOption('-o, --output <dir>', 'the folder to write to; what an earlier import left there is replaced')
     .option('-k, --kind <name>', 'import only this Kind, Kind.group or *.group; repeat it, or use commas', addKinds)
     .option('--no-doc-comments', 'leave the descriptions out of the types')
-    .action(async (sources: string[], options: { output: string; docComments: boolean; kind?: string[] }) => {
+    .addOption(excludeFlag())
+    .action(async (sources: string[], options: ImportOptions & { kind?: string[] }) => {
       // eslint-disable-next-line @typescript-eslint/no-require-imports
       const { importKinds } = require('../import/import-kinds') as typeof import('../import/import-kinds');
       const progress = showProgress(terminal, (done, total) => `Read ${done} of ${counted(total, 'file')}`);
@@ -30,6 +34,7 @@ export function register(program: Command, terminal: Terminal): void {
       }).finally(progress.clear);
 
       const { output } = options;
+      for (const note of describePassedOver(result.passedOver)) terminal.err(`note: ${note}\n`);
       for (const note of result.notes) terminal.err(`warning: ${note}\n`);
       terminal.out(`Imported ${counted(result.kinds, 'kind')} in ${counted(result.groups, 'group')} into ${output}.\n`);
       if (result.removed.length > 0) {

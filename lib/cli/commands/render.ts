@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { RenderOptions } from '../../testing/render';
-import { crdsFlag, excludeFlag, functionFlag, type Pairs, repeated } from '../flags';
+import { crdsFlag, excludeFlag, folderFlag, functionFlag, type Pairs, repeated } from '../flags';
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
@@ -14,9 +14,10 @@ export function register(program: Command, terminal: Terminal): void {
     .option('--composition <name>', 'the composition to use, in place of the one that the XR would get')
     .option('--settle', 'make each resource healthy as it appears, and go on until nothing changes')
     .addOption(functionFlag())
+    .addOption(folderFlag())
     .addOption(crdsFlag())
     .addOption(excludeFlag())
-    .action(async (xr: string, paths: string[], options: RenderOptions & { function?: Pairs }) => {
+    .action(async (xr: string, paths: string[], options: RenderOptions & { function?: Pairs; folder?: Pairs }) => {
       /* eslint-disable @typescript-eslint/no-require-imports */
       const { render } = require('../../testing/render') as typeof import('../../testing/render');
       const { printYaml } = require('../../manifests/print') as typeof import('../../manifests/print');
@@ -24,6 +25,7 @@ export function register(program: Command, terminal: Terminal): void {
       const { documents, notes, warnings, error } = await render(xr, paths, {
         ...options,
         functions: options.function,
+        folders: options.folder,
       });
       for (const note of notes) terminal.err(`note: ${note}\n`);
       for (const warning of warnings) terminal.err(`warning: ${warning}\n`);

@@ -1,5 +1,6 @@
 import { describeOrigin } from '../../manifests/load';
 import { InputError } from '../../manifests/input-error';
+import { describePassedOver, type PassedOverFile } from '../../manifests/passing-over';
 import { sortBy } from '../../kubernetes/values';
 import { type Generator, writeGeneratedFolder } from '../generated-folder';
 import { type Definition, isDefinition, readDefinition } from './definition';
@@ -29,6 +30,13 @@ export interface ImportOptions {
   readonly kinds?: readonly string[];
 
   /**
+   * Patterns for the files in folders that are not read, written as in a .gitignore.
+   *
+   * @default - only tests and templates are passed over
+   */
+  readonly exclude?: readonly string[];
+
+  /**
    * Called after each file, URL or package is read.
    *
    * @default - nothing is reported
@@ -43,6 +51,7 @@ export interface ImportResult {
   readonly removed: readonly string[];
   /** What could not be carried over. */
   readonly notes: readonly string[];
+  readonly passedOver: readonly PassedOverFile[];
 }
 
 interface ImportedKind {
@@ -57,7 +66,8 @@ const IMPORT: Generator = { command: 'import', extension: '.ts', depth: 2, comme
 
 /** Writes typed kinds for the CRDs and XRDs of some sources. If anything fails, the folder stays as it was. */
 export async function importKinds(sources: readonly string[], options: ImportOptions): Promise<ImportResult> {
-  const plan = sources.map((source) => ({ source, readings: readingsOf(source) }));
+  const passedOver: PassedOverFile[] = [];
+  const plan = sources.map((source) => ({ source, readings: readingsOf(source, options.exclude ?? [], passedOver) }));
   const total = plan.reduce((sum, { readings }) => sum + readings.length, 0);
   const byName = new Map<string, ImportedKind>();
   const choice = new KindChoice(options.kinds ?? []);
@@ -74,7 +84,10 @@ export async function importKinds(sources: readonly string[], options: ImportOpt
       }
       options.onProgress?.(++done, total);
     }
-    if (!found) throw new InputError(`${source} holds no CustomResourceDefinition or CompositeResourceDefinition.`);
+    if (!found) {
+      const lack = `${source} holds no CustomResourceDefinition or CompositeResourceDefinition.`;
+      throw new InputError([lack, ...describePassedOver(passedOver)].join(' '));
+    }
   }
 
   choice.checkAllFound();
@@ -89,6 +102,7 @@ export async function importKinds(sources: readonly string[], options: ImportOpt
     groups: groups.size,
     removed: writeGeneratedFolder(options.output, files, IMPORT),
     notes: kinds.flatMap(({ notes }) => notes),
+    passedOver,
   };
 }
 

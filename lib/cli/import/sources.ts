@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { splitPackage } from '../../kubernetes/package-reference';
-import { checkSize, decodeText, listFiles } from '../../manifests/files';
+import { checkSize, decodeText, listFiles, readBytes } from '../../manifests/files';
 import { InputError } from '../../manifests/input-error';
-import { type LoadedManifest, loadFile, loadText } from '../../manifests/load';
+import { type LoadedManifest, loadText } from '../../manifests/load';
+import { type PassedOverFile, unwantedIn } from '../../manifests/passing-over';
+import { loadIfManifest } from '../../manifests/reader';
 import { download, statusOf } from './download';
 import { readPackageFile } from './package-file';
 import { pullPackage } from './registry';
@@ -10,8 +12,12 @@ import { pullPackage } from './registry';
 /** A file, a URL or a package. Each is read in its turn, so that a whole provider is never in memory as parsed YAML. */
 export type Reading = () => Iterable<LoadedManifest> | Promise<Iterable<LoadedManifest>>;
 
-/** What there is to read at a source. */
-export function readingsOf(source: string): Reading[] {
+/**
+ * What there is to read at a source.
+ *
+ * @param passedOver - Is given the files of a folder that are not read.
+ */
+export function readingsOf(source: string, exclude: readonly string[], passedOver: PassedOverFile[]): Reading[] {
   if (/^https?:\/\//i.test(source)) return [async () => loadText(await downloadText(source), source)];
   if (/\.xpkg$/i.test(source)) return [async () => manifestsIn(await readPackageFile(source), source)];
 
@@ -30,7 +36,15 @@ export function readingsOf(source: string): Reading[] {
   if (/^[a-z]{2,}:\/\//i.test(source)) {
     throw new InputError(`Cannot read ${source}: give a file, a folder, a package, or an http or https URL.`);
   }
-  return listFiles(source).map((file) => () => loadFile(file));
+  const files = listFiles(source);
+  const found = files.filter((file) => file.found).map(({ path }) => path);
+  const unwanted = unwantedIn(readBytes, source, found, exclude);
+  return files.map((file) => () => {
+    const reason = unwanted.get(file.path);
+    const sources = reason ? undefined : loadIfManifest(file);
+    if (!sources) passedOver.push({ file: file.path, reason: reason ?? 'not-a-manifest' });
+    return sources ?? [];
+  });
 }
 
 function* manifestsIn(packageYaml: Buffer, source: string): Iterable<LoadedManifest> {

@@ -18,6 +18,7 @@ export class FunctionRegistry {
   constructor(
     private readonly server: ApiServer,
     functions: Readonly<Record<string, CompositionFunction | string>> = {},
+    private readonly folders?: Readonly<Record<string, string>>,
   ) {
     this.given = mapValues(functions, (one) => (typeof one === 'string' ? grpcFunction(one) : one));
   }
@@ -70,7 +71,7 @@ export class FunctionRegistry {
     );
     const known = this.wholeInputs.get(step);
     if (known?.source === source && equal(known.mounts, mounts)) return known.input;
-    const input = gather(step.input ?? {}, new StepFiles(source, mounts));
+    const input = gather(step.input ?? {}, new StepFiles(source, mounts, this.folders));
     this.wholeInputs.set(step, { source, mounts, input });
     return input;
   }

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, posix } from 'node:path';
 import { valueAt } from '../../kubernetes/field-path';
+import { listAt, textAt } from '../../kubernetes/fields';
 import type { Manifest } from '../../kubernetes/manifest';
 import { isMapping, own } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
@@ -25,8 +26,6 @@ export interface Mount {
   readonly files: readonly (readonly [path: string, text: string])[];
 }
 
-const listAt = (root: unknown, path: string): unknown[] => [valueAt(root, path) ?? []].flat();
-const textAt = (root: unknown, path: string) => [valueAt(root, path)].find((one) => typeof one === 'string');
 const fromTop = (path: string) => posix.join('/', path).slice(1).replace(/\/$/, '') || '.';
 
 /** The ConfigMaps, of those that there are, which a DeploymentRuntimeConfig mounts. */
@@ -57,7 +56,7 @@ export function mountsOf(runtimeConfig: unknown, configMapsNamed: (name: string)
 export interface Whereabouts {
   /** The composition's file in its repository, or the top of that for a construct. */
   readonly home?: Place;
-  /** The paths that the user gives, by what they stand for. Absent where there is no way to give one. */
+  /** The paths that the user gives, by what they stand for. */
   readonly folders?: Readonly<Record<string, string>>;
 }
 
@@ -89,10 +88,11 @@ export class StepFiles {
   private readonly folders: Whereabouts['folders'];
   private readonly mounted: Files;
 
-  constructor(source: LoadedManifest, mounts: readonly Mount[]) {
+  constructor(source: LoadedManifest, mounts: readonly Mount[], folders?: Whereabouts['folders']) {
     const known = whereabouts.get(source) ?? { home: homeOf(source) };
     whereabouts.set(source, known);
-    ({ home: this.home, folders: this.folders } = known);
+    this.home = known.home;
+    this.folders = known.folders ?? folders;
     const texts = new Map(mounts.flatMap(({ files }) => files));
     this.mounted = { paths: () => [...texts.keys()].sort(), read: (path) => texts.get(path) ?? '' };
   }
@@ -103,9 +103,9 @@ export class StepFiles {
     return path === undefined ? undefined : placeOnDisk(path);
   }
 
-  /** Ends a fix with the flag that gives a path, where there is such a flag. */
+  /** Ends a fix with the way to give a path. */
   orFlag(fix: string, name: string): string {
-    return this.folders ? `${fix}, or pass --folder ${name}=PATH.` : `${fix}.`;
+    return `${fix}, or pass --folder ${name}=PATH (in a test, the option folders).`;
   }
 
   /**
