@@ -16,6 +16,7 @@ import { copy, equal, type Fields, isMapping, mapValues, mergePatch, toBase64 } 
 import { InputError } from '../manifests/input-error';
 import type { ApiServer } from './api-server';
 import { Cloud } from './cloud';
+import { observeComposed } from './composed-resources';
 import type { CompositeReconciler } from './composite-reconciler';
 import { connectionDetailsOf, publishConnectionDetails } from './connection-secrets';
 import {
@@ -117,7 +118,12 @@ export class States {
       else if (isTrue(object.status, 'Synced')) this.cloud.sendPassword(server, object);
     };
     for (const xr of this.plane.xrs()) {
-      for (const object of this.plane.reconcilerOf(xr)?.last?.desired?.values() ?? []) heal(this.plane.server, object);
+      const { server } = this.plane;
+      const last = this.plane.reconcilerOf(xr)?.last;
+      const xrd = server.kinds.get(xr)?.xrd;
+      // Providers go on while a pipeline fails, and it may fail only for want of what they report.
+      if (last && !last.desired && xrd) attempt(() => observeComposed(server, xr, xrd).forEach((one) => heal(server, one)));
+      for (const object of last?.desired?.values() ?? []) heal(server, object);
     }
     for (const object of this.plane.objects())
       attempt(() => heal(this.plane.targets.of(object), wrappedManifest(object)));

@@ -2,6 +2,7 @@ import { TemplateRefusal } from '../go-template/engine';
 import { conditionsOf } from '../kubernetes/conditions';
 import { compositionKind, keyAnnotation } from '../kubernetes/crossplane-kinds';
 import { valueAt } from '../kubernetes/field-path';
+import { listAt, textAt } from '../kubernetes/fields';
 import {
   contentOf,
   controllerOf,
@@ -118,6 +119,13 @@ function pin({ server }: ControlPlane, xr: KubeObject, xrd: Definition, name: st
   if (claim) server.patch(claim, coreManager, { spec: choice });
 }
 
+/** Crossplane's own CLI has printed its XR as an owner with an empty uid. */
+function withoutBlankOwners({ metadata }: Manifest): Fields {
+  const owners = listAt(metadata, 'ownerReferences');
+  const known = owners.filter((owner) => textAt(owner, 'uid'));
+  return { ...metadata, ...(known.length < owners.length && { ownerReferences: known }) };
+}
+
 function checkObserved(source: LoadedManifest, xr: KubeObject, object: KubeObject): void {
   const refuse = (fault: string) => new InputError(`${describeOrigin(source)}: this observed resource ${fault}.`);
   if (!object.metadata.annotations?.[keyAnnotation]) throw refuse(`needs the annotation ${keyAnnotation}`);
@@ -212,7 +220,7 @@ export async function render(xrFile: string, paths: readonly string[], options: 
   const required = apply(requiredSources);
   const inPlace = observedSources.map(({ manifest, ...rest }) => ({
     ...rest,
-    manifest: { ...manifest, metadata: { namespace, ...manifest.metadata } },
+    manifest: { ...manifest, metadata: { namespace, ...withoutBlankOwners(manifest) } },
   }));
   const observed = apply(inPlace);
 

@@ -31,8 +31,8 @@ describe('a folder of templates', () => {
   });
   const repository = (more) => scratchFolder({ 'apis/store.yaml': asYaml(...manifests), ...more });
 
-  async function keysOf(input) {
-    const sim = new Simulator(input);
+  async function keysOf(input, options = {}) {
+    const sim = new Simulator(input, options);
     const xr = sim.applyXr(store());
     await sim.step();
     return xr.keys;
@@ -92,6 +92,15 @@ describe('a folder of templates', () => {
       expect.stringContaining('no such file or directory'),
     ]);
   });
+
+  test('is given to render and to a simulator in the same way', async () => {
+    const path = scratchFolder(templates('.', 'b'));
+    const folder = repository({ 'xr.yaml': asYaml(store()) });
+    const { stdout } = await runCommand('render', join(folder, 'xr.yaml'), folder, '--folder', `/templates=${path}`);
+    expect(stdout).toContain('composition-resource-name: b');
+    expect(await keysOf(folder, { folders: { '/templates': path } })).toEqual(['b']);
+    await expect(keysOf(folder)).rejects.toThrow('the option folders');
+  });
 });
 
 // This tier has no compiler. test/cluster/kcl.test.ts runs the programs.
@@ -104,6 +113,7 @@ test.each([
     /is of store 2\.0\.0.*--folder oci:\/\/example\.org\/team\/store=PATH/,
   ],
   [{ source: 'github.com/team/store' }, /Nothing is downloaded/],
+  [{ source: '$CODE' }, /the placeholder \$CODE.*--folder CODE=PATH/],
   [{ source: './missing.k' }, /comes from \.\/missing\.k/],
   [{ source: 'import k8s.api', dependencies: 'k8s = "1.31"' }, /imports k8s 1\.31.*--folder k8s=PATH/],
   [{ source: 'import file\na = file.read_env("HOME")' }, /imports file/],

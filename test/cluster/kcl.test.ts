@@ -171,6 +171,22 @@ test.each([
   expect(findings.filter(({ id }) => id === 'render-fails')[0]).toMatchObject({ level });
 });
 
+test("check makes up what a program reads of a provider's status", async () => {
+  const db = '{apiVersion = "rds.aws.m.upbound.io/v1beta1", kind = "Instance", metadata.name = "db", spec.forProvider = {}}';
+  const host = '{host = _p.ocds["db"].Resource.status.atProvider.endpoints[0].address if _p.ocds else ""}';
+  const one = pipeline(items(db, map('a', host, '{"krm.kcl.dev/ready" = "True"}')));
+  one.spec.pipeline.push({ step: 'ready', functionRef: { name: 'function-auto-ready' } });
+  const { findings } = await check([api, one, store()]);
+  expect(findings.filter(({ id }) => id !== 'function-not-installed')).toEqual([]);
+});
+
+test('a source that is only a variable stands for the one .k file beside the composition', async () => {
+  const folder = scratchFolder({ 'api.yaml': asYaml(api, pipeline('$CODE\n'), store()), 'step.k': items(map('a')) });
+  const sim = new Simulator(folder);
+  await sim.step();
+  expect(sim.xrs[0]?.keys).toEqual(['a']);
+});
+
 describe('a module in the repository', () => {
   const files = (name) => ({
     'apis/store.yaml': asYaml(api, pipeline('oci://example.org/team/store?tag=1.0.0'), store()),

@@ -8,7 +8,7 @@ import type { Clash, Inventory } from '../inventory';
 import { isRecord } from '../resources';
 import { listed, type StaticRule } from '../rule';
 
-const EXAMPLES = /(^|\/)(examples?|samples?)\//;
+const EXAMPLES = /(^|\/)(examples?|samples?|test)\//;
 
 const agree = ({ source, other }: Clash) => equal(source.manifest, other.manifest);
 const folderOf = (one: LoadedManifest) => one.kustomized?.by[0] ?? dirname(one.origin.file ?? '');
@@ -20,6 +20,10 @@ function areAlternatives({ source, other }: Clash, { surroundings: { reader } }:
   return source.origin.file !== other.origin.file && isExample(source) && isExample(other);
 }
 
+/** Two Kustomizations that list one file are seldom both applied. */
+const isSharedBase = ({ source, other }: Clash) =>
+  equal(source.origin, other.origin) && source.kustomized?.by[0] !== other.kustomized?.by[0];
+
 function levelOf(clash: Clash, inventory: Inventory): FindingLevel {
   if (areAlternatives(clash, inventory)) return 'unchecked';
   return folderOf(clash.source) === folderOf(clash.other) && !agree(clash) ? 'error' : 'warning';
@@ -30,14 +34,14 @@ export const definedTwice: StaticRule = {
   level: 'error',
   finds:
     'One object that two manifests define. It is a warning where they agree, or lie in different folders, and only ' +
-    'a note for files under examples/ or samples/.',
+    'a note for files under examples/, samples/ or test/.',
   because: 'Whichever is applied last wins, and two GitOps syncs take the object from each other for good.',
   fix: 'Keep one. If they are for different clusters, check each folder on its own, or move them under clusters/.',
 
   *check({ inventory }) {
     // Kustomize or Helm may yet give them different names.
-    const clashes = (inventory.surroundings.clashes ?? []).filter(({ source, other }) =>
-      [source, other].every((one) => !isRecord(one) && !one.kustomized?.unfinished && !helmChartOf(one)),
+    const clashes = (inventory.surroundings.clashes ?? []).filter((clash) =>
+      !isSharedBase(clash) && [clash.source, clash.other].every((one) => !isRecord(one) && !one.kustomized?.unfinished && !helmChartOf(one)),
     );
     // An object that many files repeat is one mistake.
     const keyOf = (clash: Clash) => `${levelOf(clash, inventory)} ${inventory.identityOf(clash.source.manifest)}`;

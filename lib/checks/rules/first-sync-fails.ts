@@ -30,13 +30,16 @@ export const firstSyncFails: StaticRule = {
           return { source, users: syncs.length > 0 ? inventory.manifests.filter(isUser) : [] };
         }),
     ];
+    // The providers of one family have the same users.
+    const reported = new Set<LoadedManifest>();
     for (const { source: maker, users } of makers) {
       const sync = syncOf(syncs, maker);
       const skips = (value: unknown) =>
         sync?.tool === 'Argo CD' && JSON.stringify(value ?? '').includes('SkipDryRunOnMissingResource=true');
       if (!sync || skips(at(sync.source.manifest, 'spec.syncPolicy'))) continue;
       const source = users.find((user) => syncOf(syncs, user) === sync && !skips(user.manifest.metadata?.annotations));
-      if (!source) continue;
+      if (!source || reported.has(source)) continue;
+      reported.add(source);
       const message = `${sync.tool} applies it together with ${maker.manifest.kind} ${nameOf(maker)}, so its kind does not exist at the first dry run.`;
       yield { at: { source, path: ['kind'] }, message };
     }

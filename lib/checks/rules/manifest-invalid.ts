@@ -25,6 +25,11 @@ function holds(resource: Resource, { path, message, structural, incomplete }: Ma
   return structural === true || !isUnfinished(resource);
 }
 
+/** text-changes-type reports these, with the fix. */
+const isUnquoted = ({ path, message }: ManifestProblem) =>
+  /^(metadata\.(labels|annotations)|data)\b|\.env\[\d+\]\.value$/.test(path) &&
+  /^expected string, got (true|false|-?\d)/.test(message);
+
 export const manifestInvalid: StaticRule = {
   id: 'manifest-invalid',
   level: 'error',
@@ -34,7 +39,9 @@ export const manifestInvalid: StaticRule = {
   because: 'The sync fails long after the merge. For what an Object wraps, the reason is buried in its status.',
   fix: 'Correct the field.',
 
-  *check({ inventory, resources }) {
+  *check({ inventory, resources, found = [] }) {
+    const mistyped = new Set(found.filter(({ id }) => id === 'text-changes-type').map(({ source }) => source));
+    const reported = new Set<string>();
     for (const resource of resources) {
       const { manifest, run, label } = resource;
       // The simulator has no schemas of Crossplane's kinds, and an Object may never get as far as its target.
@@ -46,13 +53,17 @@ export const manifestInvalid: StaticRule = {
       const isDefinition = [xrdKind, compositionKind].includes(groupKind(manifest));
       const problems = manifestProblems(inventory.kinds, manifest).filter(
         (problem) =>
-          holds(resource, problem) && !(isDefinition && (problem.undeclared ?? problem.path === 'apiVersion')),
+          holds(resource, problem) && !(mistyped.has(resource.site().source) && isUnquoted(problem)) && !(isDefinition && (problem.undeclared ?? problem.path === 'apiVersion')),
       );
       // Crossplane names what is composed, and the provider what an Object wraps.
       const isNamed =
         resource.composition ?? resource.carrier ?? manifest.metadata?.name ?? manifest.metadata?.generateName;
       if (!isNamed) problems.push({ path: 'metadata.name', message: 'Required value' });
       if (!problems[0]) continue;
+      // A base of patch-and-transform is met as it is written, and again as it is composed.
+      const key = JSON.stringify([resource.composition?.source.origin, resource.composition?.name, label, problems[0]]);
+      if (resource.composition && reported.has(key)) continue;
+      reported.add(key);
       const reasons = listed(problems.map(({ path, message }) => `${path}: ${message}`));
       yield {
         at: resource.site(segments(problems[0].path)),

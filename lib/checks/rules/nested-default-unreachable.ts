@@ -1,12 +1,31 @@
+import { leavesOf } from '../../kubernetes/field-path';
 import { at } from '../fields';
+import type { CompositionEntry } from '../inventory';
 import { listed, type StaticRule } from '../rule';
 import { childrenOf, descendantsOf, type SchemaNode, versionsOf } from '../schemas';
+import { codeOf } from '../step-files';
 import { isCompiled } from '../template-sites';
 
 const isDemanded = ({ required, schema }: SchemaNode) => required && !('default' in schema);
 
 /** Templates and patches read a missing field much as they read its zero value, so such a default is not missed. */
 const isNotZero = (value: unknown) => !/^(null|false|0|""|\[\]|\{\})$/.test(JSON.stringify(value ?? null));
+
+const nameOf = ({ field }: SchemaNode) => field.slice(field.lastIndexOf('.') + 1);
+const isSwitch = (node: SchemaNode) => /^(enabled?|create|install)$/.test(nameOf(node)) && node.schema.default !== true;
+
+function linesOf(composition: CompositionEntry): string[] {
+  return leavesOf([composition.steps.map(({ input }) => input), codeOf(composition)]).flatMap(([, value]) =>
+    String(value).split('\n'),
+  );
+}
+
+/** Whether a composition makes up for a default itself, with a fallback to the same value. */
+function repeats(lines: readonly string[], node: SchemaNode): boolean {
+  const reading = lines.filter((line) => line.split(/[^\w-]+/).includes(nameOf(node)));
+  const value = String(node.schema.default).toLowerCase();
+  return reading.some((line) => /\b(default|dig|or|else|get|coalesce)\b/.test(line) && line.toLowerCase().includes(value));
+}
 
 export const nestedDefaultUnreachable: StaticRule = {
   id: 'nested-default-unreachable',
@@ -27,15 +46,17 @@ export const nestedDefaultUnreachable: StaticRule = {
         (compositions.length > 0 && compositions.every(({ steps }) => steps.some(isCompiled)))
       )
         continue;
+      const texts = compositions.map(linesOf);
       const nodes = versionsOf(xrd).flatMap(({ root, referenceable }) => (referenceable ? descendantsOf(root) : []));
       for (const node of nodes.filter(({ field }) => field.startsWith('spec.'))) {
         // Crossplane's own reference type, copied from a provider's CRD, whose default is what its absence means.
         if (at(node.schema, 'properties.resolution.default') === 'Required') continue;
-        // An object with a required field of its own is a feature that is off until it is written.
+        // An object with a required field or a switch of its own is a feature that is off until it is written.
         if (node.required || 'default' in node.schema || childrenOf(node).some(isDemanded)) continue;
+        if (childrenOf(node).some(isSwitch)) continue;
         const defaulted = childrenOf(node).filter(
           ({ schema, field }) => !field.endsWith('[*]') && isNotZero(schema.default),
-        );
+        ).filter((child) => texts.length === 0 || !texts.every((lines) => repeats(lines, child)));
         if (defaulted.length === 0) continue;
         const message = `An XR without ${node.field} gets no default for ${listed(defaulted.map(({ field }) => field))}.`;
         yield { at: { source: xrd.source, path: node.path }, message };

@@ -1,6 +1,7 @@
 import { isBuiltIn } from '../../kubernetes/kinds';
 import type { Manifest } from '../../kubernetes/manifest';
 import { READY_ANNOTATION } from '../../simulator/functions/go-templating';
+import { listAt, textAt } from '../fields';
 import { listed, type Rule } from '../rule';
 import type { Resource } from '../runs';
 
@@ -38,7 +39,12 @@ export const neverReady: Rule = {
             .split(/^[ \t]*---/m)
             .some((text) => text.includes(READY_ANNOTATION) && text.includes(`kind: ${resource.manifest.kind}`)),
         );
-      const stuck = undecided.filter((one) => !sets(one) && (!autoReady || hasNoCondition(one.manifest)));
+      // So may a readiness check of patch-and-transform.
+      const checked = run.composition.steps
+        .flatMap(({ input }) => listAt(input, 'resources'))
+        .filter((one) => listAt(one, 'readinessChecks').length > 0)
+        .map((one) => textAt(one, 'name'));
+      const stuck = undecided.filter((one) => !sets(one) && !checked.includes(one.key) && (!autoReady || hasNoCondition(one.manifest)));
       if (!stuck[0]) continue;
       const cause = autoReady ? 'function-auto-ready has no check for such a kind' : 'no step says that it is ready';
       yield {

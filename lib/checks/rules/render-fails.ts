@@ -44,7 +44,7 @@ export const renderFails: Rule = {
       const isUnsure =
         run.restsOnMadeUp ||
         /credential "|getCredentialData|\.context\b|\.credentials\b/.test(cause) ||
-        // Nothing is made up for KCL, so what it misses may be a field that only a real provider reports.
+        // What KCL misses may be a field that only a real provider reports, read in a way that was not foreseen.
         (/UndefinedType|NoneType/.test(cause) && !/\boxr\.spec\b/.test(cause)) ||
         (!source && !OF_ANY_VALUE.test(cause));
       const fix = 'Add an XR, and whatever it looks up, to the paths that are checked.';

@@ -1,5 +1,5 @@
 import { xrdKind } from '../../kubernetes/crossplane-kinds';
-import { segments } from '../../kubernetes/field-path';
+import { segments, valueAt } from '../../kubernetes/field-path';
 import { groupKind, groupOf, type TypeName } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { admit } from '../../schema/admission';
@@ -8,7 +8,7 @@ import type { LoadedManifest } from '../../manifests/origin';
 import { isUnder } from '../clashes';
 import { textAt } from '../fields';
 import type { Inventory } from '../inventory';
-import { levelOfUndefined } from '../references';
+import { isPlaceholder, levelOfUndefined } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type Rule, type Scope } from '../rule';
 
@@ -78,7 +78,8 @@ export const xrRefused: Rule = {
           continue;
         }
         const { pruned, problems } = admit(schema, xr);
-        const faults = [...pruned.map((path) => ({ path, message: 'not declared in the XRD' })), ...problems];
+        const certain = problems.filter(({ path }) => !isPlaceholder(valueAt(xr, path)));
+        const faults = [...pruned.map((path) => ({ path, message: 'not declared in the XRD' })), ...certain];
         if (!faults[0]) continue;
         const message = `Its XRD does not admit it: ${listed(faults.map((one) => `${one.path}: ${one.message}`))}.`;
         yield { at: { source, path: segments(faults[0].path) }, message };

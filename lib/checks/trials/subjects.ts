@@ -3,6 +3,7 @@ import { merge } from '../../kubernetes/values';
 import type { LoadedManifest } from '../../manifests/origin';
 import { claimedXr } from '../../simulator/claimed-xr';
 import type { CompositionEntry, Inventory, XrdEntry } from '../inventory';
+import { fittedSample } from './fitted-sample';
 
 /** An XR to run through a composition. */
 export interface Subject {
@@ -16,9 +17,12 @@ export interface Subject {
 }
 
 /** The XR to apply. Where an API offers claims, that is how it is used, so a sample is bound to one. */
-export function appliedXr({ xr, xrd: { definition }, source }: Subject): Manifest {
+export function appliedXr({ xr: given, composition, xrd, source }: Subject): Manifest {
+  if (source) return given;
+  const { definition } = xrd;
   const { apiVersion, claimKind: kind } = definition;
-  if (source || kind === undefined) return xr;
+  const xr = fittedSample(given, composition, xrd);
+  if (kind === undefined) return xr;
   const { metadata, spec } = claimedXr({ apiVersion, kind, metadata: { name: 'sample' } }, definition);
   return merge({ metadata: { labels: metadata.labels }, spec }, xr) as Manifest;
 }

@@ -26,6 +26,7 @@ import { templateFor } from '../reads/templates';
 import { platformFor } from './platform-for';
 import { RecentRenders } from './recent-renders';
 import { StandIns } from './stand-ins';
+import { statusReadsOf } from './status-reads';
 import { appliedXr, type Subject } from './subjects';
 import { supplyTargets } from './target-stand-ins';
 
@@ -51,12 +52,18 @@ export interface TrialOptions extends SimulatorOptions {
 }
 
 const MAX_PASSES = 40;
-const kcl = builtInNamed('function-kcl');
+
+function loadedOnUse(name: string): Record<string, CompositionFunction> {
+  const builtIn = builtInNamed(name);
+  return builtIn ? { [name]: (request, context) => modelOf(builtIn)(request, context) } : {};
+}
+
 const RECORDED: Readonly<Record<string, CompositionFunction>> = {
   'function-go-templating': goTemplating,
   'function-environment-configs': environmentConfigs,
   'function-extra-resources': extraResources,
-  ...(kcl && { [kcl.name]: (request, context) => modelOf(kcl)(request, context) }),
+  ...loadedOnUse('function-kcl'),
+  ...loadedOnUse('function-patch-and-transform'),
 };
 
 /**
@@ -134,7 +141,8 @@ export class Trial {
       const uid = at(given, 'observed.composite.resource.metadata.uid');
       const isOwn = this.xr.exists && uid === this.xr._object.metadata.uid;
       const template = isTemplate ? templateFor(given) : undefined;
-      const filled = template ? this.madeUp.fill(given, analyse(template).request) : given;
+      const reads = template ? analyse(template).request : statusReadsOf(given.input ?? {});
+      const filled = this.madeUp.fill(given, reads);
       const request = template && isOwn ? assuming(filled, this.options.assumed) : filled;
       const call = { request, pass: given.observed, isTemplate };
       const onChoice = isOwn ? this.options.watch?.({ ...call, isBroken: this.isBroken }, template) : undefined;

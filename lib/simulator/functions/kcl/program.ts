@@ -64,6 +64,23 @@ function findSource(step: StepFiles, source: string): Place {
   );
 }
 
+/** A line that is only a variable, such as `$CODE`, which a build replaces with the one .k file beside the composition. */
+function withCodeFilledIn(source: string, step: StepFiles): string {
+  return source.replace(/^[ \t]*\$\{?([A-Z_][A-Z\d_]*)\}?[ \t]*$/m, (_, name: string) => {
+    const { home } = step;
+    const beside = home && { files: home.files, path: posix.dirname(home.path) };
+    const [only, other] = beside ? codeAt(beside, '.') : [];
+    const place =
+      step.given(name) ??
+      (beside && only !== undefined && other === undefined ? { ...beside, path: posix.join(beside.path, only) } : undefined);
+    if (place) return place.files.read(place.path);
+    throw new CannotRun(
+      `its KCL is the placeholder $${name}, and there is not just one .k file beside the composition.`,
+      step.orFlag("Check the build's output", name),
+    );
+  });
+}
+
 interface Module {
   readonly place: Place;
   /** Where it is laid out. */
@@ -171,7 +188,7 @@ export function withProgram(input: Struct, step: StepFiles): Struct {
   }
   const layout = new Layout(step);
   if (typeof dependencies === 'string') layout.declare(readDependencies(dependencies));
-  const inline = { files: { paths: () => ['prog.k'], read: () => source }, path: 'prog.k' };
+  const inline = { files: { paths: () => ['prog.k'], read: () => withCodeFilledIn(source, step) }, path: 'prog.k' };
   const entries = layout.addSource(kindOfSource(source) === 'code' ? inline : findSource(step, source));
   const { files, packages } = layout;
   const program: Program = { files, entries, packages, digest: sha256(JSON.stringify([files, entries, packages])) };

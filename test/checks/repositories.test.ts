@@ -1,0 +1,212 @@
+// What a repository that was not written for this library has in it.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Simulator } from 'cdk8s-crossplane/testing';
+import { check } from '../../lib/checks';
+import { disk } from '../../lib/manifests/file-tree';
+import { readInput } from '../../lib/manifests/load';
+import { runCommand } from '../cli/run-command';
+import { scratchFolder } from '../manifests/scratch-folder';
+import { asYaml, composition, configMap, database, document, manifest, platform, store, xrd } from './diff/platform';
+
+const found = async (input, id) => (await check(input)).findings.filter((one) => one.id === id);
+const messages = async (input, id) => (await found(input, id)).map(({ message }) => message);
+const text = { type: 'string' };
+const provider = (name) =>
+  manifest('pkg.crossplane.io/v1', 'Provider', { spec: { package: 'example.org/provider-kubernetes:v1.0.0' } }, { name });
+
+function patching(...resources) {
+  const one: any = composition({});
+  const input = { apiVersion: 'pt.fn.crossplane.io/v1beta1', kind: 'Resources', resources };
+  one.spec.pipeline = [{ step: 'patch', functionRef: { name: 'function-patch-and-transform' }, input }];
+  return one;
+}
+
+describe('a manifest that is refused', () => {
+  const broken = { ...composition({}, 'Not_A_Name'), spec: { ...composition({}).spec } };
+  broken.spec.compositeTypeRef = { apiVersion: 'example.org/v1', kind: 'Other' };
+  const folder = () =>
+    scratchFolder({
+      'api.yaml': asYaml(xrd(), composition({ config: configMap('a') })),
+      'xr.yaml': asYaml(store()),
+      'drafts/more.yaml': asYaml(provider('${name}'), broken),
+    });
+
+  test('does not keep check or render from the other compositions', async () => {
+    const root = folder();
+    expect(await messages(root, 'not-rendered')).toEqual([expect.stringContaining('no usable XRD')]);
+    const { code, stdout, stderr } = await runCommand('render', join(root, 'xr.yaml'), root);
+    expect([code, stdout]).toEqual([0, expect.stringContaining('kind: ConfigMap')]);
+    expect(stderr).toMatch(/left out: .*Not_A_Name/);
+  });
+
+  test("stops render where it is the XR's own composition", async () => {
+    const root = scratchFolder({ 'api.yaml': asYaml(xrd(), composition({}, 'Not_A_Name')), 'xr.yaml': asYaml(store()) });
+    const { code, stderr } = await runCommand('render', join(root, 'xr.yaml'), root);
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/^error: .*Not_A_Name/)]);
+  });
+
+  test('stops a simulator, unless it is excluded', () => {
+    expect(() => new Simulator(folder())).toThrow('is refused');
+    expect(new Simulator(folder(), { exclude: ['drafts'] }).xrs).toHaveLength(1);
+  });
+});
+
+describe('two copies of an API in different folders', () => {
+  const other = { ...xrd(), metadata: { name: 'queues.example.org' } };
+  other.spec = { ...other.spec, names: { kind: 'Queue', plural: 'queues' } };
+  const files = (first, second) => ({
+    [`${first}/api.yaml`]: asYaml(xrd({ properties: { size: text } }), composition({}), other),
+    [`${second}/api.yaml`]: asYaml(xrd({ properties: { tier: text } }), composition({})),
+    'examples/xrs.yaml': asYaml(store({ size: 'small' }), { ...store(), kind: 'Queue' }),
+  });
+
+  test('do not have an XR judged by the copy that it may not be for', async () => {
+    expect(await messages(scratchFolder(files('aws', 'gcp')), 'xr-refused')).toEqual([]);
+  });
+
+  test('each judge it, where the folders are clusters', async () => {
+    expect(await messages(scratchFolder(files('clusters/a', 'clusters/b')), 'xr-refused')).toEqual([
+      expect.stringContaining('spec.size: not declared'),
+      expect.stringContaining('No XRD among the inputs defines Queue'),
+    ]);
+  });
+});
+
+describe('one cause is shown once', () => {
+  test('in a file that two Kustomizations list', async () => {
+    const folder = scratchFolder({
+      'base/kustomization.yaml': 'resources: [a.yaml]',
+      'base/a.yaml': asYaml(configMap('Not_A_Name')),
+      'overlays/a/kustomization.yaml': 'resources: [../../base]',
+      'overlays/b/kustomization.yaml': 'resources: [../../base]',
+    });
+    expect((await check(folder)).findings.map(({ id }) => id)).toEqual(['manifest-invalid']);
+  });
+
+  test('for a label that is not quoted', async () => {
+    const { findings } = await check(manifest('v1', 'Namespace', {}, { labels: { mesh: true } }));
+    expect(findings.map(({ id }) => id)).toEqual(['text-changes-type']);
+  });
+
+  test('for a kind that no XRD defines, and for a missing provider config', async () => {
+    const queues = ['a', 'b'].map((name) => ({ ...store({}, name), kind: 'Queue' }));
+    expect(await found([...platform({}), ...queues], 'xr-refused')).toHaveLength(1);
+    const config = manifest('aws.m.upbound.io/v1beta1', 'ClusterProviderConfig');
+    const databases = ['a', 'b'].map((name) => database({}, {}, { name }));
+    expect(await found([config, ...databases], 'reference-unresolved')).toHaveLength(1);
+  });
+
+  test('for a mistake that each patch repeats', async () => {
+    const patch = { fromFieldPath: 'spec.a', policy: { mergeOptions: {} } };
+    const input = [xrd(), patching({ name: 'db', base: database(), patches: [patch, patch] })];
+    expect(await messages(input, 'function-input-invalid')).toEqual([
+      expect.stringMatching(/patches\[0\].*The same holds for resources\[0\]\.patches\[1\]/),
+    ]);
+  });
+
+  test('for a base that is also composed', async () => {
+    const base = manifest('pkg.crossplane.io/v1alpha1', 'ControllerConfig');
+    const input = [xrd({}, { scope: 'Cluster' }), patching({ name: 'config', base })];
+    expect(await found(input, 'manifest-invalid')).toHaveLength(1);
+  });
+});
+
+test.each(['REPLACE_ME', '<your name>', '$NAME', '__NAME__'])('%s is taken for a placeholder', async (name) => {
+  expect(await found(configMap(name), 'manifest-invalid')).toEqual([]);
+  const api = [xrd({ properties: { public: { type: 'boolean' } } }), composition({})];
+  expect(await found([...api, store({ public: name })], 'xr-refused')).toEqual([]);
+  expect(await found([...api, store({ public: 'yes' })], 'xr-refused')).toHaveLength(1);
+});
+
+describe('a sample', () => {
+  const sized = (size) => {
+    const transforms = [{ type: 'map', map: { small: 't3.small' } }];
+    const patches = [{ fromFieldPath: 'spec.size', toFieldPath: 'spec.forProvider.class', transforms }];
+    return [xrd({ required: ['size'], properties: { size } }), patching({ name: 'db', base: database(), patches })];
+  };
+
+  test("has a value that a patch's map knows, unless the XRD names the values", async () => {
+    expect(await messages(sized(text), 'render-fails')).toEqual([]);
+    expect(await messages(sized({ ...text, enum: ['large'] }), 'render-fails')).toEqual([
+      expect.stringContaining('key large is not found'),
+    ]);
+  });
+
+  test('selects its composition by labels, if that reads them', async () => {
+    const name = '{{ lower $xr.spec.crossplane.compositionSelector.matchLabels.cloud }}';
+    const one = composition({ config: configMap(name) });
+    const labelled = { ...one, metadata: { name: 'store', labels: { cloud: 'aws' } } };
+    expect(await messages([xrd(), labelled], 'render-fails')).toEqual([]);
+    expect(await messages([xrd(), one], 'render-fails')).toHaveLength(1);
+  });
+
+  test('is not blamed for management policies of its own choice', async () => {
+    const policies = { type: 'array', minItems: 1, items: { ...text, enum: ['Create'] } };
+    const api = xrd({ required: ['policies'], properties: { policies } });
+    const db = document('db', database({}, { managementPolicies: 'ANY' })).replace('ANY', '{{ toJson $xr.spec.policies }}');
+    const input = [api, composition({ db })];
+    expect(await found(input, 'management-policies-unsupported')).toEqual([]);
+    expect(await found([...input, store({ policies: ['Create'] })], 'management-policies-unsupported')).toHaveLength(1);
+  });
+});
+
+test('a provider is taken to report what a readiness check waits for', async () => {
+  const readinessChecks = [{ type: 'MatchString', fieldPath: 'status.atProvider.state', matchString: 'ACTIVE' }];
+  const { findings } = await check([xrd(), patching({ name: 'db', base: database(), readinessChecks }), store()]);
+  expect(findings.map(({ id }) => id)).toEqual(['function-not-installed']);
+});
+
+test('resources become healthy while the pipeline fails for want of their status', async () => {
+  const reads = '{{ with .observed.resources }}{{ $_ := lower .db.resource.status.atProvider.id }}{{ end }}\n';
+  const sim = new Simulator([xrd(), composition({ reads, db: database() })]);
+  const xr = sim.applyXr(store());
+  await sim.step();
+  await sim.step();
+  expect(xr.error).toBeDefined();
+  await sim.settle({ healthy: true });
+  expect([xr.error, xr.ready]).toEqual([undefined, true]);
+});
+
+test.each([
+  ['is reported', {}, '{{ $xr.spec.backup.days }}', 1],
+  ['is not reported where the composition falls back on it', {}, '{{ dig "backup" "days" 7 $xr.spec }}', 0],
+  ['is reported where the fallback differs', {}, '{{ dig "backup" "days" 30 $xr.spec }}', 1],
+  ['is not reported for a feature with a switch', { enabled: { type: 'boolean' } }, '', 0],
+])('a default inside an optional object %s', async (_, more, days, count) => {
+  const backup = { type: 'object', properties: { days: { type: 'integer', default: 7 }, ...more } };
+  const input = [xrd({ properties: { backup } }), composition({ config: configMap('a', { days }) })];
+  expect(await found(input, 'nested-default-unreachable')).toHaveLength(count);
+});
+
+test('render observes a resource whose owner has an empty uid', async () => {
+  const owner = { apiVersion: 'example.org/v1', kind: 'Store', name: 'orders', uid: '', controller: true };
+  const annotations = { 'crossplane.io/composition-resource-name': 'db' };
+  const folder = scratchFolder({
+    'api.yaml': asYaml(xrd(), composition({ config: configMap('a', { seen: '{{ keys .observed.resources }}' }) })),
+    'xr.yaml': asYaml(store()),
+    'observed.yaml': asYaml(database({}, {}, { annotations, ownerReferences: [owner] })),
+  });
+  const [xr, api, observed] = ['xr', 'api', 'observed'].map((name) => join(folder, `${name}.yaml`));
+  expect((await runCommand('render', xr!, api!, '-o', observed!)).stdout).toMatch(/seen: .\[db\]/);
+});
+
+test('import passes over tests, templates and what is excluded, and says so', async () => {
+  const folder = scratchFolder({
+    'apis/store.yaml': asYaml(xrd()),
+    'drafts/store.yaml': asYaml(xrd({ properties: { size: text } })),
+    'tests/assert.yaml': asYaml({ ...xrd(), spec: {} }),
+    'chart/templates/a.yaml': `{{- if .Values.on }}\n${asYaml(configMap('a'))}{{- end }}\n`,
+  });
+  const output = scratchFolder({});
+  const { code, stderr } = await runCommand('import', folder, '-o', output, '--exclude', 'drafts');
+  expect([code, readdirSync(output)]).toEqual([0, expect.arrayContaining(['example.org'])]);
+  expect(stderr).toMatch(/as excluded: .*drafts.*\n.*as parts of tests: .*assert.*\n.*as not being manifests: .*a\.yaml/);
+});
+
+test('each file of a folder is read once', () => {
+  const folder = scratchFolder({ 'a.yaml': asYaml(configMap('a')), 'tests/b.yaml': asYaml(configMap('b')) });
+  const paths: string[] = [];
+  readInput(folder, { ...disk, read: (path) => (paths.push(path), disk.read(path)) });
+  expect(paths).toEqual([join(folder, 'a.yaml'), join(folder, 'tests/b.yaml')]);
+});
