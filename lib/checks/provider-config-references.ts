@@ -2,7 +2,7 @@ import { isManagedResource } from '../kubernetes/crossplane-kinds';
 import { leavesOf } from '../kubernetes/field-path';
 import { groupOf } from '../kubernetes/manifest';
 import { groupBy, textAt } from './fields';
-import { isPlaceholder, mustDefine } from './references';
+import { isExample, isPlaceholder, mustDefine } from './references';
 import { isPatched, writtenResources } from './resources';
 import { listed, type Problem, type Scope } from './rule';
 import type { Resource } from './runs';
@@ -47,8 +47,12 @@ export function* danglingProviderConfigs({ inventory, resources }: Scope): Gener
       )
       .map(({ metadata }) => metadata?.name ?? '');
     if (reachable.some((one) => one === name || isPlaceholder(one))) continue;
+    // An example names the configs of its author's cluster, and examples of configs are not all that there are.
+    const isShown = (one: Resource) => isExample(inventory, one.site().source);
+    const isDoubtful =
+      (run?.source ? isExample(inventory, run.source) : isShown(resource)) || (family.length > 0 && family.every(isShown));
     // One missing config is one mistake.
-    const key = JSON.stringify([configGroupsOf(group)[1], kind, namespace, name]);
+    const key = JSON.stringify([configGroupsOf(group)[1], kind, namespace, name, isDoubtful]);
     if (reported.has(key)) continue;
     reported.add(key);
     const others = reachable.length > 0 ? ` They define ${listed(reachable)}.` : '';
@@ -56,7 +60,7 @@ export function* danglingProviderConfigs({ inventory, resources }: Scope): Gener
       at: resource.site(['spec', 'providerConfigRef']),
       message: `${resource.label} uses the ${kind} ${namespace ? `${namespace}/` : ''}${name}, which the inputs do not define.${others}`,
       // A provider's only configs may well be made by hand, beside their credentials. A real XR may name another.
-      level: family.length > 0 && (!run || run.source) ? 'error' : 'warning',
+      level: isDoubtful ? 'unchecked' : family.length > 0 && (!run || run.source) ? 'error' : 'warning',
     };
   }
 }

@@ -1,3 +1,4 @@
+import type { LoadedManifest } from '../manifests/origin';
 import { coreInstallOf } from './core-install';
 import { at } from './fields';
 import type { FindingLevel } from './finding';
@@ -27,4 +28,10 @@ const PLACEHOLDER = /\$[{(]|\$[A-Z_]{3}|\{\{|<(?!no value>|nil>)\w[\w -]*>|__[A-
 /** Whether a value is filled in on its way to the cluster, by Flux, by Helm, or by whoever applies it. */
 export function isPlaceholder(value: unknown): boolean {
   return typeof value === 'string' && PLACEHOLDER.test(value);
+}
+
+/** Whether a file only shows how something may be used. Such files are applied one at a time, or never. */
+export function isExample({ surroundings: { reader } }: Inventory, source: LoadedManifest): boolean {
+  if (!reader || source.kustomized) return false;
+  return /(^|\/)_?(examples?|samples?|test|docs)\//.test(reader.placeOf(reader.pathOf(source) ?? ''));
 }

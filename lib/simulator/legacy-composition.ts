@@ -45,7 +45,9 @@ function readinessCheck(given: Fields): Fields {
 }
 
 function resource(given: Fields, index: number): Fields {
-  const patched = withEach({ name: `resource-${index}`, ...given }, 'patches', patch);
+  // The API server made a blank metadata into an empty one, since a base was an embedded resource to it.
+  const base = isMapping(given.base) && given.base.metadata === null && { base: { ...given.base, metadata: {} } };
+  const patched = withEach({ name: `resource-${index}`, ...given, ...base }, 'patches', patch);
   return withEach(withEach(patched, 'connectionDetails', connectionDetail), 'readinessChecks', readinessCheck);
 }
 

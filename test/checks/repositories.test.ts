@@ -157,6 +157,63 @@ test('a provider is taken to report what a readiness check waits for', async () 
   expect(findings.map(({ id }) => id)).toEqual(['function-not-installed']);
 });
 
+test('a required patch gets the status that another resource would report', async () => {
+  const copy = { type: 'ToCompositeFieldPath', fromFieldPath: 'status.atProvider.keyId', toFieldPath: 'status.key' };
+  const use = { fromFieldPath: 'status.key', toFieldPath: 'spec.forProvider.key', policy: { fromFieldPath: 'Required' } };
+  const one = patching(
+    { name: 'a', base: database(), patches: [copy] },
+    { name: 'b', base: database({}, { managementPolicies: ['Wrong'] }, { name: 'b' }), patches: [use] },
+  );
+  const { findings } = await check([xrd({}, {}, { properties: { key: text } }), one, store()]);
+  expect(findings.map(({ message }) => message).join()).not.toContain('marks the XR itself');
+  expect(findings.map(({ id }) => id)).toContain('management-policies-unsupported');
+});
+
+test("a base in v1's resources mode may have a blank metadata", async () => {
+  const resources = [{ base: { ...database(), metadata: null }, patches: [{ fromFieldPath: 'metadata.name' }] }];
+  const { spec, ...rest } = composition({});
+  const legacy = { ...rest, spec: { compositeTypeRef: spec.compositeTypeRef, resources } };
+  expect((await check([xrd(), legacy, store()])).findings.map(({ id }) => id)).toEqual(['composition-invalid']);
+});
+
+describe('examples', () => {
+  const config = manifest('aws.m.upbound.io/v1beta1', 'ClusterProviderConfig');
+
+  test.each([
+    ['examples', 'unchecked'],
+    ['install', 'error'],
+  ])('a provider config that %s/ lacks is %s', async (folder, level) => {
+    const root = scratchFolder({ 'db.yaml': asYaml(database()), [`${folder}/config.yaml`]: asYaml(config) });
+    expect(await found(root, 'reference-unresolved')).toMatchObject([{ level }]);
+  });
+
+  test('may install a package under another name', async () => {
+    const files = (folder) => scratchFolder({ 'a.yaml': asYaml(provider('a')), [`${folder}/b.yaml`]: asYaml(provider('b')) });
+    expect(await found(files('examples'), 'package-installed-twice')).toEqual([]);
+    expect(await found(files('install'), 'package-installed-twice')).toHaveLength(1);
+  });
+
+  test('of another part of the repository are not looked up', async () => {
+    const settings = (name) =>
+      manifest('apiextensions.crossplane.io/v1beta1', 'EnvironmentConfig', { data: {} }, { name, labels: { a: 'b' } });
+    const selector = { matchLabels: [{ type: 'Value', key: 'a', value: 'b' }] };
+    const input = {
+      apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1',
+      kind: 'Input',
+      spec: { environmentConfigs: [{ type: 'Selector', selector }] },
+    };
+    const step = { step: 'settings', functionRef: { name: 'function-environment-configs' }, input };
+    const files = (folder) =>
+      scratchFolder({
+        'store/api.yaml': asYaml(xrd(), composition({}, 'store', [step])),
+        'store/examples/all.yaml': asYaml(store(), settings('a')),
+        [`${folder}/settings.yaml`]: asYaml(settings('b')),
+      });
+    expect(await messages(files('queue/examples'), 'render-fails')).toEqual([]);
+    expect(await messages(files('install'), 'render-fails')).toEqual([expect.stringContaining('got 2')]);
+  });
+});
+
 test('resources become healthy while the pipeline fails for want of their status', async () => {
   const reads = '{{ with .observed.resources }}{{ $_ := lower .db.resource.status.atProvider.id }}{{ end }}\n';
   const sim = new Simulator([xrd(), composition({ reads, db: database() })]);

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { Testing } from 'cdk8s';
 import ts from 'typescript';
 import { z } from 'zod';
+import { pascalCase } from '../../lib/cli/import/source-text';
 import { Xrd } from '../../lib/crossplane/xrd';
 import { parseYaml } from '../../lib/manifests/yaml';
 import * as annotations from '../../lib/schema';
@@ -23,7 +24,7 @@ async function roundTrip(xrd) {
   const folder = scratchFolder({ 'xrd.json': JSON.stringify(xrd) });
   const { code, stderr } = await runCommand('import', join(folder, 'xrd.json'), '-o', folder);
   expect(code).toBe(0);
-  const file = join(folder, 'platform.example.org/Store.schema.ts');
+  const file = join(folder, `platform.example.org/${pascalCase(xrd.spec.names.kind)}.schema.ts`);
   const text = readFileSync(file, 'utf8');
   const exports: any = {};
   const { outputText } = ts.transpileModule(text, { compilerOptions: { module: ts.ModuleKind.CommonJS } });
@@ -137,4 +138,10 @@ test('what Crossplane accepts and an Xrd would refuse is left out, and named', a
   ]);
   expect(again.spec.versions[0].additionalPrinterColumns ?? []).toEqual(kept);
   expect(schemaOf(again).properties.spec['x-kubernetes-validations']).toEqual([{ rule: 'has(self.count)' }]);
+});
+
+test.each(['store', 'S-tore'])('the kind %s, which Kubernetes takes, is kept', async (kind) => {
+  const xrd = stores();
+  xrd.spec.names = { kind, plural: 'stores' };
+  expect((await roundTrip(xrd)).again.spec.names).toMatchObject({ kind });
 });

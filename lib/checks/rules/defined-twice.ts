@@ -5,19 +5,16 @@ import { helmChartOf } from '../delivery';
 import { groupBy } from '../fields';
 import type { FindingLevel } from '../finding';
 import type { Clash, Inventory } from '../inventory';
+import { isExample } from '../references';
 import { isRecord } from '../resources';
 import { listed, type StaticRule } from '../rule';
-
-const EXAMPLES = /(^|\/)(examples?|samples?|test)\//;
 
 const agree = ({ source, other }: Clash) => equal(source.manifest, other.manifest);
 const folderOf = (one: LoadedManifest) => one.kustomized?.by[0] ?? dirname(one.origin.file ?? '');
 
 /** Files of examples are applied one at a time, unless a Kustomization lists them. */
-function areAlternatives({ source, other }: Clash, { surroundings: { reader } }: Inventory): boolean {
-  const isExample = (one: LoadedManifest) =>
-    reader !== undefined && !one.kustomized && EXAMPLES.test(reader.placeOf(reader.pathOf(one) ?? ''));
-  return source.origin.file !== other.origin.file && isExample(source) && isExample(other);
+function areAlternatives({ source, other }: Clash, inventory: Inventory): boolean {
+  return source.origin.file !== other.origin.file && [source, other].some((one) => isExample(inventory, one));
 }
 
 /** Two Kustomizations that list one file are seldom both applied. */
@@ -34,7 +31,7 @@ export const definedTwice: StaticRule = {
   level: 'error',
   finds:
     'One object that two manifests define. It is a warning where they agree, or lie in different folders, and only ' +
-    'a note for files under examples/, samples/ or test/.',
+    'a note where one lies under examples/, samples/, test/ or docs/.',
   because: 'Whichever is applied last wins, and two GitOps syncs take the object from each other for good.',
   fix: 'Keep one. If they are for different clusters, check each folder on its own, or move them under clusters/.',
 

@@ -48,6 +48,7 @@ export const nestedDefaultUnreachable: StaticRule = {
         continue;
       const texts = compositions.map(linesOf);
       const nodes = versionsOf(xrd).flatMap(({ root, referenceable }) => (referenceable ? descendantsOf(root) : []));
+      const unreachable: (readonly [SchemaNode, SchemaNode[]])[] = [];
       for (const node of nodes.filter(({ field }) => field.startsWith('spec.'))) {
         // Crossplane's own reference type, copied from a provider's CRD, whose default is what its absence means.
         if (at(node.schema, 'properties.resolution.default') === 'Required') continue;
@@ -57,10 +58,15 @@ export const nestedDefaultUnreachable: StaticRule = {
         const defaulted = childrenOf(node).filter(
           ({ schema, field }) => !field.endsWith('[*]') && isNotZero(schema.default),
         ).filter((child) => texts.length === 0 || !texts.every((lines) => repeats(lines, child)));
-        if (defaulted.length === 0) continue;
-        const message = `An XR without ${node.field} gets no default for ${listed(defaulted.map(({ field }) => field))}.`;
-        yield { at: { source: xrd.source, path: node.path }, message };
+        if (defaulted.length > 0) unreachable.push([node, defaulted]);
       }
+      // An author who does not know this makes the mistake all through an XRD.
+      const [first, ...others] = unreachable;
+      if (!first) continue;
+      const [node, defaulted] = first;
+      const more = others.length > 0 ? ` The same holds for ${listed(others.map(([{ field }]) => field), 10)}.` : '';
+      const message = `An XR without ${node.field} gets no default for ${listed(defaulted.map(({ field }) => field))}.${more}`;
+      yield { at: { source: xrd.source, path: node.path }, message };
     }
   },
 };

@@ -19,8 +19,8 @@ export const neverReady: Rule = {
     'Crossplane goes only by what the pipeline says. function-auto-ready wants a Ready condition, which a ' +
     'ResourceQuota, a Role or a ProviderConfig never has. The XR stays unready for ever.',
   fix:
-    'Set gotemplating.fn.crossplane.io/ready on it once it is observed, or end the pipeline with ' +
-    'function-auto-ready if it has a Ready condition.',
+    'Set gotemplating.fn.crossplane.io/ready on it once it is observed, give it readinessChecks in ' +
+    'patch-and-transform, or end the pipeline with function-auto-ready if it has a Ready condition.',
 
   *check({ runs }) {
     for (const run of runs.filter(
@@ -39,12 +39,16 @@ export const neverReady: Rule = {
             .split(/^[ \t]*---/m)
             .some((text) => text.includes(READY_ANNOTATION) && text.includes(`kind: ${resource.manifest.kind}`)),
         );
-      // So may a readiness check of patch-and-transform.
-      const checked = run.composition.steps
-        .flatMap(({ input }) => listAt(input, 'resources'))
-        .filter((one) => listAt(one, 'readinessChecks').length > 0)
-        .map((one) => textAt(one, 'name'));
-      const stuck = undecided.filter((one) => !sets(one) && !checked.includes(one.key) && (!autoReady || hasNoCondition(one.manifest)));
+      const patched = new Map(
+        run.composition.steps.flatMap(({ input }) => listAt(input, 'resources')).map((one) => [textAt(one, 'name'), one]),
+      );
+      const isStuck = ({ key, manifest }: Resource) => {
+        if (!patched.has(key)) return !autoReady || hasNoCondition(manifest);
+        // patch-and-transform goes by a resource's readiness checks, or else by its Ready condition.
+        if (listAt(patched.get(key), 'readinessChecks').length > 0) return false;
+        return hasNoCondition(manifest) || (!autoReady && isBuiltIn(manifest));
+      };
+      const stuck = undecided.filter((one) => !sets(one) && isStuck(one));
       if (!stuck[0]) continue;
       const cause = autoReady ? 'function-auto-ready has no check for such a kind' : 'no step says that it is ready';
       yield {

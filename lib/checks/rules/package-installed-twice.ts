@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { at, groupBy } from '../fields';
+import { isExample } from '../references';
 import type { StaticRule } from '../rule';
 
 export const packageInstalledTwice: StaticRule = {
@@ -14,7 +15,7 @@ export const packageInstalledTwice: StaticRule = {
   *check({ inventory }) {
     // A package that skips dependency resolution is never entered in Crossplane's lock.
     const locked = inventory.packages.filter(
-      ({ source }) => at(source.manifest, 'spec.skipDependencyResolution') !== true,
+      ({ source }) => at(source.manifest, 'spec.skipDependencyResolution') !== true && !isExample(inventory, source),
     );
     for (const [repository, [first, ...others]] of groupBy(locked, (one) => one.repository)) {
       const twin = others.find(({ name }) => name !== first?.name && !/[${]/.test(name));

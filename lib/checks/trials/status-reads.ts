@@ -40,17 +40,31 @@ function addReadinessCheck(request: Read, key: string, check: unknown): void {
   }
 }
 
+function addCopiedFields(request: Read, key: string, patch: unknown): void {
+  if (!/^(Combine)?To/.test(textAt(patch, 'type') ?? '')) return;
+  for (const from of [patch, ...listAt(patch, 'combine.variables')]) {
+    const path = segments(textAt(from, 'fromFieldPath') ?? '');
+    if (path[0] !== 'status' || path.length < 3) continue;
+    const read = readAt(request, key, path);
+    const target = segments(textAt(patch, 'toFieldPath') ?? '').at(-1);
+    if (from === patch && typeof target === 'string' && !at(patch, 'transforms')) read.printedAs.add(target);
+  }
+}
+
 const known = new WeakMap<Struct, Read>();
 
-/** For a KCL step, what its code names. For patch-and-transform, what its readiness checks wait for. */
+/** For a KCL step, what its code names. For patch-and-transform, what its checks and patches wait for. */
 export function statusReadsOf(input: Struct): Read {
   let request = known.get(input);
   if (request) return request;
   known.set(input, (request = new Read()));
   for (const code of Object.values(mapAt(input, 'program.files'))) addKclReads(request, String(code));
+  // A resource with a required patch is held back until the field is there, which is often a copy of a status.
+  const waits = JSON.stringify([input.resources, input.patchSets]).includes('"fromFieldPath":"Required"');
   for (const resource of listAt(input, 'resources')) {
     const key = textAt(resource, 'name') ?? '';
     for (const check of listAt(resource, 'readinessChecks')) addReadinessCheck(request, key, check);
+    for (const patch of waits ? listAt(resource, 'patches') : []) addCopiedFields(request, key, patch);
   }
   return request;
 }

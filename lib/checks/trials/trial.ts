@@ -23,6 +23,7 @@ import type { Inventory, XrdEntry } from '../inventory';
 import { analyse } from '../reads/analysis';
 import { type Assumption, assuming } from '../reads/read';
 import { templateFor } from '../reads/templates';
+import { withNearestExamples } from './nearest-examples';
 import { platformFor } from './platform-for';
 import { RecentRenders } from './recent-renders';
 import { StandIns } from './stand-ins';
@@ -189,10 +190,9 @@ export class Trial {
       (!namespace || (manifest.metadata?.namespace ?? namespace) === namespace) &&
       (matchName ? manifest.metadata?.name === matchName : matchesLabels(manifest as KubeObject, labels));
     const home = namespace ?? (this.inventory.kinds.isNamespaced(type) ? this.xr.namespace : undefined);
-    const given = this.inventory
-      .xrsOf(type)
+    const found = this.inventory.xrsOf(type).filter(({ manifest }) => matches(manifest));
+    const given = withNearestExamples(this.inventory, found, this.subject.source ?? this.subject.composition.source)
       .map(({ manifest }) => manifest)
-      .filter(matches)
       .slice(0, 20);
     const missing = given.filter(
       ({ metadata }) => !this.sim.get(type, metadata?.name ?? '', metadata?.namespace ?? home).exists,
