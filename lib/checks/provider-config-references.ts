@@ -50,7 +50,8 @@ export function* danglingProviderConfigs({ inventory, resources }: Scope): Gener
     // An example names the configs of its author's cluster, and examples of configs are not all that there are.
     const isShown = (one: Resource) => isExample(inventory, one.site().source);
     const isDoubtful =
-      (run?.source ? isExample(inventory, run.source) : isShown(resource)) || (family.length > 0 && family.every(isShown));
+      (run?.source ? isExample(inventory, run.source) : isShown(resource)) ||
+      (family.length > 0 && family.every(isShown));
     // One missing config is one mistake.
     const key = JSON.stringify([configGroupsOf(group)[1], kind, namespace, name, isDoubtful]);
     if (reported.has(key)) continue;

@@ -23,7 +23,8 @@ export function levelOfUndefined(inventory: Inventory): FindingLevel {
   return mayComeInPackage ? 'unchecked' : 'error';
 }
 
-const PLACEHOLDER = /\$[{(]|\$[A-Z_]{3}|\{\{|<(?!no value>|nil>)\w[\w -]*>|__[A-Z]\w*__|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]/;
+const PLACEHOLDER =
+  /\$[{(]|\$[A-Z_]{3}|\{\{|<(?!no value>|nil>)\w[\w -]*>|__[A-Z]\w*__|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]/;
 
 /** Whether a value is filled in on its way to the cluster, by Flux, by Helm, or by whoever applies it. */
 export function isPlaceholder(value: unknown): boolean {

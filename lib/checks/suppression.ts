@@ -22,7 +22,8 @@ export class Ledger {
   add(rule: Rule, { at, message, fix = rule.fix, level = rule.level }: Problem): void {
     // Each Kustomization that lists a file has its own copy of the manifest.
     const { origin, manifest } = at.source;
-    const place = origin.file === undefined ? at.source : JSON.stringify([origin, manifest.kind, manifest.metadata?.name]);
+    const place =
+      origin.file === undefined ? at.source : JSON.stringify([origin, manifest.kind, manifest.metadata?.name]);
     const known = this.entries.get(place) ?? new Map<string, Finding | SuppressedFinding>();
     this.entries.set(place, known);
     const reason = this.reasonFor(rule.id, at);

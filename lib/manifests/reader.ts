@@ -31,7 +31,11 @@ export function loadFile({ path, found }: InputFile, tree = disk, bytes = tree.r
 }
 
 /** As `loadFile`, but undefined for a template, or another tool's file, that was only found in a folder. */
-export function loadIfManifest(file: InputFile, tree = disk, bytes = tree.read(file.path)): LoadedManifest[] | undefined {
+export function loadIfManifest(
+  file: InputFile,
+  tree = disk,
+  bytes = tree.read(file.path),
+): LoadedManifest[] | undefined {
   try {
     return loadFile(file, tree, bytes);
   } catch (error) {

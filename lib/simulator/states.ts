@@ -122,7 +122,8 @@ export class States {
       const last = this.plane.reconcilerOf(xr)?.last;
       const xrd = server.kinds.get(xr)?.xrd;
       // Providers go on while a pipeline fails, and it may fail only for want of what they report.
-      if (last && !last.desired && xrd) attempt(() => observeComposed(server, xr, xrd).forEach((one) => heal(server, one)));
+      if (last && !last.desired && xrd)
+        attempt(() => observeComposed(server, xr, xrd).forEach((one) => heal(server, one)));
       for (const object of last?.desired?.values() ?? []) heal(server, object);
     }
     for (const object of this.plane.objects())

@@ -13,7 +13,12 @@ const found = async (input, id) => (await check(input)).findings.filter((one) =>
 const messages = async (input, id) => (await found(input, id)).map(({ message }) => message);
 const text = { type: 'string' };
 const provider = (name) =>
-  manifest('pkg.crossplane.io/v1', 'Provider', { spec: { package: 'example.org/provider-kubernetes:v1.0.0' } }, { name });
+  manifest(
+    'pkg.crossplane.io/v1',
+    'Provider',
+    { spec: { package: 'example.org/provider-kubernetes:v1.0.0' } },
+    { name },
+  );
 
 function patching(...resources) {
   const one: any = composition({});
@@ -41,7 +46,10 @@ describe('a manifest that is refused', () => {
   });
 
   test("stops render where it is the XR's own composition", async () => {
-    const root = scratchFolder({ 'api.yaml': asYaml(xrd(), composition({}, 'Not_A_Name')), 'xr.yaml': asYaml(store()) });
+    const root = scratchFolder({
+      'api.yaml': asYaml(xrd(), composition({}, 'Not_A_Name')),
+      'xr.yaml': asYaml(store()),
+    });
     const { code, stderr } = await runCommand('render', join(root, 'xr.yaml'), root);
     expect([code, stderr]).toEqual([2, expect.stringMatching(/^error: .*Not_A_Name/)]);
   });
@@ -144,7 +152,10 @@ describe('a sample', () => {
   test('is not blamed for management policies of its own choice', async () => {
     const policies = { type: 'array', minItems: 1, items: { ...text, enum: ['Create'] } };
     const api = xrd({ required: ['policies'], properties: { policies } });
-    const db = document('db', database({}, { managementPolicies: 'ANY' })).replace('ANY', '{{ toJson $xr.spec.policies }}');
+    const db = document('db', database({}, { managementPolicies: 'ANY' })).replace(
+      'ANY',
+      '{{ toJson $xr.spec.policies }}',
+    );
     const input = [api, composition({ db })];
     expect(await found(input, 'management-policies-unsupported')).toEqual([]);
     expect(await found([...input, store({ policies: ['Create'] })], 'management-policies-unsupported')).toHaveLength(1);
@@ -159,7 +170,11 @@ test('a provider is taken to report what a readiness check waits for', async () 
 
 test('a required patch gets the status that another resource would report', async () => {
   const copy = { type: 'ToCompositeFieldPath', fromFieldPath: 'status.atProvider.keyId', toFieldPath: 'status.key' };
-  const use = { fromFieldPath: 'status.key', toFieldPath: 'spec.forProvider.key', policy: { fromFieldPath: 'Required' } };
+  const use = {
+    fromFieldPath: 'status.key',
+    toFieldPath: 'spec.forProvider.key',
+    policy: { fromFieldPath: 'Required' },
+  };
   const one = patching(
     { name: 'a', base: database(), patches: [copy] },
     { name: 'b', base: database({}, { managementPolicies: ['Wrong'] }, { name: 'b' }), patches: [use] },
@@ -188,7 +203,8 @@ describe('examples', () => {
   });
 
   test('may install a package under another name', async () => {
-    const files = (folder) => scratchFolder({ 'a.yaml': asYaml(provider('a')), [`${folder}/b.yaml`]: asYaml(provider('b')) });
+    const files = (folder) =>
+      scratchFolder({ 'a.yaml': asYaml(provider('a')), [`${folder}/b.yaml`]: asYaml(provider('b')) });
     expect(await found(files('examples'), 'package-installed-twice')).toEqual([]);
     expect(await found(files('install'), 'package-installed-twice')).toHaveLength(1);
   });
@@ -258,7 +274,9 @@ test('import passes over tests, templates and what is excluded, and says so', as
   const output = scratchFolder({});
   const { code, stderr } = await runCommand('import', folder, '-o', output, '--exclude', 'drafts');
   expect([code, readdirSync(output)]).toEqual([0, expect.arrayContaining(['example.org'])]);
-  expect(stderr).toMatch(/as excluded: .*drafts.*\n.*as parts of tests: .*assert.*\n.*as not being manifests: .*a\.yaml/);
+  expect(stderr).toMatch(
+    /as excluded: .*drafts.*\n.*as parts of tests: .*assert.*\n.*as not being manifests: .*a\.yaml/,
+  );
 });
 
 test('each file of a folder is read once', () => {

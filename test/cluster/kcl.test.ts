@@ -172,7 +172,8 @@ test.each([
 });
 
 test("check makes up what a program reads of a provider's status", async () => {
-  const db = '{apiVersion = "rds.aws.m.upbound.io/v1beta1", kind = "Instance", metadata.name = "db", spec.forProvider = {}}';
+  const db =
+    '{apiVersion = "rds.aws.m.upbound.io/v1beta1", kind = "Instance", metadata.name = "db", spec.forProvider = {}}';
   const host = '{host = _p.ocds["db"].Resource.status.atProvider.endpoints[0].address if _p.ocds else ""}';
   const one = pipeline(items(db, map('a', host, '{"krm.kcl.dev/ready" = "True"}')));
   one.spec.pipeline.push({ step: 'ready', functionRef: { name: 'function-auto-ready' } });

@@ -37,8 +37,10 @@ export const definedTwice: StaticRule = {
 
   *check({ inventory }) {
     // Kustomize or Helm may yet give them different names.
-    const clashes = (inventory.surroundings.clashes ?? []).filter((clash) =>
-      !isSharedBase(clash) && [clash.source, clash.other].every((one) => !isRecord(one) && !one.kustomized?.unfinished && !helmChartOf(one)),
+    const clashes = (inventory.surroundings.clashes ?? []).filter(
+      (clash) =>
+        !isSharedBase(clash) &&
+        [clash.source, clash.other].every((one) => !isRecord(one) && !one.kustomized?.unfinished && !helmChartOf(one)),
     );
     // An object that many files repeat is one mistake.
     const keyOf = (clash: Clash) => `${levelOf(clash, inventory)} ${inventory.identityOf(clash.source.manifest)}`;

@@ -38,7 +38,13 @@ export const functionInputInvalid: StaticRule = {
         const alike = groupBy(certain, (one) => `${one.path.replace(/\[\d+\]/g, '')} ${one.message}`);
         for (const [problem, ...others] of alike.values()) {
           if (!problem) continue;
-          const more = others.length > 0 ? ` The same holds for ${listed(others.map((one) => one.path), 3)}.` : '';
+          const more =
+            others.length > 0
+              ? ` The same holds for ${listed(
+                  others.map((one) => one.path),
+                  3,
+                )}.`
+              : '';
           const isDoubtful = mayBeLater && problem.undeclared === 'unknown';
           const reason = `${problem.path}: ${problem.message}`.replace(/[^?]$/, '$&.');
           yield {

@@ -20,7 +20,8 @@ export const managementPoliciesUnsupported: StaticRule = {
       if (managementPolicies.length === 0 || isPatched(resource, 'spec.managementPolicies')) continue;
       // A sample's own choice, passed through, says nothing of the composition.
       const { run } = resource;
-      if (run && !run.source && JSON.stringify(run.xr.spec ?? {}).includes(JSON.stringify(managementPolicies))) continue;
+      if (run && !run.source && JSON.stringify(run.xr.spec ?? {}).includes(JSON.stringify(managementPolicies)))
+        continue;
       const { fault } = policiesOf({ ...resource.manifest, metadata: { name: '' }, spec: { managementPolicies } });
       const unknown = managementPolicies.find((action) => !ACTIONS.includes(action));
       const at = resource.site(['spec', 'managementPolicies']);

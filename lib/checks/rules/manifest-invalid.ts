@@ -53,7 +53,9 @@ export const manifestInvalid: StaticRule = {
       const isDefinition = [xrdKind, compositionKind].includes(groupKind(manifest));
       const problems = manifestProblems(inventory.kinds, manifest).filter(
         (problem) =>
-          holds(resource, problem) && !(mistyped.has(resource.site().source) && isUnquoted(problem)) && !(isDefinition && (problem.undeclared ?? problem.path === 'apiVersion')),
+          holds(resource, problem) &&
+          !(mistyped.has(resource.site().source) && isUnquoted(problem)) &&
+          !(isDefinition && (problem.undeclared ?? problem.path === 'apiVersion')),
       );
       // Crossplane names what is composed, and the provider what an Object wraps.
       const isNamed =

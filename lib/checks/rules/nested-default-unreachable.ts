@@ -24,7 +24,9 @@ function linesOf(composition: CompositionEntry): string[] {
 function repeats(lines: readonly string[], node: SchemaNode): boolean {
   const reading = lines.filter((line) => line.split(/[^\w-]+/).includes(nameOf(node)));
   const value = String(node.schema.default).toLowerCase();
-  return reading.some((line) => /\b(default|dig|or|else|get|coalesce)\b/.test(line) && line.toLowerCase().includes(value));
+  return reading.some(
+    (line) => /\b(default|dig|or|else|get|coalesce)\b/.test(line) && line.toLowerCase().includes(value),
+  );
 }
 
 export const nestedDefaultUnreachable: StaticRule = {
@@ -55,16 +57,22 @@ export const nestedDefaultUnreachable: StaticRule = {
         // An object with a required field or a switch of its own is a feature that is off until it is written.
         if (node.required || 'default' in node.schema || childrenOf(node).some(isDemanded)) continue;
         if (childrenOf(node).some(isSwitch)) continue;
-        const defaulted = childrenOf(node).filter(
-          ({ schema, field }) => !field.endsWith('[*]') && isNotZero(schema.default),
-        ).filter((child) => texts.length === 0 || !texts.every((lines) => repeats(lines, child)));
+        const defaulted = childrenOf(node)
+          .filter(({ schema, field }) => !field.endsWith('[*]') && isNotZero(schema.default))
+          .filter((child) => texts.length === 0 || !texts.every((lines) => repeats(lines, child)));
         if (defaulted.length > 0) unreachable.push([node, defaulted]);
       }
       // An author who does not know this makes the mistake all through an XRD.
       const [first, ...others] = unreachable;
       if (!first) continue;
       const [node, defaulted] = first;
-      const more = others.length > 0 ? ` The same holds for ${listed(others.map(([{ field }]) => field), 10)}.` : '';
+      const more =
+        others.length > 0
+          ? ` The same holds for ${listed(
+              others.map(([{ field }]) => field),
+              10,
+            )}.`
+          : '';
       const message = `An XR without ${node.field} gets no default for ${listed(defaulted.map(({ field }) => field))}.${more}`;
       yield { at: { source: xrd.source, path: node.path }, message };
     }

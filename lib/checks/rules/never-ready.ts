@@ -40,7 +40,9 @@ export const neverReady: Rule = {
             .some((text) => text.includes(READY_ANNOTATION) && text.includes(`kind: ${resource.manifest.kind}`)),
         );
       const patched = new Map(
-        run.composition.steps.flatMap(({ input }) => listAt(input, 'resources')).map((one) => [textAt(one, 'name'), one]),
+        run.composition.steps
+          .flatMap(({ input }) => listAt(input, 'resources'))
+          .map((one) => [textAt(one, 'name'), one]),
       );
       const isStuck = ({ key, manifest }: Resource) => {
         if (!patched.has(key)) return !autoReady || hasNoCondition(manifest);

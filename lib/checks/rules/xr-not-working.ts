@@ -61,7 +61,8 @@ function problemOf(run: Run): Problem {
   const why = run.waitingFor.join('; ') || 'a step marks the XR itself as not ready';
   const message = `With everything that it composes healthy, ${label} is never Ready: ${why}.`;
   // patch-and-transform does so while a required patch lacks its field, which a sample or a provider may only lack here.
-  const lacksField = run.waitingFor.length === 0 && composition.steps.some(({ runs }) => runs === 'function-patch-and-transform');
+  const lacksField =
+    run.waitingFor.length === 0 && composition.steps.some(({ runs }) => runs === 'function-patch-and-transform');
   return { at, message, level: run.restsOnMadeUp || !isModelled || lacksField ? 'unchecked' : 'warning' };
 }
 

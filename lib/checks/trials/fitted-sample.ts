@@ -32,7 +32,8 @@ function withMappedValues(sample: Manifest, composition: CompositionEntry, xrd: 
       versionsOf(xrd).find(({ referenceable }) => referenceable)?.root.schema,
     );
     // A value that the XRD itself names is not made up, and a map that lacks it is at fault.
-    if (typeof value !== 'string' || keys.includes(value) || !schema || schema.enum || schema.default === value) continue;
+    if (typeof value !== 'string' || keys.includes(value) || !schema || schema.enum || schema.default === value)
+      continue;
     const key = keys.find((one) => checkValue(schema, one).problems.length === 0);
     if (key !== undefined) xr = withValueAt(xr, path, key) as Manifest;
   }

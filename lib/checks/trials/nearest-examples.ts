@@ -12,7 +12,8 @@ export function withNearestExamples(
   asker: LoadedManifest,
 ): LoadedManifest[] {
   const home = foldersOf(asker);
-  const nearness = (one: LoadedManifest) => [...foldersOf(one), undefined].findIndex((name, at) => name === undefined || name !== home[at]);
+  const nearness = (one: LoadedManifest) =>
+    [...foldersOf(one), undefined].findIndex((name, at) => name === undefined || name !== home[at]);
   const examples = new Set(found.filter((one) => isExample(inventory, one)));
   const best = Math.max(0, ...[...examples].map(nearness));
   return found.filter((one) => !examples.has(one) || nearness(one) === best);

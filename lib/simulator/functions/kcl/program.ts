@@ -72,7 +72,9 @@ function withCodeFilledIn(source: string, step: StepFiles): string {
     const [only, other] = beside ? codeAt(beside, '.') : [];
     const place =
       step.given(name) ??
-      (beside && only !== undefined && other === undefined ? { ...beside, path: posix.join(beside.path, only) } : undefined);
+      (beside && only !== undefined && other === undefined
+        ? { ...beside, path: posix.join(beside.path, only) }
+        : undefined);
     if (place) return place.files.read(place.path);
     throw new CannotRun(
       `its KCL is the placeholder $${name}, and there is not just one .k file beside the composition.`,
