@@ -2,6 +2,7 @@ import { InputError } from '../manifests/input-error';
 import type { ManifestInput } from '../manifests/load';
 import type { PassedOverFile } from '../manifests/passing-over';
 import type { CompositionFunction } from '../simulator/functions/protocol';
+import { brokenFilesOf, MEND_FILE } from './broken-files';
 import { isRule, RULES } from './catalogue';
 import { installedElsewhere } from './elsewhere';
 import { type Finding, type FindingLevel, LEVELS } from './finding';
@@ -11,6 +12,7 @@ import { loadInventories, type ReferenceOptions } from './load-inventories';
 import { sortFindings } from './reports/findings';
 import { writtenResources } from './resources';
 import { type Problem, type Rule, type Scope, uncheckedProblem } from './rule';
+import { manifestInvalid } from './rules/manifest-invalid';
 import { notRendered } from './rules/not-rendered';
 import type { Run } from './runs';
 import { type BranchCoverage, NO_BRANCHES, sumOf } from './samples/reach';
@@ -112,6 +114,7 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   for (const { source, gap } of chartsOf(reader)) {
     if (gap !== undefined) ledger.add(notRendered, { at: { source }, message: gap, fix: RENDER_CHART });
   }
+  for (const { source, message } of brokenFilesOf(reader)) ledger.add(manifestInvalid, { at: { source }, message, fix: MEND_FILE });
   const isNew = newIn();
   for (const inventory of inventories) {
     const compositions = inventory.compositions.filter((one) => isNew(inventory, one));

@@ -46,8 +46,10 @@ function isDelivery(source: LoadedManifest, file: string): boolean {
 
 /** One inventory for each control plane in the input. */
 export function loadInventories(input: ManifestInput, options: ReferenceOptions = {}): Inventory[] {
-  const reading = readInput(input, disk, options);
+  const reading = readInput(input, disk, { exclude: options.exclude, goesOn: true });
   const inventories = inventoriesOf([reading], options).flat();
+  const [fault] = reading.reader.broken.values();
+  if (fault && inventories.length === 0) throw fault;
   const notes = inventories.length === 0 ? describePassedOver(reading.reader.passedOver) : [];
   if (notes.length > 0) throw new InputError(`There are no manifests. ${notes.join(' ')} Name a file to have it read.`);
   return inventories;

@@ -1,6 +1,7 @@
 import { isManagedResource } from '../kubernetes/crossplane-kinds';
 import { leavesOf } from '../kubernetes/field-path';
 import { groupOf } from '../kubernetes/manifest';
+import { helmChartOf } from './delivery';
 import { groupBy, textAt } from './fields';
 import { isExample, isPlaceholder, mustDefine } from './references';
 import { isPatched, writtenResources } from './resources';
@@ -47,8 +48,8 @@ export function* danglingProviderConfigs({ inventory, resources }: Scope): Gener
       )
       .map(({ metadata }) => metadata?.name ?? '');
     if (reachable.some((one) => one === name || isPlaceholder(one))) continue;
-    // An example names the configs of its author's cluster, and examples of configs are not all that there are.
-    const isShown = (one: Resource) => isExample(inventory, one.site().source);
+    // An example names the configs of its author's cluster, and the configs of examples and charts may be others.
+    const isShown = (one: Resource) => isExample(inventory, one.site().source) || helmChartOf(one.site().source) !== undefined;
     const isDoubtful =
       (run?.source ? isExample(inventory, run.source) : isShown(resource)) ||
       (family.length > 0 && family.every(isShown));

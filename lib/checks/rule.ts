@@ -4,7 +4,7 @@ import type { Inventory } from './inventory';
 import type { Resource, Run } from './runs';
 import type { Site } from './site';
 
-export { listed } from '../kubernetes/spelling';
+export { listed } from '../kubernetes/listed';
 
 export interface Problem {
   readonly at: Site;

@@ -1,5 +1,5 @@
 import { basename, dirname, relative } from 'node:path';
-import { listed } from '../kubernetes/spelling';
+import { listed } from '../kubernetes/listed';
 
 /** A file in a folder that looks like a manifest, and was not read. */
 export interface PassedOverFile {
@@ -85,6 +85,9 @@ export function rawText(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes).replaceAll('\0', '');
 }
 
+/** @internal */
+export const isTemplate = (text: string): boolean => /^[^#\n'"]*(\{\{|\{%|<%)/m.test(text.replace(BLOCK_TEXT, ''));
+
 /**
  * Whether a text that cannot be read is a broken manifest, rather than a template or another tool's file.
  *
@@ -93,9 +96,8 @@ export function rawText(bytes: Uint8Array): string {
 export function isBrokenManifest(text: string): boolean {
   // A Composition has a template inside it, so braces say nothing there.
   if (DEFINITION.test(text)) return true;
-  const isTemplate = /^[^#\n'"]*(\{\{|\{%|<%)/m.test(text.replace(BLOCK_TEXT, ''));
   const has = (key: string) => new RegExp(`(^\\W{0,4}|[{,]\\s*"?)${key}["']?\\s*:`, 'im').test(text);
-  return !isTemplate && ['apiVersion', 'kind', 'metadata'].filter(has).length > 1;
+  return !isTemplate(text) && ['apiVersion', 'kind', 'metadata'].filter(has).length > 1;
 }
 
 const REASONS = { excluded: 'as excluded', test: 'as parts of tests', 'not-a-manifest': 'as not being manifests' };

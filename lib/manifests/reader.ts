@@ -9,13 +9,15 @@ import { buildWithKustomize } from './kustomize-build';
 import { inNamespace } from './kustomize-namespace';
 import { MAX_BUILT_OBJECTS } from './limits';
 import type { LoadedManifest } from './origin';
-import { isBrokenManifest, type PassedOverFile, rawText, unwantedIn } from './passing-over';
+import { isBrokenManifest, isTemplate, type PassedOverFile, rawText, unwantedIn } from './passing-over';
 
 export interface ReadOptions {
   /** Patterns for the files in folders that are not read. */
   readonly exclude?: readonly string[];
   /** Whether the folders hold fixtures, so that the files of tests are read too. */
   readonly fixtures?: boolean;
+  /** Whether a broken file that was not itself named is left out, for the caller to report. Otherwise it is an error. */
+  readonly goesOn?: boolean;
 }
 
 // Other tools' files need not even be YAML that we can read: a launch.json has comments, and a `kind` of its own.
@@ -57,7 +59,10 @@ export class Reader {
   readonly charts = new Map<string, { readonly cause?: string; readonly leftOut: string[] }>();
   /** The files that were passed over, by their paths. */
   readonly skipped = new Map<string, PassedOverFile['reason']>();
+  /** With `goesOn`, why each broken file was left out, by its path. */
+  readonly broken = new Map<string, InputError>();
 
+  private readonly goesOn: boolean;
   private readonly discovered: Kustomization[] = [];
   /** The paths of the Kustomizations that Kustomize has built. */
   private readonly kustomized = new Set<string>();
@@ -79,8 +84,9 @@ export class Reader {
   constructor(
     readonly tree: FileTree,
     readonly paths: readonly string[],
-    { exclude = [], fixtures = false }: ReadOptions = {},
+    { exclude = [], fixtures = false, goesOn = false }: ReadOptions = {},
   ) {
+    this.goesOn = goesOn;
     this.files = new Map(paths.map((path) => [path, tree.list(path)]));
     for (const [given, files] of this.files) {
       const found = files.filter((file) => file.found).map(({ path }) => path);
@@ -156,9 +162,31 @@ export class Reader {
     this.named.set(tree.nameOf(file.path), file.path);
     const folder = file.found ? chartAround(tree, file.path) : undefined;
     if (folder !== undefined) return this.loadTemplate(file, folder);
-    const sources = loadIfManifest(file, tree, this.bytesOf(file.path));
+    const sources = this.unlessBroken(file.path, [], () => loadIfManifest(file, tree, this.bytesOf(file.path)));
     if (!sources) this.skip(file.path, 'not-a-manifest');
     return sources ?? [];
+  }
+
+  private unlessBroken<T>(path: string, otherwise: T, read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      if (!this.goesOn || !(error instanceof InputError) || this.paths.includes(path)) throw error;
+      this.broken.set(path, error);
+      return otherwise;
+    }
+  }
+
+  /** A scaffold's Kustomization is a template like its other files. */
+  private kustomizationFrom(path: string): Kustomization | undefined {
+    try {
+      return readKustomization(this.tree, path);
+    } catch (error) {
+      if (!(error instanceof InputError) || !isTemplate(rawText(this.bytesOf(path)))) throw error;
+      this.skip(path, 'not-a-manifest');
+      this.seen.add(this.tree.idOf(path));
+      return undefined;
+    }
   }
 
   private bytesOf(path: string): Uint8Array {
@@ -227,7 +255,7 @@ export class Reader {
     const id = this.tree.idOf(folder);
     if (!this.byFolder.has(id)) {
       const path = kustomizationIn(this.tree, folder);
-      const found = path === undefined ? undefined : readKustomization(this.tree, path);
+      const found = path === undefined ? undefined : this.unlessBroken(path, undefined, () => this.kustomizationFrom(path));
       this.byFolder.set(id, found);
       if (found) this.discovered.push(found);
     }

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Simulator } from 'cdk8s-crossplane/testing';
-import { check } from '../../lib/checks';
+import { audit, check } from '../../lib/checks';
 import { disk } from '../../lib/manifests/file-tree';
 import { readInput } from '../../lib/manifests/load';
 import { runCommand } from '../cli/run-command';
@@ -60,6 +60,61 @@ describe('a manifest that is refused', () => {
   });
 });
 
+describe('a file that is not YAML', () => {
+  const files = {
+    'api.yaml': asYaml(xrd(), composition({ config: configMap('a') })),
+    'xr.yaml': asYaml(store()),
+    'rbac.yaml': `${asYaml(configMap('b'))} bad: [`,
+  };
+
+  test('is an error of check, which goes on to the rest', async () => {
+    const { ok, findings, checked } = await check(scratchFolder(files));
+    expect([ok, checked.xrs > 0]).toEqual([false, true]);
+    expect(findings.filter(({ level }) => level === 'error')).toMatchObject([
+      {
+        id: 'manifest-invalid',
+        message: expect.stringMatching(/^It was not read: this is not valid YAML/),
+        origin: { resource: 'File rbac.yaml', line: 7 },
+      },
+    ]);
+  });
+
+  test('keeps an audit from being sound, and is a warning of render', async () => {
+    const root = scratchFolder(files);
+    expect((await audit(root)).verdict).toBe('incomplete');
+    expect((await audit(root, { exclude: ['rbac.yaml'] })).verdict).toBe('sound');
+    const { code, stderr } = await runCommand('render', join(root, 'xr.yaml'), root);
+    expect([code, stderr]).toEqual([0, expect.stringMatching(/left out: .*rbac\.yaml:7/)]);
+  });
+
+  test('stops a command that names it, and render where it may hold the API', async () => {
+    const root = scratchFolder({ ...files, 'api.yaml': `${files['api.yaml']} bad: [` });
+    expect((await runCommand('check', root, join(root, 'rbac.yaml'))).code).toBe(2);
+    const { code, stderr } = await runCommand('render', join(root, 'xr.yaml'), root);
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/api\.yaml:\d+: this is not valid YAML/)]);
+  });
+
+  test('is passed over where it is the template of a Kustomization', async () => {
+    const root = scratchFolder({ 'a.yaml': asYaml(configMap('a')), 'new/kustomization.yaml': '{%- if a %}\nresources: []' });
+    expect(await check(root)).toMatchObject({ ok: true, passedOver: [{ reason: 'not-a-manifest' }] });
+  });
+});
+
+test("a composition among a chart's templates is rendered where it leaves nothing to Helm", async () => {
+  const root = scratchFolder({
+    'Chart.yaml': 'apiVersion: v2\nname: a\nversion: 1.0.0',
+    'templates/api.yaml': asYaml(xrd(), patching({ name: 'db', base: database() })),
+  });
+  expect((await check(root)).checked.xrs).toBeGreaterThan(0);
+});
+
+test('an id that is made up as text is not held against a status that takes a number', async () => {
+  const patches = [{ type: 'ToCompositeFieldPath', fromFieldPath: 'status.atProvider.id', toFieldPath: 'status.id' }];
+  const api = xrd({}, {}, { properties: { id: { type: 'integer' } } });
+  const input = [api, patching({ name: 'db', base: database(), patches }), store()];
+  expect(await found(input, 'status-undeclared')).toMatchObject([{ level: 'unchecked' }]);
+});
+
 describe('two copies of an API in different folders', () => {
   const other = { ...xrd(), metadata: { name: 'queues.example.org' } };
   other.spec = { ...other.spec, names: { kind: 'Queue', plural: 'queues' } };
@@ -92,6 +147,16 @@ describe('one cause is shown once', () => {
     expect((await check(folder)).findings.map(({ id }) => id)).toEqual(['manifest-invalid']);
   });
 
+  test('for a file that repeats another', async () => {
+    const maps = asYaml(configMap('a'), configMap('b'));
+    expect(await messages(scratchFolder({ 'a.yaml': maps, 'b.yaml': maps }), 'defined-twice')).toEqual([
+      expect.stringContaining('The same files repeat ConfigMap shop/b.'),
+    ]);
+    const setUp = asYaml(provider('a'));
+    const folders = scratchFolder({ 'aws/a.yaml': setUp, 'gcp/a.yaml': setUp });
+    expect(await found(folders, 'defined-twice')).toMatchObject([{ level: 'unchecked' }]);
+  });
+
   test('for a label that is not quoted', async () => {
     const { findings } = await check(manifest('v1', 'Namespace', {}, { labels: { mesh: true } }));
     expect(findings.map(({ id }) => id)).toEqual(['text-changes-type']);
@@ -111,6 +176,7 @@ describe('one cause is shown once', () => {
     expect(await messages(input, 'function-input-invalid')).toEqual([
       expect.stringMatching(/patches\[0\].*The same holds for resources\[0\]\.patches\[1\]/),
     ]);
+    expect(await found([...input, store()], 'render-fails')).toEqual([]);
   });
 
   test('for a base that is also composed', async () => {

@@ -3,6 +3,7 @@ import { sortBy } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
 import type { ManifestInput } from '../../manifests/load';
 import type { SimulatorOptions } from '../../simulator/options';
+import { brokenFilesOf, MEND_FILE } from '../broken-files';
 import { groupBy, mapAt } from '../fields';
 import { chartsOf, RENDER_CHART } from '../helm-charts';
 import type { CompositionEntry, Inventory } from '../inventory';
@@ -77,6 +78,12 @@ export async function audit(input: ManifestInput, options: AuditOptions = {}): P
       notChecked: `${gap} ${RENDER_CHART}`,
     };
     apis.push({ kind: `Helm chart ${name}`, plane: undefined, answers: undefined, compositions: [unread] });
+  }
+  const [fault] = reader?.broken.values() ?? [];
+  if (fault && apis.length === 0) throw fault;
+  for (const { name, source, message } of brokenFilesOf(reader)) {
+    const unread = { name, origin: source.origin, resources: [], looksUp: [], notChecked: `${message} ${MEND_FILE}` };
+    apis.push({ kind: `File ${name}`, plane: undefined, answers: undefined, compositions: [unread] });
   }
   if (apis.length === 0) throw new InputError('The input holds no Composition, so there is nothing to audit.');
   const verdict = verdictOf(apis);

@@ -2,7 +2,7 @@ import { nameOf } from '../inventory';
 import type { Rule } from '../rule';
 import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';
-import { FAILURES, quotesMadeUpValue } from '../trials/failures';
+import { FAILURES, mayBeOfMadeUpType, quotesMadeUpValue } from '../trials/failures';
 
 export const composedResourceInvalid: Rule = {
   id: 'composed-resource-invalid',
@@ -29,7 +29,7 @@ export const composedResourceInvalid: Rule = {
           composition === run.composition && !refusals.has(key) && resources.some((one) => one.key === key);
         // A sample's values may be ones that nobody would write, which is no news where other values are accepted.
         if (isOwn && runs.some(isAccepted)) continue;
-        const isUnsure = adopts || isOwn || run.standIns.length > 0;
+        const isUnsure = adopts || isOwn || mayBeOfMadeUpType(run, why) || run.standIns.length > 0;
         yield { run, at: site, message, level: isUnsure ? 'unchecked' : run.source ? 'error' : 'warning' };
       }
     }

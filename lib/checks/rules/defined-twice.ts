@@ -1,9 +1,11 @@
 import { dirname } from 'node:path';
+import { compositionKind, xrdKind } from '../../kubernetes/crossplane-kinds';
+import { groupKind } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { describeOrigin, type LoadedManifest } from '../../manifests/origin';
-import { helmChartOf } from '../delivery';
+import { helmChartOf, syncOf, syncsOf } from '../delivery';
 import { groupBy } from '../fields';
-import type { FindingLevel } from '../finding';
+import { type FindingLevel, originOf } from '../finding';
 import type { Clash, Inventory } from '../inventory';
 import { isExample } from '../references';
 import { isRecord } from '../resources';
@@ -21,8 +23,16 @@ function areAlternatives({ source, other }: Clash, inventory: Inventory): boolea
 const isSharedBase = ({ source, other }: Clash) =>
   equal(source.origin, other.origin) && source.kustomized?.by[0] !== other.kustomized?.by[0];
 
+/** Folders are often variants of one another. That only matters for an API, or where a GitOps tool applies both. */
+function mayBeVariants({ source, other }: Clash, inventory: Inventory): boolean {
+  if (folderOf(source) === folderOf(other)) return false;
+  const isOfApi = [xrdKind, compositionKind].includes(groupKind(source.manifest)) || inventory.xrdOf(source.manifest);
+  const syncs = syncsOf(inventory);
+  return !isOfApi && ![source, other].every((one) => syncOf(syncs, one));
+}
+
 function levelOf(clash: Clash, inventory: Inventory): FindingLevel {
-  if (areAlternatives(clash, inventory)) return 'unchecked';
+  if (areAlternatives(clash, inventory) || mayBeVariants(clash, inventory)) return 'unchecked';
   return folderOf(clash.source) === folderOf(clash.other) && !agree(clash) ? 'error' : 'warning';
 }
 
@@ -31,7 +41,8 @@ export const definedTwice: StaticRule = {
   level: 'error',
   finds:
     'One object that two manifests define. It is a warning where they agree, or lie in different folders, and only ' +
-    'a note where one lies under examples/, samples/, test/ or docs/.',
+    'a note where one lies under examples/, samples/, test/ or docs/, or where folders that nothing syncs ' +
+    'repeat an object that is no XRD, Composition or XR.',
   because: 'Whichever is applied last wins, and two GitOps syncs take the object from each other for good.',
   fix: 'Keep one. If they are for different clusters, check each folder on its own, or move them under clusters/.',
 
@@ -44,8 +55,15 @@ export const definedTwice: StaticRule = {
     );
     // An object that many files repeat is one mistake.
     const keyOf = (clash: Clash) => `${levelOf(clash, inventory)} ${inventory.identityOf(clash.source.manifest)}`;
-    for (const all of groupBy(clashes, keyOf).values()) {
+    const objects = [...groupBy(clashes, keyOf).values()];
+    // So is a file that repeats another.
+    const filesOf = (all: Clash[]) => all.map(({ source, other }) => [source.origin.file, other.origin.file]);
+    const causeOf = (all: Clash[]) =>
+      JSON.stringify(all[0]?.source.origin.file ? [filesOf(all), all.map((one) => levelOf(one, inventory))] : objects.indexOf(all));
+    for (const [all = [], ...alike] of groupBy(objects, causeOf).values()) {
       const last = all.at(-1) as Clash;
+      const names = alike.flatMap(([one]) => (one ? originOf(one.source).resource : []));
+      const more = names.length > 0 ? ` The same files repeat ${listed(names, 3)}.` : '';
       const others = new Set(all.flatMap(({ source, other }) => [other, source]).filter((one) => one !== last.source));
       const places = listed(
         [...others].map((one) => describeOrigin(one)),
@@ -53,7 +71,7 @@ export const definedTwice: StaticRule = {
       );
       yield {
         at: { source: last.source, path: ['metadata', 'name'] },
-        message: `It is also defined at ${places}, ${all.every(agree) ? 'in the same way' : 'and differently'}.`,
+        message: `It is also defined at ${places}, ${all.every(agree) ? 'in the same way' : 'and differently'}.${more}`,
         level: levelOf(last, inventory),
       };
     }

@@ -1,3 +1,4 @@
+import { isPlaceholder } from '../references';
 import { listed, type StaticRule } from '../rule';
 
 export const kustomizationNotBuilt: StaticRule = {
@@ -13,7 +14,8 @@ export const kustomizationNotBuilt: StaticRule = {
   *check({ inventory }) {
     const { reader } = inventory.surroundings;
     for (const kustomization of reader?.kustomizations ?? []) {
-      const { source, unbuilt, parts, missing } = kustomization;
+      const { source, unbuilt, parts } = kustomization;
+      const missing = kustomization.missing.filter((entry) => !isPlaceholder(entry));
       const settings = Object.keys(unbuilt).filter((key) => key !== 'resources' || missing.length === 0);
       const unlisted = reader?.unlisted.get(kustomization.path);
       if (missing.length > 0) {

@@ -15,7 +15,7 @@ export const renderFails: Rule = {
     'reported as "could not be checked".',
   fix: 'Guard the read of what may be absent, or make the XRD refuse such an XR.',
 
-  *check({ runs }) {
+  *check({ runs, found = [] }) {
     for (const run of runs) {
       const { error, composition, source } = run;
       if (run.outcome !== 'settled' || error === undefined || run.refusals.size > 0) continue;
@@ -23,6 +23,8 @@ export const renderFails: Rule = {
         [FAILURES.status, FAILURES.clusterScoped, FAILURES.selectorPath, FAILURES.parse].some((one) => one.test(error))
       )
         continue;
+      const isOfInput = ({ id, source: one }: (typeof found)[number]) => id === 'function-input-invalid' && one === composition.source;
+      if (FAILURES.input.test(error) && found.some(isOfInput)) continue;
       const step = composition.steps.find(({ name }) => error.includes(`pipeline step "${name}"`));
       const line = Number([...error.matchAll(/template: manifests:(\d+)/g)].at(-1)?.[1]);
       const site =

@@ -5,7 +5,7 @@ import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
 import { at, textAt } from '../fields';
 import { listed, type Rule } from '../rule';
 import { siteOfText } from '../template-sites';
-import { FAILURES } from '../trials/failures';
+import { FAILURES, mayBeOfMadeUpType } from '../trials/failures';
 
 function isDeclared(schema: OpenApiSchema | undefined, [key, ...rest]: FieldPath): boolean {
   if (!schema) return false;
@@ -54,7 +54,7 @@ export const statusUndeclared: Rule = {
         yield {
           run,
           at: site,
-          level: run.restsOnMadeUp || !run.source ? 'unchecked' : 'error',
+          level: run.restsOnMadeUp || !run.source || mayBeOfMadeUpType(run, error) ? 'unchecked' : 'error',
           message: `With simulated values, its status is refused: ${error.replace(/^[^]*resource status: /, '')}`,
         };
     }

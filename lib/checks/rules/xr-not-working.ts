@@ -11,7 +11,7 @@ const CAUSES_OF_FAILURE: readonly (readonly [rule: string, failure: RegExp])[] =
   ['template-invalid', FAILURES.parse],
   ['cluster-scoped-under-namespaced', FAILURES.clusterScoped],
   ['selector-path-optional', FAILURES.selectorPath],
-  ['function-input-invalid', /invalid function input|cannot get Function input/],
+  ['function-input-invalid', FAILURES.input],
 ];
 /** And why it is never ready. */
 const CAUSES_OF_WAITING = ['object-impossible-readiness', 'readiness-query-invalid'];

@@ -6,6 +6,7 @@ import { admit } from '../../schema/admission';
 import { intendedBy } from '../../kubernetes/spelling';
 import type { LoadedManifest } from '../../manifests/origin';
 import { isUnder } from '../clashes';
+import { helmChartOf } from '../delivery';
 import { textAt } from '../fields';
 import type { Inventory } from '../inventory';
 import { isPlaceholder, levelOfUndefined } from '../references';
@@ -82,7 +83,9 @@ export const xrRefused: Rule = {
         const faults = [...pruned.map((path) => ({ path, message: 'not declared in the XRD' })), ...certain];
         if (!faults[0]) continue;
         const message = `Its XRD does not admit it: ${listed(faults.map((one) => `${one.path}: ${one.message}`))}.`;
-        yield { at: { source, path: segments(faults[0].path) }, message };
+        // A release of a chart has values of its own.
+        const mayDiffer = pruned.length === 0 && helmChartOf(source) !== undefined;
+        yield { at: { source, path: segments(faults[0].path) }, message, ...(mayDiffer && { level: 'unchecked' }) };
       }
     }
   },

@@ -1,5 +1,6 @@
 import { quotesSampleValue } from '../../testing/scenarios/sample-quotes';
 import type { Run } from '../runs';
+import { codeOf } from '../step-files';
 
 /** The failures of a pass that have a rule of their own, by what Crossplane or the API server says of them. */
 export const FAILURES = {
@@ -8,10 +9,17 @@ export const FAILURES = {
   clusterScoped: /cannot apply cluster scoped/,
   selectorPath: /cannot get value from field path "spec\./,
   parse: /cannot parse the provided templates/,
+  input: /invalid function input|cannot get function input/i,
   assertion: /error calling fail: /,
   missingValue: /<no value>|<nil>|%!\w\(/,
 } as const;
 
 export function quotesMadeUpValue({ xr, xrd, source }: Run, message: string): boolean {
   return !source && quotesSampleValue(xr, xrd.definition, message);
+}
+
+/** Without its CRD, a managed resource's id is made up as text, though a provider may report a number. */
+export function mayBeOfMadeUpType({ composition }: Run, message: string): boolean {
+  const code = () => JSON.stringify([composition.steps.map(({ input }) => input), codeOf(composition)]);
+  return /must be of type (integer|number): "string"/.test(message) && /atProvider\??\.id\b/.test(code());
 }

@@ -41,7 +41,9 @@ function obstacleTo(composition: CompositionEntry, functions: readonly string[])
   if (steps.length === 0) {
     return { at, message: 'It was not rendered: it has no pipeline.', fix: 'Give it one.' };
   }
-  if (helmChartOf(source) !== undefined) {
+  // What Helm has printed has no lines.
+  const isForHelm = source.origin.line !== undefined && JSON.stringify(source.manifest).includes('{{');
+  if (isForHelm && helmChartOf(source) !== undefined) {
     const message = 'It was not rendered: it is a template of a Helm chart.';
     return { at, message, fix: 'Check the output of `helm template`.' };
   }

@@ -1,0 +1,24 @@
+import type { LoadedManifest } from '../manifests/origin';
+import type { Reader } from '../manifests/reader';
+
+/** A file among the inputs that was meant to hold manifests, and cannot be read. */
+export interface BrokenFile {
+  /** As seen from the folder that was given. */
+  readonly name: string;
+  /** Stands for it in a finding. */
+  readonly source: LoadedManifest;
+  readonly message: string;
+}
+
+export const MEND_FILE = 'Correct the file, or leave it out with --exclude.';
+
+export function brokenFilesOf(reader: Reader | undefined): BrokenFile[] {
+  if (!reader) return [];
+  return [...reader.broken].map(([path, { message }]) => {
+    const [name, file] = [reader.placeOf(path), reader.tree.nameOf(path)];
+    const [, line, cause = message] = (message.startsWith(file) && /^:(\d+): (.*)/s.exec(message.slice(file.length))) || [];
+    const origin = { file, line: Number(line ?? 1) };
+    const manifest = { apiVersion: '', kind: 'File', metadata: { name } };
+    return { name, source: { manifest, origin, locate: () => origin }, message: `It was not read: ${cause}` };
+  });
+}
