@@ -16,7 +16,8 @@ export function brokenFilesOf(reader: Reader | undefined): BrokenFile[] {
   if (!reader) return [];
   return [...reader.broken].map(([path, { message }]) => {
     const [name, file] = [reader.placeOf(path), reader.tree.nameOf(path)];
-    const [, line, cause = message] = (message.startsWith(file) && /^:(\d+): (.*)/s.exec(message.slice(file.length))) || [];
+    const [, line, cause = message] =
+      (message.startsWith(file) && /^:(\d+): (.*)/s.exec(message.slice(file.length))) || [];
     const origin = { file, line: Number(line ?? 1) };
     const manifest = { apiVersion: '', kind: 'File', metadata: { name } };
     return { name, source: { manifest, origin, locate: () => origin }, message: `It was not read: ${cause}` };

@@ -114,7 +114,8 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   for (const { source, gap } of chartsOf(reader)) {
     if (gap !== undefined) ledger.add(notRendered, { at: { source }, message: gap, fix: RENDER_CHART });
   }
-  for (const { source, message } of brokenFilesOf(reader)) ledger.add(manifestInvalid, { at: { source }, message, fix: MEND_FILE });
+  for (const { source, message } of brokenFilesOf(reader))
+    ledger.add(manifestInvalid, { at: { source }, message, fix: MEND_FILE });
   const isNew = newIn();
   for (const inventory of inventories) {
     const compositions = inventory.compositions.filter((one) => isNew(inventory, one));

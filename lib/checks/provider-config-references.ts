@@ -49,7 +49,8 @@ export function* danglingProviderConfigs({ inventory, resources }: Scope): Gener
       .map(({ metadata }) => metadata?.name ?? '');
     if (reachable.some((one) => one === name || isPlaceholder(one))) continue;
     // An example names the configs of its author's cluster, and the configs of examples and charts may be others.
-    const isShown = (one: Resource) => isExample(inventory, one.site().source) || helmChartOf(one.site().source) !== undefined;
+    const isShown = (one: Resource) =>
+      isExample(inventory, one.site().source) || helmChartOf(one.site().source) !== undefined;
     const isDoubtful =
       (run?.source ? isExample(inventory, run.source) : isShown(resource)) ||
       (family.length > 0 && family.every(isShown));

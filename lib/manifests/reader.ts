@@ -255,7 +255,8 @@ export class Reader {
     const id = this.tree.idOf(folder);
     if (!this.byFolder.has(id)) {
       const path = kustomizationIn(this.tree, folder);
-      const found = path === undefined ? undefined : this.unlessBroken(path, undefined, () => this.kustomizationFrom(path));
+      const found =
+        path === undefined ? undefined : this.unlessBroken(path, undefined, () => this.kustomizationFrom(path));
       this.byFolder.set(id, found);
       if (found) this.discovered.push(found);
     }

@@ -95,7 +95,10 @@ describe('a file that is not YAML', () => {
   });
 
   test('is passed over where it is the template of a Kustomization', async () => {
-    const root = scratchFolder({ 'a.yaml': asYaml(configMap('a')), 'new/kustomization.yaml': '{%- if a %}\nresources: []' });
+    const root = scratchFolder({
+      'a.yaml': asYaml(configMap('a')),
+      'new/kustomization.yaml': '{%- if a %}\nresources: []',
+    });
     expect(await check(root)).toMatchObject({ ok: true, passedOver: [{ reason: 'not-a-manifest' }] });
   });
 });

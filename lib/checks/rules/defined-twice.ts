@@ -59,7 +59,9 @@ export const definedTwice: StaticRule = {
     // So is a file that repeats another.
     const filesOf = (all: Clash[]) => all.map(({ source, other }) => [source.origin.file, other.origin.file]);
     const causeOf = (all: Clash[]) =>
-      JSON.stringify(all[0]?.source.origin.file ? [filesOf(all), all.map((one) => levelOf(one, inventory))] : objects.indexOf(all));
+      JSON.stringify(
+        all[0]?.source.origin.file ? [filesOf(all), all.map((one) => levelOf(one, inventory))] : objects.indexOf(all),
+      );
     for (const [all = [], ...alike] of groupBy(objects, causeOf).values()) {
       const last = all.at(-1) as Clash;
       const names = alike.flatMap(([one]) => (one ? originOf(one.source).resource : []));

@@ -23,7 +23,8 @@ export const renderFails: Rule = {
         [FAILURES.status, FAILURES.clusterScoped, FAILURES.selectorPath, FAILURES.parse].some((one) => one.test(error))
       )
         continue;
-      const isOfInput = ({ id, source: one }: (typeof found)[number]) => id === 'function-input-invalid' && one === composition.source;
+      const isOfInput = ({ id, source: one }: (typeof found)[number]) =>
+        id === 'function-input-invalid' && one === composition.source;
       if (FAILURES.input.test(error) && found.some(isOfInput)) continue;
       const step = composition.steps.find(({ name }) => error.includes(`pipeline step "${name}"`));
       const line = Number([...error.matchAll(/template: manifests:(\d+)/g)].at(-1)?.[1]);
