@@ -1,3 +1,4 @@
+import { leavesOf } from '../kubernetes/field-path';
 import { InputError } from '../manifests/input-error';
 import type { ManifestInput } from '../manifests/load';
 import type { PassedOverFile } from '../manifests/passing-over';
@@ -9,6 +10,7 @@ import { type Finding, type FindingLevel, LEVELS } from './finding';
 import { chartsOf, RENDER_CHART } from './helm-charts';
 import type { CompositionEntry, Inventory } from './inventory';
 import { loadInventories, type ReferenceOptions } from './load-inventories';
+import { isPlaceholder } from './references';
 import { sortFindings } from './reports/findings';
 import { writtenResources } from './resources';
 import { type Problem, type Rule, type Scope, uncheckedProblem } from './rule';
@@ -67,6 +69,13 @@ function requireUsable({ suppress = {}, failOn = 'warning' }: CheckOptions): voi
   }
 }
 
+/** An XR that is still to be filled in may fail for that reason alone. */
+function restsOnPlaceholder({ run }: Problem): boolean {
+  const values = run?.source ? leavesOf(run.xr.spec).map(([, value]) => value) : [];
+  // Braces, and a shell's variables in a longer text, may be meant for what the XR runs.
+  return values.some((value) => isPlaceholder(value) && /^[^\s{]\S*$/.test(String(value)));
+}
+
 /** What some rules find in one control plane, and in the XRs that were rendered for it. */
 export async function* problemsIn(
   inventory: Inventory,
@@ -81,7 +90,7 @@ export async function* problemsIn(
     try {
       for await (const problem of rule.check(scope)) {
         found.push({ id: rule.id, source: problem.at.source, run: problem.run });
-        yield [rule, problem];
+        yield [rule, restsOnPlaceholder(problem) ? { ...problem, level: 'unchecked' } : problem];
       }
     } catch (error) {
       yield [rule, uncheckedProblem(error, inventory.manifests[0])];

@@ -33,5 +33,7 @@ export interface Finding {
 export function originOf(source: LoadedManifest, path: FieldPath = [], lineInValue?: number): FindingOrigin {
   const { kind, metadata } = (source.claim ?? source).manifest;
   const { name = '(unnamed)', namespace } = metadata ?? {};
-  return { ...source.locate(path, lineInValue), resource: `${kind} ${namespace ? `${namespace}/` : ''}${name}` };
+  // v1's resources mode is run as a step, whose input is the Composition's own spec.
+  const written = path.slice(0, 3).join() === 'spec,resources,input' ? ['spec', ...path.slice(3)] : path;
+  return { ...source.locate(written, lineInValue), resource: `${kind} ${namespace ? `${namespace}/` : ''}${name}` };
 }

@@ -1,6 +1,6 @@
 import { isSigned, resourceHeadings } from '../composition/stored/headings';
 import type { FieldPath } from '../kubernetes/field-path';
-import { textAt, textsAt } from './fields';
+import { at, listAt, textAt, textsAt } from './fields';
 import type { CompositionEntry, StepEntry } from './inventory';
 import type { Site } from './site';
 
@@ -90,13 +90,18 @@ function partByText(composition: CompositionEntry, key: string, kind: string): P
   return best;
 }
 
-/** Where a template writes a field of a composed resource. Output keeps no lines, so this goes by the field's name. */
+/** Where a base or a template has a field of a composed resource. Output keeps no lines, so this goes by the field's name. */
 export function siteOfKey(composition: CompositionEntry, key: string, kind: string, field: FieldPath = []): Site {
+  for (const { input, path } of composition.steps) {
+    const index = listAt(input, 'resources').findIndex((one) => at(one, 'name') === key && at(one, 'base'));
+    if (index < 0) continue;
+    return { source: composition.source, path: [...path, 'input', 'resources', index, 'base', ...field], rendered: true };
+  }
   const best = partByHeading(composition, key) ?? partByText(composition, key, kind);
   if (!best) return { source: composition.source, path: ['spec', 'pipeline'], rendered: true };
   let [index, from] = [best.keyLine, 0];
   for (const name of field.filter((one) => typeof one === 'string')) {
-    const found = best.lines.findIndex((line, at) => at >= from && line.replace(/^[\s-]*/, '').startsWith(`${name}:`));
+    const found = best.lines.findIndex((line, place) => place >= from && line.replace(/^[\s-]*/, '').startsWith(`${name}:`));
     if (found < 0) break;
     [index, from] = [found, found + 1];
   }

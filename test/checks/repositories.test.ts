@@ -160,6 +160,26 @@ describe('one cause is shown once', () => {
     expect(await found(folders, 'defined-twice')).toMatchObject([{ level: 'unchecked' }]);
   });
 
+  test('for an absent field that several resources print', async () => {
+    const printing = (name) => configMap(name, { size: '{{ $xr.spec.size }}' });
+    expect(await messages(platform({ a: printing('a'), b: printing('b') }), 'missing-value-printed')).toEqual([
+      expect.stringContaining('It is also printed in ConfigMap "b".'),
+    ]);
+  });
+
+  test('for the items of a list that the status lacks', async () => {
+    const patches = [0, 1].map((n) => ({ type: 'ToCompositeFieldPath', fromFieldPath: 'a', toFieldPath: `status.ids[${n}]` }));
+    expect(await found([xrd(), patching({ name: 'db', base: database(), patches })], 'status-undeclared')).toHaveLength(1);
+  });
+
+  test('for a ControllerConfig and what refers to it', async () => {
+    const user = provider('a');
+    Object.assign((user as any).spec, { controllerConfigRef: { name: 'it' } });
+    expect(await found(user, 'manifest-invalid')).toHaveLength(1);
+    const config = manifest('pkg.crossplane.io/v1alpha1', 'ControllerConfig');
+    expect(await messages([user, config], 'manifest-invalid')).toEqual([expect.stringMatching(/^ControllerConfig/)]);
+  });
+
   test('for a label that is not quoted', async () => {
     const { findings } = await check(manifest('v1', 'Namespace', {}, { labels: { mesh: true } }));
     expect(findings.map(({ id }) => id)).toEqual(['text-changes-type']);
@@ -194,6 +214,28 @@ test.each(['REPLACE_ME', '<your name>', '$NAME', '__NAME__'])('%s is taken for a
   const api = [xrd({ properties: { public: { type: 'boolean' } } }), composition({})];
   expect(await found([...api, store({ public: name })], 'xr-refused')).toEqual([]);
   expect(await found([...api, store({ public: 'yes' })], 'xr-refused')).toHaveLength(1);
+});
+
+test('an XR with a placeholder is not blamed for what it composes', async () => {
+  const api = [xrd({ properties: { name: text } }), composition({ config: configMap('{{ $xr.spec.name }}') })];
+  const levels = async (name) => (await found([...api, store({ name })], 'composed-resource-invalid')).map(({ level }) => level);
+  expect([await levels('${data.name}'), await levels('Not_A_Name')]).toEqual([['unchecked'], ['error']]);
+});
+
+test.each([
+  ['xr-large.yaml', 'unchecked'],
+  ['other.yaml', 'error'],
+])('a copy of xr.yaml in %s is %s', async (name, level) => {
+  const folder = scratchFolder({ 'xr.yaml': asYaml(store()), [name]: asYaml(store({ size: 'large' })) });
+  expect(await found(folder, 'defined-twice')).toMatchObject([{ level }]);
+});
+
+test("a finding in v1's resources mode has the line of its resource", async () => {
+  const resources = [{ name: 'db', base: database({}, { managementPolicies: ['Wrong'] }) }];
+  const { spec, ...rest } = composition({});
+  const file = asYaml(xrd(), { ...rest, spec: { compositeTypeRef: spec.compositeTypeRef, resources } });
+  const line = file.split('\n').findIndex((one) => one.includes('managementPolicies')) + 1;
+  expect(await found(scratchFolder({ 'a.yaml': file }), 'management-policies-unsupported')).toMatchObject([{ origin: { line } }]);
 });
 
 describe('a sample', () => {

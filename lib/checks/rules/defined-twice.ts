@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, parse } from 'node:path';
 import { compositionKind, xrdKind } from '../../kubernetes/crossplane-kinds';
 import { groupKind } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
@@ -23,12 +23,21 @@ function areAlternatives({ source, other }: Clash, inventory: Inventory): boolea
 const isSharedBase = ({ source, other }: Clash) =>
   equal(source.origin, other.origin) && source.kustomized?.by[0] !== other.kustomized?.by[0];
 
-/** Folders are often variants of one another. That only matters for an API, or where a GitOps tool applies both. */
-function mayBeVariants({ source, other }: Clash, inventory: Inventory): boolean {
-  if (folderOf(source) === folderOf(other)) return false;
-  const isOfApi = [xrdKind, compositionKind].includes(groupKind(source.manifest)) || inventory.xrdOf(source.manifest);
+/** Such as `xr.yaml` and `xr-large.yaml`, or the `functions.yaml` that Crossplane's CLI is given to render with. */
+function areNamedAsVariants({ source, other }: Clash): boolean {
+  const [a = '', b = ''] = [source, other].map(({ origin }) => parse(origin.file ?? '').name);
+  const stemOf = (name: string) => name.replace(/[-_.].*/, '');
+  const isForRender = source.manifest.kind === 'Function' && [a, b].includes('functions');
+  return a !== b && !source.kustomized && (stemOf(a) === stemOf(b) || isForRender);
+}
+
+/** Folders and files are often variants, of which one is applied. That is not so where a GitOps tool applies both. */
+function mayBeVariants(clash: Clash, inventory: Inventory): boolean {
+  const { source, other } = clash;
   const syncs = syncsOf(inventory);
-  return !isOfApi && ![source, other].every((one) => syncOf(syncs, one));
+  const isDefinition = [xrdKind, compositionKind].includes(groupKind(source.manifest));
+  if (isDefinition || [source, other].every((one) => syncOf(syncs, one))) return false;
+  return folderOf(source) === folderOf(other) ? areNamedAsVariants(clash) : !inventory.xrdOf(source.manifest);
 }
 
 function levelOf(clash: Clash, inventory: Inventory): FindingLevel {
@@ -41,8 +50,7 @@ export const definedTwice: StaticRule = {
   level: 'error',
   finds:
     'One object that two manifests define. It is a warning where they agree, or lie in different folders, and only ' +
-    'a note where one lies under examples/, samples/, test/ or docs/, or where folders that nothing syncs ' +
-    'repeat an object that is no XRD, Composition or XR.',
+    'a note where the files look like examples or like variants of one another.',
   because: 'Whichever is applied last wins, and two GitOps syncs take the object from each other for good.',
   fix: 'Keep one. If they are for different clusters, check each folder on its own, or move them under clusters/.',
 

@@ -41,7 +41,8 @@ export const manifestInvalid: StaticRule = {
 
   *check({ inventory, resources, found = [] }) {
     const mistyped = new Set(found.filter(({ id }) => id === 'text-changes-type').map(({ source }) => source));
-    const reported = new Set<string>();
+    // What refers to a ControllerConfig has to change with it.
+    const hasControllerConfig = resources.some(({ manifest }) => manifest.kind === 'ControllerConfig');
     for (const resource of resources) {
       const { manifest, run, label } = resource;
       // The simulator has no schemas of Crossplane's kinds, and an Object may never get as far as its target.
@@ -53,7 +54,7 @@ export const manifestInvalid: StaticRule = {
       const isDefinition = [xrdKind, compositionKind].includes(groupKind(manifest));
       const problems = manifestProblems(inventory.kinds, manifest).filter(
         (problem) =>
-          holds(resource, problem) &&
+          holds(resource, problem) && !(hasControllerConfig && problem.path === 'spec.controllerConfigRef') &&
           !(mistyped.has(resource.site().source) && isUnquoted(problem)) &&
           !(isDefinition && (problem.undeclared ?? problem.path === 'apiVersion')),
       );
@@ -62,10 +63,6 @@ export const manifestInvalid: StaticRule = {
         resource.composition ?? resource.carrier ?? manifest.metadata?.name ?? manifest.metadata?.generateName;
       if (!isNamed) problems.push({ path: 'metadata.name', message: 'Required value' });
       if (!problems[0]) continue;
-      // A base of patch-and-transform is met as it is written, and again as it is composed.
-      const key = JSON.stringify([resource.composition?.source.origin, resource.composition?.name, label, problems[0]]);
-      if (resource.composition && reported.has(key)) continue;
-      reported.add(key);
       const reasons = listed(problems.map(({ path, message }) => `${path}: ${message}`));
       yield {
         at: resource.site(segments(problems[0].path)),

@@ -19,18 +19,19 @@ export const missingValuePrinted: Rule = {
 
   *check({ runs }) {
     for (const run of runs.filter(({ standIns }) => standIns.length === 0)) {
-      for (const resource of run.resources.filter(({ carrier }) => !carrier)) {
+      const [first, ...others] = run.resources.flatMap((resource) => {
         // After the first pass, the value may be one that a provider would have reported, and the simulator did not.
-        const paths = leavesOf(resource.manifest)
-          .filter(
-            ([path, value]) =>
-              FAILURES.missingValue.test(String(value)) && printedAtOnce(run, resource.key ?? '', path),
-          )
+        const paths = leavesOf(resource.carrier ? {} : resource.manifest)
+          .filter(([path, value]) => FAILURES.missingValue.test(String(value)) && printedAtOnce(run, resource.key ?? '', path))
           .map(([path]) => path);
-        if (!paths[0]) continue;
-        const message = `For ${run.label}, ${resource.label} has <no value> or <nil> in ${listed(paths.map(printPath), 3)}.`;
-        yield { run, at: resource.site(paths[0]), message, level: run.source ? 'error' : 'warning' };
-      }
+        return paths.length > 0 ? [{ resource, paths }] : [];
+      });
+      if (!first) continue;
+      // One absent field is often printed in many resources.
+      const { resource, paths } = first;
+      const more = others.length > 0 ? ` It is also printed in ${listed(others.map((one) => one.resource.label))}.` : '';
+      const message = `For ${run.label}, ${resource.label} has <no value> or <nil> in ${listed(paths.map(printPath), 3)}.${more}`;
+      yield { run, at: resource.site(paths[0]), message, level: run.source ? 'error' : 'warning' };
     }
   },
 };

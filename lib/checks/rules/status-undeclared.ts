@@ -26,11 +26,14 @@ export const statusUndeclared: Rule = {
     const reported = new Set<LoadedManifest>();
     for (const { source, steps, xrd } of inventory.compositions) {
       const schema = xrd && inventory.kinds.get(xrd.type)?.schemas.get(xrd.type.apiVersion);
+      const fields = new Set<string>();
       for (const step of schema ? steps.filter(({ runs }) => runs === 'function-patch-and-transform') : []) {
         for (const [path, field] of leavesOf(step.input)) {
           const type = path.at(-1) === 'toFieldPath' ? textAt(step.input, [...path.slice(0, -1), 'type']) : undefined;
           if (!/ToComposite/.test(type ?? '') || typeof field !== 'string' || !field.startsWith('status.')) continue;
-          if (isDeclared(schema, segments(field))) continue;
+          const list = field.replace(/\[\d+\]/g, '');
+          if (isDeclared(schema, segments(field)) || fields.has(list)) continue;
+          fields.add(list);
           reported.add(source);
           yield {
             at: { source, path: [...step.path, 'input', ...path] },
