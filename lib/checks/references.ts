@@ -1,6 +1,6 @@
 import type { LoadedManifest } from '../manifests/origin';
 import { coreInstallOf } from './core-install';
-import { at } from './fields';
+import { at, textAt } from './fields';
 import type { FindingLevel } from './finding';
 import type { Inventory } from './inventory';
 
@@ -24,7 +24,7 @@ export function levelOfUndefined(inventory: Inventory): FindingLevel {
 }
 
 const PLACEHOLDER =
-  /\$[{(]|\$[A-Z_]{3}|\{\{|<(?!no value>|nil>)\w[\w -]*>|__[A-Z]\w*__|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]/;
+  /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|\{\{|<(?!no value>|nil>)\w[\w -]*>|__[A-Z]\w*__|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]/;
 
 /** Whether a value is filled in on its way to the cluster, by Flux, by Helm, or by whoever applies it. */
 export function isPlaceholder(value: unknown): boolean {
@@ -35,4 +35,9 @@ export function isPlaceholder(value: unknown): boolean {
 export function isExample({ surroundings: { reader } }: Inventory, source: LoadedManifest): boolean {
   if (!reader || source.kustomized) return false;
   return /(^|\/)_?(examples?|samples?|test|docs)\//.test(reader.placeOf(reader.pathOf(source) ?? ''));
+}
+
+/** Whether a Function only tells Crossplane's CLI to render with a program that is running. Its package is not read. */
+export function isForLocalRender({ manifest }: LoadedManifest): boolean {
+  return textAt(manifest, ['metadata', 'annotations', 'render.crossplane.io/runtime']) === 'Development';
 }

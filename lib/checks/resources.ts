@@ -99,6 +99,11 @@ function basesOf(composition: CompositionEntry): Resource[] {
   );
 }
 
+/** Whether patch-and-transform goes by checks of its own for the resource under a key. */
+export function hasReadinessChecks(composition: CompositionEntry, key: string | undefined): boolean {
+  return basesOf(composition).some((base) => base.key === key && base.readyByComposition);
+}
+
 /** The containers of a workload, each with its path. */
 export function containersOf({ manifest }: Resource): { container: unknown; path: FieldPath }[] {
   const list = manifest.kind === 'Pod' ? ['spec', 'containers'] : ['spec', 'template', 'spec', 'containers'];

@@ -30,7 +30,11 @@ export class Ledger {
     const key = JSON.stringify([rule.id, at.path, at.line, at.rendered ? '' : message, reason]);
     // A base of patch-and-transform is met as it is written, and again as it is composed.
     const isRepeat = (one: Finding) => one.id === rule.id && one.message === message && one.level === level;
-    if (at.inner && [...known.values()].some((one) => isRepeat(one) && ('reason' in one ? one.reason : undefined) === reason)) return;
+    if (
+      at.inner &&
+      [...known.values()].some((one) => isRepeat(one) && ('reason' in one ? one.reason : undefined) === reason)
+    )
+      return;
     const earlier = known.get(key);
     if (earlier && LEVELS.indexOf(earlier.level) <= LEVELS.indexOf(level)) return;
     const finding = { id: rule.id, level, message, fix, origin: originOf(at.source, at.path, at.line) };

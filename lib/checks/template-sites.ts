@@ -95,13 +95,19 @@ export function siteOfKey(composition: CompositionEntry, key: string, kind: stri
   for (const { input, path } of composition.steps) {
     const index = listAt(input, 'resources').findIndex((one) => at(one, 'name') === key && at(one, 'base'));
     if (index < 0) continue;
-    return { source: composition.source, path: [...path, 'input', 'resources', index, 'base', ...field], rendered: true };
+    return {
+      source: composition.source,
+      path: [...path, 'input', 'resources', index, 'base', ...field],
+      rendered: true,
+    };
   }
   const best = partByHeading(composition, key) ?? partByText(composition, key, kind);
   if (!best) return { source: composition.source, path: ['spec', 'pipeline'], rendered: true };
   let [index, from] = [best.keyLine, 0];
   for (const name of field.filter((one) => typeof one === 'string')) {
-    const found = best.lines.findIndex((line, place) => place >= from && line.replace(/^[\s-]*/, '').startsWith(`${name}:`));
+    const found = best.lines.findIndex(
+      (line, place) => place >= from && line.replace(/^[\s-]*/, '').startsWith(`${name}:`),
+    );
     if (found < 0) break;
     [index, from] = [found, found + 1];
   }

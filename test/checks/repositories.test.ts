@@ -7,7 +7,7 @@ import { disk } from '../../lib/manifests/file-tree';
 import { readInput } from '../../lib/manifests/load';
 import { runCommand } from '../cli/run-command';
 import { scratchFolder } from '../manifests/scratch-folder';
-import { asYaml, composition, configMap, database, document, manifest, platform, store, xrd } from './diff/platform';
+import { asYaml, composition, configMap, database, document, manifest, object, platform, store, xrd } from './diff/platform';
 
 const found = async (input, id) => (await check(input)).findings.filter((one) => one.id === id);
 const messages = async (input, id) => (await found(input, id)).map(({ message }) => message);
@@ -168,8 +168,14 @@ describe('one cause is shown once', () => {
   });
 
   test('for the items of a list that the status lacks', async () => {
-    const patches = [0, 1].map((n) => ({ type: 'ToCompositeFieldPath', fromFieldPath: 'a', toFieldPath: `status.ids[${n}]` }));
-    expect(await found([xrd(), patching({ name: 'db', base: database(), patches })], 'status-undeclared')).toHaveLength(1);
+    const patches = [0, 1].map((n) => ({
+      type: 'ToCompositeFieldPath',
+      fromFieldPath: 'a',
+      toFieldPath: `status.ids[${n}]`,
+    }));
+    expect(await found([xrd(), patching({ name: 'db', base: database(), patches })], 'status-undeclared')).toHaveLength(
+      1,
+    );
   });
 
   test('for a ControllerConfig and what refers to it', async () => {
@@ -178,6 +184,14 @@ describe('one cause is shown once', () => {
     expect(await found(user, 'manifest-invalid')).toHaveLength(1);
     const config = manifest('pkg.crossplane.io/v1alpha1', 'ControllerConfig');
     expect(await messages([user, config], 'manifest-invalid')).toEqual([expect.stringMatching(/^ControllerConfig/)]);
+  });
+
+  test('for a field that the status lacks, or that a wrapped base has wrong', async () => {
+    const errors = async (resource) =>
+      (await check([xrd(), patching(resource), store()])).findings.filter(({ level }) => level === 'error').map(({ id }) => id);
+    const patches = [{ type: 'ToCompositeFieldPath', fromFieldPath: 'metadata.name', toFieldPath: 'status.name' }];
+    expect(await errors({ name: 'db', base: database(), patches })).toEqual(['status-undeclared']);
+    expect(await errors({ name: 'map', base: object({ ...configMap('a'), wrong: 1 }) })).toEqual(['manifest-invalid']);
   });
 
   test('for a label that is not quoted', async () => {
@@ -209,7 +223,7 @@ describe('one cause is shown once', () => {
   });
 });
 
-test.each(['REPLACE_ME', '<your name>', '$NAME', '__NAME__'])('%s is taken for a placeholder', async (name) => {
+test.each(['REPLACE_ME', '<your name>', '$NAME', '$name', '__NAME__'])('%s is taken for a placeholder', async (name) => {
   expect(await found(configMap(name), 'manifest-invalid')).toEqual([]);
   const api = [xrd({ properties: { public: { type: 'boolean' } } }), composition({})];
   expect(await found([...api, store({ public: name })], 'xr-refused')).toEqual([]);
@@ -218,7 +232,8 @@ test.each(['REPLACE_ME', '<your name>', '$NAME', '__NAME__'])('%s is taken for a
 
 test('an XR with a placeholder is not blamed for what it composes', async () => {
   const api = [xrd({ properties: { name: text } }), composition({ config: configMap('{{ $xr.spec.name }}') })];
-  const levels = async (name) => (await found([...api, store({ name })], 'composed-resource-invalid')).map(({ level }) => level);
+  const levels = async (name) =>
+    (await found([...api, store({ name })], 'composed-resource-invalid')).map(({ level }) => level);
   expect([await levels('${data.name}'), await levels('Not_A_Name')]).toEqual([['unchecked'], ['error']]);
 });
 
@@ -235,7 +250,9 @@ test("a finding in v1's resources mode has the line of its resource", async () =
   const { spec, ...rest } = composition({});
   const file = asYaml(xrd(), { ...rest, spec: { compositeTypeRef: spec.compositeTypeRef, resources } });
   const line = file.split('\n').findIndex((one) => one.includes('managementPolicies')) + 1;
-  expect(await found(scratchFolder({ 'a.yaml': file }), 'management-policies-unsupported')).toMatchObject([{ origin: { line } }]);
+  expect(await found(scratchFolder({ 'a.yaml': file }), 'management-policies-unsupported')).toMatchObject([
+    { origin: { line } },
+  ]);
 });
 
 describe('a sample', () => {
@@ -279,6 +296,17 @@ test('a provider is taken to report what a readiness check waits for', async () 
   expect(findings.map(({ id }) => id)).toEqual(['function-not-installed']);
 });
 
+test.each([
+  ['a field that an operator fills in', { base: configMap('a'), readinessChecks: [{ type: 'NonEmpty', fieldPath: 'data.a' }] }],
+  [
+    'an object that is not among the inputs',
+    { base: object(configMap('a'), { references: [{ patchesFrom: { apiVersion: 'v1', kind: 'ConfigMap', name: 'b', namespace: 'shop', fieldPath: 'data' } }] }) },
+  ],
+])('a wait for %s could not be checked', async (_, resource) => {
+  const input = [xrd(), patching({ name: 'a', ...resource }), store()];
+  expect(await found(input, 'xr-not-working')).toMatchObject([{ level: 'unchecked' }]);
+});
+
 test('a required patch gets the status that another resource would report', async () => {
   const copy = { type: 'ToCompositeFieldPath', fromFieldPath: 'status.atProvider.keyId', toFieldPath: 'status.key' };
   const use = {
@@ -311,6 +339,23 @@ describe('examples', () => {
   ])('a provider config that %s/ lacks is %s', async (folder, level) => {
     const root = scratchFolder({ 'db.yaml': asYaml(database()), [`${folder}/config.yaml`]: asYaml(config) });
     expect(await found(root, 'reference-unresolved')).toMatchObject([{ level }]);
+  });
+
+  test('of a composition need no XRD, and compete with no other', async () => {
+    const other = composition({}, 'other');
+    other.spec.compositeTypeRef = { apiVersion: 'example.com/v1', kind: 'XR' };
+    const ids = async (folder) => {
+      const root = scratchFolder({ 'api.yaml': asYaml(xrd(), composition({})), [`${folder}/a.yaml`]: asYaml(composition({}, 'b'), other) });
+      return (await check(root)).findings.filter(({ level }) => level !== 'unchecked').map(({ id }) => id);
+    };
+    expect(await ids('example')).toEqual([]);
+    expect(await ids('more')).toEqual(['no-default-composition', 'reference-unresolved']);
+  });
+
+  test("of a Function for Crossplane's CLI need no real package", async () => {
+    const local = (annotations) => manifest('pkg.crossplane.io/v1', 'Function', { spec: { package: 'mine' } }, { annotations });
+    expect((await check(local({ 'render.crossplane.io/runtime': 'Development' }))).findings).toEqual([]);
+    expect((await check(local({}))).findings).toHaveLength(2);
   });
 
   test('may install a package under another name', async () => {

@@ -13,13 +13,15 @@ export const composedResourceInvalid: Rule = {
     'Ready though it was never applied.',
   fix: 'Correct the field, or make the XRD refuse the value that leads to it.',
 
-  *check({ runs, inventory }) {
+  *check({ runs, inventory, found = [] }) {
     for (const run of runs.filter(({ refusals }) => refusals.size > 0)) {
       // A composition may take over an object that exists, and write only a part of it. The trial had no such object.
       const adopts = run.resources.some(({ manifest }) =>
         inventory.xrsOf(manifest).some((one) => nameOf(one) === manifest.metadata?.name),
       );
+      const hasInvalidBase = found.some(({ id, source }) => id === 'manifest-invalid' && source === run.composition.source);
       for (const [key, why] of run.refusals) {
+        if (hasInvalidBase && FAILURES.undeclared.test(why)) continue;
         if (FAILURES.immutable.test(why) || FAILURES.missingValue.test(why)) continue;
         const resource = run.resources.find((one) => one.key === key);
         const site = resource?.site() ?? siteOfKey(run.composition, key, '');

@@ -37,6 +37,8 @@ export const kindNotGranted: StaticRule = {
     for (const [resource] of groupBy(composed, ({ manifest }) => groupKind(manifest)).values()) {
       if (!resource || isHeld(inventory, resource.manifest) || inventory.xrdOf(resource.manifest)) continue;
       const { manifest } = resource;
+      // The RBAC manager grants claims with their XRs.
+      if (inventory.kinds.get(manifest)?.claimed) continue;
       const missing = missingVerbs(inventory, grants, manifest, VERBS);
       if (missing.length === 0) continue;
       // An unknown kind may be an XR or a provider's, and the RBAC manager grants those.

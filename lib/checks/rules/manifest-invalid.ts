@@ -54,7 +54,8 @@ export const manifestInvalid: StaticRule = {
       const isDefinition = [xrdKind, compositionKind].includes(groupKind(manifest));
       const problems = manifestProblems(inventory.kinds, manifest).filter(
         (problem) =>
-          holds(resource, problem) && !(hasControllerConfig && problem.path === 'spec.controllerConfigRef') &&
+          holds(resource, problem) &&
+          !(hasControllerConfig && problem.path === 'spec.controllerConfigRef') &&
           !(mistyped.has(resource.site().source) && isUnquoted(problem)) &&
           !(isDefinition && (problem.undeclared ?? problem.path === 'apiVersion')),
       );

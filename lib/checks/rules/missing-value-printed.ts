@@ -22,14 +22,18 @@ export const missingValuePrinted: Rule = {
       const [first, ...others] = run.resources.flatMap((resource) => {
         // After the first pass, the value may be one that a provider would have reported, and the simulator did not.
         const paths = leavesOf(resource.carrier ? {} : resource.manifest)
-          .filter(([path, value]) => FAILURES.missingValue.test(String(value)) && printedAtOnce(run, resource.key ?? '', path))
+          .filter(
+            ([path, value]) =>
+              FAILURES.missingValue.test(String(value)) && printedAtOnce(run, resource.key ?? '', path),
+          )
           .map(([path]) => path);
         return paths.length > 0 ? [{ resource, paths }] : [];
       });
       if (!first) continue;
       // One absent field is often printed in many resources.
       const { resource, paths } = first;
-      const more = others.length > 0 ? ` It is also printed in ${listed(others.map((one) => one.resource.label))}.` : '';
+      const more =
+        others.length > 0 ? ` It is also printed in ${listed(others.map((one) => one.resource.label))}.` : '';
       const message = `For ${run.label}, ${resource.label} has <no value> or <nil> in ${listed(paths.map(printPath), 3)}.${more}`;
       yield { run, at: resource.site(paths[0]), message, level: run.source ? 'error' : 'warning' };
     }

@@ -2,6 +2,7 @@ import { isBuiltIn } from '../../kubernetes/kinds';
 import type { Manifest } from '../../kubernetes/manifest';
 import { READY_ANNOTATION } from '../../simulator/functions/go-templating';
 import { listAt, textAt } from '../fields';
+import { hasReadinessChecks } from '../resources';
 import { listed, type Rule } from '../rule';
 import type { Resource } from '../runs';
 
@@ -39,15 +40,11 @@ export const neverReady: Rule = {
             .split(/^[ \t]*---/m)
             .some((text) => text.includes(READY_ANNOTATION) && text.includes(`kind: ${resource.manifest.kind}`)),
         );
-      const patched = new Map(
-        run.composition.steps
-          .flatMap(({ input }) => listAt(input, 'resources'))
-          .map((one) => [textAt(one, 'name'), one]),
-      );
+      const patched = new Set(run.composition.steps.flatMap(({ input }) => listAt(input, 'resources')).map((one) => textAt(one, 'name')));
       const isStuck = ({ key, manifest }: Resource) => {
         if (!patched.has(key)) return !autoReady || hasNoCondition(manifest);
         // patch-and-transform goes by a resource's readiness checks, or else by its Ready condition.
-        if (listAt(patched.get(key), 'readinessChecks').length > 0) return false;
+        if (hasReadinessChecks(run.composition, key)) return false;
         return hasNoCondition(manifest) || (!autoReady && isBuiltIn(manifest));
       };
       const stuck = undecided.filter((one) => !sets(one) && isStuck(one));

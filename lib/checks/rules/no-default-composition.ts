@@ -1,3 +1,5 @@
+import type { LoadedManifest } from '../../manifests/origin';
+import { isExample } from '../references';
 import { listed, type StaticRule } from '../rule';
 
 export const noDefaultComposition: StaticRule = {
@@ -10,7 +12,9 @@ export const noDefaultComposition: StaticRule = {
   *check(scope) {
     for (const { source, type, definition } of scope.inventory.xrds) {
       const { defaultCompositionRef, enforcedCompositionRef } = definition.spec;
-      const names = new Set(scope.inventory.compositionsOf(type).map(({ name }) => name));
+      const isShown = (one: LoadedManifest) => isExample(scope.inventory, one);
+      const installed = scope.inventory.compositionsOf(type).filter((one) => isShown(source) || !isShown(one.source));
+      const names = new Set(installed.map(({ name }) => name));
       if (defaultCompositionRef ?? enforcedCompositionRef ?? (names.size < 2 || scope.isChecked(source))) continue;
       const message = `${type.kind} has the compositions ${listed(names)} and no default, so an XR that names none gets one at random.`;
       yield { at: { source, path: ['spec'] }, message };

@@ -1,3 +1,4 @@
+import { isForLocalRender } from '../references';
 import type { StaticRule } from '../rule';
 
 export const packageUnpinned: StaticRule = {
@@ -10,7 +11,7 @@ export const packageUnpinned: StaticRule = {
   fix: 'Pin it to a release, such as v1.2.1, or to a digest.',
 
   *check({ inventory }) {
-    for (const { source, reference, repository } of inventory.packages) {
+    for (const { source, reference, repository } of inventory.packages.filter((one) => !isForLocalRender(one.source))) {
       const version = reference.slice(repository.length + 1);
       if (
         reference === '' ||

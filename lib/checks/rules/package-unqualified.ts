@@ -1,3 +1,4 @@
+import { isForLocalRender } from '../references';
 import type { StaticRule } from '../rule';
 
 export const packageUnqualified: StaticRule = {
@@ -8,7 +9,7 @@ export const packageUnqualified: StaticRule = {
   fix: 'Write the whole reference, as in xpkg.crossplane.io/crossplane-contrib/function-auto-ready:v0.7.0.',
 
   *check({ inventory }) {
-    for (const { source, reference } of inventory.packages) {
+    for (const { source, reference } of inventory.packages.filter((one) => !isForLocalRender(one.source))) {
       // A `$` or a brace is filled in on the way to the cluster.
       if (/^[^/]+\.[^/]+\/|[${]/.test(reference)) continue;
       yield { at: { source, path: ['spec', 'package'] }, message: `The package "${reference}" names no registry.` };

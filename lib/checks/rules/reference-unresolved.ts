@@ -4,7 +4,7 @@ import { intendedBy } from '../../kubernetes/spelling';
 import { mapAt, textAt } from '../fields';
 import type { Inventory, XrdEntry } from '../inventory';
 import { danglingProviderConfigs } from '../provider-config-references';
-import { isPlaceholder, levelOfUndefined, mustDefine } from '../references';
+import { isExample, isPlaceholder, levelOfUndefined, mustDefine } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type StaticRule } from '../rule';
 
@@ -86,8 +86,10 @@ export const referenceUnresolved: StaticRule = {
       ...compositeTypes(inventory),
     ];
     const level = levelOfUndefined(inventory);
-    const problems = [
-      ...mayBePackaged.map((problem) => ({ ...problem, level })),
+    // An example of a composition is made for Crossplane's CLI, which needs no XRD.
+    const isShown = ({ at: { source } }: Problem) => source.manifest.kind === 'Composition' && isExample(inventory, source);
+    const problems: Problem[] = [
+      ...mayBePackaged.map((problem) => ({ ...problem, level: isShown(problem) ? 'unchecked' : level })),
       ...runtimeConfigs(inventory),
       ...danglingProviderConfigs(scope),
     ];

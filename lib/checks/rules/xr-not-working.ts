@@ -3,6 +3,7 @@ import { isBuiltIn } from '../../kubernetes/kinds';
 import { groupKind } from '../../kubernetes/manifest';
 import { listed, type Problem, type Rule, type Scope } from '../rule';
 import type { Run } from '../runs';
+import { hasReadinessChecks } from '../resources';
 import { siteOfKey } from '../template-sites';
 import { FAILURES, quotesMadeUpValue } from '../trials/failures';
 
@@ -11,6 +12,7 @@ const CAUSES_OF_FAILURE: readonly (readonly [rule: string, failure: RegExp])[] =
   ['template-invalid', FAILURES.parse],
   ['cluster-scoped-under-namespaced', FAILURES.clusterScoped],
   ['selector-path-optional', FAILURES.selectorPath],
+  ['status-undeclared', FAILURES.status],
   ['function-input-invalid', FAILURES.input],
 ];
 /** And why it is never ready. */
@@ -31,6 +33,7 @@ function isExplained(run: Run, { found, runs }: Scope): boolean {
   const isReported = (one: Run) => found?.some((finding) => finding.run === one) === true;
   if (isReported(run) || (source && isRefused)) return true;
   if (run.outcome === 'never settles') return meetsUnsettled(run, runs.filter(isReported));
+  if (finds('manifest-invalid') && [...run.refusals.values()].some((why) => FAILURES.undeclared.test(why))) return true;
   if (error === undefined) return CAUSES_OF_WAITING.some((id) => finds(id));
   return CAUSES_OF_FAILURE.some(([id, failure]) => failure.test(error) && finds(id));
 }
@@ -53,11 +56,14 @@ function problemOf(run: Run): Problem {
     return { at, level: source ? 'error' : 'warning', message, fix: 'Give each object, and each field, one owner.' };
   }
   const failure = run.error ?? run.unsynced[0];
-  if (failure !== undefined) return { at, level, message: `It fails for ${label}: ${failure}` };
-  // The simulator knows the status of these kinds. That of another depends on its controller.
+  if (failure !== undefined) {
+    // What an Object refers to may well be on the cluster without being among the inputs.
+    return { at, level: FAILURES.absentReference.test(failure) ? 'unchecked' : level, message: `It fails for ${label}: ${failure}` };
+  }
+  // The simulator knows the status of these kinds. Another kind, or a check of a field, depends on a controller.
   const isModelled = resources
     .filter((one) => unready.includes(one.key ?? ''))
-    .every(({ manifest }) => isBuiltIn(manifest) || isManagedResource(manifest) || isProviderObject(manifest));
+    .every(({ manifest, key = '' }) => !hasReadinessChecks(composition, key) && (isBuiltIn(manifest) || isManagedResource(manifest) || isProviderObject(manifest)));
   const why = run.waitingFor.join('; ') || 'a step marks the XR itself as not ready';
   const message = `With everything that it composes healthy, ${label} is never Ready: ${why}.`;
   // patch-and-transform does so while a required patch lacks its field, which a sample or a provider may only lack here.

@@ -10,6 +10,8 @@ export const FAILURES = {
   selectorPath: /cannot get value from field path "spec\./,
   parse: /cannot parse the provided templates/,
   input: /invalid function input|cannot get function input/i,
+  undeclared: /field not declared in schema/,
+  absentReference: /cannot get referenced resource/,
   assertion: /error calling fail: /,
   missingValue: /<no value>|<nil>|%!\w\(/,
 } as const;
