@@ -16,7 +16,9 @@ export function inventText(object: KubeObject, field: string): string {
   const name = externalNameOf(object);
   const service = groupOf(object.apiVersion).split('.')[0] ?? '';
   if (field === 'id') return name;
-  if (field === 'arn') return `arn:aws:${service}:eu-west-1:123456789012:${object.kind.toLowerCase()}/${name}`;
+  // IAM has no regions, and compositions read the account out of a role's ARN by that.
+  const region = service === 'iam' ? '' : 'eu-west-1';
+  if (field === 'arn') return `arn:aws:${service}:${region}:123456789012:${object.kind.toLowerCase()}/${name}`;
   if (/email$/i.test(field)) return `${name}@example.com`;
   if (/(ip|ipAddress)$/.test(field) || /Ip(Address)?$/.test(field)) return '192.0.2.20';
   if (/(address|endpoint|host|hostname|fqdn|domainName)$/i.test(field)) return `${name}.example.com`;

@@ -153,7 +153,7 @@ describe('one cause is shown once', () => {
   test('for a file that repeats another', async () => {
     const maps = asYaml(configMap('a'), configMap('b'));
     expect(await messages(scratchFolder({ 'a.yaml': maps, 'b.yaml': maps }), 'defined-twice')).toEqual([
-      expect.stringContaining('The same files repeat ConfigMap shop/b.'),
+      expect.stringContaining('Both places also define ConfigMap shop/b.'),
     ]);
     const setUp = asYaml(provider('a'));
     const folders = scratchFolder({ 'aws/a.yaml': setUp, 'gcp/a.yaml': setUp });
@@ -192,6 +192,16 @@ describe('one cause is shown once', () => {
     const patches = [{ type: 'ToCompositeFieldPath', fromFieldPath: 'metadata.name', toFieldPath: 'status.name' }];
     expect(await errors({ name: 'db', base: database(), patches })).toEqual(['status-undeclared']);
     expect(await errors({ name: 'map', base: object({ ...configMap('a'), wrong: 1 }) })).toEqual(['manifest-invalid']);
+  });
+
+  test('for a folder that repeats another, and for an edit that several compositions cannot take', async () => {
+    const db = database({ region: '{{ $xr.spec.region }}' });
+    const api = xrd({ required: ['region'], properties: { region: text } });
+    const [a, b] = ['a', 'b'].map((name) => asYaml(composition({ db }, name)));
+    const folder = scratchFolder({ 'api.yaml': asYaml(api), 'new/a.yaml': a!, 'new/b.yaml': b!, 'old/a.yaml': a!, 'old/b.yaml': b! });
+    expect(await messages(folder, 'defined-twice')).toEqual([expect.stringContaining('also define Composition b.')]);
+    expect(await found(join(folder, 'new'), 'defined-twice')).toEqual([]);
+    expect(await found([join(folder, 'api.yaml'), join(folder, 'new')], 'edit-cannot-apply')).toHaveLength(1);
   });
 
   test('for a label that is not quoted', async () => {
@@ -305,6 +315,16 @@ test.each([
 ])('a wait for %s could not be checked', async (_, resource) => {
   const input = [xrd(), patching({ name: 'a', ...resource }), store()];
   expect(await found(input, 'xr-not-working')).toMatchObject([{ level: 'unchecked' }]);
+});
+
+test("the account can be read out of a role's made-up ARN", async () => {
+  const transforms = [{ type: 'string', string: { type: 'Regexp', regexp: { match: 'arn:aws:iam::(\\d+):.*', group: 1 } } }];
+  const patches = [{ type: 'ToCompositeFieldPath', fromFieldPath: 'status.atProvider.arn', toFieldPath: 'status.account', transforms }];
+  const base = manifest('iam.aws.m.upbound.io/v1beta1', 'Role', { spec: { forProvider: {} } });
+  const sim = new Simulator([xrd({}, {}, { properties: { account: text } }), patching({ name: 'role', base, patches })]);
+  const xr = sim.applyXr(store());
+  await sim.settle({ healthy: true });
+  expect(xr._object.status).toMatchObject({ account: '123456789012' });
 });
 
 test('a required patch gets the status that another resource would report', async () => {

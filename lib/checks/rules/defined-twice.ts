@@ -64,8 +64,11 @@ export const definedTwice: StaticRule = {
     // An object that many files repeat is one mistake.
     const keyOf = (clash: Clash) => `${levelOf(clash, inventory)} ${inventory.identityOf(clash.source.manifest)}`;
     const objects = [...groupBy(clashes, keyOf).values()];
-    // So is a file that repeats another.
-    const filesOf = (all: Clash[]) => all.map(({ source, other }) => [source.origin.file, other.origin.file]);
+    // So is a file that repeats another, and a folder that repeats another.
+    const filesOf = (all: Clash[]) =>
+      all.map(({ source, other }) =>
+        folderOf(source) === folderOf(other) ? [source.origin.file, other.origin.file] : [folderOf(source), folderOf(other)],
+      );
     const causeOf = (all: Clash[]) =>
       JSON.stringify(
         all[0]?.source.origin.file ? [filesOf(all), all.map((one) => levelOf(one, inventory))] : objects.indexOf(all),
@@ -73,7 +76,7 @@ export const definedTwice: StaticRule = {
     for (const [all = [], ...alike] of groupBy(objects, causeOf).values()) {
       const last = all.at(-1) as Clash;
       const names = alike.flatMap(([one]) => (one ? originOf(one.source).resource : []));
-      const more = names.length > 0 ? ` The same files repeat ${listed(names, 3)}.` : '';
+      const more = names.length > 0 ? ` Both places also define ${listed(names, 3)}.` : '';
       const others = new Set(all.flatMap(({ source, other }) => [other, source]).filter((one) => one !== last.source));
       const places = listed(
         [...others].map((one) => describeOrigin(one)),

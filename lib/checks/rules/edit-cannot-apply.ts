@@ -30,6 +30,8 @@ export const editCannotApply: Rule = {
     'its pod template in its name and key.',
 
   async *check({ runs }) {
+    // One rule in the XRD mends it for all of its compositions.
+    const reported = new Set<string>();
     for (const run of fullestRuns(runs, ({ refusals }) => refusals.size === 0)) {
       const frozen = run.resources.flatMap(({ manifest }) => [
         ...immutablePaths(manifest).map((path) => at(manifest, path) ?? []),
@@ -44,6 +46,9 @@ export const editCannotApply: Rule = {
           const [byProvider] = now && isManagedResource(now) ? immutableChanges(manifest as KubeObject, now) : [];
           const refused = /is invalid: \[?([\w.]+): .*immutable/.exec(refusals.get(key) ?? '')?.[1] ?? byProvider?.path;
           if (refused !== undefined) {
+            const cause = JSON.stringify([run.xrd.name, field, key, refused]);
+            if (reported.has(cause)) continue;
+            reported.add(cause);
             yield {
               at: resource.site(segments(refused)),
               message: `The XRD accepts an edit of ${field}, and ${refused} of "${key}" is immutable.`,
