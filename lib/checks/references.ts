@@ -24,7 +24,7 @@ export function levelOfUndefined(inventory: Inventory): FindingLevel {
 }
 
 const PLACEHOLDER =
-  /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|\{\{|<(?!no value>|nil>)\w[\w -]*>|__[A-Z]\w*__|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]/;
+  /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|^[xX]{4,}=*$|\{\{|<(?!no value>|nil>)\w[\w -]*>|__[A-Z]\w*__|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]/;
 
 /** Whether a value is filled in on its way to the cluster, by Flux, by Helm, or by whoever applies it. */
 export function isPlaceholder(value: unknown): boolean {

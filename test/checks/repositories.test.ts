@@ -7,7 +7,7 @@ import { disk } from '../../lib/manifests/file-tree';
 import { readInput } from '../../lib/manifests/load';
 import { runCommand } from '../cli/run-command';
 import { scratchFolder } from '../manifests/scratch-folder';
-import { asYaml, composition, configMap, database, document, manifest, object, platform, store, xrd } from './diff/platform';
+import { asYaml, composition, configMap, database, document, kclStep, manifest, object, platform, store, xrd } from './diff/platform';
 
 const found = async (input, id) => (await check(input)).findings.filter((one) => one.id === id);
 const messages = async (input, id) => (await found(input, id)).map(({ message }) => message);
@@ -233,7 +233,7 @@ describe('one cause is shown once', () => {
   });
 });
 
-test.each(['REPLACE_ME', '<your name>', '$NAME', '$name', '__NAME__'])('%s is taken for a placeholder', async (name) => {
+test.each(['REPLACE_ME', '<your name>', '$NAME', '$name', 'XXXXX==', '__NAME__'])('%s is taken for a placeholder', async (name) => {
   expect(await found(configMap(name), 'manifest-invalid')).toEqual([]);
   const api = [xrd({ properties: { public: { type: 'boolean' } } }), composition({})];
   expect(await found([...api, store({ public: name })], 'xr-refused')).toEqual([]);
@@ -325,6 +325,32 @@ test("the account can be read out of a role's made-up ARN", async () => {
   const xr = sim.applyXr(store());
   await sim.settle({ healthy: true });
   expect(xr._object.status).toMatchObject({ account: '123456789012' });
+});
+
+test("a KCL step's params may be of any type", async () => {
+  const step = kclStep();
+  const input = { ...step.input, spec: { ...step.input.spec, params: { name: 'a', sizes: [1] } } };
+  expect(await found([xrd(), composition({}, 'store', [{ ...step, input } as any])], 'function-input-invalid')).toEqual([]);
+});
+
+test.each([
+  [['Observe', 'Create', 'Update'], 'unchecked'],
+  [['*'], 'error'],
+])('a part of an object, in an Object with the policies %j, is %s', async (managementPolicies, level) => {
+  const part = object(manifest('storage.k8s.io/v1', 'StorageClass'), { managementPolicies });
+  expect(await found(platform({ part }), 'composed-resource-invalid')).toMatchObject([{ level }]);
+});
+
+test.each([
+  [['./a', './b'], 'unchecked'],
+  [['./all'], 'warning'],
+])('copies in two folders under the syncs of %j are %s', async (paths, level) => {
+  const syncs = paths.map((path, n) =>
+    manifest('kustomize.toolkit.fluxcd.io/v1', 'Kustomization', { spec: { path } }, { name: `sync-${n}` }),
+  );
+  const copy = asYaml(configMap('a'));
+  const folder = scratchFolder({ 'syncs.yaml': asYaml(...syncs), 'all/a/map.yaml': copy, 'all/b/map.yaml': copy });
+  expect(await found(folder, 'defined-twice')).toMatchObject([{ level }]);
 });
 
 test('a required patch gets the status that another resource would report', async () => {

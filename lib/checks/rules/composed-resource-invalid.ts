@@ -1,4 +1,6 @@
+import { isProviderObject } from '../../kubernetes/crossplane-kinds';
 import { nameOf } from '../inventory';
+import { may } from '../resources';
 import type { Rule } from '../rule';
 import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';
@@ -31,7 +33,9 @@ export const composedResourceInvalid: Rule = {
           composition === run.composition && !refusals.has(key) && resources.some((one) => one.key === key);
         // A sample's values may be ones that nobody would write, which is no news where other values are accepted.
         if (isOwn && runs.some(isAccepted)) continue;
-        const isUnsure = adopts || isOwn || mayBeOfMadeUpType(run, why) || run.standIns.length > 0;
+        // So may an Object that leaves its object behind, on a target whose content is not known.
+        const isPartial = resource && isProviderObject(resource.manifest) && !may(resource.manifest, 'Delete') && why.includes('Required value');
+        const isUnsure = isPartial === true || adopts || isOwn || mayBeOfMadeUpType(run, why) || run.standIns.length > 0;
         yield { run, at: site, message, level: isUnsure ? 'unchecked' : run.source ? 'error' : 'warning' };
       }
     }

@@ -31,12 +31,13 @@ function areNamedAsVariants({ source, other }: Clash): boolean {
   return a !== b && !source.kustomized && (stemOf(a) === stemOf(b) || isForRender);
 }
 
-/** Folders and files are often variants, of which one is applied. That is not so where a GitOps tool applies both. */
+/** Folders and files are often variants, of which one is applied. That is not so where one sync applies both. */
 function mayBeVariants(clash: Clash, inventory: Inventory): boolean {
   const { source, other } = clash;
   const syncs = syncsOf(inventory);
+  const [sync, otherSync] = [source, other].map((one) => syncOf(syncs, one));
   const isDefinition = [xrdKind, compositionKind].includes(groupKind(source.manifest));
-  if (isDefinition || [source, other].every((one) => syncOf(syncs, one))) return false;
+  if (isDefinition || (sync && sync === otherSync)) return false;
   return folderOf(source) === folderOf(other) ? areNamedAsVariants(clash) : !inventory.xrdOf(source.manifest);
 }
 

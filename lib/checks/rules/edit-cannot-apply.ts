@@ -30,7 +30,7 @@ export const editCannotApply: Rule = {
     'its pod template in its name and key.',
 
   async *check({ runs }) {
-    // One rule in the XRD mends it for all of its compositions.
+    // One rule in the XRD mends it for every resource and composition.
     const reported = new Set<string>();
     for (const run of fullestRuns(runs, ({ refusals }) => refusals.size === 0)) {
       const frozen = run.resources.flatMap(({ manifest }) => [
@@ -46,7 +46,7 @@ export const editCannotApply: Rule = {
           const [byProvider] = now && isManagedResource(now) ? immutableChanges(manifest as KubeObject, now) : [];
           const refused = /is invalid: \[?([\w.]+): .*immutable/.exec(refusals.get(key) ?? '')?.[1] ?? byProvider?.path;
           if (refused !== undefined) {
-            const cause = JSON.stringify([run.xrd.name, field, key, refused]);
+            const cause = JSON.stringify([run.xrd.name, field]);
             if (reported.has(cause)) continue;
             reported.add(cause);
             yield {

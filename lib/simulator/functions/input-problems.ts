@@ -40,7 +40,7 @@ const REFUSALS: Readonly<Record<string, (input: Field) => void>> = {
 };
 
 /** The fields and the values that a function takes, and that its published CRD lacks. */
-const UNPUBLISHED = /^spec\.(environmentConfigs\[\d+\]\.toFieldPath|policy\.resolve)$/;
+const UNPUBLISHED = /^spec\.(environmentConfigs\[\d+\]\.toFieldPath|policy\.resolve|params[.[].*)$/;
 const UNPUBLISHED_VALUES = ['Join', 'Replace', 'ToAdler32'];
 
 /** The CRDs call these required, and the functions do without. */
