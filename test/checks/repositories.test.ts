@@ -7,7 +7,19 @@ import { disk } from '../../lib/manifests/file-tree';
 import { readInput } from '../../lib/manifests/load';
 import { runCommand } from '../cli/run-command';
 import { scratchFolder } from '../manifests/scratch-folder';
-import { asYaml, composition, configMap, database, document, kclStep, manifest, object, platform, store, xrd } from './diff/platform';
+import {
+  asYaml,
+  composition,
+  configMap,
+  database,
+  document,
+  kclStep,
+  manifest,
+  object,
+  platform,
+  store,
+  xrd,
+} from './diff/platform';
 
 const found = async (input, id) => (await check(input)).findings.filter((one) => one.id === id);
 const messages = async (input, id) => (await found(input, id)).map(({ message }) => message);
@@ -188,7 +200,9 @@ describe('one cause is shown once', () => {
 
   test('for a field that the status lacks, or that a wrapped base has wrong', async () => {
     const errors = async (resource) =>
-      (await check([xrd(), patching(resource), store()])).findings.filter(({ level }) => level === 'error').map(({ id }) => id);
+      (await check([xrd(), patching(resource), store()])).findings
+        .filter(({ level }) => level === 'error')
+        .map(({ id }) => id);
     const patches = [{ type: 'ToCompositeFieldPath', fromFieldPath: 'metadata.name', toFieldPath: 'status.name' }];
     expect(await errors({ name: 'db', base: database(), patches })).toEqual(['status-undeclared']);
     expect(await errors({ name: 'map', base: object({ ...configMap('a'), wrong: 1 }) })).toEqual(['manifest-invalid']);
@@ -198,7 +212,13 @@ describe('one cause is shown once', () => {
     const db = database({ region: '{{ $xr.spec.region }}' });
     const api = xrd({ required: ['region'], properties: { region: text } });
     const [a, b] = ['a', 'b'].map((name) => asYaml(composition({ db }, name)));
-    const folder = scratchFolder({ 'api.yaml': asYaml(api), 'new/a.yaml': a!, 'new/b.yaml': b!, 'old/a.yaml': a!, 'old/b.yaml': b! });
+    const folder = scratchFolder({
+      'api.yaml': asYaml(api),
+      'new/a.yaml': a!,
+      'new/b.yaml': b!,
+      'old/a.yaml': a!,
+      'old/b.yaml': b!,
+    });
     expect(await messages(folder, 'defined-twice')).toEqual([expect.stringContaining('also define Composition b.')]);
     expect(await found(join(folder, 'new'), 'defined-twice')).toEqual([]);
     expect(await found([join(folder, 'api.yaml'), join(folder, 'new')], 'edit-cannot-apply')).toHaveLength(1);
@@ -233,12 +253,15 @@ describe('one cause is shown once', () => {
   });
 });
 
-test.each(['REPLACE_ME', '<your name>', '$NAME', '$name', 'XXXXX==', '__NAME__'])('%s is taken for a placeholder', async (name) => {
-  expect(await found(configMap(name), 'manifest-invalid')).toEqual([]);
-  const api = [xrd({ properties: { public: { type: 'boolean' } } }), composition({})];
-  expect(await found([...api, store({ public: name })], 'xr-refused')).toEqual([]);
-  expect(await found([...api, store({ public: 'yes' })], 'xr-refused')).toHaveLength(1);
-});
+test.each(['REPLACE_ME', '<your name>', '$NAME', '$name', 'XXXXX==', '__NAME__'])(
+  '%s is taken for a placeholder',
+  async (name) => {
+    expect(await found(configMap(name), 'manifest-invalid')).toEqual([]);
+    const api = [xrd({ properties: { public: { type: 'boolean' } } }), composition({})];
+    expect(await found([...api, store({ public: name })], 'xr-refused')).toEqual([]);
+    expect(await found([...api, store({ public: 'yes' })], 'xr-refused')).toHaveLength(1);
+  },
+);
 
 test('an XR with a placeholder is not blamed for what it composes', async () => {
   const api = [xrd({ properties: { name: text } }), composition({ config: configMap('{{ $xr.spec.name }}') })];
@@ -307,10 +330,19 @@ test('a provider is taken to report what a readiness check waits for', async () 
 });
 
 test.each([
-  ['a field that an operator fills in', { base: configMap('a'), readinessChecks: [{ type: 'NonEmpty', fieldPath: 'data.a' }] }],
+  [
+    'a field that an operator fills in',
+    { base: configMap('a'), readinessChecks: [{ type: 'NonEmpty', fieldPath: 'data.a' }] },
+  ],
   [
     'an object that is not among the inputs',
-    { base: object(configMap('a'), { references: [{ patchesFrom: { apiVersion: 'v1', kind: 'ConfigMap', name: 'b', namespace: 'shop', fieldPath: 'data' } }] }) },
+    {
+      base: object(configMap('a'), {
+        references: [
+          { patchesFrom: { apiVersion: 'v1', kind: 'ConfigMap', name: 'b', namespace: 'shop', fieldPath: 'data' } },
+        ],
+      }),
+    },
   ],
 ])('a wait for %s could not be checked', async (_, resource) => {
   const input = [xrd(), patching({ name: 'a', ...resource }), store()];
@@ -318,10 +350,17 @@ test.each([
 });
 
 test("the account can be read out of a role's made-up ARN", async () => {
-  const transforms = [{ type: 'string', string: { type: 'Regexp', regexp: { match: 'arn:aws:iam::(\\d+):.*', group: 1 } } }];
-  const patches = [{ type: 'ToCompositeFieldPath', fromFieldPath: 'status.atProvider.arn', toFieldPath: 'status.account', transforms }];
+  const transforms = [
+    { type: 'string', string: { type: 'Regexp', regexp: { match: 'arn:aws:iam::(\\d+):.*', group: 1 } } },
+  ];
+  const patches = [
+    { type: 'ToCompositeFieldPath', fromFieldPath: 'status.atProvider.arn', toFieldPath: 'status.account', transforms },
+  ];
   const base = manifest('iam.aws.m.upbound.io/v1beta1', 'Role', { spec: { forProvider: {} } });
-  const sim = new Simulator([xrd({}, {}, { properties: { account: text } }), patching({ name: 'role', base, patches })]);
+  const sim = new Simulator([
+    xrd({}, {}, { properties: { account: text } }),
+    patching({ name: 'role', base, patches }),
+  ]);
   const xr = sim.applyXr(store());
   await sim.settle({ healthy: true });
   expect(xr._object.status).toMatchObject({ account: '123456789012' });
@@ -330,7 +369,9 @@ test("the account can be read out of a role's made-up ARN", async () => {
 test("a KCL step's params may be of any type", async () => {
   const step = kclStep();
   const input = { ...step.input, spec: { ...step.input.spec, params: { name: 'a', sizes: [1] } } };
-  expect(await found([xrd(), composition({}, 'store', [{ ...step, input } as any])], 'function-input-invalid')).toEqual([]);
+  expect(await found([xrd(), composition({}, 'store', [{ ...step, input } as any])], 'function-input-invalid')).toEqual(
+    [],
+  );
 });
 
 test.each([
@@ -391,7 +432,10 @@ describe('examples', () => {
     const other = composition({}, 'other');
     other.spec.compositeTypeRef = { apiVersion: 'example.com/v1', kind: 'XR' };
     const ids = async (folder) => {
-      const root = scratchFolder({ 'api.yaml': asYaml(xrd(), composition({})), [`${folder}/a.yaml`]: asYaml(composition({}, 'b'), other) });
+      const root = scratchFolder({
+        'api.yaml': asYaml(xrd(), composition({})),
+        [`${folder}/a.yaml`]: asYaml(composition({}, 'b'), other),
+      });
       return (await check(root)).findings.filter(({ level }) => level !== 'unchecked').map(({ id }) => id);
     };
     expect(await ids('example')).toEqual([]);
@@ -399,7 +443,8 @@ describe('examples', () => {
   });
 
   test("of a Function for Crossplane's CLI need no real package", async () => {
-    const local = (annotations) => manifest('pkg.crossplane.io/v1', 'Function', { spec: { package: 'mine' } }, { annotations });
+    const local = (annotations) =>
+      manifest('pkg.crossplane.io/v1', 'Function', { spec: { package: 'mine' } }, { annotations });
     expect((await check(local({ 'render.crossplane.io/runtime': 'Development' }))).findings).toEqual([]);
     expect((await check(local({}))).findings).toHaveLength(2);
   });

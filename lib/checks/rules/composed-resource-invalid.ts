@@ -1,10 +1,15 @@
 import { isProviderObject } from '../../kubernetes/crossplane-kinds';
+import type { Manifest } from '../../kubernetes/manifest';
+import { textAt } from '../fields';
 import { nameOf } from '../inventory';
 import { may } from '../resources';
 import type { Rule } from '../rule';
 import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';
 import { FAILURES, mayBeOfMadeUpType, quotesMadeUpValue } from '../trials/failures';
+
+const leavesBehind = (manifest: Manifest) =>
+  isProviderObject(manifest) && (!may(manifest, 'Delete') || textAt(manifest, 'spec.deletionPolicy') === 'Orphan');
 
 export const composedResourceInvalid: Rule = {
   id: 'composed-resource-invalid',
@@ -21,7 +26,9 @@ export const composedResourceInvalid: Rule = {
       const adopts = run.resources.some(({ manifest }) =>
         inventory.xrsOf(manifest).some((one) => nameOf(one) === manifest.metadata?.name),
       );
-      const hasInvalidBase = found.some(({ id, source }) => id === 'manifest-invalid' && source === run.composition.source);
+      const hasInvalidBase = found.some(
+        ({ id, source }) => id === 'manifest-invalid' && source === run.composition.source,
+      );
       for (const [key, why] of run.refusals) {
         if (hasInvalidBase && FAILURES.undeclared.test(why)) continue;
         if (FAILURES.immutable.test(why) || FAILURES.missingValue.test(why)) continue;
@@ -34,8 +41,8 @@ export const composedResourceInvalid: Rule = {
         // A sample's values may be ones that nobody would write, which is no news where other values are accepted.
         if (isOwn && runs.some(isAccepted)) continue;
         // So may an Object that leaves its object behind, on a target whose content is not known.
-        const isPartial = resource && isProviderObject(resource.manifest) && !may(resource.manifest, 'Delete') && why.includes('Required value');
-        const isUnsure = isPartial === true || adopts || isOwn || mayBeOfMadeUpType(run, why) || run.standIns.length > 0;
+        const isPartial = resource !== undefined && leavesBehind(resource.manifest) && why.includes('Required value');
+        const isUnsure = isPartial || adopts || isOwn || mayBeOfMadeUpType(run, why) || run.standIns.length > 0;
         yield { run, at: site, message, level: isUnsure ? 'unchecked' : run.source ? 'error' : 'warning' };
       }
     }

@@ -68,7 +68,9 @@ export const definedTwice: StaticRule = {
     // So is a file that repeats another, and a folder that repeats another.
     const filesOf = (all: Clash[]) =>
       all.map(({ source, other }) =>
-        folderOf(source) === folderOf(other) ? [source.origin.file, other.origin.file] : [folderOf(source), folderOf(other)],
+        folderOf(source) === folderOf(other)
+          ? [source.origin.file, other.origin.file]
+          : [folderOf(source), folderOf(other)],
       );
     const causeOf = (all: Clash[]) =>
       JSON.stringify(

@@ -40,7 +40,9 @@ export const neverReady: Rule = {
             .split(/^[ \t]*---/m)
             .some((text) => text.includes(READY_ANNOTATION) && text.includes(`kind: ${resource.manifest.kind}`)),
         );
-      const patched = new Set(run.composition.steps.flatMap(({ input }) => listAt(input, 'resources')).map((one) => textAt(one, 'name')));
+      const patched = new Set(
+        run.composition.steps.flatMap(({ input }) => listAt(input, 'resources')).map((one) => textAt(one, 'name')),
+      );
       const isStuck = ({ key, manifest }: Resource) => {
         if (!patched.has(key)) return !autoReady || hasNoCondition(manifest);
         // patch-and-transform goes by a resource's readiness checks, or else by its Ready condition.

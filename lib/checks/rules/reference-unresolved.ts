@@ -87,7 +87,8 @@ export const referenceUnresolved: StaticRule = {
     ];
     const level = levelOfUndefined(inventory);
     // An example of a composition is made for Crossplane's CLI, which needs no XRD.
-    const isShown = ({ at: { source } }: Problem) => source.manifest.kind === 'Composition' && isExample(inventory, source);
+    const isShown = ({ at: { source } }: Problem) =>
+      source.manifest.kind === 'Composition' && isExample(inventory, source);
     const problems: Problem[] = [
       ...mayBePackaged.map((problem) => ({ ...problem, level: isShown(problem) ? 'unchecked' : level })),
       ...runtimeConfigs(inventory),

@@ -58,12 +58,20 @@ function problemOf(run: Run): Problem {
   const failure = run.error ?? run.unsynced[0];
   if (failure !== undefined) {
     // What an Object refers to may well be on the cluster without being among the inputs.
-    return { at, level: FAILURES.absentReference.test(failure) ? 'unchecked' : level, message: `It fails for ${label}: ${failure}` };
+    return {
+      at,
+      level: FAILURES.absentReference.test(failure) ? 'unchecked' : level,
+      message: `It fails for ${label}: ${failure}`,
+    };
   }
   // The simulator knows the status of these kinds. Another kind, or a check of a field, depends on a controller.
   const isModelled = resources
     .filter((one) => unready.includes(one.key ?? ''))
-    .every(({ manifest, key = '' }) => !hasReadinessChecks(composition, key) && (isBuiltIn(manifest) || isManagedResource(manifest) || isProviderObject(manifest)));
+    .every(
+      ({ manifest, key = '' }) =>
+        !hasReadinessChecks(composition, key) &&
+        (isBuiltIn(manifest) || isManagedResource(manifest) || isProviderObject(manifest)),
+    );
   const why = run.waitingFor.join('; ') || 'a step marks the XR itself as not ready';
   const message = `With everything that it composes healthy, ${label} is never Ready: ${why}.`;
   // patch-and-transform does so while a required patch lacks its field, which a sample or a provider may only lack here.
