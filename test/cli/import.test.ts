@@ -140,6 +140,27 @@ describe('the generated kinds', () => {
   });
 });
 
+test('where a CRD contradicts itself, the types follow the API server, and a warning says so', async () => {
+  const crd: any = parseYaml(widgets)[0];
+  const properties = {
+    mode: { type: 'string', enum: ['on', true] },
+    count: { type: 'integer', minimum: 2, maximum: 1 },
+    owner: { type: 'object', required: ['name'], properties: { id: { type: 'string' } } },
+  };
+  for (const version of crd.spec.versions) {
+    version.schema = { openAPIV3Schema: { type: 'object', properties: { spec: { type: 'object', properties } } } };
+  }
+  const output = scratchFolder();
+  const { code, stderr } = await runCommand('import', source(JSON.stringify(crd)), '-o', output);
+  expect([code, ...stderr.trim().split('\n')]).toEqual([
+    0,
+    expect.stringContaining('spec.mode is of type string, so the API server refuses [true]'),
+    expect.stringContaining('spec.count has a minimum above its maximum'),
+    expect.stringContaining('spec.owner requires name and does not declare it'),
+  ]);
+  expect(read(output, WIDGET)).toContain("readonly mode?: 'on';");
+});
+
 describe('importing again', () => {
   test("removes its stale files, even reformatted, and none of the user's", async () => {
     const output = await imported(WIDGETS, STORES);

@@ -3,6 +3,7 @@ import { InputError } from '../../manifests/input-error';
 import { describePassedOver, type PassedOverFile } from '../../manifests/passing-over';
 import { sortBy } from '../../kubernetes/values';
 import { type Generator, writeGeneratedFolder } from '../generated-folder';
+import { contradictionsIn } from './contradictions';
 import { type Definition, isDefinition, readDefinition } from './definition';
 import { type IndexEntry, printGroupIndex } from './group-index';
 import { KindChoice } from './kind-choice';
@@ -117,7 +118,10 @@ function importKind(definition: Definition, docComments: boolean): ImportedKind 
   const imported = { group, origin, files, entry: printed[0], notes: [] };
   const [preferred] = versions;
   if (!preferred) return { ...imported, notes: [`${origin}: ${kind} serves no version, so it was left out.`] };
-  if (!definition.isXrd) return imported;
+  if (!definition.isXrd) {
+    const found = new Set(versions.flatMap(({ schema }) => [...contradictionsIn(schema)]));
+    return { ...imported, notes: [...found].map((contradiction) => `${origin}: in ${kind}, ${contradiction}.`) };
+  }
 
   const { text, losses } = printXrdModule(definition, preferred);
   const path = `${group}/${pascalCase(kind)}.schema.ts`;

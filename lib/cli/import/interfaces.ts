@@ -1,3 +1,4 @@
+import { acceptedChoices } from './contradictions';
 import { type OpenApi, isOpen, mapValues, mustBeWritten } from './open-api';
 import { docComment, indent, literal, pascalCase, propertyName } from './source-text';
 
@@ -61,7 +62,7 @@ export class Interfaces {
   }
 
   private nonNullTypeOf(schema: OpenApi, name: string, use: Use): string {
-    const choices = schema.enum?.filter((choice) => choice !== null) ?? [];
+    const choices = acceptedChoices(schema);
     if (choices.length > 0 && choices.every((choice) => typeof choice !== 'object')) {
       return [...new Set(choices.map(literal))].join(' | ');
     }
