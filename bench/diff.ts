@@ -11,16 +11,16 @@ const PERIOD = 'periodSeconds: 5';
 // Every composition differs between these, so nothing is passed over as unchanged.
 const [released, today] = [join(checkout, 'test/upgrade/fixtures/0.1.0/dist'), join(checkout, 'dist')];
 
-function manyXrs(): Result {
-  const { stdout } = runNode(program('diff-scale'), released, today, String(XRS));
+function manyXrs(change: string, before: string, next: string): Result {
+  const { stdout } = runNode(program('diff-scale'), before, next, String(XRS));
   const [planned, simulated] = JSON.parse(stdout) as [Time, Time];
-  return timeRatio(`diff of ${XRS} remote Workloads, against simulating them once`, planned, simulated, LIMIT);
+  const work = `diff of ${XRS} remote Workloads with a new image and ${change}, against simulating them once`;
+  return timeRatio(work, planned, simulated, LIMIT);
 }
 
-/** A copy of the released platform in which one template's probes have another period. */
-function withEdit(folder: string): string {
-  const copy = join(folder, 'dist');
-  cpSync(released, copy, { recursive: true });
+/** A copy of a platform in which one template's probes have another period. */
+function withEdit(dist: string, copy: string): string {
+  cpSync(dist, copy, { recursive: true });
   const file = join(copy, 'control-plane/4-compositions/composition.workload-remote.yaml');
   const text = readFileSync(file, 'utf8');
   if (!text.includes(PERIOD)) throw new Error(`${file} has no "${PERIOD}" to edit.`);
@@ -40,9 +40,10 @@ async function againstRelease(change: string, next: string): Promise<Result> {
 
 export function benchDiff(): Promise<Result[]> {
   return inScratchFolder(async (folder) => [
-    manyXrs(),
+    manyXrs('one template edited', today, withEdit(today, join(folder, 'today'))),
+    manyXrs('every template rewritten', released, today),
     await againstRelease('no change', released),
-    await againstRelease('one template edited', withEdit(folder)),
+    await againstRelease('one template edited', withEdit(released, join(folder, 'released'))),
     await againstRelease('every template rewritten', today),
   ]);
 }
