@@ -394,6 +394,33 @@ test.each([
   expect(await found(folder, 'defined-twice')).toMatchObject([{ level }]);
 });
 
+test('a manifest is not judged by one of two CRDs for its kind', async () => {
+  const crd = (name) => {
+    const { group, names, versions } = xrd().spec;
+    const served = versions.map(({ schema }) => ({ name, served: true, storage: true, schema }));
+    const spec = { group, names, scope: 'Namespaced', versions: served };
+    return asYaml(
+      manifest('apiextensions.k8s.io/v1', 'CustomResourceDefinition', { spec }, { name: 'stores.example.org' }),
+    );
+  };
+  const ids = async (files) =>
+    (await check(scratchFolder({ ...files, 'store.yaml': asYaml(store()) }))).findings.map(({ id }) => id);
+  expect(await ids({ 'old/crd.yaml': crd('v1beta1') })).toEqual(['manifest-invalid']);
+  expect(await ids({ 'new/crd.yaml': crd('v1'), 'old/crd.yaml': crd('v1beta1') })).toEqual(['defined-twice']);
+});
+
+test("the claimRef, which is Crossplane's, is not edited", async () => {
+  const names = { scope: 'LegacyCluster', claimNames: { kind: 'StoreClaim', plural: 'storeclaims' } };
+  const api = {
+    ...xrd({ required: ['name'], properties: { name: text } }, names),
+    apiVersion: 'apiextensions.crossplane.io/v1',
+  };
+  const resources = { a: configMap('{{ $xr.spec.claimRef.name }}'), b: configMap('b-{{ $xr.spec.name }}') };
+  expect(await messages([api, composition(resources)], 'edit-renames-resource')).toEqual([
+    expect.stringContaining('spec.name'),
+  ]);
+});
+
 test('a required patch gets the status that another resource would report', async () => {
   const copy = { type: 'ToCompositeFieldPath', fromFieldPath: 'status.atProvider.keyId', toFieldPath: 'status.key' };
   const use = {

@@ -1,8 +1,12 @@
 import { compositionKind, isProviderObject, xrdKind } from '../../kubernetes/crossplane-kinds';
 import { segments, valueAt } from '../../kubernetes/field-path';
+import { crdKind } from '../../kubernetes/kinds';
 import { groupKind } from '../../kubernetes/manifest';
+import { equal } from '../../kubernetes/values';
+import type { LoadedManifest } from '../../manifests/origin';
 import { helmChartOf } from '../delivery';
-import { listAt } from '../fields';
+import { groupBy, listAt, textAt } from '../fields';
+import type { Inventory } from '../inventory';
 import { isApplied, type ManifestProblem, manifestProblems } from '../manifest-problems';
 import { isPlaceholder } from '../references';
 import { may } from '../resources';
@@ -30,6 +34,16 @@ const isUnquoted = ({ path, message }: ManifestProblem) =>
   /^(metadata\.(labels|annotations)|data)\b|\.env\[\d+\]\.value$/.test(path) &&
   /^expected string, got (true|false|-?\d)/.test(message);
 
+/** Which of two CRDs for one kind is installed is not known, and defined-twice reports them. */
+function kindsWithRivalCrds({ widest }: Inventory): Set<string> {
+  const kindOf = ({ manifest }: LoadedManifest) =>
+    ['spec.names.kind', 'spec.group'].map((path) => textAt(manifest, path) ?? '').join('.');
+  const rivals = [...groupBy(widest.ofKind(crdKind), kindOf)].filter(([, [first, ...others]]) =>
+    others.some(({ manifest }) => !equal(manifest.spec, first?.manifest.spec)),
+  );
+  return new Set(rivals.map(([kind]) => kind));
+}
+
 export const manifestInvalid: StaticRule = {
   id: 'manifest-invalid',
   level: 'error',
@@ -43,7 +57,8 @@ export const manifestInvalid: StaticRule = {
     const mistyped = new Set(found.filter(({ id }) => id === 'text-changes-type').map(({ source }) => source));
     // What refers to a ControllerConfig has to change with it.
     const hasControllerConfig = resources.some(({ manifest }) => manifest.kind === 'ControllerConfig');
-    for (const resource of resources) {
+    const ambiguous = kindsWithRivalCrds(inventory);
+    for (const resource of resources.filter(({ manifest }) => !ambiguous.has(groupKind(manifest)))) {
       const { manifest, run, label } = resource;
       // The simulator has no schemas of Crossplane's kinds, and an Object may never get as far as its target.
       const isOfCrossplane = isProviderObject(manifest) || /^\w+\.crossplane\.io\//.test(manifest.apiVersion);

@@ -33,7 +33,7 @@ export async function* editsOf(run: Run, sensitive: readonly unknown[]): AsyncIt
     );
 
   const edits = leavesOf(final.spec, ['spec']).flatMap(([path, value]) => {
-    if (/^(crossplane|composition\w+)$/.test(String(path[1]))) return [];
+    if (/^(crossplane|composition\w+|claimRef)$/.test(String(path[1]))) return [];
     // Any other edit of a list's item is likely to add one thing and remove another. One item stands for all.
     const indexes = path.filter((key) => typeof key === 'number');
     if (indexes.length > 0 && (indexes.some((index) => index > 0) || !schemaAt(path)?.enum)) return [];
