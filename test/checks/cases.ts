@@ -377,6 +377,15 @@ export const cases: Case[] = [
     'not valid CEL',
     (bad) => xrd({ size: { type: 'integer', 'x-kubernetes-validations': [{ rule: bad ? 'self >' : 'self > 1' }] } }),
   ],
+  [
+    'xrd-invalid',
+    'type of spec.size must be one of',
+    (bad) => {
+      const definition = xrd({ size: { type: bad ? 'text' : 'string' } });
+      definition.spec.versions[0].schema.openAPIV3Schema.properties.spec.type = 'ignored';
+      return definition;
+    },
+  ],
   ['xrd-invalid', 'must be referenceable', (bad) => xrd({}, { referenceable: !bad })],
   [
     'composition-invalid',

@@ -61,7 +61,10 @@ function* schemaFaults(xrd: XrdEntry): Generator<FieldFault> {
     const malformed = nodes.flatMap((node): FieldFault[] => {
       const { schema, path } = node;
       const field = node.field || 'the schema';
-      const keywords = [...keywordFaults(schema)].map((one) => ({
+      // Crossplane writes the type of the root, of spec and of status itself.
+      const isOverwritten = /^(spec|status|)$/.test(node.field) && typeof schema.type === 'string';
+      const faults = [...keywordFaults(schema)].filter((one) => !(isOverwritten && one.name === 'type'));
+      const keywords = faults.map((one) => ({
         path: [...path, ...one.path],
         message: `In ${name}, ${one.name} of ${field} ${one.fault}.`,
       }));

@@ -8,6 +8,7 @@ import { danglingIn } from './dangling';
 import { refusedManifest } from './refusals';
 import { dice } from '../../runner/dice';
 import type { Files } from './platforms';
+import { earlierRevisions, movedXrs } from './population';
 import { ANY_TEXT, randomValue, valuesIn } from './random-xrs';
 
 export interface Verdict {
@@ -198,34 +199,40 @@ async function swapPlane(olds: any[], news: any[]): Promise<Verdict> {
     if (guard) return harmful(`${idOf(one)} may now be pruned`);
   }
 
-  const xrs = randomXrs(olds, kinds);
+  const given = olds.filter((one) => isXr(olds, one));
+  const changedCompositions = touched
+    .filter(({ kind }) => kind === 'Composition')
+    .map(({ metadata }) => metadata?.name);
+  const [xrs, moved] = [randomXrs(olds, kinds), movedXrs(olds, given, new Set(changedCompositions))];
+  async function running(side: any[]): Promise<Simulator> {
+    const cluster = new Simulator(earlierRevisions(olds)).apply([side, xrs, moved, SURROUNDINGS]);
+    await cluster.settle({ healthy });
+    return cluster;
+  }
   const quotedIn = (side: any[]): string[] =>
     JSON.stringify(side.filter(({ kind }) => kind === XRD)).match(/(?<=')[\w.-]+(?=')/g) ?? [];
   const oldWords = quotedIn(olds);
   const words = quotedIn(news).filter((word) => !oldWords.includes(word));
   const applicants = touched.some(({ kind }) => kind === XRD) ? randomXrs(olds, kinds, XRS_FOR_AN_XRD, words) : [];
-  const sim = new Simulator([olds, xrs, SURROUNDINGS]);
-  await sim.settle({ healthy });
+  const sim = await running(olds);
   const before = stateOf(sim);
   const errors = new Map(sim.xrs.map((xr) => [String(xr), causeOf(xr)]));
   let changed, failsOtherwise;
   try {
     new Simulator([news.filter(({ kind }) => kind === XRD), applicants]);
-    sim.apply([news, xrs]);
+    sim.apply([news, xrs, moved]);
     for (const one of gone) sim.get(one, one.metadata.name, one.metadata.namespace).delete();
     const changes = await sim.settle({ healthy });
     const [removed] = [...changes.deleted, ...changes.orphaned];
     if (removed) return harmful(`${removed.kind} ${removed.name} is deleted or orphaned`);
     changed = changes.changed;
     failsOtherwise = sim.xrs.find((xr) => xr.error && errors.get(String(xr)) && causeOf(xr) !== errors.get(String(xr)));
-    const fresh = new Simulator([news, xrs, SURROUNDINGS]);
-    await fresh.settle({ healthy });
+    const fresh = await running(news);
     const broken = breakage(before, sim) ?? breakage(before, fresh);
     if (broken) return harmful(broken);
     const hidden = touched.some(({ kind }) => kind === 'Composition') ? await greenOverFaults(fresh, xrs) : [];
     if (hidden.length > 0) {
-      const old = new Simulator([olds, xrs, SURROUNDINGS]);
-      await old.settle({ healthy });
+      const old = await running(olds);
       const [faults, green] = [faultsFor(old, xrs).map(({ words }) => words), await greenOverFaults(old, xrs)];
       const fault = hidden.find((one) => faults.includes(one) && !green.includes(one));
       if (fault) return harmful(`${fault}, and it now stays Ready`);
