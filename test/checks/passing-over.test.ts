@@ -69,3 +69,15 @@ test('diff blocks on what was passed over and has changed', async () => {
   expect(gates(await compare('b'))).toEqual(['not-checked:drafts/a.yaml', 'not-checked:tests/a.yaml']);
   expect((await compare('b', ['not-checked:tests/*', 'not-checked:drafts/*'])).ok).toBe(true);
 });
+
+test('diff names a broken file that has not changed, blocks on one that is mended, and stops at a new one', async () => {
+  const [broken, mended] = [`${map('b')} bad: [`, map('b')];
+  const compare = (before, after) => diff(repository({ 'b.yaml': before }), repository({ 'b.yaml': after }));
+  expect(await compare(broken, broken)).toMatchObject({
+    ok: true,
+    notChecked: [{ id: 'not-checked:b.yaml', message: expect.stringContaining('not valid YAML') }],
+  });
+  expect(gates(await compare(broken, mended))).toEqual(['not-checked:b.yaml']);
+  await expect(compare(mended, broken)).rejects.toThrow('not valid YAML');
+  await expect(compare(broken, `${broken} 1`)).rejects.toThrow('not valid YAML');
+});

@@ -8,20 +8,32 @@ const WHY = {
   'not-a-manifest': 'it is not a manifest as it stands',
 };
 
-function passedOverIn({ reader }: Reading) {
+/** Files that were not read, by their places, which are the same on both sides. */
+function byPlace<T>({ reader }: Reading, files: ReadonlyMap<string, T>) {
   return new Map(
-    [...reader.skipped].map(([path, reason]) => {
-      const digest = createHash('sha256').update(reader.tree.read(path)).digest('hex');
-      return [reader.placeOf(path), { reason, digest }];
+    [...files].map(([path, reason]) => {
+      const bytes = reader.tree.typeOf(path) === 'file' ? reader.tree.read(path) : '';
+      return [reader.placeOf(path), { reason, digest: createHash('sha256').update(bytes).digest('hex') }];
     }),
   );
 }
 
 /** The files that were passed over and have changed. Something may apply them all the same, so they block. */
 export function* changedPassedOver(before: Reading, after: Reading): Generator<Unknown> {
-  const [olds, news] = [passedOverIn(before), passedOverIn(after)];
+  const [olds, news] = [byPlace(before, before.reader.skipped), byPlace(after, after.reader.skipped)];
   for (const [name, { reason }] of new Map([...olds, ...news])) {
     if (olds.get(name)?.digest === news.get(name)?.digest) continue;
     yield { kind: 'File', name, message: `It has changed, and was not read, since ${WHY[reason]}.`, blocking: true };
   }
+}
+
+/** Throws for a broken file of the new side, unless it was just so before. Where one is mended, what it replaces is not known. */
+export function brokenFiles(before: Reading, after: Reading): Unknown[] {
+  const [olds, news] = [byPlace(before, before.reader.broken), byPlace(after, after.reader.broken)];
+  for (const [name, { reason, digest }] of news) if (olds.get(name)?.digest !== digest) throw reason;
+  return [...olds].map(([name, { reason }]) => {
+    const blocking = !news.has(name);
+    const cause = blocking ? 'It has changed, and its old text cannot be read' : 'It is unchanged, and cannot be read';
+    return { kind: 'File', name, message: `${cause}: ${reason.message}`, blocking };
+  });
 }

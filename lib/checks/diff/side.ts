@@ -12,7 +12,7 @@ import { inventoriesOf, type ReferenceOptions } from '../load-inventories';
 import { ALLOW_LIST_FILE, type TextFile } from './allow-lists';
 import { openGitTree } from './git';
 import { unbuiltCharts, unbuiltKustomizations, type Unknown, withoutDropped } from './kustomizations';
-import { changedPassedOver } from './passed-over';
+import { brokenFiles, changedPassedOver } from './passed-over';
 
 /** The old or the new state of a platform. */
 export interface Side {
@@ -24,6 +24,8 @@ export interface Side {
 function filled(reading: Reading, input: ManifestInput, name: string): Reading {
   if (reading.sources.some(({ manifest }) => manifest.metadata !== undefined)) return reading;
   if (reading.reader.kustomizations.length > 0) return reading;
+  const [fault] = reading.reader.broken.values();
+  if (fault) throw fault;
   const notes = describePassedOver(reading.reader.passedOver).map((note) => ` ${note}`);
   throw new InputError(
     `${typeof input === 'string' ? input : `The ${name} side`} holds no manifests.${notes.join('')}`,
@@ -60,12 +62,14 @@ function allowListsOf({ reader }: Reading): TextFile[] {
 
 /** Reads both sides, with the same folders as control planes. The old is a git ref where it is text that names no file. */
 export function loadSides(before: ManifestInput, after: ManifestInput, options: ReferenceOptions) {
-  const current = wellFormed(filled(readInput(after, disk, options), after, 'new'), 'new');
+  const reading = { exclude: options.exclude, goesOn: true };
+  const current = wellFormed(filled(readInput(after, disk, reading), after, 'new'), 'new');
   const { tree, path } =
     typeof before === 'string' && !existsSync(before)
       ? openGitTree(before, typeof after === 'string' ? after : undefined)
       : { tree: disk, path: before };
-  const earlier = wellFormed(filled(readInput(path, tree, options), before, 'old'), 'old');
+  const earlier = wellFormed(filled(readInput(path, tree, reading), before, 'old'), 'old');
+  const broken = brokenFiles(earlier, current);
   const kept = withoutDropped(earlier, current);
   const [oldPlanes = [], newPlanes = []] = inventoriesOf([earlier, kept], options);
   const old: Side = { planes: oldPlanes, allowLists: allowListsOf(earlier) };
@@ -74,6 +78,7 @@ export function loadSides(before: ManifestInput, after: ManifestInput, options: 
     ...unbuiltKustomizations(earlier, kept),
     ...unbuiltCharts(earlier, kept),
     ...changedPassedOver(earlier, kept),
+    ...broken,
   ];
   return { old, now, unbuilt, passedOver: current.reader.passedOver };
 }
