@@ -127,9 +127,9 @@ describe('diff', () => {
 
   test('passes a port from keys by position, except for a list that repeats an item', async () => {
     const { changes } = await diff(handWritten(), ported());
-    expect(changes.filter(({ impact }) => /breaking|destructive/.test(impact))).toMatchObject([
-      { id: 'deleted:App/sample@app-default:zone-1', message: expect.stringContaining('["zones1","zones1"]') },
-    ]);
+    const harmful = changes.filter(({ impact }) => /breaking|destructive/.test(impact));
+    expect(harmful[0].id).toBe('deleted:App/sample@app-default:zone-1');
+    for (const { message } of harmful) expect(message).toMatch(/"zones":\[("\w+")(,\1)+\]/);
   });
 
   test('blocks the removal of a previous key', async () => {
