@@ -2,11 +2,13 @@ import { isManagedResource } from '../kubernetes/crossplane-kinds';
 import { leavesOf } from '../kubernetes/field-path';
 import { groupOf } from '../kubernetes/manifest';
 import { helmChartOf } from './delivery';
+import { doubted } from './doubts';
 import { groupBy, textAt } from './fields';
 import { isExample, isPlaceholder, mustDefine } from './references';
 import { isPatched, writtenResources } from './resources';
 import { listed, type Problem, type Scope } from './rule';
 import type { Resource } from './runs';
+import { defining, doubtFromUnread } from './unread-files';
 
 const isConfig = ({ manifest, carrier }: Resource) => !carrier && /^(Cluster)?ProviderConfig$/.test(manifest.kind);
 
@@ -50,7 +52,9 @@ export function* danglingProviderConfigs({ inventory, resources }: Scope): Gener
     if (reachable.some((one) => one === name || isPlaceholder(one))) continue;
     // An example names the configs of its author's cluster, and the configs of examples and charts may be others.
     const isShown = (one: Resource) =>
-      isExample(inventory, one.site().source) || helmChartOf(one.site().source) !== undefined;
+      isExample(inventory, one.site().source) ||
+      isPlaceholder(one.manifest.metadata?.name) ||
+      helmChartOf(one.site().source) !== undefined;
     const isDoubtful =
       (run?.source ? isExample(inventory, run.source) : isShown(resource)) ||
       (family.length > 0 && family.every(isShown));
@@ -59,11 +63,12 @@ export function* danglingProviderConfigs({ inventory, resources }: Scope): Gener
     if (reported.has(key)) continue;
     reported.add(key);
     const others = reachable.length > 0 ? ` They define ${listed(reachable)}.` : '';
-    yield {
+    const problem: Problem = {
       at: resource.site(['spec', 'providerConfigRef']),
       message: `${resource.label} uses the ${kind} ${namespace ? `${namespace}/` : ''}${name}, which the inputs do not define.${others}`,
       // A provider's only configs may well be made by hand, beside their credentials. A real XR may name another.
       level: isDoubtful ? 'unchecked' : family.length > 0 && (!run || run.source) ? 'error' : 'warning',
     };
+    yield doubted(problem, doubtFromUnread(inventory, defining(kind, name)));
   }
 }

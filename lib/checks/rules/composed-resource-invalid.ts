@@ -1,5 +1,6 @@
 import { isProviderObject } from '../../kubernetes/crossplane-kinds';
 import type { Manifest } from '../../kubernetes/manifest';
+import { shownBy } from '../doubts';
 import { textAt } from '../fields';
 import { nameOf } from '../inventory';
 import { may } from '../resources';
@@ -36,14 +37,17 @@ export const composedResourceInvalid: Rule = {
         const site = resource?.site() ?? siteOfKey(run.composition, key, '');
         const message = `"${key}" is refused for ${run.label}: ${why}`;
         const isOwn = quotesMadeUpValue(run, why);
+        // The API server does not quote what is not base64.
+        const mayBeOwn = isOwn || (!run.source && why.includes('illegal base64'));
         const isAccepted = ({ composition, resources, refusals }: Run) =>
           composition === run.composition && !refusals.has(key) && resources.some((one) => one.key === key);
         // A sample's values may be ones that nobody would write, which is no news where other values are accepted.
         if (isOwn && runs.some(isAccepted)) continue;
         // So may an Object that leaves its object behind, on a target whose content is not known.
         const isPartial = resource !== undefined && leavesBehind(resource.manifest) && why.includes('Required value');
-        const isUnsure = isPartial || adopts || isOwn || mayBeOfMadeUpType(run, why) || run.standIns.length > 0;
-        yield { run, at: site, message, level: isUnsure ? 'unchecked' : run.source ? 'error' : 'warning' };
+        const isUnsure = isPartial || adopts || mayBeOwn || mayBeOfMadeUpType(run, why) || run.standIns.length > 0;
+        const level = isUnsure ? 'unchecked' : run.source ? 'error' : 'warning';
+        yield shownBy(inventory, run, { run, at: site, message, level });
       }
     }
   },

@@ -1,8 +1,16 @@
+import { printPath } from '../../kubernetes/field-path';
 import type { Manifest } from '../../kubernetes/manifest';
 import { type FieldFault, invalidFields, unknownFields } from '../definitions';
 import { helmChartOf } from '../delivery';
-import { at, listAt } from '../fields';
-import type { StaticRule } from '../rule';
+import { at, groupBy, listAt } from '../fields';
+import { listed, type StaticRule } from '../rule';
+
+/** The items of a pipeline that are something else, such as resources that are not indented enough. */
+export function strayStepsOf(manifest: Manifest): number[] {
+  return listAt(manifest, 'spec.pipeline').flatMap((item, index) =>
+    (at(item, 'step') ?? at(item, 'functionRef')) === undefined ? index : [],
+  );
+}
 
 function* faultsOf(manifest: Manifest): Generator<FieldFault> {
   // Its other faults would all come from that.
@@ -11,7 +19,29 @@ function* faultsOf(manifest: Manifest): Generator<FieldFault> {
     yield { path: ['spec', 'resources'], message: "It is in v1's resources mode, which Crossplane v2 lacks.", fix };
     return;
   }
-  yield* [...invalidFields('Composition', manifest), ...unknownFields('Composition', manifest)];
+  const strays = strayStepsOf(manifest);
+  if (strays[0] !== undefined) {
+    const items = listed(
+      strays.map((index) => `spec.pipeline[${index}]`),
+      3,
+    );
+    const fix = "Give each step a name and a functionRef. Indent a function's resources under its input.";
+    yield { path: ['spec', 'pipeline', strays[0]], message: `There is neither step nor functionRef in ${items}.`, fix };
+  }
+  const faults = [...invalidFields('Composition', manifest), ...unknownFields('Composition', manifest)].filter(
+    ({ path }) => !(path[1] === 'pipeline' && strays.includes(Number(path[2]))),
+  );
+  // A mistake that is repeated in the items of a list is shown once.
+  for (const [first, ...others] of groupBy(faults, ({ message }) => message.replace(/\[\d+\]/g, '')).values()) {
+    const more =
+      others.length > 0
+        ? ` The same holds for ${listed(
+            others.map(({ path }) => printPath(path)),
+            3,
+          )}.`
+        : '';
+    if (first) yield { ...first, message: first.message + more };
+  }
   for (const step of listAt(manifest, 'spec.pipeline').keys()) {
     const path = ['spec', 'pipeline', step, 'requirements', 'requiredResources'];
     for (const [index, wanted] of listAt(manifest, path).entries()) {

@@ -3,21 +3,18 @@ import { compositionKind, xrdKind } from '../../kubernetes/crossplane-kinds';
 import { groupKind } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { describeOrigin, type LoadedManifest } from '../../manifests/origin';
-import { helmChartOf, syncOf, syncsOf } from '../delivery';
+import { helmChartOf } from '../delivery';
+import { APART } from '../doubts';
 import { groupBy } from '../fields';
 import { type FindingLevel, originOf } from '../finding';
 import type { Clash, Inventory } from '../inventory';
-import { isExample } from '../references';
+import { isPlaceholder } from '../references';
 import { isRecord } from '../resources';
 import { listed, type StaticRule } from '../rule';
+import { areAlternatives, areAppliedTogether, isNamedAfter } from '../variants';
 
 const agree = ({ source, other }: Clash) => equal(source.manifest, other.manifest);
 const folderOf = (one: LoadedManifest) => one.kustomized?.by[0] ?? dirname(one.origin.file ?? '');
-
-/** Files of examples are applied one at a time, unless a Kustomization lists them. */
-function areAlternatives({ source, other }: Clash, inventory: Inventory): boolean {
-  return source.origin.file !== other.origin.file && [source, other].some((one) => isExample(inventory, one));
-}
 
 /** Two Kustomizations that list one file are seldom both applied. */
 const isSharedBase = ({ source, other }: Clash) =>
@@ -28,21 +25,40 @@ function areNamedAsVariants({ source, other }: Clash): boolean {
   const [a = '', b = ''] = [source, other].map(({ origin }) => parse(origin.file ?? '').name);
   const stemOf = (name: string) => name.replace(/[-_.].*/, '');
   const isForRender = source.manifest.kind === 'Function' && [a, b].includes('functions');
-  return a !== b && !source.kustomized && (stemOf(a) === stemOf(b) || isForRender);
+  return (
+    a !== b && !source.kustomized && (stemOf(a) === stemOf(b) || a.startsWith(b) || b.startsWith(a) || isForRender)
+  );
 }
 
-/** Folders and files are often variants, of which one is applied. That is not so where one sync applies both. */
+/** Whether several folders each have an XRD and a composition for the kind that a definition is about. */
+function isOfRepeatedApi({ manifest }: LoadedManifest, { widest }: Inventory): boolean {
+  const { type } = [...widest.xrds, ...widest.compositions].find(({ source }) => source.manifest === manifest) ?? {};
+  if (!type) return false;
+  const xrds = widest.xrds.filter((xrd) => groupKind(xrd.type) === groupKind(type));
+  return [xrds, widest.compositionsOf(type)].every(
+    (all) => new Set(all.map(({ source }) => folderOf(source))).size > 1,
+  );
+}
+
+/** Folders and files are often variants, of which one is applied. */
 function mayBeVariants(clash: Clash, inventory: Inventory): boolean {
   const { source, other } = clash;
-  const syncs = syncsOf(inventory);
-  const [sync, otherSync] = [source, other].map((one) => syncOf(syncs, one));
-  const isDefinition = [xrdKind, compositionKind].includes(groupKind(source.manifest));
-  if (isDefinition || (sync && sync === otherSync)) return false;
-  return folderOf(source) === folderOf(other) ? areNamedAsVariants(clash) : !inventory.xrdOf(source.manifest);
+  if (areAppliedTogether(inventory, source, other)) return false;
+  const { name, namespace } = source.manifest.metadata ?? {};
+  if ([name, namespace].some(isPlaceholder)) return true;
+  if (areAlternatives(inventory, source, other)) return true;
+  const kind = groupKind(source.manifest);
+  if (folderOf(source) !== folderOf(other)) {
+    const isDefinition = [xrdKind, compositionKind].includes(kind);
+    return isDefinition ? isOfRepeatedApi(source, inventory) : !inventory.xrdOf(source.manifest);
+  }
+  // composition-aws.yaml and composition-gcp.yaml are both meant to be applied.
+  if (kind === compositionKind) return isNamedAfter(source, other) || isNamedAfter(other, source);
+  return kind !== xrdKind && areNamedAsVariants(clash);
 }
 
 function levelOf(clash: Clash, inventory: Inventory): FindingLevel {
-  if (areAlternatives(clash, inventory) || mayBeVariants(clash, inventory)) return 'unchecked';
+  if (mayBeVariants(clash, inventory)) return 'unchecked';
   return folderOf(clash.source) === folderOf(clash.other) && !agree(clash) ? 'error' : 'warning';
 }
 
@@ -85,10 +101,12 @@ export const definedTwice: StaticRule = {
         [...others].map((one) => describeOrigin(one)),
         3,
       );
+      const level = levelOf(last, inventory);
+      const doubt = level === 'unchecked' ? ` ${APART}` : '';
       yield {
         at: { source: last.source, path: ['metadata', 'name'] },
-        message: `It is also defined at ${places}, ${all.every(agree) ? 'in the same way' : 'and differently'}.${more}`,
-        level: levelOf(last, inventory),
+        message: `It is also defined at ${places}, ${all.every(agree) ? 'in the same way' : 'and differently'}.${more}${doubt}`,
+        level,
       };
     }
   },

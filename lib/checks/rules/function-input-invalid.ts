@@ -4,6 +4,7 @@ import { groupBy, textAt } from '../fields';
 import { inputProblems } from '../../simulator/functions/input-problems';
 import { functionOfInput } from '../inventory';
 import { listed, type StaticRule } from '../rule';
+import { strayStepsOf } from './composition-invalid';
 
 /** These do their work with no input at all. */
 const NEEDS_NO_INPUT = [
@@ -32,8 +33,9 @@ export const functionInputInvalid: StaticRule = {
           inventory.packages.find((one) => one.name === functionName)?.reference ?? '',
         )?.[1];
         const mayBeLater = installed === undefined || installed.localeCompare(version, 'en', { numeric: true }) > 0;
-        // A patch may yet add what is missing.
-        const certain = problems.filter(({ incomplete }) => !(incomplete && source.kustomized?.unfinished));
+        // A patch may yet add what is missing. Or it has slipped into the pipeline, which is reported.
+        const isElsewhere = source.kustomized?.unfinished === true || strayStepsOf(source.manifest).length > 0;
+        const certain = problems.filter(({ incomplete }) => !(incomplete && isElsewhere));
         // A mistake that is repeated in the items of a list is shown once.
         const alike = groupBy(certain, (one) => `${one.path.replace(/\[\d+\]/g, '')} ${one.message}`);
         for (const [problem, ...others] of alike.values()) {

@@ -1,7 +1,9 @@
 import { dependencyName } from '../../kubernetes/package-reference';
+import { doubted } from '../doubts';
 import { listAt, textAt } from '../fields';
 import { hasConfigurations, mustDefine } from '../references';
 import type { StaticRule } from '../rule';
+import { defining, doubtFromUnread } from '../unread-files';
 
 export const functionNotInstalled: StaticRule = {
   id: 'function-not-installed',
@@ -33,7 +35,10 @@ export const functionNotInstalled: StaticRule = {
         const message = `Step "${name}" uses the function ${functionName}, which nothing here installs.`;
         if (!isCertain)
           yield { at: site, level: 'unchecked', message, fix: 'Add the Function to the paths that are checked.' };
-        else yield { at: site, message, fix: twin && `It is installed as ${twin.name}. Use that name.` };
+        else {
+          const fix = twin && `It is installed as ${twin.name}. Use that name.`;
+          yield doubted({ at: site, message, fix }, doubtFromUnread(inventory, defining('Function', functionName)));
+        }
       }
     }
   },

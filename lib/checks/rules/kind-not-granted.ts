@@ -1,10 +1,12 @@
 import { crossplaneHolds, isManagedResource } from '../../kubernetes/crossplane-kinds';
 import { isBuiltIn } from '../../kubernetes/kinds';
 import { groupKind, groupOf, type Manifest } from '../../kubernetes/manifest';
+import { doubted } from '../doubts';
 import { groupBy } from '../fields';
 import type { Inventory } from '../inventory';
 import { grantsOn, missingVerbs, pluralsOf } from '../rights';
-import type { StaticRule } from '../rule';
+import type { Problem, StaticRule } from '../rule';
+import { defining, doubtFromUnread } from '../unread-files';
 
 const VERBS = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
 const OPERATORS =
@@ -17,6 +19,10 @@ function isHeld(inventory: Inventory, manifest: Manifest): boolean {
   if (ofProvider || isManagedResource(manifest)) return true;
   return pluralsOf(inventory, manifest).some((plural) => crossplaneHolds({ apiVersion, plural }));
 }
+
+const mayGrant = (text: string) =>
+  defining('ClusterRole', 'aggregate-to-crossplane')(text) ||
+  /--serviceaccount[= ]["']?[\w-]+:crossplane(?![\w-])/.test(text);
 
 export const kindNotGranted: StaticRule = {
   id: 'kind-not-granted',
@@ -47,11 +53,12 @@ export const kindNotGranted: StaticRule = {
         OPERATORS.test(groupOf(manifest.apiVersion)) ||
         inventory.kinds.get(manifest) !== undefined;
       const message = `Nothing here lets Crossplane ${missing.join(', ')} ${groupKind(manifest)}, which it composes as "${resource.key ?? ''}".`;
-      yield {
+      const problem: Problem = {
         at: resource.site(['kind']),
         message,
         level: ordinary && installIsHere && complete ? 'warning' : 'unchecked',
       };
+      yield problem.level === 'warning' ? doubted(problem, doubtFromUnread(inventory, mayGrant)) : problem;
     }
   },
 };

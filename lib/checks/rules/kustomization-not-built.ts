@@ -1,5 +1,12 @@
+import { basename } from 'node:path';
+import { doubted } from '../doubts';
 import { isPlaceholder } from '../references';
 import { listed, type StaticRule } from '../rule';
+import { doubtFromUnread } from '../unread-files';
+
+/** Whether a line of a script may write a file. */
+const writes = (text: string, file: string) =>
+  text.split('\n').some((line) => line.includes(file) && /(\s>|\b(cp|tee|mv|filename)\s|\s-o\s)/.test(line));
 
 export const kustomizationNotBuilt: StaticRule = {
   id: 'kustomization-not-built',
@@ -20,7 +27,10 @@ export const kustomizationNotBuilt: StaticRule = {
       const unlisted = reader?.unlisted.get(kustomization.path);
       if (missing.length > 0) {
         const message = `It lists ${listed(missing)}, and there is no such file, nor a folder with a Kustomization.`;
-        yield { at: { source, path: ['resources'] }, message, level: 'error', fix: 'Correct the entry, or remove it.' };
+        yield doubted(
+          { at: { source, path: ['resources'] }, message, level: 'error', fix: 'Correct the entry, or remove it.' },
+          doubtFromUnread(inventory, (text) => missing.every((entry) => writes(text, basename(entry)))),
+        );
       }
       if (settings[0] !== undefined) {
         const names = listed(settings.map((key) => (key === 'resources' ? 'remote resources' : key)));

@@ -5,12 +5,13 @@ import { groupKind } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import type { LoadedManifest } from '../../manifests/origin';
 import { helmChartOf } from '../delivery';
+import { doubtAboutValues, doubted } from '../doubts';
 import { groupBy, listAt, textAt } from '../fields';
 import type { Inventory } from '../inventory';
 import { isApplied, type ManifestProblem, manifestProblems } from '../manifest-problems';
 import { isPlaceholder } from '../references';
 import { may } from '../resources';
-import { listed, type StaticRule } from '../rule';
+import { listed, type Problem, type StaticRule } from '../rule';
 import type { Resource } from '../runs';
 
 /** Whether more is written into it before it is applied, or it is only a part of an object that exists. */
@@ -80,11 +81,12 @@ export const manifestInvalid: StaticRule = {
       if (!isNamed) problems.push({ path: 'metadata.name', message: 'Required value' });
       if (!problems[0]) continue;
       const reasons = listed(problems.map(({ path, message }) => `${path}: ${message}`));
-      yield {
+      const problem: Problem = {
         at: resource.site(segments(problems[0].path)),
         message: `${label} would be refused: ${reasons}${reasons.endsWith('?') ? '' : '.'}`,
         level: problems.every(({ doubtful }) => doubtful) ? 'warning' : 'error',
       };
+      yield doubted(problem, doubtAboutValues(manifest, problems));
     }
   },
 };

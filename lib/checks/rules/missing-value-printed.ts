@@ -1,4 +1,5 @@
 import { type FieldPath, leavesOf, printPath } from '../../kubernetes/field-path';
+import { shownBy } from '../doubts';
 import { textAt } from '../fields';
 import { listed, type Rule } from '../rule';
 import type { Run } from '../runs';
@@ -17,7 +18,7 @@ export const missingValuePrinted: Rule = {
     'the fix.',
   fix: 'Give the value a fallback, or a default in the XRD, or leave the field out when it is absent.',
 
-  *check({ runs }) {
+  *check({ inventory, runs }) {
     for (const run of runs.filter(({ standIns }) => standIns.length === 0)) {
       const [first, ...others] = run.resources.flatMap((resource) => {
         // After the first pass, the value may be one that a provider would have reported, and the simulator did not.
@@ -35,7 +36,8 @@ export const missingValuePrinted: Rule = {
       const more =
         others.length > 0 ? ` It is also printed in ${listed(others.map((one) => one.resource.label))}.` : '';
       const message = `For ${run.label}, ${resource.label} has <no value> or <nil> in ${listed(paths.map(printPath), 3)}.${more}`;
-      yield { run, at: resource.site(paths[0]), message, level: run.source ? 'error' : 'warning' };
+      const level = run.source ? 'error' : 'warning';
+      yield shownBy(inventory, run, { run, at: resource.site(paths[0]), message, level });
     }
   },
 };

@@ -1,8 +1,10 @@
 import { groupKind } from '../../kubernetes/manifest';
+import { APART, doubted } from '../doubts';
 import { groupBy, textAt } from '../fields';
 import { may, targetOf, wrappedBy } from '../resources';
 import type { Rule } from '../rule';
 import type { Resource } from '../runs';
+import { areAlternatives } from '../variants';
 
 /** A Service's name is the address that users ask for. Where Crossplane refuses its second claimant, that is right. */
 function isAddress(one: Resource, other: Resource): boolean {
@@ -59,7 +61,11 @@ export const nameCollision: Rule = {
       const message = real
         ? `${rival.run.label} (${rival.run.xrd.name}) and ${mine.label} (${mine.xrd.name}) both compose ${what}.`
         : `XRs of ${rival.run.xrd.name} and ${mine.xrd.name} that are both named sample would both compose ${what}.`;
-      yield { at: rival.site(['metadata', 'name']), message };
+      const [a, b] = [mine.source ?? mine.composition.source, rival.run.source ?? rival.run.composition.source];
+      yield doubted(
+        { at: rival.site(['metadata', 'name']), message },
+        areAlternatives(inventory, a, b) ? APART : undefined,
+      );
     }
   },
 };

@@ -34,7 +34,9 @@ export const neverSettles: Rule = {
       yield { run, at, message: `The XRs under ${run.label} have no end: ${run.error ?? ''}`, fix };
     }
     for (const run of runs.filter(({ outcome }) => outcome === 'never settles')) {
-      for (const [one, other] of sharedObjects(run)) {
+      // Two Objects that are one have the same thing inside.
+      for (const [[one, other] = []] of groupBy(sharedObjects(run), ([, { key = '' }]) => key).values()) {
+        if (!one || !other) continue;
         const what = `the ${one.manifest.kind} ${one.manifest.metadata?.name ?? ''}`;
         const message = `The keys "${one.key ?? ''}" and "${other.key ?? ''}" both compose ${what}, so each pass rewrites it twice and the XR never settles.`;
         yield {

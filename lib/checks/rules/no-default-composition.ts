@@ -1,6 +1,8 @@
 import type { LoadedManifest } from '../../manifests/origin';
+import { APART, doubted } from '../doubts';
 import { isExample } from '../references';
 import { listed, type StaticRule } from '../rule';
+import { areAlternatives } from '../variants';
 
 export const noDefaultComposition: StaticRule = {
   id: 'no-default-composition',
@@ -17,7 +19,10 @@ export const noDefaultComposition: StaticRule = {
       const names = new Set(installed.map(({ name }) => name));
       if (defaultCompositionRef ?? enforcedCompositionRef ?? (names.size < 2 || scope.isChecked(source))) continue;
       const message = `${type.kind} has the compositions ${listed(names)} and no default, so an XR that names none gets one at random.`;
-      yield { at: { source, path: ['spec'] }, message };
+      const meet = installed.some((a) =>
+        installed.some((b) => a.name !== b.name && !areAlternatives(scope.inventory, a.source, b.source)),
+      );
+      yield doubted({ at: { source, path: ['spec'] }, message }, meet ? undefined : APART);
     }
   },
 };

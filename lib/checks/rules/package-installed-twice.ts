@@ -1,7 +1,9 @@
 import { dirname } from 'node:path';
+import { APART, doubted } from '../doubts';
 import { at, groupBy } from '../fields';
 import { isExample } from '../references';
 import type { StaticRule } from '../rule';
+import { areAlternatives, areAppliedTogether } from '../variants';
 
 export const packageInstalledTwice: StaticRule = {
   id: 'package-installed-twice',
@@ -21,9 +23,11 @@ export const packageInstalledTwice: StaticRule = {
       const twin = others.find(({ name }) => name !== first?.name && !/[${]/.test(name));
       if (!first || !twin || repository === '') continue;
       const message = `${repository} is installed as both ${first.name} and ${twin.name}.`;
-      // Files in other folders may be meant for other clusters.
-      const together = dirname(first.source.origin.file ?? '') === dirname(twin.source.origin.file ?? '');
-      yield { at: { source: twin.source, path: ['spec', 'package'] }, message, level: together ? 'error' : 'warning' };
+      const [a, b] = [first.source, twin.source];
+      const isBeside =
+        dirname(a.origin.file ?? '') === dirname(b.origin.file ?? '') && !areAlternatives(inventory, a, b);
+      const problem = { at: { source: b, path: ['spec', 'package'] }, message };
+      yield doubted(problem, isBeside || areAppliedTogether(inventory, a, b) ? undefined : APART);
     }
   },
 };

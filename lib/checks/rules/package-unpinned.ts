@@ -1,4 +1,5 @@
-import { isForLocalRender } from '../references';
+import { doubted } from '../doubts';
+import { isForLocalRender, isPlaceholder } from '../references';
 import type { StaticRule } from '../rule';
 
 export const packageUnpinned: StaticRule = {
@@ -16,12 +17,18 @@ export const packageUnpinned: StaticRule = {
       if (
         reference === '' ||
         /[${]/.test(reference) ||
+        isPlaceholder(reference) ||
         !/^(|latest|main|master|stable|edge|v?\d+(\.\d+)?)$/.test(version)
       )
         continue;
       const site = { source, path: ['spec', 'package'] };
       if (version === '') yield { at: site, level: 'error', message: `The package ${reference} has no tag or digest.` };
-      else yield { at: site, message: `The tag "${version}" of ${repository} moves.` };
+      else {
+        // Upbound moves v1 to each release. Somebody else's v9 may be the ninth release.
+        const isKnown = !/\d/.test(version) || repository.includes('upbound/');
+        const doubt = isKnown ? undefined : 'That is not so if its publisher numbers releases this way.';
+        yield doubted({ at: site, message: `The tag "${version}" of ${repository} moves.` }, doubt);
+      }
     }
   },
 };

@@ -1,4 +1,4 @@
-import { isForLocalRender } from '../references';
+import { isForLocalRender, isPlaceholder } from '../references';
 import type { StaticRule } from '../rule';
 
 export const packageUnqualified: StaticRule = {
@@ -11,7 +11,7 @@ export const packageUnqualified: StaticRule = {
   *check({ inventory }) {
     for (const { source, reference } of inventory.packages.filter((one) => !isForLocalRender(one.source))) {
       // A `$` or a brace is filled in on the way to the cluster.
-      if (/^[^/]+\.[^/]+\/|[${]/.test(reference)) continue;
+      if (/^[^/]+\.[^/]+\/|[${]/.test(reference) || isPlaceholder(reference.split('/')[0])) continue;
       yield { at: { source, path: ['spec', 'package'] }, message: `The package "${reference}" names no registry.` };
     }
   },

@@ -1,12 +1,14 @@
 import { xrdKind } from '../../kubernetes/crossplane-kinds';
 import { groupKind, type KubeObject, type TypeName } from '../../kubernetes/manifest';
 import { intendedBy } from '../../kubernetes/spelling';
+import { doubted } from '../doubts';
 import { mapAt, textAt } from '../fields';
 import type { Inventory, XrdEntry } from '../inventory';
 import { danglingProviderConfigs } from '../provider-config-references';
 import { isExample, isPlaceholder, levelOfUndefined, mustDefine } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type StaticRule } from '../rule';
+import { defining, doubtFromUnread } from '../unread-files';
 
 function choicesFor(inventory: Inventory, type: TypeName): string {
   const names = inventory.compositionsOf(type).map(({ name }) => name);
@@ -18,7 +20,8 @@ function* xrdReferences(inventory: Inventory, { source, type, definition }: XrdE
     const name = definition.spec[field]?.name;
     if (!name || isPlaceholder(name) || inventory.compositionsOf(type).some((one) => one.name === name)) continue;
     const message = `Its ${field} names ${name}, and there is no such composition. ${choicesFor(inventory, type)}`;
-    yield { at: { source, path: ['spec', field, 'name'] }, message };
+    const doubt = doubtFromUnread(inventory, defining('Composition', name));
+    yield doubted({ at: { source, path: ['spec', field, 'name'] }, message }, doubt);
   }
 }
 
@@ -37,10 +40,11 @@ function* xrReferences(inventory: Inventory, { type, definition }: XrdEntry): Ge
       : compositionSelector
         ? ['compositionSelector', `none has the labels ${JSON.stringify(mapAt(compositionSelector, 'matchLabels'))}`]
         : ['', 'the inputs have none that fits'];
-    yield {
+    const problem = {
       at: { source, path: definition.legacy ? ['spec', field] : ['spec', 'crossplane', field] },
       message: `It can never get a composition: ${cause}. ${choicesFor(inventory, type)}`,
     };
+    yield doubted(problem, doubtFromUnread(inventory, defining('Composition', type.kind, compositionRef?.name ?? '')));
   }
 }
 
@@ -51,11 +55,12 @@ function* compositeTypes(inventory: Inventory): Generator<Problem> {
   for (const { source, type } of compositions.filter((one) => !one.xrd && one.type.kind && one.type.apiVersion)) {
     const defined = xrds.map((xrd) => groupKind(xrd.type));
     const intended = intendedBy(groupKind(type), defined);
-    yield {
+    const problem = {
       at: { source, path: ['spec', 'compositeTypeRef'] },
       message: `It is for ${groupKind(type)}, which no XRD defines.`,
       fix: intended && `Spell it ${intended}.`,
     };
+    yield doubted(problem, doubtFromUnread(inventory, defining('CompositeResourceDefinition', type.kind)));
   }
 }
 
@@ -65,7 +70,8 @@ function* runtimeConfigs(inventory: Inventory): Generator<Problem> {
     // Crossplane creates the one named default.
     if (runtimeConfig || name === 'default' || isPlaceholder(name)) continue;
     const message = `It uses the DeploymentRuntimeConfig ${name}, which the inputs do not define, so it never starts.`;
-    yield { at: { source, path: ['spec', 'runtimeConfigRef', 'name'] }, message };
+    const doubt = doubtFromUnread(inventory, defining('DeploymentRuntimeConfig', name));
+    yield doubted({ at: { source, path: ['spec', 'runtimeConfigRef', 'name'] }, message }, doubt);
   }
 }
 
@@ -90,7 +96,7 @@ export const referenceUnresolved: StaticRule = {
     const isShown = ({ at: { source } }: Problem) =>
       source.manifest.kind === 'Composition' && isExample(inventory, source);
     const problems: Problem[] = [
-      ...mayBePackaged.map((problem) => ({ ...problem, level: isShown(problem) ? 'unchecked' : level })),
+      ...mayBePackaged.map((problem) => ({ level: isShown(problem) ? 'unchecked' : level, ...problem })),
       ...runtimeConfigs(inventory),
       ...danglingProviderConfigs(scope),
     ];

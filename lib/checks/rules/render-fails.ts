@@ -1,4 +1,5 @@
-import type { Rule } from '../rule';
+import { shownBy } from '../doubts';
+import type { Problem, Rule } from '../rule';
 import { templateLine } from '../template-sites';
 import { FAILURES } from '../trials/failures';
 
@@ -15,7 +16,7 @@ export const renderFails: Rule = {
     'reported as "could not be checked".',
   fix: 'Guard the read of what may be absent, or make the XRD refuse such an XR.',
 
-  *check({ runs, found = [] }) {
+  *check({ inventory, runs, found = [] }) {
     for (const run of runs) {
       const { error, composition, source } = run;
       if (run.outcome !== 'settled' || error === undefined || run.refusals.size > 0) continue;
@@ -51,12 +52,13 @@ export const renderFails: Rule = {
         (/UndefinedType|NoneType/.test(cause) && !/\boxr\.spec\b/.test(cause)) ||
         (!source && !OF_ANY_VALUE.test(cause));
       const fix = 'Add an XR, and whatever it looks up, to the paths that are checked.';
-      yield {
+      const problem: Problem = {
         run,
         at: site,
         message,
         ...(isUnsure ? { level: 'unchecked', fix } : { level: source ? 'error' : 'warning' }),
       };
+      yield shownBy(inventory, run, problem);
     }
   },
 };

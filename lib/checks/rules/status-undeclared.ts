@@ -2,6 +2,7 @@ import { type FieldPath, leavesOf, segments } from '../../kubernetes/field-path'
 import type { LoadedManifest } from '../../manifests/origin';
 import { prune } from '../../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
+import { doubtAboutXrd, doubted } from '../doubts';
 import { at, textAt } from '../fields';
 import { listed, type Rule } from '../rule';
 import { siteOfText } from '../template-sites';
@@ -35,10 +36,11 @@ export const statusUndeclared: Rule = {
           if (isDeclared(schema, segments(field)) || fields.has(list)) continue;
           fields.add(list);
           reported.add(source);
-          yield {
-            at: { source, path: [...step.path, 'input', ...path] },
-            message: `It patches ${field}, which ${xrd?.name ?? ''} does not declare.`,
-          };
+          const message = `It patches ${field}, which ${xrd?.name ?? ''} does not declare.`;
+          yield doubted(
+            { at: { source, path: [...step.path, 'input', ...path] }, message },
+            xrd && doubtAboutXrd(inventory, xrd.type),
+          );
         }
       }
     }
@@ -52,7 +54,10 @@ export const statusUndeclared: Rule = {
         undeclared[0] ? `${String(segments(undeclared[0]).at(-1))}:` : /^\s*status:/,
       );
       if (undeclared.length > 0)
-        yield { run, at: site, message: `It writes ${listed(undeclared)}, which ${xrd.name} does not declare.` };
+        yield doubted(
+          { run, at: site, message: `It writes ${listed(undeclared)}, which ${xrd.name} does not declare.` },
+          doubtAboutXrd(inventory, xrd.type),
+        );
       else
         yield {
           run,

@@ -1,6 +1,8 @@
 import { isManagedResource, isProviderObject } from '../../kubernetes/crossplane-kinds';
 import { isBuiltIn } from '../../kubernetes/kinds';
 import { groupKind } from '../../kubernetes/manifest';
+import { doubted, shownBy } from '../doubts';
+import type { Inventory } from '../inventory';
 import { listed, type Problem, type Rule, type Scope } from '../rule';
 import type { Run } from '../runs';
 import { hasReadinessChecks } from '../resources';
@@ -43,6 +45,13 @@ function isOfSample(run: Run, runs: readonly Run[]): boolean {
   const why = run.error ?? run.unsynced[0] ?? '';
   const isTurnedAway = FAILURES.assertion.test(why) || quotesMadeUpValue(run, why) || run.waiting !== undefined;
   return !run.source && isTurnedAway && runs.some((other) => other.composition === run.composition && works(other));
+}
+
+/** The simulator's provider-kubernetes applies on the server side, as releases before v1.2 did only with a flag. */
+function doubtAboutProvider({ widest: { packages } }: Inventory, { unsynced }: Run): string | undefined {
+  if (!unsynced[0]?.includes('failed calling ExtractInto')) return undefined;
+  const isCurrent = packages.some(({ reference }) => /provider-kubernetes:v(?!0|1\.[01]\.)\d/.test(reference));
+  return isCurrent ? undefined : 'That depends on the release of provider-kubernetes.';
 }
 
 function problemOf(run: Run): Problem {
@@ -91,7 +100,8 @@ export const xrNotWorking: Rule = {
 
   *check(scope) {
     for (const run of scope.runs) {
-      if (!works(run) && !isExplained(run, scope) && !isOfSample(run, scope.runs)) yield problemOf(run);
+      if (works(run) || isExplained(run, scope) || isOfSample(run, scope.runs)) continue;
+      yield shownBy(scope.inventory, run, doubted(problemOf(run), doubtAboutProvider(scope.inventory, run)));
     }
   },
 };

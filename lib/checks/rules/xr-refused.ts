@@ -1,17 +1,19 @@
-import { xrdKind } from '../../kubernetes/crossplane-kinds';
+import { isManagedResource, xrdKind } from '../../kubernetes/crossplane-kinds';
 import { segments, valueAt } from '../../kubernetes/field-path';
-import { groupKind, groupOf, type TypeName } from '../../kubernetes/manifest';
-import { equal } from '../../kubernetes/values';
+import { groupKind, groupOf } from '../../kubernetes/manifest';
 import { admit } from '../../schema/admission';
 import { intendedBy } from '../../kubernetes/spelling';
 import type { LoadedManifest } from '../../manifests/origin';
 import { isUnder } from '../clashes';
 import { helmChartOf } from '../delivery';
+import { doubtAboutValues, doubted, hasRivalXrds } from '../doubts';
 import { textAt } from '../fields';
 import type { Inventory } from '../inventory';
 import { isPlaceholder, levelOfUndefined } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type Rule, type Scope } from '../rule';
+import { defining, doubtFromUnread } from '../unread-files';
+import { areSteps } from '../variants';
 
 /** A kind of another group may be defined somewhere else, though it differs from one of ours by a letter. */
 function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope): Generator<Problem> {
@@ -29,12 +31,14 @@ function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope)
   for (const resource of resources.filter(({ manifest, carrier }) => !carrier && !inventory.kinds.get(manifest))) {
     const kind = groupKind(resource.manifest);
     if (defined.includes(kind) || reported.has(kind)) continue;
+    // An XRD may be in a provider's group.
+    if (isManagedResource(resource.manifest) || resource.manifest.kind.endsWith('ProviderConfig')) continue;
     // One missing XRD is one mistake.
     reported.add(kind);
     const isOurs = groups.has(groupOf(resource.manifest.apiVersion));
     const intended = intendedBy(kind, defined);
     if (intended === undefined && !isOurs) continue;
-    yield {
+    const problem: Problem = {
       at: resource.site(['kind']),
       message: `No XRD among the inputs defines ${kind}.`,
       fix: intended
@@ -42,12 +46,8 @@ function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope)
         : 'Add its XRD or CRD to the paths that are checked, or correct the kind.',
       level: isOurs ? (intended ? 'error' : levelOfUndefined(inventory)) : 'warning',
     };
+    yield doubted(problem, doubtFromUnread(inventory, defining('CompositeResourceDefinition', resource.manifest.kind)));
   }
-}
-
-function isAmbiguous({ xrds }: Inventory, type: TypeName): boolean {
-  const copies = xrds.filter((xrd) => groupKind(xrd.type) === groupKind(type));
-  return copies.some(({ definition }) => !equal(definition.spec, copies[0]?.definition.spec));
 }
 
 function isInOwnFolder({ surroundings: { reader, folder = '' } }: Inventory, source: LoadedManifest): boolean {
@@ -64,10 +64,10 @@ export const xrRefused: Rule = {
   *check(scope) {
     const { inventory } = scope;
     yield* undefinedKinds(scope);
-    for (const { type } of new Set(inventory.xrds.map((xrd) => inventory.xrdOf(xrd.type) ?? xrd))) {
+    for (const { type, source: xrd } of new Set(inventory.xrds.map((xrd) => inventory.xrdOf(xrd.type) ?? xrd))) {
       // Which of two XRDs for one kind would judge the XR is not known, and the clash is reported.
-      if (isAmbiguous(inventory, type)) continue;
-      const mayHaveOther = isAmbiguous(inventory.widest, type);
+      if (hasRivalXrds(inventory, type)) continue;
+      const mayHaveOther = hasRivalXrds(inventory.widest, type);
       for (const source of inventory.xrsOf(type).filter((one) => !isRecord(one))) {
         if (mayHaveOther && !isInOwnFolder(inventory, source)) continue;
         const { status: _status, ...xr } = (source.claim ?? source).manifest;
@@ -85,7 +85,10 @@ export const xrRefused: Rule = {
         const message = `Its XRD does not admit it: ${listed(faults.map((one) => `${one.path}: ${one.message}`))}.`;
         // A release of a chart has values of its own.
         const mayDiffer = pruned.length === 0 && helmChartOf(source) !== undefined;
-        yield { at: { source, path: segments(faults[0].path) }, message, ...(mayDiffer && { level: 'unchecked' }) };
+        yield doubted(
+          { at: { source, path: segments(faults[0].path) }, message, ...(mayDiffer && { level: 'unchecked' }) },
+          areSteps(inventory, source, xrd) ? 'It may be meant for another XRD.' : doubtAboutValues(xr, faults),
+        );
       }
     }
   },

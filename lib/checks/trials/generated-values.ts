@@ -13,14 +13,15 @@ export function generatedIn({ generated }: Run, value: unknown): string[] {
   return generated.filter((one) => texts.some((text) => text.includes(one)));
 }
 
-/** The fields of composed resources that differ between the last two passes. */
+/** The fields of composed resources that differ between the last two passes. Only a template's are known. */
 export function changingFields(run: Run) {
   return run.resources
     .filter(({ carrier }) => !carrier)
     .flatMap((resource) => {
       const before = at(run.desired[0], ['resources', resource.key ?? '', 'resource']);
+      const last = at(run.desired[1], ['resources', resource.key ?? '', 'resource']);
       const inSecret = (wrappedBy(resource) ?? resource.manifest).kind === 'Secret';
-      return changedFields(before, resource.manifest).map(({ path, after }) => ({
+      return changedFields(before, last).map(({ path, after }) => ({
         resource,
         path: segments(path),
         isSecret: (inSecret || SECRET_FIELD.test(path)) && generatedIn(run, after).length > 0,

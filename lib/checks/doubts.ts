@@ -1,0 +1,49 @@
+// What keeps a finding from being certain. A finding in doubt is a note, and says what could not be known.
+import { segments } from '../kubernetes/field-path';
+import { groupKind, type Manifest, type TypeName } from '../kubernetes/manifest';
+import { equal } from '../kubernetes/values';
+import type { FieldProblem } from '../schema/field';
+import { textAt } from './fields';
+import type { Inventory } from './inventory';
+import type { Problem } from './rule';
+import type { Run } from './runs';
+import { areSteps } from './variants';
+
+export const APART = 'Whether one cluster gets both is not known.';
+
+export function doubted(problem: Problem, doubt: string | undefined): Problem {
+  if (doubt === undefined) return problem;
+  return { ...problem, level: 'unchecked', message: `${problem.message.replace(/[^.?]$/, '$&.')} ${doubt}` };
+}
+
+/** Whether the inputs have XRDs for a kind that differ. */
+export function hasRivalXrds({ xrds }: Inventory, type: TypeName): boolean {
+  const copies = xrds.filter((xrd) => groupKind(xrd.type) === groupKind(type));
+  return copies.some(({ definition }) => !equal(definition.spec, copies[0]?.definition.spec));
+}
+
+export function doubtAboutXrd(inventory: Inventory, type: TypeName): string | undefined {
+  return hasRivalXrds(inventory, type) ? `Which of the XRDs for ${type.kind} is installed is not known.` : undefined;
+}
+
+/** A problem that a run has shown, as far as its XR, its XRD and its composition are sure to meet. */
+export function shownBy(inventory: Inventory, { source, composition, xrd }: Run, problem: Problem): Problem {
+  const isApart = source !== undefined && areSteps(inventory, source, composition.source);
+  // v1's resources mode drops unknown fields, and keeps whole numbers whole. A pipeline does neither.
+  const needsConversion =
+    composition.steps[0]?.path[1] === 'resources' && /typed patch object|float64=/.test(problem.message);
+  return doubted(
+    needsConversion ? { ...problem, message: `Once it is converted to a pipeline: ${problem.message}` } : problem,
+    isApart ? 'The XR may be meant for another composition.' : doubtAboutXrd(inventory, xrd.type),
+  );
+}
+
+const UNFILLED =
+  /\b[A-Z][A-Z\d]+(_[A-Z\d]+)+\b|[Bb]ase64|\b([Yy]our|[Ii]nsert|here|TODO|REDACTED)\b|placeholder|\.\.\.|\*\*\*/;
+
+/** A value that is refused may be words for its reader, such as CLUSTER_NAME. That is not so among an enum's values. */
+export function doubtAboutValues(manifest: Manifest, problems: readonly FieldProblem[]): string | undefined {
+  const isUnfilled = ({ path, message }: FieldProblem) =>
+    message.startsWith('Invalid value') && UNFILLED.test(textAt(manifest, segments(path)) ?? '');
+  return problems.every(isUnfilled) ? 'The value may be a placeholder.' : undefined;
+}

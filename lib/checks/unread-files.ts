@@ -1,0 +1,54 @@
+// Scripts, Terraform, templates and instructions put objects on a cluster too, and no manifest shows it.
+import { basename } from 'node:path';
+import { InputError } from '../manifests/input-error';
+import { rawText } from '../manifests/passing-over';
+import type { Reader } from '../manifests/reader';
+import type { Inventory } from './inventory';
+
+const MAY_APPLY = /\.(sh|bash|nu|ps1|tf|tftpl|tpl|tmpl|template|j2|example|md|mk)$|^(Makefile|[Jj]ustfile|Taskfile)\b/;
+
+const known = new WeakMap<Reader, ReadonlyMap<string, string>>();
+
+function textOf({ tree }: Reader, path: string): string {
+  try {
+    return rawText(tree.read(path));
+  } catch (error) {
+    if (error instanceof InputError) return '';
+    throw error;
+  }
+}
+
+function unreadTexts(reader: Reader): ReadonlyMap<string, string> {
+  const { tree, paths, skipped, broken, charts } = reader;
+  const others = paths.flatMap((path) => tree.list(path, (file) => MAY_APPLY.test(basename(file))));
+  const files = [
+    ...[...skipped].flatMap(([path, reason]) => (reason === 'not-a-manifest' ? path : [])),
+    ...broken.keys(),
+    ...[...charts.values()].flatMap(({ leftOut }) => leftOut),
+    ...others.flatMap(({ path, found }) => (found && skipped.get(path) !== 'excluded' ? path : [])),
+  ];
+  return new Map(files.map((path) => [reader.placeOf(path), textOf(reader, path)]));
+}
+
+/** Names a file, not read as a manifest, which may make what the manifests lack. */
+export function doubtFromUnread({ surroundings: { reader } }: Inventory, makes: (text: string) => boolean) {
+  if (!reader) return undefined;
+  const texts = known.get(reader) ?? unreadTexts(reader);
+  known.set(reader, texts);
+  const [file] = [...texts].find(([, text]) => makes(text)) ?? [];
+  return file === undefined ? undefined : `It may come from ${file}, which was not read as a manifest.`;
+}
+
+/** Tells whether a text has a document of a kind, with some words in it or with a name that is filled in later. */
+export function defining(kind: string, ...words: string[]): (text: string) => boolean {
+  const isOfKind = new RegExp(`\\bkind"?\\s*[:=]\\s*["']?${kind.replace(/\W/g, '')}\\b`);
+  const hasOpenName = /metadata:\s+name: *["']?(\{\{|\$)/;
+  const hasWords = (document: string) => {
+    const own = new Set(document.split(/[^\w.-]+/));
+    return words.every((word) => word === '' || own.has(word));
+  };
+  return (text) =>
+    text
+      .split(/\bapiVersion\b(?<!compositeTypeRef:\s+apiVersion)/)
+      .some((one) => isOfKind.test(one.slice(0, 120)) && (hasOpenName.test(one) || hasWords(one)));
+}

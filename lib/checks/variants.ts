@@ -1,0 +1,56 @@
+// A repository holds more than any one cluster gets. These tell which of its files are applied together.
+import { parse } from 'node:path';
+import type { LoadedManifest } from '../manifests/origin';
+import { syncOf, syncsOf } from './delivery';
+import type { Inventory } from './inventory';
+import { isExample } from './references';
+
+const STEP = /(^|[-_.])(v|lab|step|module|part|chapter|day|exercise|demo|task|scenario|lesson)[-_]?\d/i;
+const SET_ASIDE =
+  /(^|[-_.])(old|backup|bkp|bak|deprecated|archived?|drafts?|wip|tmp|experiments?|solutions?)($|[-_.])/i;
+
+function placeOf({ surroundings: { reader } }: Inventory, source: LoadedManifest): string[] {
+  const path = source.kustomized?.by[0] ?? reader?.pathOf(source);
+  return reader && path !== undefined ? reader.placeOf(path).split('/') : [];
+}
+
+/** The sync that applies a manifest, or else its outermost Kustomization. */
+function applierOf(inventory: Inventory, source: LoadedManifest): unknown {
+  return syncOf(syncsOf(inventory.widest), source)?.source ?? source.kustomized?.by[0];
+}
+
+/** Whether one file, one Kustomization or one sync applies both. So it is for manifests that are in no file. */
+export function areAppliedTogether(inventory: Inventory, a: LoadedManifest, b: LoadedManifest): boolean {
+  if (a.origin.file === b.origin.file) return true;
+  if (a.kustomized && a.kustomized.by[0] === b.kustomized?.by[0]) return true;
+  const applier = applierOf(inventory, a);
+  return applier !== undefined && applier === applierOf(inventory, b);
+}
+
+/** The folders of each path, from where the two part. */
+function branchesOf(inventory: Inventory, a: LoadedManifest, b: LoadedManifest): string[][] {
+  const [first = [], second = []] = [a, b].map((one) => placeOf(inventory, one));
+  const depth = first.findIndex((name, index) => name !== second[index]);
+  return depth < 0 ? [[], []] : [first.slice(depth, -1), second.slice(depth, -1)];
+}
+
+/** Whether they lie in different steps of a tutorial or versions of a platform, or one in a folder that is set aside. */
+export function areSteps(inventory: Inventory, a: LoadedManifest, b: LoadedManifest): boolean {
+  const branches = branchesOf(inventory, a, b);
+  const isNamedSo =
+    branches.every(([top = '']) => STEP.test(top)) || branches.flat().some((name) => SET_ASIDE.test(name));
+  return isNamedSo && !areAppliedTogether(inventory, a, b);
+}
+
+/** Whether one file is named as a variant of the other beside it, as `composition-kcl.yaml` is of `composition.yaml`. */
+export function isNamedAfter({ origin }: LoadedManifest, other: LoadedManifest): boolean {
+  const [own, theirs] = [parse(origin.file ?? ''), parse(other.origin.file ?? '')];
+  return own.dir === theirs.dir && own.name !== theirs.name && own.name.startsWith(theirs.name);
+}
+
+/** Whether the repository gives a sign that no cluster gets both. */
+export function areAlternatives(inventory: Inventory, a: LoadedManifest, b: LoadedManifest): boolean {
+  if (areAppliedTogether(inventory, a, b)) return false;
+  const isOnlyOneApplied = (applierOf(inventory, a) === undefined) !== (applierOf(inventory, b) === undefined);
+  return isOnlyOneApplied || isExample(inventory, a) || isExample(inventory, b) || areSteps(inventory, a, b);
+}
