@@ -13,7 +13,8 @@ export const APART = 'Whether one cluster gets both is not known.';
 
 export function doubted(problem: Problem, doubt: string | undefined): Problem {
   if (doubt === undefined) return problem;
-  return { ...problem, level: 'unchecked', message: `${problem.message.replace(/[^.?]$/, '$&.')} ${doubt}` };
+  const message = `${problem.message.replace(/[^.?]$/, '$&.')} ${doubt}`;
+  return { ...problem, level: 'unchecked', message, undoubted: problem.undoubted ?? problem };
 }
 
 /** Whether the inputs have XRDs for a kind that differ. */

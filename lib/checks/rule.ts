@@ -15,6 +15,8 @@ export interface Problem {
   readonly level?: FindingLevel;
   /** The run whose failing, waiting or never settling it explains. */
   readonly run?: Run;
+  /** What it would be if nothing put it in doubt. */
+  readonly undoubted?: Problem;
 }
 
 /** What a rule reads: one control plane. */

@@ -27,7 +27,11 @@ function mayHoldManifests(text: string): boolean {
 }
 
 /** Reads the manifests of one file. */
-export function loadFile({ path, found }: InputFile, tree = disk, bytes = tree.read(path)): LoadedManifest[] {
+export function loadFile(
+  { path, found }: InputFile,
+  tree = disk,
+  bytes: Uint8Array = tree.read(path),
+): LoadedManifest[] {
   const text = decodeText(bytes, tree.nameOf(path));
   return found && !mayHoldManifests(text) ? [] : loadText(text, tree.nameOf(path), found);
 }
@@ -36,7 +40,7 @@ export function loadFile({ path, found }: InputFile, tree = disk, bytes = tree.r
 export function loadIfManifest(
   file: InputFile,
   tree = disk,
-  bytes = tree.read(file.path),
+  bytes: Uint8Array = tree.read(file.path),
 ): LoadedManifest[] | undefined {
   try {
     return loadFile(file, tree, bytes);

@@ -1,5 +1,5 @@
 // A finding that rests on something which the inputs do not tell is a note, and says what that is.
-import { check } from '../../lib/checks';
+import { check, diff } from '../../lib/checks';
 import { printYaml } from '../../lib/manifests/print';
 import { folderOf } from './folders';
 import {
@@ -207,4 +207,15 @@ test('a wrong field that each step repeats is shown once', async () => {
   expect(await found('composition-invalid', { 'a.yaml': [one] })).toMatchObject([
     { message: expect.stringContaining('The same holds for spec.pipeline[1].name.') },
   ]);
+});
+
+test('diff blocks a new error that check puts in doubt', async () => {
+  const definition = (name) => xrd({}, { more: { defaultCompositionRef: { name } } });
+  const script = 'kubectl apply -f - <<END\napiVersion: v1\nkind: Composition\nmetadata: { name: other }\nEND\n';
+  const files = (name) => ({ 'api.yaml': [definition(name), composition('')], 'install.sh': script });
+  expect(await levels('reference-unresolved', files('other'))).toEqual(['unchecked']);
+  const { changes } = await diff(folderOf(files('app')), folderOf(files('other')));
+  expect(changes).toContainEqual(
+    expect.objectContaining({ impact: 'breaking', id: expect.stringMatching(/^check-failed:.*reference-unresolved/) }),
+  );
 });

@@ -63,7 +63,8 @@ async function problemsOf(
   for await (const [rule, problem] of problemsIn(inventory, runs, isElsewhere, RULES_TO_RUN)) {
     const facts = factsOf(inventory, rule, problem);
     const entry = found.get(facts) ?? { rule, problem, ledger: new Ledger() };
-    entry.ledger.add(rule, problem);
+    // A change that may have brought an error is not known to be safe.
+    entry.ledger.add(rule, problem.undoubted ?? problem);
     found.set(facts, entry);
   }
   return found;
