@@ -1,10 +1,11 @@
+import { listed } from '../kubernetes/listed';
 import type { LoadedManifest } from '../manifests/origin';
 import type { FindingLevel } from './finding';
 import type { Inventory } from './inventory';
 import type { Resource, Run } from './runs';
 import type { Site } from './site';
 
-export { listed } from '../kubernetes/listed';
+export { listed };
 
 export interface Problem {
   readonly at: Site;
@@ -63,4 +64,9 @@ export function uncheckedProblem(error: unknown, source: LoadedManifest | undefi
   if (!source || (error as Error).name !== 'TypeError') throw error;
   const message = 'A field here, or in another manifest, has an unexpected type.';
   return { at: { source }, level: 'unchecked', message, fix: 'Find it with kubectl apply --dry-run=server.' };
+}
+
+/** Ends a finding's message with the other places that have the same fault, if there are any. */
+export function sameHoldsFor(places: readonly string[], most: number): string {
+  return places.length > 0 ? ` The same holds for ${listed(places, most)}.` : '';
 }

@@ -1,5 +1,6 @@
 import type { FieldPath } from '../kubernetes/field-path';
 import { isMapping } from '../kubernetes/values';
+import { fieldOf, type OpenApiSchema } from '../schema/openapi';
 import { at, listAt, mapAt, textAt } from './fields';
 import type { XrdEntry } from './inventory';
 
@@ -37,4 +38,9 @@ export function childrenOf({ schema, path, field }: SchemaNode): SchemaNode[] {
 /** Every schema below a node, parents first. */
 export function descendantsOf(node: SchemaNode): SchemaNode[] {
   return childrenOf(node).flatMap((child) => [child, ...descendantsOf(child)]);
+}
+
+/** The schema of the field at a path, in which a number stands for a list's item. */
+export function schemaAtPath(root: OpenApiSchema | undefined, path: FieldPath): OpenApiSchema | undefined {
+  return path.reduce((parent, key) => (typeof key === 'number' ? parent?.items : fieldOf(parent, key)), root);
 }

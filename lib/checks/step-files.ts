@@ -96,3 +96,8 @@ export function lackOf({ runs, gathered }: Step): CannotRun | undefined {
 export function codeOf({ steps }: { readonly steps: readonly Step[] }): unknown[] {
   return steps.map(({ gathered }) => gathered?.()).map((whole) => (whole instanceof CannotRun ? undefined : whole));
 }
+
+/** All that a composition's steps are written with, for a search of its text. */
+export function inputsAndCodeOf(composition: { readonly steps: readonly Step[] }): unknown[] {
+  return [composition.steps.map(({ input }) => input), codeOf(composition)];
+}

@@ -3,7 +3,7 @@ import type { Manifest } from '../../kubernetes/manifest';
 import { type FieldFault, invalidFields, unknownFields } from '../definitions';
 import { helmChartOf } from '../delivery';
 import { at, groupBy, listAt } from '../fields';
-import { listed, type StaticRule } from '../rule';
+import { listed, sameHoldsFor, type StaticRule } from '../rule';
 
 /** The items of a pipeline that are something else, such as resources that are not indented enough. */
 export function strayStepsOf(manifest: Manifest): number[] {
@@ -33,13 +33,10 @@ function* faultsOf(manifest: Manifest): Generator<FieldFault> {
   );
   // A mistake that is repeated in the items of a list is shown once.
   for (const [first, ...others] of groupBy(faults, ({ message }) => message.replace(/\[\d+\]/g, '')).values()) {
-    const more =
-      others.length > 0
-        ? ` The same holds for ${listed(
-            others.map(({ path }) => printPath(path)),
-            3,
-          )}.`
-        : '';
+    const more = sameHoldsFor(
+      others.map(({ path }) => printPath(path)),
+      3,
+    );
     if (first) yield { ...first, message: first.message + more };
   }
   for (const step of listAt(manifest, 'spec.pipeline').keys()) {

@@ -3,7 +3,7 @@ import { helmChartOf } from '../delivery';
 import { groupBy, textAt } from '../fields';
 import { inputProblems } from '../../simulator/functions/input-problems';
 import { functionOfInput } from '../inventory';
-import { listed, type StaticRule } from '../rule';
+import { sameHoldsFor, type StaticRule } from '../rule';
 import { strayStepsOf } from './composition-invalid';
 
 /** These do their work with no input at all. */
@@ -40,13 +40,10 @@ export const functionInputInvalid: StaticRule = {
         const alike = groupBy(certain, (one) => `${one.path.replace(/\[\d+\]/g, '')} ${one.message}`);
         for (const [problem, ...others] of alike.values()) {
           if (!problem) continue;
-          const more =
-            others.length > 0
-              ? ` The same holds for ${listed(
-                  others.map((one) => one.path),
-                  3,
-                )}.`
-              : '';
+          const more = sameHoldsFor(
+            others.map((one) => one.path),
+            3,
+          );
           const isDoubtful = mayBeLater && problem.undeclared === 'unknown';
           const reason = `${problem.path}: ${problem.message}`.replace(/[^?]$/, '$&.');
           yield {

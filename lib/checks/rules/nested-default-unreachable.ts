@@ -1,9 +1,9 @@
 import { leavesOf } from '../../kubernetes/field-path';
 import { at } from '../fields';
 import type { CompositionEntry } from '../inventory';
-import { listed, type StaticRule } from '../rule';
+import { listed, sameHoldsFor, type StaticRule } from '../rule';
 import { childrenOf, descendantsOf, type SchemaNode, versionsOf } from '../schemas';
-import { codeOf } from '../step-files';
+import { inputsAndCodeOf } from '../step-files';
 import { isCompiled } from '../template-sites';
 
 const isDemanded = ({ required, schema }: SchemaNode) => required && !('default' in schema);
@@ -15,9 +15,7 @@ const nameOf = ({ field }: SchemaNode) => field.slice(field.lastIndexOf('.') + 1
 const isSwitch = (node: SchemaNode) => /^(enabled?|create|install)$/.test(nameOf(node)) && node.schema.default !== true;
 
 function linesOf(composition: CompositionEntry): string[] {
-  return leavesOf([composition.steps.map(({ input }) => input), codeOf(composition)]).flatMap(([, value]) =>
-    String(value).split('\n'),
-  );
+  return leavesOf(inputsAndCodeOf(composition)).flatMap(([, value]) => String(value).split('\n'));
 }
 
 /** Whether a composition makes up for a default itself, with a fallback to the same value. */
@@ -66,13 +64,10 @@ export const nestedDefaultUnreachable: StaticRule = {
       const [first, ...others] = unreachable;
       if (!first) continue;
       const [node, defaulted] = first;
-      const more =
-        others.length > 0
-          ? ` The same holds for ${listed(
-              others.map(([{ field }]) => field),
-              10,
-            )}.`
-          : '';
+      const more = sameHoldsFor(
+        others.map(([{ field }]) => field),
+        10,
+      );
       const message = `An XR without ${node.field} gets no default for ${listed(defaulted.map(({ field }) => field))}.${more}`;
       yield { at: { source: xrd.source, path: node.path }, message };
     }

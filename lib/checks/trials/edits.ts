@@ -1,7 +1,8 @@
-import { type FieldPath, leavesOf, printPath, withValueAt } from '../../kubernetes/field-path';
+import { leavesOf, printPath, withValueAt } from '../../kubernetes/field-path';
 import { admit } from '../../schema/admission';
-import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
+import type { OpenApiSchema } from '../../schema/openapi';
 import type { Run } from '../runs';
+import { schemaAtPath } from '../schemas';
 import { unlessRefused } from './run';
 import type { Trial } from './trial';
 
@@ -26,21 +27,16 @@ export async function* editsOf(run: Run, sensitive: readonly unknown[]): AsyncIt
   const schema = version && xrd.definition.schemaOf(version);
   if (!final || !schema) return;
   const texts = leavesOf(sensitive).map(([, value]) => String(value));
-  const schemaAt = (path: FieldPath) =>
-    path.reduce<OpenApiSchema | undefined>(
-      (parent, key) => (typeof key === 'number' ? parent?.items : fieldOf(parent, key)),
-      schema,
-    );
 
   const edits = leavesOf(final.spec, ['spec']).flatMap(([path, value]) => {
     if (/^(crossplane|composition\w+|claimRef)$/.test(String(path[1]))) return [];
     // Any other edit of a list's item is likely to add one thing and remove another. One item stands for all.
     const indexes = path.filter((key) => typeof key === 'number');
-    if (indexes.length > 0 && (indexes.some((index) => index > 0) || !schemaAt(path)?.enum)) return [];
+    if (indexes.length > 0 && (indexes.some((index) => index > 0) || !schemaAtPath(schema, path)?.enum)) return [];
     if (typeof value !== 'number' && (typeof value !== 'string' || value === '')) return [];
     // A choice is often mapped to other text, as `eu` is to a cloud's name for a region.
-    if (!texts.some((text) => schemaAt(path)?.enum ?? text.includes(String(value)))) return [];
-    const edited = alternativesTo(value, schemaAt(path))
+    if (!texts.some((text) => schemaAtPath(schema, path)?.enum ?? text.includes(String(value)))) return [];
+    const edited = alternativesTo(value, schemaAtPath(schema, path))
       .map((other) => withValueAt({ ...final }, printPath(path), other))
       .find((xr) => admit(schema, xr, final).problems.length === 0);
     return edited ? [{ field: printPath(path), patch: { spec: edited.spec } }] : [];

@@ -1,6 +1,6 @@
 import { quotesSampleValue } from '../../testing/scenarios/sample-quotes';
 import type { Run } from '../runs';
-import { codeOf } from '../step-files';
+import { inputsAndCodeOf } from '../step-files';
 
 /** The failures of a pass that have a rule of their own, by what Crossplane or the API server says of them. */
 export const FAILURES = {
@@ -22,6 +22,6 @@ export function quotesMadeUpValue({ xr, xrd, source }: Run, message: string): bo
 
 /** Without its CRD, a managed resource's id is made up as text, though a provider may report a number. */
 export function mayBeOfMadeUpType({ composition }: Run, message: string): boolean {
-  const code = () => JSON.stringify([composition.steps.map(({ input }) => input), codeOf(composition)]);
+  const code = () => JSON.stringify(inputsAndCodeOf(composition));
   return /must be of type (integer|number): "string"/.test(message) && /atProvider\??\.id\b/.test(code());
 }

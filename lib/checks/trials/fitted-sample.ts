@@ -3,11 +3,10 @@ import { segments, valueAt, withValueAt } from '../../kubernetes/field-path';
 import type { Manifest } from '../../kubernetes/manifest';
 import { merge } from '../../kubernetes/values';
 import { checkValue } from '../../schema/admission';
-import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
 import { listAt, mapAt, textAt } from '../fields';
 import type { CompositionEntry, XrdEntry } from '../inventory';
-import { versionsOf } from '../schemas';
-import { codeOf } from '../step-files';
+import { schemaAtPath, versionsOf } from '../schemas';
+import { inputsAndCodeOf } from '../step-files';
 
 /** The fields of the XR that a patch looks up in a map, each with the keys that all such maps have. */
 function mappedFields({ steps }: CompositionEntry): Map<string, string[]> {
@@ -27,9 +26,9 @@ function withMappedValues(sample: Manifest, composition: CompositionEntry, xrd: 
   let xr = sample;
   for (const [path, keys] of mappedFields(composition)) {
     const value = valueAt(xr, path);
-    const schema = segments(path).reduce<OpenApiSchema | undefined>(
-      (parent, key) => (typeof key === 'number' ? parent?.items : fieldOf(parent, key)),
+    const schema = schemaAtPath(
       versionsOf(xrd).find(({ referenceable }) => referenceable)?.root.schema,
+      segments(path),
     );
     // A value that the XRD itself names is not made up, and a map that lacks it is at fault.
     if (typeof value !== 'string' || keys.includes(value) || !schema || schema.enum || schema.default === value)
@@ -45,9 +44,7 @@ const readers = new WeakMap<CompositionEntry, boolean>();
 function readsSelector(composition: CompositionEntry): boolean {
   const reads =
     readers.get(composition) ??
-    /compositionSelector\??\.matchLabels/.test(
-      JSON.stringify([composition.steps.map(({ input }) => input), codeOf(composition)]),
-    );
+    /compositionSelector\??\.matchLabels/.test(JSON.stringify(inputsAndCodeOf(composition)));
   readers.set(composition, reads);
   return reads;
 }

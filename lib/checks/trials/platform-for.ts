@@ -2,14 +2,11 @@ import type { LoadedManifest } from '../../manifests/origin';
 import { isBuiltInFunction } from '../../simulator/functions/built-ins';
 import { textAt } from '../fields';
 import type { CompositionEntry, Inventory, StepEntry, XrdEntry } from '../inventory';
-import { codeOf, lackOf, mountsFor } from '../step-files';
+import { inputsAndCodeOf, lackOf, mountsFor } from '../step-files';
 
 /** The capitalised words of a composition, among which is every kind that it names. */
 function kindsNamedIn(composition: CompositionEntry): ReadonlySet<string> {
-  const text = JSON.stringify([composition.steps.map(({ input }) => input), codeOf(composition)]).replaceAll(
-    '\\n',
-    ' ',
-  );
+  const text = JSON.stringify(inputsAndCodeOf(composition)).replaceAll('\\n', ' ');
   return new Set(text.match(/\b[A-Z]\w*/g));
 }
 
