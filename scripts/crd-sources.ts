@@ -11,7 +11,7 @@ export type CrdOrigin = { readonly folder: string } | { readonly url: string; re
 const checkout = resolve(__dirname, '..');
 
 /** `$CRDS_DIR`; else ../shared/crds beside the checkout, when that exists; else upstream. */
-export function defaultOrigin(): CrdOrigin {
+function defaultOrigin(): CrdOrigin {
   if (process.env.CRDS_DIR) return { folder: resolve(process.env.CRDS_DIR) };
   const beside = resolve(checkout, '../shared/crds');
   if (existsSync(beside)) return { folder: beside };

@@ -23,7 +23,7 @@ function listed({ sites }: Builder, markers: Iterable<Marker>): string {
 
 const subject = ({ id, manifest }: BuiltObject) => `the ${manifest.kind} "${id}"`;
 
-function wayRound(id = '<id>'): string {
+function workaround(id = '<id>'): string {
   return (
     'Do that work in an expression, as in text(lower(x)) or text(json(x)), or rule the value out in the schema. ' +
     `Or give the construct a fixed value, and set the field with resource('${id}').patch().`
@@ -50,7 +50,7 @@ function firstRun(builder: Builder, where: string): BuiltObject[] {
     const quoted = markers.within(messageOf(cause)).filter(({ type }) => type === 'value');
     const suspects = listed(builder, quoted.length > 0 ? quoted : requested);
     const hint =
-      suspects && ` A construct cannot check or parse ${suspects}, of which it has only a marker. ${wayRound()}`;
+      suspects && ` A construct cannot check or parse ${suspects}, of which it has only a marker. ${workaround()}`;
     throw new Error(`${where}: build failed: ${markers.explain(messageOf(cause))}.${hint}`, { cause });
   }
 }
@@ -118,7 +118,7 @@ class Prober {
       if (!fault || (fault.isThrown && probe.mayBeRejected)) continue;
       return (
         `a construct changes ${listed(this.builder, [marker])}, or decides something by it, and it has only a marker for that. ` +
-        `When it is ${brief(probe.value).replace(/(.)\1{8,}.*/, '$1$1$1..."')}, ${fault.effect}. ${wayRound(fault.id)}`
+        `When it is ${brief(probe.value).replace(/(.)\1{8,}.*/, '$1$1$1..."')}, ${fault.effect}. ${workaround(fault.id)}`
       );
     }
     // Two values that are each accepted may be refused together, as two equal ports are.
@@ -126,7 +126,7 @@ class Prober {
     const values = new Map([...all].filter(([{ type }]) => type === 'value'));
     const joint = this.faultWith(values);
     if (!joint) return undefined;
-    return `a construct compares some of ${listed(this.builder, values.keys())}: with other values, ${joint.effect}. ${wayRound(joint.id)}`;
+    return `a construct compares some of ${listed(this.builder, values.keys())}: with other values, ${joint.effect}. ${workaround(joint.id)}`;
   }
 
   private faultWith(substitutes: Substitutes): Fault | undefined {

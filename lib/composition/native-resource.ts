@@ -4,8 +4,8 @@ import { toNode } from '../expr/facade';
 import { condition } from '../expr/logic';
 import type { Node } from '../expr/node';
 import type { Input, Operand } from '../expr/types';
+import { externalNameAnnotation } from '../kubernetes/crossplane-kinds';
 import type { Readiness } from '../readiness/readiness';
-import { EXTERNAL_NAME } from './annotations';
 import type { Dependable } from './dependable';
 import { withFirstValues } from './own-fields';
 import { checkBody } from './manifest-rules';
@@ -163,7 +163,7 @@ export class NativeResource<TBody, TStatus> extends ComposedResource<TBody, TSta
     if (externalName !== undefined) {
       // A new external name points the resource at something else, and abandons what it had.
       freezeFields([toNode(externalName)], placementOf(this));
-      entry.body = withField(entry.body, ['metadata', 'annotations', EXTERNAL_NAME], toNode(externalName));
+      entry.body = withField(entry.body, ['metadata', 'annotations', externalNameAnnotation], toNode(externalName));
     }
     checkBody(kind, entry.body, this.node.path);
     this._record(entry, options);

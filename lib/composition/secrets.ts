@@ -168,7 +168,7 @@ export function sentSecret(entry: ResourceEntry): ObjectNode {
   return encodeStringData(body);
 }
 
-export function encodeStringData(body: ObjectNode): ObjectNode {
+function encodeStringData(body: ObjectNode): ObjectNode {
   const plain = field(body, 'stringData');
   if (plain.kind === 'absent') return body;
   const given = field(body, 'data');

@@ -7,7 +7,7 @@ import { valuesOf } from '../expr/field';
  * What is wrong with a value for a status field. Crossplane would take an undeclared field without a word, and leave
  * the XR with no conditions at all.
  */
-export function statusFaults(value: Node, shape: Shape | undefined, path: string, isRequired: boolean): string[] {
+function statusFaults(value: Node, shape: Shape | undefined, path: string, isRequired: boolean): string[] {
   if (!shape) return [`${path} is not declared in the XRD. Add it to the Xrd's status, or remove it here.`];
   if (isRequired && absenceOf(value) === 'optional') {
     return [

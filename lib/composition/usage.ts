@@ -16,7 +16,7 @@ const CLUSTER_USAGE: Kind = { apiVersion, kind: 'ClusterUsage', plural: 'cluster
 export const isUsage = ({ kind }: ResourceEntry) => kind.apiVersion === apiVersion;
 
 /** One side of a Usage: an object in the control plane. */
-export interface Party {
+export interface UsageSide {
   readonly key: string;
   readonly kind: KindName;
   readonly name: Node;
@@ -31,12 +31,17 @@ export function addUsage(scope: Construct, placement: Placement, user: ResourceE
       `${user.where}: orderDeletion needs a resource or a look-up. Give a loop to addDependency() without it.`,
     );
   }
-  addUsageOf(scope, placement, user, used.type === 'resource' ? partyOf(used) : foundBy(used, placement, user.where));
+  addUsageOf(
+    scope,
+    placement,
+    user,
+    used.type === 'resource' ? usageSideOf(used) : foundBy(used, placement, user.where),
+  );
 }
 
 /** The same for any object, whether or not this XR composes it. A pair has one Usage, however often it is asked for. */
-export function addUsageOf(scope: Construct, placement: Placement, user: ResourceEntry, of: Party): void {
-  const by = partyOf(user);
+export function addUsageOf(scope: Construct, placement: Placement, user: ResourceEntry, of: UsageSide): void {
+  const by = usageSideOf(user);
   const key = usageKey(by.key, of.key);
   const kind = [by, of].every((party) => party.kind.scope === 'Cluster') ? CLUSTER_USAGE : USAGE;
   const isComposed = allEntries(placement.model.entries).some(
@@ -66,11 +71,11 @@ export function addUsageOf(scope: Construct, placement: Placement, user: Resourc
   });
 }
 
-function reference({ kind: { apiVersion, kind }, name }: Party, namespace: Node) {
+function reference({ kind: { apiVersion, kind }, name }: UsageSide, namespace: Node) {
   return { apiVersion, kind, resourceRef: { name: expr(name), namespace: expr(namespace) } };
 }
 
-function partyOf(entry: ResourceEntry): Party {
+function usageSideOf(entry: ResourceEntry): UsageSide {
   const root = rootFor(
     { part: 'carrier', entry },
     { kind: 'input', label: entry.carrier ? `${entry.key}.object` : entry.key },
@@ -85,7 +90,7 @@ function partyOf(entry: ResourceEntry): Party {
 }
 
 /** What a look-up finds. It has a Usage only while it finds something. */
-function foundBy(entry: LookUpEntry, { xrd }: Placement, where: string): Party {
+function foundBy(entry: LookUpEntry, { xrd }: Placement, where: string): UsageSide {
   const { key, kind, namespace } = entry;
   if (xrd.scope === 'Namespaced' && namespace.kind !== 'absent' && !isOwnNamespace(namespace)) {
     throw new Error(

@@ -6,10 +6,10 @@ import type { Files, Synthesised } from '../crossplane/plane-output';
 import { requirementLines } from '../crossplane/requirements-report';
 import { CROSSPLANE_CHART } from '../crossplane/versions';
 import { activationPolicyKind, compositionKind, xrdKind } from '../kubernetes/crossplane-kinds';
+import { at } from '../kubernetes/fields';
 import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
 import { dnsLabel } from '../kubernetes/names';
 import { dependencyName, type PackageReference, parsePackage } from '../kubernetes/package-reference';
-import { at } from './fields';
 import { fileName } from './stage-files';
 
 export interface ConfigurationPackageProps {
@@ -70,7 +70,7 @@ export class ConfigurationPackage extends Construct {
           return { ...manifest, metadata: { ...manifest.metadata, name: `${this.name}-${manifest.metadata.name}` } };
         }
         if (groupKind(manifest) === xrdKind) return manifest;
-        const pipeline = (at(manifest, 'spec', 'pipeline') as Step[]).map((step) => {
+        const pipeline = (at(manifest, 'spec.pipeline') as Step[]).map((step) => {
           const dependency = installed.get(`Function ${step.functionRef.name}`);
           if (!dependency) {
             throw new Error(
@@ -112,7 +112,7 @@ export class ConfigurationPackage extends Construct {
     for (const { kind, name, reference } of needs.packages) installed.set(`${kind} ${name}`, { kind, reference });
     for (const { construct, manifest } of objects) {
       if (!/^(Function|Provider)\.pkg\.crossplane\.io$/.test(groupKind(manifest))) continue;
-      const reference = parsePackage(construct, String(at(manifest, 'spec', 'package')));
+      const reference = parsePackage(construct, String(at(manifest, 'spec.package')));
       installed.set(`${manifest.kind} ${manifest.metadata.name}`, { kind: manifest.kind, reference });
     }
     return installed;

@@ -9,9 +9,9 @@ import { Needs } from '../crossplane/needs';
 import { ARGO_CD_KEEP, FLUX_KEEP } from '../crossplane/pruning';
 import { INSTALL } from '../crossplane/requirements-report';
 import { CROSSPLANE_CHART } from '../crossplane/versions';
+import { at } from '../kubernetes/fields';
 import { chartValues } from './chart-values';
 import { checkInstallProps, type CrossplaneInstallProps } from './crossplane-install-props';
-import { at } from './fields';
 import { inactiveKinds } from './inactive-kinds';
 import { application } from './tools/argo-cd';
 
@@ -30,7 +30,7 @@ export class CrossplaneInstall extends Construct {
     needs.plane.claim(INSTALL, this, 'Remove one.');
     needs.activateFrom(this);
     needs.plane.checks.add(this, (objects) => {
-      const activations = at(chartValues(needs, values), 'provider', 'defaultActivations');
+      const activations = at(chartValues(needs, values), 'provider.defaultActivations');
       return Array.isArray(activations) && activations.length === 0 ? inactiveKinds(objects) : [];
     });
     const conflict = 'CrossplaneSettings says that core is managed elsewhere. Remove that, or this construct.';
@@ -104,7 +104,7 @@ class Release extends ApiObject {
 
   override toJson(): unknown {
     const json: unknown = super.toJson();
-    Object.assign(at(json, ...this.parent) as object, JSON.parse(JSON.stringify(this.values())));
+    Object.assign(at(json, this.parent) as object, JSON.parse(JSON.stringify(this.values())));
     return json;
   }
 }

@@ -1,7 +1,7 @@
 import type { Synthesised, SynthFinding } from '../crossplane/plane-output';
-import { isManagedResource, xrdKind } from '../kubernetes/crossplane-kinds';
+import { definedKind, isManagedResource, xrdKind } from '../kubernetes/crossplane-kinds';
+import { at } from '../kubernetes/fields';
 import { groupKind } from '../kubernetes/manifest';
-import { at, definedKind } from './fields';
 
 const BUILT_IN = ['default', 'kube-system', 'kube-public', 'flux-system', 'argocd'];
 
@@ -16,7 +16,7 @@ export function firstSyncFaults(
   const namespaced = new Set<string>();
   for (const { manifest } of objects) {
     if (groupKind(manifest) === 'Namespace') namespaces.add(manifest.metadata.name);
-    if (groupKind(manifest) === xrdKind && at(manifest, 'spec', 'scope') === 'Namespaced')
+    if (groupKind(manifest) === xrdKind && at(manifest, 'spec.scope') === 'Namespaced')
       namespaced.add(definedKind(manifest));
   }
 

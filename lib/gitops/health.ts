@@ -1,6 +1,6 @@
 import { activationPolicyKind, isManagedResource, xrdKind } from '../kubernetes/crossplane-kinds';
+import { at } from '../kubernetes/fields';
 import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
-import { at } from './fields';
 
 /** When an object works. The CEL, the Lua and kubectl's waits are all printed from this. */
 export interface Health {
@@ -30,10 +30,7 @@ const BY_KIND = new Map<string, Health>([
 /** Undefined for a kind that a GitOps tool already reads correctly, or that has no status. */
 export function healthOf(manifest: ObjectManifest, composites: ReadonlySet<string>): Health | undefined {
   if (composites.has(groupKind(manifest))) return COMPOSITE;
-  if (
-    at(manifest, 'spec', 'crossplane', 'compositionRef') ??
-    at(manifest, 'spec', 'crossplane', 'compositionSelector')
-  ) {
+  if (at(manifest, 'spec.crossplane.compositionRef') ?? at(manifest, 'spec.crossplane.compositionSelector')) {
     return COMPOSITE;
   }
   return BY_KIND.get(groupKind(manifest)) ?? (isManagedResource(manifest) ? MANAGED : undefined);

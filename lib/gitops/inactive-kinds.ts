@@ -1,12 +1,12 @@
 import type { Synthesised, SynthFinding } from '../crossplane/plane-output';
 import { activationPolicyKind, isManagedResource } from '../kubernetes/crossplane-kinds';
+import { at } from '../kubernetes/fields';
 import { groupKind, groupOf } from '../kubernetes/manifest';
-import { at } from './fields';
 
 /** Managed resources written in a chart whose kind no policy activates, so that their CRD would never appear. */
 export function inactiveKinds(objects: readonly Synthesised[]): SynthFinding[] {
   const policies = objects.filter(({ manifest }) => groupKind(manifest) === activationPolicyKind);
-  const active = policies.flatMap(({ manifest }) => at(manifest, 'spec', 'activate') as string[]);
+  const active = policies.flatMap(({ manifest }) => at(manifest, 'spec.activate') as string[]);
   const kinds = new Map(objects.filter((o) => isManagedResource(o.manifest)).map((o) => [groupKind(o.manifest), o]));
 
   return [...kinds.values()].flatMap(({ path, manifest }): SynthFinding[] => {

@@ -7,8 +7,8 @@ import { Plane } from '../crossplane/plane';
 import type { Synthesised, SynthFinding } from '../crossplane/plane-output';
 import type { CompositionChoice, Xrd } from '../crossplane/xrd';
 import { xrdKind } from '../kubernetes/crossplane-kinds';
+import { at } from '../kubernetes/fields';
 import { groupKind } from '../kubernetes/manifest';
-import { at } from './fields';
 
 export interface ReleaseChannelsProps {
   /** The API whose compositions are released through channels. */
@@ -63,7 +63,7 @@ export class ReleaseChannels extends Construct {
     const definition = objects.find(
       ({ manifest }) => groupKind(manifest) === xrdKind && manifest.metadata.name === xrd.name,
     );
-    const isManual = at(definition?.manifest, 'spec', 'defaultCompositionUpdatePolicy') === 'Manual';
+    const isManual = at(definition?.manifest, 'spec.defaultCompositionUpdatePolicy') === 'Manual';
     return [
       ...compositions
         .filter((name) => !names.includes(name))

@@ -1,8 +1,9 @@
 import type { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { Grants } from '../crossplane/grants';
+import { definedKind } from '../kubernetes/crossplane-kinds';
+import { at } from '../kubernetes/fields';
 import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
-import { at, definedKind } from './fields';
 
 /** One entry of the script's `CHECKS`. */
 interface SmokeCheck {
@@ -40,11 +41,11 @@ export function smokePlan(
   const grants = new Map<string | undefined, Grants>();
   const checks = xrs.map(({ apiVersion, kind, name, metadata }) => {
     const xrd = xrds.find((one) => definedKind(one) === groupKind({ apiVersion, kind }));
-    const plural = String(at(xrd, 'spec', 'names', 'plural'));
-    const namespace = at(xrd, 'spec', 'scope') === 'Namespaced' ? (metadata.namespace ?? 'default') : undefined;
-    const versions = at(xrd, 'spec', 'versions') as { name: string }[];
+    const plural = String(at(xrd, 'spec.names.plural'));
+    const namespace = at(xrd, 'spec.scope') === 'Namespaced' ? (metadata.namespace ?? 'default') : undefined;
+    const versions = at(xrd, 'spec.versions') as { name: string }[];
     const version = versions.find((one) => apiVersion.endsWith(`/${one.name}`));
-    const status = at(version, 'schema', 'openAPIV3Schema', 'properties', 'status', 'properties');
+    const status = at(version, 'schema.openAPIV3Schema.properties.status.properties');
     // A cluster-scoped XR does not say which namespace its Secret is in.
     const secret = checkSecrets && namespace !== undefined && at(status, 'secretName') !== undefined;
 

@@ -1,7 +1,7 @@
 import type { Synthesised } from '../crossplane/plane-output';
-import { activationPolicyKind, compositionKind, xrdKind } from '../kubernetes/crossplane-kinds';
+import { activationPolicyKind, compositionKind, definedKind, xrdKind } from '../kubernetes/crossplane-kinds';
+import { at } from '../kubernetes/fields';
 import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
-import { at, definedKind } from './fields';
 import { type Health, healthOf } from './health';
 import { referenceKey, referencesOf } from './references';
 
@@ -42,7 +42,7 @@ const BY_KIND = new Map<string, StageName>([
 const PROTECTED = new Set([xrdKind, 'Provider.pkg.crossplane.io', 'Configuration.pkg.crossplane.io']);
 
 function installsCrossplane(manifest: ObjectManifest): boolean {
-  return (at(manifest, 'spec', 'chart', 'spec', 'chart') ?? at(manifest, 'spec', 'source', 'chart')) === 'crossplane';
+  return (at(manifest, 'spec.chart.spec.chart') ?? at(manifest, 'spec.source.chart')) === 'crossplane';
 }
 
 function stageByKind(manifest: ObjectManifest): StageName {

@@ -1,3 +1,4 @@
+import { at } from './fields';
 import { groupKind, groupOf, type Manifest, type TypeName } from './manifest';
 import { isMapping } from './values';
 
@@ -7,6 +8,7 @@ export const activationPolicyKind = 'ManagedResourceActivationPolicy.apiextensio
 
 export const keyAnnotation = 'crossplane.io/composition-resource-name';
 export const externalNameAnnotation = 'crossplane.io/external-name';
+export const managedResourceFinalizer = 'finalizer.managedresource.crossplane.io';
 export const compositeLabel = 'crossplane.io/composite';
 export const connectionSecretType = 'connection.crossplane.io/v1alpha1';
 /** On an Object whose provider config is not known at synth, the folder under `targets/` that has its rights. */
@@ -64,4 +66,9 @@ export function crossplaneHolds(kind: ResourceType & { readonly category?: strin
   return (
     kind.category !== undefined || STOCK_GROUPS.test(groupOf(kind.apiVersion)) || STOCK_KINDS.has(resourceName(kind))
   );
+}
+
+/** The `Kind.group` that an XRD defines. */
+export function definedKind(xrd: Manifest): string {
+  return `${String(at(xrd, 'spec.names.kind'))}.${String(at(xrd, 'spec.group'))}`;
 }

@@ -17,7 +17,7 @@ import {
 } from '../core';
 
 /** What `status.target` says of the control plane itself. */
-export const LOCAL = 'local';
+const LOCAL = 'local';
 
 const OBJECT: Kind<{ spec: Readonly<Record<string, unknown>> }> = {
   apiVersion: 'kubernetes.m.crossplane.io/v1alpha1',

@@ -1,5 +1,4 @@
 import type { IConstruct } from 'constructs';
-import { EXTERNAL_NAME } from '../composition/annotations';
 import { type Carrier, own } from '../composition/model';
 import { withField } from '../composition/patch';
 import type { Placement } from '../composition/placement';
@@ -7,7 +6,7 @@ import { defaultName, objectName } from '../composition/stored/names';
 import { toNode } from '../expr/facade';
 import { field } from '../expr/field';
 import { literal, type Node, object, type ObjectNode } from '../expr/node';
-import { accountAnnotation } from '../kubernetes/crossplane-kinds';
+import { accountAnnotation, externalNameAnnotation } from '../kubernetes/crossplane-kinds';
 import { groupKind } from '../kubernetes/manifest';
 import { currentCondition } from '../readiness/conditions';
 import { composedHome, type Delivery, isOwning, objectBuilder } from './object';
@@ -39,7 +38,7 @@ export function objectCarrier(scope: IConstruct, placement: Placement, delivery:
           : defaultName(xr, xrd, id, loop ? own('id') : literal(id), 63),
         namespace: home,
         // Left out, the provider would add it in a write that counts against the XR's circuit breaker.
-        annotations: object({ [EXTERNAL_NAME]: name, [accountAnnotation]: account }),
+        annotations: object({ [externalNameAnnotation]: name, [accountAnnotation]: account }),
       }),
     tune: (wrapped, manifest) =>
       isWorthWatching(delivery, manifest) ? wrapped : withField(wrapped, ['spec', 'watch'], literal(false)),

@@ -31,7 +31,7 @@ import type { ComposedTargetProps } from './target-props';
 const CONFIG_NAME = { ...SUBDOMAIN_NAME, maxLength: 63 };
 
 /** Within one pass Crossplane lets go of a Usage at once, so only the deletion of a whole XR has an order. */
-const NEST_IT =
+const UNORDERED_DELETION =
   'Crossplane would delete it together with what is on it, in no order. Make the cluster an XR of its own, and compose that.';
 
 /** Names the account of a target in a Composition, where the config's name is not known at synth. */
@@ -67,7 +67,8 @@ export class ComposedConfigs {
     checkSecretKey(target, 'kubeconfig', { secretName: literalText(name) ?? 'computed', key });
     const writers = this.writersOf(name);
     const passing = writers.find((entry) => !isLasting(entry));
-    if (passing) this.refuse(`its Secret comes from ${passing.where}, which can go while the XR stays. ${NEST_IT}`);
+    if (passing)
+      this.refuse(`its Secret comes from ${passing.where}, which can go while the XR stays. ${UNORDERED_DELETION}`);
     const namespace = this.secretNamespace(toNode(props.kubeconfig.namespace), writers);
     const secretRef = { namespace: expr<string>(namespace), name: expr<string>(name), key };
     this.spec = { credentials: { source: 'Secret', secretRef }, identity: identitySpec(target, props.identity) };
@@ -159,7 +160,8 @@ export class ComposedConfigs {
   }
 
   private checkProps({ kubeconfig, inCluster, configNamespace, identity }: Partial<ComposedTargetProps>): void {
-    if (this.placement.loop) this.refuse(`a target cannot be made in a loop. When its item goes, ${NEST_IT}`);
+    if (this.placement.loop)
+      this.refuse(`a target cannot be made in a loop. When its item goes, ${UNORDERED_DELETION}`);
     if (!kubeconfig || (inCluster as boolean | undefined)) {
       this.refuse('in a Composition, give kubeconfig: { secretName }. An in-cluster target belongs in a Chart.');
     }

@@ -87,10 +87,7 @@ export function homeOf({ target, objectNamespace }: Route, otherwise: string, wh
 }
 
 /** A rule as an Object's `spec.readiness`. */
-export function readinessSpec(
-  { policy, checks, cel }: ReadinessRule,
-  where: string,
-): { policy: string; celQuery?: string } {
+function readinessSpec({ policy, checks, cel }: ReadinessRule, where: string): { policy: string; celQuery?: string } {
   if (policy !== 'DeriveFromCelQuery') return { policy };
   if (cel !== undefined) return { policy, celQuery: checked(cel, where) };
   const tree = call('and', ...checks.map(({ holds }) => holds));

@@ -1,5 +1,4 @@
 import type { IConstruct } from 'constructs';
-import { EXTERNAL_NAME } from '../composition/annotations';
 import * as k8s from '../composition/k8s';
 import { retainPolicies } from '../composition/native-resource';
 import type { Kind } from '../crossplane/kind';
@@ -7,6 +6,7 @@ import { eq, not, str } from '../expr';
 import { expr, toNode } from '../expr/facade';
 import { describe, secretIn } from '../expr/inspect';
 import { literalText, type Node } from '../expr/node';
+import { externalNameAnnotation } from '../kubernetes/crossplane-kinds';
 import { SUBDOMAIN_NAME } from '../kubernetes/names';
 import { check } from '../readiness/check';
 import { currentCondition } from '../readiness/conditions';
@@ -82,7 +82,7 @@ export function releaseBody(
     metadata: {
       name: expr(place.name),
       namespace: expr(place.namespace),
-      annotations: { [EXTERNAL_NAME]: expr(name) },
+      annotations: { [externalNameAnnotation]: expr(name) },
     },
     spec: {
       providerConfigRef: { kind: expr(target.configKind), name: expr(target.configName) },

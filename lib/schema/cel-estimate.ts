@@ -77,7 +77,9 @@ export function estimate(expr: CelExpr | undefined, scope: Scope): Estimate {
       const run = name === '_?_:_' ? [costs[0] ?? 0, Math.max(...costs.slice(1))] : costs;
       return { type, size, schema, cost: run.reduce((sum, one) => sum + one, cost) };
     }
-    default: {
+    case 'listExpr':
+    case 'structExpr':
+    case undefined: {
       const parts = childrenOf(expr).map((child) => estimate(child, scope));
       const cost = parts.reduce((sum, part) => sum + part.cost, 10);
       return node.case === 'listExpr' ? { type: 'list', cost, size: parts.length } : { ...unknown, cost };

@@ -1,5 +1,6 @@
 import { isManagedResource } from '../kubernetes/crossplane-kinds';
 import { brief, valueAt } from '../kubernetes/field-path';
+import { mapAt } from '../kubernetes/fields';
 import { leavesExternalResource, policiesOf } from '../kubernetes/management-policies';
 import { groupKind, groupOf, type KubeObject, referenceTo } from '../kubernetes/manifest';
 import { equal, type Fields, fromBase64, isMapping } from '../kubernetes/values';
@@ -20,8 +21,7 @@ interface ExternalResource {
 const MANAGER = 'late-initializer';
 
 const isUpjet = (object: KubeObject) => isManagedResource(object) && groupOf(object.apiVersion).endsWith('.upbound.io');
-const fieldsAt = (object: unknown, path: string): Fields => [valueAt(object, path)].find(isMapping) ?? {};
-const askedOf = (object: unknown) => fieldsAt(object, 'spec.forProvider');
+const askedOf = (object: unknown) => mapAt(object, 'spec.forProvider');
 
 /** A database's users may have the same names as another's. */
 function idOf(object: KubeObject): string {
@@ -51,7 +51,7 @@ export class Cloud {
       return { object, fault };
     }
     const name = kind?.mustName;
-    if (name !== undefined && !(name in askedOf(object)) && !(name in fieldsAt(object, 'spec.initProvider'))) {
+    if (name !== undefined && !(name in askedOf(object)) && !(name in mapAt(object, 'spec.initProvider'))) {
       return {
         object,
         fault: `the provider tries to clear ${name}, which the cloud chose. Name it in spec.initProvider.`,
@@ -116,6 +116,6 @@ function wantedPassword(server: ApiServer, object: KubeObject): string | undefin
   if (!isMapping(ref)) return undefined;
   const { name, key, namespace = object.metadata.namespace } = ref as Record<string, string | undefined>;
   const secret = server.get({ apiVersion: 'v1', kind: 'Secret', name: name ?? '', namespace });
-  const value = fieldsAt(secret, 'data')[key ?? ''];
+  const value = mapAt(secret, 'data')[key ?? ''];
   return typeof value === 'string' ? fromBase64(value) : undefined;
 }

@@ -1,4 +1,5 @@
 import { childPath, valueAt } from '../kubernetes/field-path';
+import { listAt } from '../kubernetes/fields';
 import type { KubeObject, Manifest } from '../kubernetes/manifest';
 import { isMapping } from '../kubernetes/values';
 import { unreadableKeyword } from '../schema/keywords';
@@ -14,11 +15,6 @@ const missing = (path: string): DefinitionFault => ({ path, message: `${path} is
 function missingText(object: unknown, ...paths: string[]): DefinitionFault | undefined {
   const path = paths.find((one) => typeof valueAt(object, one) !== 'string');
   return path === undefined ? undefined : missing(path);
-}
-
-function listAt(object: unknown, path: string): unknown[] {
-  const list = valueAt(object, path);
-  return Array.isArray(list) ? list : [];
 }
 
 function eachHas(object: KubeObject, list: string, ...fields: string[]): DefinitionFault | undefined {

@@ -8,7 +8,7 @@ import {
   unsynced,
   withConditions,
 } from '../kubernetes/conditions';
-import { externalNameAnnotation } from '../kubernetes/crossplane-kinds';
+import { externalNameAnnotation, managedResourceFinalizer } from '../kubernetes/crossplane-kinds';
 import { valueAt } from '../kubernetes/field-path';
 import { type Policies, policiesOf } from '../kubernetes/management-policies';
 import { groupKind, type KubeObject, referenceTo } from '../kubernetes/manifest';
@@ -20,8 +20,6 @@ import { detailsOf, referredBy, withPatches } from './object-references';
 import type { PlaneState } from './plane-state';
 import { attempt, ReconcileError, wrapped, wrapping } from './reconcile-error';
 import { wrappedManifest } from './targets';
-
-const finalizer = 'finalizer.managedresource.crossplane.io';
 
 /** The flags that the provider runs with. */
 export interface ProviderFlags {
@@ -88,7 +86,7 @@ export class ObjectReconciler {
       ? wrapping('observe failed: cannot get connection details', () => detailsOf(target, this.object))
       : {};
     publishConnectionDetails(server, this.object, details);
-    this.object = server.addFinalizer(this.object, finalizer);
+    this.object = server.addFinalizer(this.object, managedResourceFinalizer);
     for (const referred of referredBy(this.plane.server, this.object))
       server.addFinalizer(referred, this.referenceFinalizer);
 
@@ -163,7 +161,7 @@ export class ObjectReconciler {
   private release(): void {
     for (const referred of referredBy(this.plane.server, this.object))
       this.plane.server.removeFinalizer(referred, this.referenceFinalizer);
-    this.plane.server.removeFinalizer(this.object, finalizer);
+    this.plane.server.removeFinalizer(this.object, managedResourceFinalizer);
   }
 
   private get manager(): string {

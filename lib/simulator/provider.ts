@@ -9,7 +9,7 @@ import type { States } from './states';
 import { wrappedManifest } from './targets';
 
 /** All that a reconcile which changed nothing had read. */
-interface Rest {
+interface IdleReads {
   readonly target: ApiServer;
   readonly remote: Reference;
   readonly live: KubeObject;
@@ -18,7 +18,7 @@ interface Rest {
 
 /** provider-kubernetes: decides which Objects to reconcile. */
 export class Provider {
-  private readonly resting = new WeakMap<KubeObject, Rest>();
+  private readonly resting = new WeakMap<KubeObject, IdleReads>();
   private known: { configs: readonly KubeObject[]; flags: ProviderFlags } | undefined;
 
   constructor(private readonly plane: PlaneState & { readonly states: States }) {}

@@ -1,4 +1,5 @@
 import { type Condition, findCondition, isTrue, unsynced, withConditions } from '../kubernetes/conditions';
+import { managedResourceFinalizer } from '../kubernetes/crossplane-kinds';
 import { isHelmRelease, isPartOf, releaseKinds } from '../kubernetes/helm';
 import { policiesOf } from '../kubernetes/management-policies';
 import { type KubeObject, type Reference, referenceTo } from '../kubernetes/manifest';
@@ -6,8 +7,6 @@ import type { ApiServer } from './api-server';
 import type { PlaneState } from './plane-state';
 import { attempt, ReconcileError } from './reconcile-error';
 import { wrappedManifest } from './targets';
-
-const finalizer = 'finalizer.managedresource.crossplane.io';
 
 /**
  * provider-helm, without Helm. No chart is rendered: a test says whether a release is deployed, as for any managed
@@ -23,7 +22,8 @@ export class Releases {
 
   /** A real Release always has the finalizer. Here it gets it when it matters, which keeps it out of snapshots. */
   hold(object: KubeObject): void {
-    if (isHelmRelease(object) && policiesOf(object).delete) this.plane.server.addFinalizer(object, finalizer);
+    if (isHelmRelease(object) && policiesOf(object).delete)
+      this.plane.server.addFinalizer(object, managedResourceFinalizer);
   }
 
   run(): void {
@@ -48,7 +48,7 @@ export class Releases {
 
   private reconcile(release: KubeObject): void {
     const { deletionTimestamp, finalizers = [], uid } = release.metadata;
-    if (deletionTimestamp && !finalizers.includes(finalizer)) return;
+    if (deletionTimestamp && !finalizers.includes(managedResourceFinalizer)) return;
     const target = this.plane.targets.connect(release);
     if (!target.reachable)
       throw new ReconcileError('observe failed: failed to get last helm release: connection refused');
@@ -58,7 +58,7 @@ export class Releases {
       if (isTrue(release.status, 'Ready')) this.install(release, target, installed);
     } else if (finalizers.length === 1) {
       for (const reference of installed.values()) target.delete(reference);
-      this.plane.server.removeFinalizer(release, finalizer);
+      this.plane.server.removeFinalizer(release, managedResourceFinalizer);
     }
   }
 

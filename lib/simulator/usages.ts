@@ -12,7 +12,7 @@ const attemptAnnotation = 'usage.crossplane.io/deletion-attempt-with-policy';
 const detailsAnnotation = 'crossplane.io/usage-details';
 const manager = 'usage-controller';
 
-interface Party extends TypeName {
+interface UsageSide extends TypeName {
   readonly resourceRef?: { readonly name?: string; readonly namespace?: string };
   readonly resourceSelector?: {
     readonly matchLabels?: Readonly<Record<string, string>>;
@@ -22,8 +22,8 @@ interface Party extends TypeName {
 }
 
 interface UsageSpec {
-  readonly of?: Party;
-  readonly by?: Party;
+  readonly of?: UsageSide;
+  readonly by?: UsageSide;
   readonly reason?: string;
   readonly replayDeletion?: boolean;
 }
@@ -41,7 +41,7 @@ function details(usage: KubeObject): string {
   const { of, by, reason } = specOf(usage);
   if (reason) return reason;
   if (!of || !by) return 'undefined';
-  const named = ({ kind, resourceRef }: Party) => `${kind}/${resourceRef?.name ?? ''}`;
+  const named = ({ kind, resourceRef }: UsageSide) => `${kind}/${resourceRef?.name ?? ''}`;
   const namespace = of.resourceRef?.namespace;
   return `${named(by)} uses ${named(of)}${namespace ? ` in namespace ${namespace}` : ''}`;
 }

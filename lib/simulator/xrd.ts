@@ -1,5 +1,6 @@
+import { mapAt } from '../kubernetes/fields';
 import type { KubeObject } from '../kubernetes/manifest';
-import { type Fields, isMapping } from '../kubernetes/values';
+import type { Fields } from '../kubernetes/values';
 import { claimSchema, compositeSchema, type CompositeScope } from '../schema/composite';
 import type { OpenApiSchema } from '../schema/openapi';
 
@@ -37,11 +38,6 @@ export interface Machinery {
   readonly writeConnectionSecretToRef?: { readonly name: string; readonly namespace: string };
 }
 
-function fieldsAt(object: unknown, ...path: string[]): Fields {
-  const value = path.reduce((parent, key) => (isMapping(parent) ? parent[key] : undefined), object);
-  return isMapping(value) ? value : {};
-}
-
 /** A CompositeResourceDefinition, of either API version. */
 export class Definition {
   readonly spec: XrdSpec;
@@ -65,7 +61,7 @@ export class Definition {
   }
 
   machineryOf(xr: KubeObject): Machinery {
-    return this.legacy ? fieldsAt(xr, 'spec') : fieldsAt(xr, 'spec', 'crossplane');
+    return mapAt(xr, this.legacy ? 'spec' : 'spec.crossplane');
   }
 
   /** The part of an XR that holds these fields. */

@@ -6,15 +6,15 @@ import { createProgram, errorsIn, ROOT } from '../typescript-program';
 export const DECLARATIONS = join(ROOT, '.cache/declarations');
 
 /** What users can import, and its file without the extension. */
-export const DOORS = { 'cdk8s-crossplane': 'lib/index', 'cdk8s-crossplane/testing': 'lib/testing/index' };
+export const ENTRY_POINTS = { 'cdk8s-crossplane': 'lib/index', 'cdk8s-crossplane/testing': 'lib/testing/index' };
 
-export const declarationOf = (door: string): string => join(DECLARATIONS, `${door}.d.ts`);
+export const declarationOf = (entryPoint: string): string => join(DECLARATIONS, `${entryPoint}.d.ts`);
 
 /** The declarations as they are published, without what is `@internal`, and the errors that a user's compiler finds there. */
 export function compileDeclarations(): { program: ts.Program; errors: string[] } {
   const texts = new Map<string, string>();
   createProgram(
-    Object.values(DOORS).map((door) => join(ROOT, `${door}.ts`)),
+    Object.values(ENTRY_POINTS).map((entryPoint) => join(ROOT, `${entryPoint}.ts`)),
     {
       noEmit: false,
       noCheck: true,
@@ -26,7 +26,9 @@ export function compileDeclarations(): { program: ts.Program; errors: string[] }
     },
   ).emit(undefined, (path, text) => texts.set(path, text));
 
-  const paths = Object.fromEntries(Object.entries(DOORS).map(([name, door]) => [name, [declarationOf(door)]]));
+  const paths = Object.fromEntries(
+    Object.entries(ENTRY_POINTS).map(([name, entryPoint]) => [name, [declarationOf(entryPoint)]]),
+  );
   const program = createProgram(Object.values(paths).flat(), { paths, skipLibCheck: false, types: [] }, texts);
   const errors = [...texts.keys()]
     .filter((path) => program.getSourceFile(path))

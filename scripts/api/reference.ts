@@ -32,7 +32,7 @@ const INTRODUCTION = `# API reference
 marked "not exported" is reached through the one that uses it.`;
 
 export function reference(entries: readonly Entry[], commands: readonly CommandEntry[]): string {
-  const shown = entries.filter((entry) => entry.doors.length > 0 || hasProps(entry));
+  const shown = entries.filter((entry) => entry.entryPoints.length > 0 || hasProps(entry));
   const headed = new Set<string>();
   const headingOf = (entry: Entry) => {
     const heading = headed.has(entry.name) ? `${entry.name} (${sectionTitleOf(entry)})` : entry.name;
@@ -68,16 +68,16 @@ function hasProps({ file, declarations }: Entry): boolean {
 }
 
 function sectionOf(entries: readonly Entry[], headingOf: (entry: Entry) => string): string[] {
-  const doors = [...new Set(entries.flatMap((entry) => entry.doors))];
+  const entryPoints = [...new Set(entries.flatMap((entry) => entry.entryPoints))];
   const isHeaded = ({ declarations }: Entry) => declarations.some((node) => membersOf(node).length > 0);
   const listed = entries.filter((entry) => !isHeaded(entry));
   return [
-    `From ${doors.map(code).join(' and ')}.`,
+    `From ${entryPoints.map(code).join(' and ')}.`,
     listed.flatMap(({ name, declarations }) => declarations.map((node) => itemOf(node, name))).join('\n'),
     ...entries.filter(isHeaded).flatMap((entry) => [
       `### ${headingOf(entry)}`,
       ...entry.declarations.flatMap((node) => [
-        `${code(headOf(node))}${entry.doors.length > 0 ? '' : ', not exported'}`,
+        `${code(headOf(node))}${entry.entryPoints.length > 0 ? '' : ', not exported'}`,
         commentOf(node),
         membersOf(node)
           .map((member) => itemOf(member))

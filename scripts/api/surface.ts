@@ -1,12 +1,12 @@
 import { relative } from 'node:path';
 import ts from 'typescript';
-import { declarationOf, DECLARATIONS, DOORS } from './declarations';
+import { declarationOf, DECLARATIONS, ENTRY_POINTS } from './declarations';
 
 /** An export, or a declaration that one depends on. */
 export interface Entry {
   readonly name: string;
   /** The modules that export it. With none, users meet it in signatures but cannot import it. */
-  readonly doors: string[];
+  readonly entryPoints: string[];
   /** Whether it is a value that is exported with `export type`. */
   readonly typeOnly: boolean;
   /** Its file, from the repository's root. */
@@ -17,7 +17,7 @@ export interface Entry {
   readonly usedBy: Set<string>;
 }
 
-/** Every export of each door, and every declaration of ours that those lead to, sorted by name. */
+/** Every export of each entry point, and every declaration of ours that those lead to, sorted by name. */
 export function readSurface(program: ts.Program): Entry[] {
   const checker = program.getTypeChecker();
   const entries = new Map<ts.Symbol, Entry>();
@@ -27,25 +27,25 @@ export function readSurface(program: ts.Program): Entry[] {
   const entryFor = (symbol: ts.Symbol, name: string, typeOnly = false): Entry => {
     const declarations = symbol.declarations ?? [];
     const file = relative(DECLARATIONS, declarations[0]?.getSourceFile().fileName ?? '');
-    const entry = entries.get(symbol) ?? { name, doors: [], typeOnly, file, declarations, usedBy: new Set() };
+    const entry = entries.get(symbol) ?? { name, entryPoints: [], typeOnly, file, declarations, usedBy: new Set() };
     entries.set(symbol, entry);
     return entry;
   };
 
-  const addExports = (module: ts.Symbol, door: string, prefix = '') => {
+  const addExports = (module: ts.Symbol, entryPoint: string, prefix = '') => {
     for (const exported of checker.getExportsOfModule(module)) {
       const symbol = resolve(exported);
       const typeOnly =
         symbol.flags & ts.SymbolFlags.Value && exported.declarations?.some(ts.isTypeOnlyExportDeclaration);
-      if (symbol.flags & ts.SymbolFlags.ValueModule) addExports(symbol, door, `${prefix}${exported.name}.`);
-      else entryFor(symbol, prefix + exported.name, Boolean(typeOnly)).doors.push(door);
+      if (symbol.flags & ts.SymbolFlags.ValueModule) addExports(symbol, entryPoint, `${prefix}${exported.name}.`);
+      else entryFor(symbol, prefix + exported.name, Boolean(typeOnly)).entryPoints.push(entryPoint);
     }
   };
-  for (const [door, path] of Object.entries(DOORS)) {
+  for (const [entryPoint, path] of Object.entries(ENTRY_POINTS)) {
     const file = program.getSourceFile(declarationOf(path));
     const module = file && checker.getSymbolAtLocation(file);
     if (!module) throw new Error(`${path}.ts exports nothing.`);
-    addExports(module, door);
+    addExports(module, entryPoint);
   }
 
   // A Map's iterator also reaches what is added on the way.

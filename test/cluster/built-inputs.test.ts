@@ -1,10 +1,9 @@
 // Folders that are read through the real Kustomize, in kubectl, and the real Helm.
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { check, diff } from '../../lib/checks';
 import { loadManifests } from '../../lib/manifests/load';
-import { scratchFolder } from '../manifests/scratch-folder';
+import { committed, scratchFolder } from '../manifests/scratch-folder';
 import { requirePrograms } from './servers/search-path';
 
 beforeAll(() => {
@@ -17,16 +16,6 @@ afterAll(() => {
 
 const map = (name, size) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n  size: ${size}\n`;
 const messages = async (files) => (await check(scratchFolder(files))).findings.map(({ message }) => message);
-
-function committed(files) {
-  const cwd = scratchFolder(files);
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.org', ...args], { cwd });
-  git('init', '--quiet');
-  git('add', '.');
-  git('commit', '--quiet', '--message', 'Start');
-  return cwd;
-}
 
 describe('Kustomize', () => {
   const overlay = {
@@ -59,7 +48,7 @@ configMapGenerator: [{ name: files, files: [key=app.conf] }]`,
   });
 
   test('a change to a patch is compared, against a git ref', async () => {
-    const folder = committed(overlay);
+    const folder = committed(scratchFolder(overlay));
     writeFileSync(join(folder, 'prod/patch.yaml'), map('settings', 'huge'));
     expect(await diff('HEAD', join(folder, 'prod'))).toMatchObject({
       notChecked: [],
@@ -109,7 +98,7 @@ describe('Helm', () => {
   });
 
   test('diff sees no change in a random value, and blocks on a change, since a release may have other values', async () => {
-    const folder = committed(chart);
+    const folder = committed(scratchFolder(chart));
     expect(await diff('HEAD', folder)).toMatchObject({ ok: true, changes: [], notChecked: [] });
     writeFileSync(join(folder, 'chart/values.yaml'), 'size: large\n');
     expect(await diff('HEAD', folder)).toMatchObject({

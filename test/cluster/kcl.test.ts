@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Simulator } from 'cdk8s-crossplane/testing';
@@ -7,7 +6,7 @@ import { kclScenarios } from '../../examples/kcl/run-scenarios';
 import { check } from '../../lib/checks';
 import { diff } from '../../lib/checks/diff';
 import { asYaml, composition, kclStep, store, xrd } from '../checks/diff/platform';
-import { scratchFolder } from '../manifests/scratch-folder';
+import { committed, scratchFolder } from '../manifests/scratch-folder';
 import { run } from './servers';
 
 const python = process.env.KCL_PYTHON;
@@ -206,12 +205,7 @@ describe('a module in the repository', () => {
   });
 
   test("diff runs each side's own, from a commit too", async () => {
-    const folder = scratchFolder(files('a'));
-    const git = (...args) =>
-      execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.org', ...args], { cwd: folder });
-    git('init', '-q');
-    git('add', '.');
-    git('commit', '-qm', 'first');
+    const folder = committed(scratchFolder(files('a')));
     expect(await diff('HEAD', folder)).toMatchObject({ ok: true, changes: [], notChecked: [] });
 
     writeFileSync(join(folder, 'kcl/names/names.k'), 'own = "b"');

@@ -1,5 +1,5 @@
 import { exports as exported } from '../../package.json';
-import { compileDeclarations, DOORS } from '../../scripts/api/declarations';
+import { compileDeclarations, ENTRY_POINTS } from '../../scripts/api/declarations';
 import { apiFiles } from '../../scripts/api/files';
 import { readPage } from './pages';
 
@@ -17,15 +17,18 @@ test.each(Object.keys(files))('%s is current; if not, run `npm run api` and revi
 
 test('the report covers each module that package.json exports', () => {
   const modules = Object.keys(exported).filter((path) => path !== './package.json');
-  expect(Object.keys(DOORS)).toEqual(modules.map((path) => path.replace('.', 'cdk8s-crossplane')));
+  expect(Object.keys(ENTRY_POINTS)).toEqual(modules.map((path) => path.replace('.', 'cdk8s-crossplane')));
 });
 
-test.each(Object.keys(DOORS))('the report has every value that %s exports, so none is @internal', (door) => {
-  const section = report.split('\n==== ').find((one) => one.startsWith(`${door}\n`))!;
-  const declared = [...section.matchAll(/^(?:(?:abstract )?class|function|const|enum) (\w+)|^\/\/ (\w+)\./gm)];
-  const names = new Set(declared.map(([, name, namespace]) => name ?? namespace));
-  expect(Object.keys(module.require(door)).filter((name) => !names.has(name))).toEqual([]);
-});
+test.each(Object.keys(ENTRY_POINTS))(
+  'the report has every value that %s exports, so none is @internal',
+  (entryPoint) => {
+    const section = report.split('\n==== ').find((one) => one.startsWith(`${entryPoint}\n`))!;
+    const declared = [...section.matchAll(/^(?:(?:abstract )?class|function|const|enum) (\w+)|^\/\/ (\w+)\./gm)];
+    const names = new Set(declared.map(([, name, namespace]) => name ?? namespace));
+    expect(Object.keys(module.require(entryPoint)).filter((name) => !names.has(name))).toEqual([]);
+  },
+);
 
 describe('the reference page', () => {
   const page = files['docs/reference/api.md'];

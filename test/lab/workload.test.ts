@@ -28,7 +28,7 @@ afterAll(async () => {
 const list = (scene: Scene, kind, component: string) =>
   scene.cluster.client.list(kind, { namespace: scene.namespace, labels: { 'app.kubernetes.io/component': component } });
 
-/** Waits until the app has only new pods and logs in. Gives the time from the change until its Deployment rolled. */
+/** Waits until the app has only new pods and logs in. Records the time from the change until its Deployment rolled. */
 async function rolls(scene: Scene, story: string, change: () => Promise<unknown>): Promise<void> {
   const template = async () => JSON.stringify((await scene.deployment())!.spec.template);
   const [before, old] = [await template(), (await list(scene, kinds.Pod, 'app')).map((pod) => pod.metadata.uid)];

@@ -1,5 +1,5 @@
 import { counted } from '../../checks/reports/text';
-import { type OpenApi, isOpen, mapValues, mustBeWritten } from '../import/open-api';
+import { type OpenApi, isOpen, valueSchemaOf, mustBeWritten } from '../import/open-api';
 import { code, prose, table } from './markdown';
 
 /** A place in a schema. `[]` in its path stands for any item of a list, and `*` for any key of a map. */
@@ -11,7 +11,7 @@ interface Field {
 }
 
 function fieldsOf(schema: OpenApi, path: string, required?: boolean): Field[] {
-  const values = mapValues(schema);
+  const values = valueSchemaOf(schema);
   const pathOf = (name: string) =>
     /^[\w-]+$/.test(name) ? `${path}${path && '.'}${name}` : `${path}[${JSON.stringify(name)}]`;
   return [
@@ -51,7 +51,7 @@ export function ruleTable(root: OpenApi): string | undefined {
 }
 
 function typeOf(schema: OpenApi): string {
-  const values = mapValues(schema);
+  const values = valueSchemaOf(schema);
   if (schema['x-kubernetes-int-or-string']) return 'integer or string';
   if (schema.items) return `list of ${typeOf(schema.items)}`;
   return values ? `map of ${typeOf(values)}` : (schema.type ?? 'any');

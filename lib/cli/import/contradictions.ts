@@ -1,6 +1,6 @@
 import type { Json } from '../../kubernetes/values';
 import { childPath } from '../../schema/openapi';
-import { isOpen, mapValues, type OpenApi } from './open-api';
+import { isOpen, valueSchemaOf, type OpenApi } from './open-api';
 
 const BOUNDS = [
   ['minimum', 'maximum'],
@@ -29,13 +29,13 @@ export function* contradictionsIn(schema: OpenApi, path = ''): Generator<string>
     if (Number(schema[least]) > Number(schema[most]))
       yield `${place} has a ${least} above its ${most}, so no value is accepted`;
   }
-  const keepsAny = path === '' || isOpen(schema) || mapValues(schema) || schema['x-kubernetes-embedded-resource'];
+  const keepsAny = path === '' || isOpen(schema) || valueSchemaOf(schema) || schema['x-kubernetes-embedded-resource'];
   for (const field of keepsAny ? [] : (schema.required ?? [])) {
     if (Object.hasOwn(schema.properties ?? {}, field)) continue;
     yield `${place} requires ${field} and does not declare it, so no value is accepted`;
   }
   for (const [field, child] of Object.entries(schema.properties ?? {}))
     yield* contradictionsIn(child, childPath(path, field));
-  const each = schema.items ?? mapValues(schema);
+  const each = schema.items ?? valueSchemaOf(schema);
   if (each) yield* contradictionsIn(each, `${path}[*]`);
 }

@@ -1,5 +1,5 @@
 import { acceptedChoices } from './contradictions';
-import { type OpenApi, isOpen, mapValues, mustBeWritten } from './open-api';
+import { type OpenApi, isOpen, valueSchemaOf, mustBeWritten } from './open-api';
 import { docComment, indent, literal, pascalCase, propertyName } from './source-text';
 
 /** Whether a value is written, when a default makes a field optional, or read, when it does not. */
@@ -56,7 +56,7 @@ export class Interfaces {
         `readonly ${propertyName(field)}${required ? '' : '?'}: ${type};`,
       ];
     });
-    if (isOpen(schema) || mapValues(schema)) members.push('readonly [field: string]: unknown;');
+    if (isOpen(schema) || valueSchemaOf(schema)) members.push('readonly [field: string]: unknown;');
     this.byName.set(unique, [`export interface ${unique} {`, ...indent(members), '}'].join('\n'));
     return unique;
   }
@@ -72,7 +72,7 @@ export class Interfaces {
       return `readonly ${/ \| |^readonly /.test(item) ? `(${item})` : item}[]`;
     }
     if (Object.keys(schema.properties ?? {}).length > 0) return this.declare(schema, name, use);
-    const values = mapValues(schema);
+    const values = valueSchemaOf(schema);
     if (values) return `Record<string, ${this.typeOf(values, name, use)}>`;
     // The API server prunes every field of an object that names none and is not open.
     if (schema.type === 'object' && !isOpen(schema) && !schema['x-kubernetes-embedded-resource']) {

@@ -55,7 +55,7 @@ export function mustBeWritten(parent: OpenApi, name: string): boolean {
 }
 
 /** The schema of a map's values, if the schema is that of a map. */
-export function mapValues({ additionalProperties }: OpenApi): OpenApi | undefined {
+export function valueSchemaOf({ additionalProperties }: OpenApi): OpenApi | undefined {
   return typeof additionalProperties === 'object' ? additionalProperties : undefined;
 }
 

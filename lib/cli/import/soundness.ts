@@ -10,7 +10,7 @@ type Scope = 'Namespaced' | 'Cluster';
 
 const RULES = 'x-kubernetes-validations';
 /** What can be at fault in a schema, apart from one rule. */
-const SUSPECTS = [
+const DROPPABLE_KEYWORDS = [
   ['maximum', 'exclusiveMaximum'],
   ['maxLength'],
   ['maxItems'],
@@ -49,7 +49,7 @@ function edited(schema: OpenApiSchema, target: string, edit: (part: OpenApiSchem
 }
 
 /** Each way to give up one thing that a part of a schema says, the least first. */
-function concessions(part: OpenApiSchema): (readonly [string, OpenApiSchema])[] {
+function relaxations(part: OpenApiSchema): (readonly [string, OpenApiSchema])[] {
   const without = (keys: readonly string[]): OpenApiSchema =>
     Object.fromEntries(Object.entries(part).filter(([key]) => !keys.includes(key)));
   const rules = part[RULES] ?? [];
@@ -59,7 +59,7 @@ function concessions(part: OpenApiSchema): (readonly [string, OpenApiSchema])[] 
     ['its default', without(['default'])],
     ...rules.map(({ rule }, index) => [`the rule ${JSON.stringify(rule)}`, withoutRule(index)] as const),
     ['its rules', without([RULES])],
-    ...SUSPECTS.map((keys) => [`its ${keys[0] ?? ''}`, without(keys)] as const),
+    ...DROPPABLE_KEYWORDS.map((keys) => [`its ${keys[0] ?? ''}`, without(keys)] as const),
   ];
 }
 
@@ -70,7 +70,7 @@ export function soundSchema(declared: OpenApiSchema, scope: Scope, losses: strin
   const { path, fault, message } = found;
   let part: OpenApiSchema = {};
   edited(declared, path, (one) => (part = one));
-  for (const [what, rest] of concessions(part)) {
+  for (const [what, rest] of relaxations(part)) {
     const next = edited(declared, path, () => rest);
     if (faultIn(next, scope)?.message === message) continue;
     losses.push(`${path || 'the schema'} loses ${what}, since it ${fault.replace(/\.$/, '')}`);

@@ -1,5 +1,5 @@
 import { isMapping, type Json } from '../../kubernetes/values';
-import { type OpenApi, isOpen, mapValues } from './open-api';
+import { type OpenApi, isOpen, valueSchemaOf } from './open-api';
 import { indent, literal, propertyName } from './source-text';
 
 /** The keywords that an Xrd copies from zod's `.meta()`. */
@@ -121,7 +121,7 @@ export class ZodWriter {
   private object(keywords: Keywords): string {
     const { schema, path } = keywords;
     const properties = keywords.take('properties') ?? {};
-    const values = Object.keys(properties).length === 0 ? mapValues(schema) : undefined;
+    const values = Object.keys(properties).length === 0 ? valueSchemaOf(schema) : undefined;
     if (values || schema.additionalProperties === true) keywords.take('additionalProperties');
     if (values) return `z.record(z.string(), ${this.write(values, `${path}[*]`)})`;
 

@@ -5,7 +5,7 @@ import { fallback } from '../../expr/absence';
 import { toNode } from '../../expr/facade';
 import type { ObjectNode, Ref } from '../../expr/node';
 import { apply, type Argument, type Code, select } from '../../go-template/tree';
-import { EXTERNAL_NAME } from '../annotations';
+import { externalNameAnnotation } from '../../kubernetes/crossplane-kinds';
 import { type Dependency, labelOf, own, type ResourceEntry } from '../model';
 import { withField } from '../patch';
 import { ADOPTED } from '../stored/annotations';
@@ -42,8 +42,8 @@ export function writeUpdateGates(context: Context, entry: ResourceEntry, revisio
 export function withAdoption(manifest: ObjectNode): ObjectNode {
   const optionalOwn = (name: string): Ref => ({ ...own(name), absence: 'optional' });
   const adopted = optionalOwn('adopted');
-  const given = field(field(field(manifest, 'metadata'), 'annotations'), EXTERNAL_NAME);
-  const named = withField(manifest, ['metadata', 'annotations', EXTERNAL_NAME], fallback(adopted, given));
+  const given = field(field(field(manifest, 'metadata'), 'annotations'), externalNameAnnotation);
+  const named = withField(manifest, ['metadata', 'annotations', externalNameAnnotation], fallback(adopted, given));
   return withField(withField(named, ['metadata', 'annotations', ADOPTED], adopted), ['spec', 'managementPolicies'], {
     kind: 'when',
     test: fallback({ ...optionalOwn('adopting'), shape: { type: 'boolean' } }, toNode(false)),

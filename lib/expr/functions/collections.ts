@@ -1,7 +1,7 @@
 import { apply, type Code, dict, select, variable } from '../../go-template/tree';
 import { argument, type CollectionFn, literalText, type Node } from '../node';
 import { checkedCollection, orEmpty } from './arguments';
-import { type FunctionDescription, giving, type Lowering, type NamedTemplate } from './description';
+import { type FunctionDescription, templateOnly, type Lowering, type NamedTemplate } from './description';
 
 /** Writes statements for each entry of a map, in key order. */
 function eachEntry(lowering: Lowering, map: Node, body: (key: Code, value: Code) => void): void {
@@ -26,7 +26,7 @@ const DEEP_MERGE: NamedTemplate = {
 };
 
 export const COLLECTION_FUNCTIONS: Readonly<Record<CollectionFn, FunctionDescription>> = {
-  merge: giving('object', (lowering, { args }) => {
+  merge: templateOnly('object', (lowering, { args }) => {
     // sprig's merge skips 0, false and "", and changes its argument.
     const result = lowering.declare(dict());
     for (const map of args) {
@@ -38,13 +38,13 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<CollectionFn, FunctionDescrip
     }
     return result;
   }),
-  deepMerge: giving('object', (lowering, { args }) => {
+  deepMerge: templateOnly('object', (lowering, { args }) => {
     const result = lowering.declare(dict());
     for (const map of args) lowering.run(DEEP_MERGE, apply('list', result, checkedCollection(lowering, map, 'dict')));
     return result;
   }),
-  concat: giving('array', (lowering, { args }) => concat(...args.map((arg) => orEmpty(lowering, arg, 'list')))),
-  flatten: giving('array', (lowering, call) => {
+  concat: templateOnly('array', (lowering, { args }) => concat(...args.map((arg) => orEmpty(lowering, arg, 'list')))),
+  flatten: templateOnly('array', (lowering, call) => {
     const result = lowering.declare(apply('list'));
     const lists = lowering.collection(argument(call, 0));
     lowering.out.range([], lists, () => lowering.out.assign(result, concat(result, variable('.'))));
@@ -56,22 +56,22 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<CollectionFn, FunctionDescrip
     template: (lowering, call) => apply('len', orEmpty(lowering, argument(call, 0), 'list')),
     cel: { isCompound: false, print: (cel, call) => `size(${cel.orElse(argument(call, 0), '[]')})` },
   },
-  get: giving('varies', (lowering, call) => {
+  get: templateOnly('varies', (lowering, call) => {
     const [map, key] = [argument(call, 0), argument(call, 1)];
     const fixed = literalText(key);
     if (fixed !== undefined && !lowering.shapeOf(map)?.nullable) return select(lowering.lower(map), fixed);
     return apply('index', orEmpty(lowering, map, 'dict'), lowering.lower(key));
   }),
-  first: giving('varies', (lowering, call) => apply('first', orEmpty(lowering, argument(call, 0), 'list'))),
-  keys: giving('array', (lowering, call) =>
+  first: templateOnly('varies', (lowering, call) => apply('first', orEmpty(lowering, argument(call, 0), 'list'))),
+  keys: templateOnly('array', (lowering, call) =>
     apply('sortAlpha', apply('keys', orEmpty(lowering, argument(call, 0), 'dict'))),
   ),
-  entries: giving('array', (lowering, call) => {
+  entries: templateOnly('array', (lowering, call) => {
     const result = lowering.declare(apply('list'));
     eachEntry(lowering, argument(call, 0), (key, value) =>
       lowering.out.assign(result, apply('append', result, dict({ key, value }))),
     );
     return result;
   }),
-  sort: giving('array', (lowering, call) => apply('sortAlpha', orEmpty(lowering, argument(call, 0), 'list'))),
+  sort: templateOnly('array', (lowering, call) => apply('sortAlpha', orEmpty(lowering, argument(call, 0), 'list'))),
 };

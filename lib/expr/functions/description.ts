@@ -68,7 +68,7 @@ export interface CelPrinter {
 }
 
 /** A function that can fail, and that CEL does not have. */
-export const giving = (result: FunctionDescription['result'], template: ToTemplate): FunctionDescription => ({
+export const templateOnly = (result: FunctionDescription['result'], template: ToTemplate): FunctionDescription => ({
   result,
   isTotal: false,
   template,

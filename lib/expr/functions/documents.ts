@@ -1,7 +1,7 @@
 import { apply, dict, select, type Variable, variable } from '../../go-template/tree';
 import { describe } from '../inspect';
 import { argument, type Call, type DocumentFn } from '../node';
-import { direct, type FunctionDescription, giving, type Lowering } from './description';
+import { direct, type FunctionDescription, templateOnly, type Lowering } from './description';
 import { CONFORM, YAML } from './document-templates';
 
 /** Parses and checks a text. Gives a map with the `value`, and with the paths of the fields that were `defaulted`. */
@@ -46,11 +46,11 @@ export function parsed(lowering: Lowering, call: Call): Variable {
   return document;
 }
 
-const parse = giving('varies', (lowering, call) => select(parsed(lowering, call), 'value'));
+const parse = templateOnly('varies', (lowering, call) => select(parsed(lowering, call), 'value'));
 
 export const DOCUMENT_FUNCTIONS: Readonly<Record<DocumentFn, FunctionDescription>> = {
-  json: giving('string', direct('toRawJson')),
-  yaml: giving('string', (lowering, call) => lowering.include(YAML, lowering.lower(argument(call, 0)))),
+  json: templateOnly('string', direct('toRawJson')),
+  yaml: templateOnly('string', (lowering, call) => lowering.include(YAML, lowering.lower(argument(call, 0)))),
   parseJson: parse,
   parseYaml: parse,
 };

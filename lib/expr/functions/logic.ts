@@ -1,7 +1,7 @@
 import { apply, type Code, code, isNil, isNotNil, negated } from '../../go-template/tree';
 import { describe } from '../inspect';
 import { argument, type LogicFn, type Ref } from '../node';
-import { type CelForm, direct, type FunctionDescription, giving, operator, type ToTemplate } from './description';
+import { type CelForm, direct, type FunctionDescription, templateOnly, operator, type ToTemplate } from './description';
 
 /** `and` and `or` stop early, and so must the statements that their later arguments need. */
 const shortCircuit =
@@ -104,7 +104,7 @@ export const LOGIC_FUNCTIONS: Readonly<Record<LogicFn, FunctionDescription>> = {
     },
   },
   // Whatever holds it waits until the value is there, so by now it is.
-  waitFor: giving('varies', (lowering, call) => lowering.lower(argument(call, 0))),
+  waitFor: templateOnly('varies', (lowering, call) => lowering.lower(argument(call, 0))),
   require: {
     result: 'varies',
     isTotal: false,

@@ -2,7 +2,7 @@ import { dict } from '../../go-template/tree';
 import { describe } from '../inspect';
 import { argument, type NetworkFn } from '../node';
 import { checkedInteger } from './arguments';
-import { type FunctionDescription, giving, type NamedTemplate } from './description';
+import { type FunctionDescription, templateOnly, type NamedTemplate } from './description';
 
 const OCTET = '(25[0-5]|2[0-4][0-9]|[01]?[0-9]?[0-9])';
 export const IPV4_RANGE = `^(${OCTET}[.]){3}${OCTET}/(3[0-2]|[0-2]?[0-9])$`;
@@ -43,7 +43,7 @@ const CIDR: NamedTemplate = {
   uses: [{ name: 'cidrFault', text: '{{- fail (printf "%s %s.%s" (first .).call (last .) (first .).got) }}' }],
 };
 
-const part = giving('string', (lowering, call) => {
+const part = templateOnly('string', (lowering, call) => {
   const cidr = lowering.lower(argument(call, 0));
   const numbers = call.args.slice(1).map((arg) => checkedInteger(lowering, arg));
   const fields = {

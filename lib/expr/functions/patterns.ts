@@ -1,6 +1,6 @@
 import { apply } from '../../go-template/tree';
 import { argument, literalNumber, literalText, type PatternFn } from '../node';
-import { type FunctionDescription, giving, subjectLast } from './description';
+import { type FunctionDescription, templateOnly, subjectLast } from './description';
 
 /** A pattern that matches the whole of any text in which this one is found, and has the same groups. */
 export const spanning = (pattern: string) => `\\A(?s:.*?)(?:${pattern})(?s:.*)`;
@@ -15,7 +15,7 @@ export const PATTERN_FUNCTIONS: Readonly<Record<PatternFn, FunctionDescription>>
       print: (cel, call) => `${cel.operand(argument(call, 0))}.matches(${cel.print(argument(call, 1))})`,
     },
   },
-  regexFind: giving('string', (lowering, call) => {
+  regexFind: templateOnly('string', (lowering, call) => {
     const text = lowering.once(argument(call, 0));
     const [pattern = '', group = 0] = [literalText(call.args[1]), literalNumber(call.args[2])];
     // sprig finds "" where there is no match, and gives a group only in a replacement.
@@ -27,7 +27,7 @@ export const PATTERN_FUNCTIONS: Readonly<Record<PatternFn, FunctionDescription>>
     lowering.out.if(apply('regexMatch', pattern, text), () => lowering.out.assign(result, found));
     return result;
   }),
-  regexReplace: giving('string', (lowering, call) => {
+  regexReplace: templateOnly('string', (lowering, call) => {
     const [text, pattern, replacement] = [argument(call, 0), argument(call, 1), argument(call, 2)];
     const replace = replacement.kind === 'literal' ? 'regexReplaceAll' : 'regexReplaceAllLiteral';
     return apply(replace, ...[pattern, text, replacement].map((arg) => lowering.lower(arg)));

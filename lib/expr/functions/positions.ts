@@ -1,7 +1,7 @@
 import { apply, type Code, dict } from '../../go-template/tree';
 import { argument, type Call, type Node, type PositionFn } from '../node';
 import { checkedCollection, checkedCount, checkedInteger } from './arguments';
-import { type FunctionDescription, giving, type Lowering } from './description';
+import { type FunctionDescription, templateOnly, type Lowering } from './description';
 
 export const LONGEST_RANGE = 1000;
 
@@ -26,7 +26,7 @@ export function sliced(lowering: Lowering, list: Code, { args }: Call): Code {
 const listOf = (lowering: Lowering, call: Call) => checkedCollection(lowering, argument(call, 0), 'list');
 
 export const POSITION_FUNCTIONS: Readonly<Record<PositionFn, FunctionDescription>> = {
-  at: giving('varies', (lowering, call) => {
+  at: templateOnly('varies', (lowering, call) => {
     const list = listOf(lowering, call);
     const counted = fromStart(lowering, list, argument(call, 1));
     const position = counted.kind === 'constant' ? counted : lowering.declare(counted);
@@ -35,11 +35,11 @@ export const POSITION_FUNCTIONS: Readonly<Record<PositionFn, FunctionDescription
     lowering.out.if(isInside, () => lowering.out.assign(result, apply('index', list, position)));
     return result;
   }),
-  slice: giving('array', (lowering, call) => sliced(lowering, listOf(lowering, call), call)),
-  range: giving('array', (lowering, call) =>
+  slice: templateOnly('array', (lowering, call) => sliced(lowering, listOf(lowering, call), call)),
+  range: templateOnly('array', (lowering, call) =>
     apply('until', apply('int', checkedCount(lowering, argument(call, 0), 'range() takes a count', LONGEST_RANGE))),
   ),
-  indexed: giving('array', (lowering, call) => {
+  indexed: templateOnly('array', (lowering, call) => {
     const list = listOf(lowering, call);
     const result = lowering.declare(apply('list'));
     const [index, value] = [lowering.reserve('index'), lowering.reserve('item')];

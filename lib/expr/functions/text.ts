@@ -2,13 +2,13 @@ import { apply, type Code, code, negated } from '../../go-template/tree';
 import { describe } from '../inspect';
 import { argument, type TextFn } from '../node';
 import { checkedCount } from './arguments';
-import { direct, type FunctionDescription, giving, subjectLast, type ToTemplate } from './description';
+import { direct, type FunctionDescription, templateOnly, subjectLast, type ToTemplate } from './description';
 import { FIT_NAME, HASHED_NAME } from './name-templates';
 import { sliced } from './positions';
 
 export const LONGEST_PADDING = 1000;
 
-const text = (template: ToTemplate) => giving('string', template);
+const text = (template: ToTemplate) => templateOnly('string', template);
 
 // Go's len and sprig's substr count bytes.
 const characters = (value: Code) => apply('splitList', '', value);
@@ -50,7 +50,7 @@ export const TEXT_FUNCTIONS: Readonly<Record<TextFn, FunctionDescription>> = {
     cel: 'none',
   },
   join: text(subjectLast('join')),
-  split: giving('array', subjectLast('splitList')),
+  split: templateOnly('array', subjectLast('splitList')),
   lower: text(direct('lower')),
   upper: text(direct('upper')),
   replace: text(subjectLast('replace')),

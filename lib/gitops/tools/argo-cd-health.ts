@@ -1,6 +1,6 @@
 import { xrdKind } from '../../kubernetes/crossplane-kinds';
+import { at } from '../../kubernetes/fields';
 import { groupKind, groupOf } from '../../kubernetes/manifest';
-import { at } from '../fields';
 import { COMPOSITE, type Health } from '../health';
 import type { Stage } from '../stages';
 
@@ -15,7 +15,7 @@ const secondsAgo = (seconds: number) => `${OS}.date("!%Y-%m-%dT%H:%M:%SZ", ${OS}
  * A wave ends only on Healthy or Degraded, and no commit is synced until it does. So nothing stays Progressing for longer
  * than this after it was last changed.
  */
-function patience(seconds: number): string {
+function deadlineScript(seconds: number): string {
   return `local changed = obj.metadata.creationTimestamp or ""
 for _, entry in ipairs(obj.metadata.managedFields or {}) do
   if entry.subresource == nil and (entry.time or "") > changed then
@@ -65,8 +65,8 @@ return { status = "Healthy" }
 }
 
 /** Argo CD's health script for a kind that has conditions. */
-export function healthLua(health: Health, seconds: number): string {
-  return patience(seconds) + conditionScript(health);
+function healthLua(health: Health, seconds: number): string {
+  return deadlineScript(seconds) + conditionScript(health);
 }
 
 // Argo CD gives an Application no health of its own, so the packages' wave would not wait for Crossplane's chart.
@@ -99,7 +99,7 @@ export function healthScripts(stages: readonly Stage[], seconds: number): Record
   for (const { manifest, health } of stages.flatMap(({ objects }) => objects)) {
     const key = `${groupOf(manifest.apiVersion)}_${manifest.kind}`;
     if (groupKind(manifest) === xrdKind) {
-      const kind = `${String(at(manifest, 'spec', 'group'))}_${String(at(manifest, 'spec', 'names', 'kind'))}`;
+      const kind = `${String(at(manifest, 'spec.group'))}_${String(at(manifest, 'spec.names.kind'))}`;
       byKind.set(kind, healthLua(COMPOSITE, seconds));
     }
     if (byKind.has(key)) continue;

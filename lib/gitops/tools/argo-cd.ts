@@ -3,11 +3,11 @@ import { Yaml } from 'cdk8s';
 import type { Files } from '../../crossplane/plane-output';
 import { ARGO_CD_KEEP, SYNC_OPTIONS, syncOptions } from '../../crossplane/pruning';
 import { groupOf, type ObjectManifest } from '../../kubernetes/manifest';
-import { annotated } from '../fields';
 import { type ArgoCdGitOpsProps, healthSeconds } from '../gitops-props';
-import { patient, stamped } from '../smoke-job';
+import { awaitingReady, withAppDigest } from '../smoke-job';
 import { stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged } from '../stages';
+import { annotated } from './annotated';
 import { healthScripts } from './argo-cd-health';
 
 export const ARGO_CD_REQUIREMENTS = `- Argo CD 3.2 or later, which has \`retry.refresh\`, on this control plane
@@ -58,7 +58,7 @@ export function argoCdFiles(stages: readonly Stage[], options: ArgoCdGitOpsProps
   const write = (object: Staged, stage: Stage) => {
     const manifest = adapt(object, stage.name === 'smoke-test' ? smokeWave : waveOf(object, stage));
     if (!isSmokeJob(object, stage)) return manifest;
-    return annotated(patient(stamped(manifest, stages)), { [SYNC_OPTIONS]: 'Force=true,Replace=true' });
+    return annotated(awaitingReady(withAppDigest(manifest, stages)), { [SYNC_OPTIONS]: 'Force=true,Replace=true' });
   };
   return {
     ...stageFiles(stages, write),

@@ -10,12 +10,12 @@ import type { Files } from '../../crossplane/plane-output';
 import { FLUX_KEEP } from '../../crossplane/pruning';
 import { compositionKind, xrdKind } from '../../kubernetes/crossplane-kinds';
 import { groupKind, type ObjectManifest } from '../../kubernetes/manifest';
-import { annotated } from '../fields';
 import { type FluxGitOpsProps, healthSeconds } from '../gitops-props';
 import { healthCel } from '../health';
-import { stamped } from '../smoke-job';
+import { withAppDigest } from '../smoke-job';
 import { fileName, stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged } from '../stages';
+import { annotated } from './annotated';
 import { SOURCE_KINDS } from './flux-sources';
 
 export const FLUX_REQUIREMENTS = '- Flux 2.7 or later, which has `readyExpr`. Its controllers need no other setting';
@@ -70,7 +70,7 @@ function adapt(object: Staged, stage: Stage, stages: readonly Stage[]): ObjectMa
   const code =
     [compositionKind, xrdKind].includes(groupKind(manifest)) ||
     (stage.name === 'packages' && manifest.kind === 'ConfigMap');
-  return annotated(job ? stamped(manifest, stages) : manifest, {
+  return annotated(job ? withAppDigest(manifest, stages) : manifest, {
     ...(protect && { ...FLUX_KEEP, ...manifest.metadata.annotations }),
     // Substitution would blank every ${NAME} in a template, a script or a KCL module.
     'kustomize.toolkit.fluxcd.io/substitute': code || job ? 'disabled' : undefined,

@@ -1,8 +1,8 @@
 import type { Files, Synthesised, SynthFinding } from '../../crossplane/plane-output';
 import type { ObjectManifest } from '../../kubernetes/manifest';
-import { annotated } from '../fields';
 import { stageFiles } from '../stage-files';
 import { isSmokeJob, type Stage, type Staged, STAGES } from '../stages';
+import { annotated } from './annotated';
 
 /**
  * Templates that Helm renders back to the manifests. A release cannot wait for a CRD, so the value `lastStage` lets the

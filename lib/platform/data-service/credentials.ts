@@ -51,6 +51,7 @@ interface Site {
   readonly passwordRotation: () => Expr<number | undefined> | undefined;
 }
 
+/** Where `renewOn()` records its last value. platform/ sees only the public API, which does not export the name. */
 const RENEWED_ON = 'cdk8s-crossplane/renewed-on';
 
 /** The Secret that applications log in with. Only `credentials()` makes one, so it has the same keys on every backing. */

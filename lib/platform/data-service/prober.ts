@@ -42,7 +42,7 @@ type Progress = Expr<{ availableReplicas?: number; conditions?: { reason?: strin
 const isLoggedIn = (status: Progress) => gte(orElse(status.availableReplicas, 0), 1);
 
 /** A pod that is starting is unready too. It has had its chance once its rollout has ended, well or at the deadline. */
-const hasHadItsChance = (status: Progress) =>
+const hasRolloutEnded = (status: Progress) =>
   some(optional(status.conditions), ({ reason }) =>
     or(eq(reason, 'NewReplicaSetAvailable'), eq(reason, 'ProgressDeadlineExceeded')),
   );
@@ -51,7 +51,7 @@ const LOGS_IN = Readiness.rule<Pick<Deployment, 'status'>>(
   ({ status }) => isLoggedIn(status),
   ({ status }) =>
     when(
-      hasHadItsChance(status),
+      hasRolloutEnded(status),
       'it cannot log in with the password in the Secret, which may have been changed in the database',
       'it has not logged in yet',
     ),
@@ -125,7 +125,7 @@ function reportLogin(
 ): void {
   const { status } = prober.observed;
   const isUp = servers.length === 1 ? servers[0].ready : and(...servers.map((one) => one.ready));
-  const hasFailed = and(hasHadItsChance(status), not(isLoggedIn(status)));
+  const hasFailed = and(hasRolloutEnded(status), not(isLoggedIn(status)));
   composition.condition('LoginWorks', {
     status: prober.ready,
     reason: when(

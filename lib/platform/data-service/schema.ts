@@ -6,8 +6,16 @@ export const POSTGRES_VERSIONS = ['15', '16', '17', '18'] as const;
 
 // The clouds' names are here too, so that a spec that works on one backing works on all.
 const RESERVED = [
-  ...['postgres', 'template0', 'template1', 'public', 'none'],
-  ...['azure_maintenance', 'azure_sys', 'cloudsqladmin', 'rdsadmin', 'streaming_replica'],
+  'postgres',
+  'template0',
+  'template1',
+  'public',
+  'none',
+  'azure_maintenance',
+  'azure_sys',
+  'cloudsqladmin',
+  'rdsadmin',
+  'streaming_replica',
 ];
 
 export const redisFields = {

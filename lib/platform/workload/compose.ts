@@ -30,7 +30,7 @@ export interface WorkloadResources {
 const CHECKSUM = 'cdk8s-crossplane/config-checksum';
 
 /** Only the first XR of a namespace can come before it. To wait would cost every XR a round of passes. */
-const AT_ONCE = { awaitNamespace: false };
+const WITHOUT_NAMESPACE_WAIT = { awaitNamespace: false };
 
 export function composeWorkload(
   destination: Destination,
@@ -50,7 +50,7 @@ export function composeWorkload(
       data: spec.env,
     },
     // A watch copies every ConfigMap of the target into the provider, once a namespace. Running pods do not read this one.
-    { ...AT_ONCE, watch: false },
+    { ...WITHOUT_NAMESPACE_WAIT, watch: false },
   );
   const fromConfig = [{ configMapRef: { name: config.name } }];
   const fromOthers = pod.all('envFrom');
@@ -96,7 +96,7 @@ export function composeWorkload(
       metadata: { name, labels },
       spec: { selector, ports: [{ name: 'http', port: spec.port, targetPort: 'http' }] },
     },
-    { ...AT_ONCE, when: listens },
+    { ...WITHOUT_NAMESPACE_WAIT, when: listens },
   );
 
   const autoscaler = destination.resource(

@@ -13,7 +13,7 @@ import {
 import type { Destination } from '../destination';
 import type { DataServiceStatus } from '../data-service/schema';
 
-type Whereabouts = Pick<DataServiceStatus, 'secretName' | 'secretVersion' | 'secretVersionFrom'>;
+type SecretLocation = Pick<DataServiceStatus, 'secretName' | 'secretVersion' | 'secretVersionFrom'>;
 
 /** The data services of one kind that a Workload uses. */
 interface Bindings {
@@ -36,7 +36,7 @@ export function secretVersions(
   const versions = bindings.map(({ kind, used }) => {
     const key = `login-${kind.kind.toLowerCase()}`;
     const loop = scope.forEach(used, { key: (one) => one.prefix }, (each, { prefix, name }) => {
-      const service = each.lookUp<unknown, Whereabouts>(key, kind, {
+      const service = each.lookUp<unknown, SecretLocation>(key, kind, {
         name,
         optional: true,
         readiness: Readiness.successfulCreate(),

@@ -1,5 +1,5 @@
 import type { NamedTemplate } from '../../../expr/functions/description';
-import { EXTERNAL_NAME } from '../../annotations';
+import { externalNameAnnotation } from '../../../kubernetes/crossplane-kinds';
 import { ADOPTED, REVISION } from '../../stored/annotations';
 import { REVISION_CODE } from '../../stored/revision';
 import { CONDITION } from './readiness';
@@ -31,7 +31,7 @@ export const ADOPT: NamedTemplate = {
   uses: [AWAIT, CONDITION],
   text: `{{- $it := first . }}
 {{- with $wanted := or (last .) (dig "metadata" "annotations" "${ADOPTED}" "" $it.observed) }}
-  {{- $has := dig "metadata" "annotations" "${EXTERNAL_NAME}" "" $it.observed }}
+  {{- $has := dig "metadata" "annotations" "${externalNameAnnotation}" "" $it.observed }}
   {{- $onlyObserves := or (not $it.observed) (eq (toJson $it.observed.spec.managementPolicies) "[\\"Observe\\"]") }}
   {{- $isFound := and (eq $has $wanted) (or (not $onlyObserves) (not (include "condition" (list $it.observed "Synced")))) }}
   {{- $why := printf "you to delete it, since it manages %q and so cannot adopt %q" $has $wanted }}

@@ -1,6 +1,6 @@
 import { sortTexts } from '../go/bytes';
 import { fn, type FunctionTable, variadic, withMust } from '../go/signature';
-import { deepEqual, isList, kindOf, likewise, type List, nil, strings, truthy, typed, typeOf } from '../go/values';
+import { deepEqual, isList, kindOf, withTypeOf, type List, nil, strings, truthy, typed, typeOf } from '../go/values';
 import type { Value } from '../go/values';
 import { raise, spend } from '../session';
 import { toInteger } from './maths';
@@ -24,7 +24,7 @@ function slice(value: Value, ...bounds: Value[]): Value {
   if (list.length === 0) return null;
   const [start = 0, end = list.length] = bounds.map((bound) => Number(toInteger(bound)));
   if (start < 0 || end < start || end > list.length) raise('reflect.Value.Slice: slice index out of bounds');
-  return likewise(list, list.slice(start, end));
+  return withTypeOf(list, list.slice(start, end));
 }
 
 function chunk(count: bigint, value: Value): Value {

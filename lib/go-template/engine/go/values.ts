@@ -30,7 +30,7 @@ const { isInteger, isSafeInteger } = Number;
 const isArray: (value: unknown) => boolean = Array.isArray;
 const Big = BigInt;
 
-export class Float {
+class Float {
   constructor(readonly value: number) {}
 }
 
@@ -190,15 +190,15 @@ export function deepEqual(a: Value, b: Value): boolean {
 export function deepCopy(value: Value): Value {
   if (typeof value !== 'object' || value === null) return value;
   spend(1);
-  if (isList(value)) return likewise(value, value.map(deepCopy));
+  if (isList(value)) return withTypeOf(value, value.map(deepCopy));
   if (!isDict(value)) return value;
   const copy = newDict();
   for (const key of keysOf(value)) copy[key] = deepCopy(value[key]);
-  return likewise(value, copy);
+  return withTypeOf(value, copy);
 }
 
 /** Gives `copy` the Go type of `original`. */
-export function likewise<T extends List | Dict>(original: T, copy: T): T {
+export function withTypeOf<T extends List | Dict>(original: T, copy: T): T {
   if (original[TYPE]) copy[TYPE] = original[TYPE];
   return original[NIL] ? nil(copy) : copy;
 }

@@ -5,7 +5,7 @@ import { and, type Expr, first, gte, isPresent, not, orElse, split, str, when } 
 import type { Composed } from '../../composed';
 import type { NoFields } from '../engine';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
-import { assertNoDowngrade, assertNotLower, onlyUpwards } from './limits';
+import { assertNoDowngrade, assertNotLower, refusingDecreases } from './limits';
 import { chosenPassword } from './password';
 import { awsSettings, postgresSettings, postgresValues } from './settings';
 
@@ -31,7 +31,7 @@ const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresS
     medium: { instanceClass: 'db.m7g.large', storageGb: 64, highAvailability: true },
     large: { instanceClass: 'db.m7g.xlarge', storageGb: 128, highAvailability: true },
   },
-  ...onlyUpwards('storageGb'),
+  ...refusingDecreases('storageGb'),
   compose(context) {
     const { composition, spec, values, providerConfigRef, retain } = context;
     const password = chosenPassword(context);

@@ -8,7 +8,7 @@ import type { Composed } from '../../composed';
 import type { NoFields } from '../engine';
 import { type AzureResources, composeResourceGroup } from './azure-resource-group';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
-import { assertNoDowngrade, assertNotLower, onlyUpwards } from './limits';
+import { assertNoDowngrade, assertNotLower, refusingDecreases } from './limits';
 import { chosenPassword } from './password';
 import { azureSettings, postgresSettings, postgresValues, setting } from './settings';
 
@@ -86,7 +86,7 @@ const service: CloudService<'postgres', typeof azurePostgresSettings, AzurePostg
     medium: { skuName: 'GP_Standard_D2ds_v5', storageMb: 65536, highAvailability: true },
     large: { skuName: 'GP_Standard_D4ds_v5', storageMb: 131072, highAvailability: true },
   },
-  ...onlyUpwards('storageMb'),
+  ...refusingDecreases('storageMb'),
   compose(context) {
     const { composition, spec, values, providerConfigRef, retain } = context;
     const { resourceGroup, resourceGroupName } = composeResourceGroup(context);

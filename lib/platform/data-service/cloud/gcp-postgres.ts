@@ -7,7 +7,7 @@ import { min, str, subtract, trimPrefix, when } from '../../../core';
 import type { Composed } from '../../composed';
 import type { NoFields } from '../engine';
 import { CloudBacking, type CloudBackingProps, type CloudService } from './cloud-backing';
-import { assertNoDowngrade, assertNotLower, onlyUpwards } from './limits';
+import { assertNoDowngrade, assertNotLower, refusingDecreases } from './limits';
 import { chosenPassword } from './password';
 import { gcpSettings, postgresSettings, postgresValues } from './settings';
 
@@ -36,7 +36,7 @@ const service: CloudService<'postgres', typeof gcpPostgresSettings, GcpPostgresS
     medium: { tier: 'db-custom-2-7680', storageGb: 64, highAvailability: true },
     large: { tier: 'db-custom-4-15360', storageGb: 128, highAvailability: true },
   },
-  ...onlyUpwards('storageGb'),
+  ...refusingDecreases('storageGb'),
   compose(context) {
     const { composition, spec, values, providerConfigRef, retain } = context;
     const password = chosenPassword(context);

@@ -2,7 +2,7 @@ import { type CompositionScope, eq, type Expr, gte, ifPresent, optional, str, to
 import { NO_DOWNGRADE } from '../edits';
 
 /** On every cloud, PostgreSQL's version and storage can only go up. */
-export function onlyUpwards<TColumn extends string>(storage: TColumn) {
+export function refusingDecreases<TColumn extends string>(storage: TColumn) {
   return {
     refuseVersion: NO_DOWNGRADE,
     refuseResize: (from: Record<TColumn, number>, to: Record<TColumn, number>) =>

@@ -8,7 +8,7 @@ import { pythonCompiler } from './python-compiler';
 const KEPT = 500;
 
 /** Makes one call at a time, and none that it has made lately. */
-function sparing(compile: Compiler): Compiler {
+function queuedAndCached(compile: Compiler): Compiler {
   const outcomes = new Map<string, Promise<Outcome>>();
   let last: Promise<unknown> = Promise.resolve();
   return (job) => {
@@ -31,7 +31,7 @@ export function findCompiler(): Compiler {
   const named = process.env.KCL_PYTHON ?? '';
   if (!compilers.has(named)) {
     const found = named ? pythonCompiler(named) : (pythonCompiler('python3') ?? commandCompiler());
-    compilers.set(named, found && sparing(found));
+    compilers.set(named, found && queuedAndCached(found));
   }
   const compiler = compilers.get(named);
   if (compiler) return compiler;

@@ -17,7 +17,7 @@ export interface Program {
   readonly digest: string;
 }
 
-export const USE_THE_FUNCTION = 'Start function-kcl with --insecure, and pass --function function-kcl=HOST:PORT.';
+const USE_THE_FUNCTION = 'Start function-kcl with --insecure, and pass --function function-kcl=HOST:PORT.';
 
 const IMPORT = /^[^\S\n]*import\b[\s\\]*(\.*)([\w$.]+)/gm;
 const isCode = (path: string) => path.endsWith('.k') && !path.endsWith('_test.k');
