@@ -15,7 +15,8 @@ export const pairs =
   };
 
 export function functionFlag(): Option {
-  const help = 'the address of a running function, for a pipeline step that is not built in; may be repeated';
+  const help =
+    'the address of a running function, for a pipeline step that this command cannot run by itself; may be repeated';
   return new Option('--function <name=host:port>', help).argParser(
     pairs('NAME=HOST:PORT, such as function-kcl=localhost:9443'),
   );
@@ -37,7 +38,7 @@ export function formatFlag(...more: string[]): Option {
 
 /** The end of a command's help. */
 export function exitCodes(failure: string): string {
-  return `\nExit codes:\n  1  ${failure}\n  2  input that cannot be used`;
+  return `\nExit codes:\n  1  ${failure}\n  2  the arguments or the input cannot be used`;
 }
 
 export function crdsFlag(): Option {

@@ -82,7 +82,8 @@ export class Builder {
     const stray = outside && this.outerApp.node.findAll().find((one) => !outside.has(one));
     if (stray) {
       throw new MarkerError(
-        `build made ${stray.node.path} in the wrong scope. Give it build's first argument as its scope, or make it outside build.`,
+        `build made ${stray.node.path} in the wrong scope. ` +
+          'Use the chart that build is given as its scope, or make it outside build.',
       );
     }
 

@@ -48,13 +48,17 @@ export class ComposedChart extends Construct {
     super(scope, id);
     const { previousKeys = [] } = props;
     if (previousKeys.some((one: unknown) => typeof one !== 'string' || one === '')) {
-      this.refuse("previousKeys takes the chart's earlier ids, as plain text. Give an object's own keys in objects.");
+      this.refuse(
+        "previousKeys takes the chart's earlier ids, as plain text. " +
+          'To give the earlier keys of one object, set its previousKeys in the objects option.',
+      );
     }
     // It is in selectors, which cannot be changed.
     this.markers = new Markers(instanceName(placementOf(this), previousKeys[0] ?? id));
     const builder = new Builder(props.build, this.markers, this.namespace(), App.of(this));
     const built = verifiedObjects(builder, this.node.path);
-    if (built.length === 0) this.refuse('build made no objects. Give its first argument to constructs as their scope.');
+    if (built.length === 0)
+      this.refuse('build made no objects. Create constructs in it, with the chart that it is given as their scope.');
 
     const labelled = instanceLabeller(
       built.map(({ manifest }) => manifest),

@@ -25,7 +25,7 @@ const subject = ({ id, manifest }: BuiltObject) => `the ${manifest.kind} "${id}"
 
 function workaround(id = '<id>'): string {
   return (
-    'Do that work in an expression, as in text(lower(x)) or text(json(x)), or rule the value out in the schema. ' +
+    'Do that work in an expression, as in text(lower(x)) or text(json(x)), or forbid that value in the schema. ' +
     `Or give the construct a fixed value, and set the field with resource('${id}').patch().`
   );
 }
@@ -50,7 +50,9 @@ function firstRun(builder: Builder, where: string): BuiltObject[] {
     const quoted = markers.within(messageOf(cause)).filter(({ type }) => type === 'value');
     const suspects = listed(builder, quoted.length > 0 ? quoted : requested);
     const hint =
-      suspects && ` A construct cannot check or parse ${suspects}, of which it has only a marker. ${workaround()}`;
+      suspects &&
+      ` A construct cannot check or parse ${suspects}, because it is given only a marker in place of the value. ` +
+        workaround();
     throw new Error(`${where}: build failed: ${markers.explain(messageOf(cause))}.${hint}`, { cause });
   }
 }
@@ -81,7 +83,7 @@ function droppedMarker(builder: Builder, objects: readonly BuiltObject[]): strin
   if (dropped.length === 0) return undefined;
   return (
     `${listed(builder, dropped)} reaches no object: a construct dropped it, or only tested it. Remove it, or set the field with ` +
-    "resource('<id>').patch(). To switch an object on and off, give it the when option in objects."
+    "resource('<id>').patch(). To switch an object on and off, set its when in the objects option."
   );
 }
 
@@ -109,15 +111,16 @@ class Prober {
     const unstable = together.isThrown ? undefined : this.faultWith(new Map());
     if (unstable) {
       return (
-        `build gives another result each time: ${unstable.effect}. Give that a fixed value, or for a password, ` +
-        'text(generateSecret()).'
+        `build gives a different result each time: ${unstable.effect}. ` +
+        'Give that field a fixed value or, for a password, use text(generateSecret()).'
       );
     }
     for (const [marker, probe] of all) {
       const fault = this.faultWith(new Map([[marker, probe]]));
       if (!fault || (fault.isThrown && probe.mayBeRejected)) continue;
       return (
-        `a construct changes ${listed(this.builder, [marker])}, or decides something by it, and it has only a marker for that. ` +
+        `a construct changes ${listed(this.builder, [marker])}, or decides something by it, but it is given only a ` +
+        'marker in place of the value. ' +
         `When it is ${brief(probe.value).replace(/(.)\1{8,}.*/, '$1$1$1..."')}, ${fault.effect}. ${workaround(fault.id)}`
       );
     }

@@ -271,7 +271,11 @@ export class Composition<
   }
 
   private change(where: string): void {
-    if (this.stepsOnly) throw new Error(`${where}: this needs the typed step. Remove stepsOnly, or do it in a step.`);
+    if (this.stepsOnly)
+      throw new Error(
+        `${where}: this needs the typed step, which stepsOnly leaves out. ` +
+          'Remove stepsOnly, or do this in a step of your own.',
+      );
     this.compiled = undefined;
   }
 }

@@ -31,7 +31,8 @@ export function checkBody(kind: KindName, body: ObjectNode, where: string): void
         /^(cdk8s-crossplane\/(revision|inputs|absences|round|adopted)$|gotemplating\.fn\.crossplane\.io\/)/.test(key)
       ) {
         throw refuse(
-          `the library writes "${key}" itself. Remove it; the key and the readiness option say those things.`,
+          `the library writes "${key}" itself. Remove it. ` +
+            "To set the key or the readiness, use the resource's key and its readiness option.",
         );
       }
       if ((shapeOf(value)?.type ?? 'string') !== 'string') {

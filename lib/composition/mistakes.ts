@@ -59,8 +59,9 @@ export function leakingKeys(xrd: Xrd, model: Model): string[] {
       .filter(([key, kind]) => (theirs.get(key) ?? kind) !== kind)
       .map(
         ([key, kind]) =>
-          `the key "${key}" is a ${kind} here and a ${theirs.get(key) ?? ''} in ${other.where}, so an XR that switches ` +
-          'would leave one behind. Choose another key, or set immutableComposition on the Xrd.',
+          `the key "${key}" is a ${kind} here and a ${theirs.get(key) ?? ''} in ${other.where}, so an XR that ` +
+          'switches composition would leave one behind. ' +
+          'Choose another key, or set immutableComposition on the Xrd.',
       );
   });
 }

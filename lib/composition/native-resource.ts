@@ -146,9 +146,13 @@ export class NativeResource<TBody, TStatus> extends ComposedResource<TBody, TSta
 
     const misplaced = MANAGED_OPTIONS.find((name) => kind.category !== 'managed' && options[name] !== undefined);
     if (misplaced)
-      throw new Error(`${this.node.path}: ${misplaced} is for managed resources, and this is a ${kind.kind}.`);
+      throw new Error(
+        `${this.node.path}: ${misplaced} is for managed resources, and this is a ${kind.kind}. Remove it.`,
+      );
     if (lateInitialize && options.unpin?.length) {
-      throw new Error(`${this.node.path}: the provider would pin those fields again. Add lateInitialize: false.`);
+      throw new Error(
+        `${this.node.path}: the provider would write the fields in unpin again. Add lateInitialize: false.`,
+      );
     }
 
     const entry = addResource(this, placementOf(this), { ...options, key, stem: key, kind, body });

@@ -61,14 +61,15 @@ export function addResource(scope: IConstruct, placement: Placement, draft: Reso
   const when = draft.when === undefined || draft.when === true ? undefined : condition(draft.when);
   if (rule.cel !== undefined && !carrier) {
     throw new Error(
-      `${where}: raw CEL is evaluated by provider-kubernetes, so only for a RemoteObject. Use Readiness.rule().`,
+      `${where}: raw CEL is evaluated by provider-kubernetes, so it works only for a RemoteObject. ` +
+        'Use Readiness.rule().',
     );
   }
 
   const adopt = draft.adopt === undefined ? undefined : toNode(draft.adopt);
   if (draft.finishFirst) checkFinishes(kind, body, replaceOnChange, where);
   if (adopt && replaceOnChange)
-    throw new Error(`${where}: what is replaced on change cannot adopt. Remove one of the two.`);
+    throw new Error(`${where}: a resource that is replaced on change cannot adopt. Remove adopt or replaceOnChange.`);
 
   const identity = [name, namespace, carrier?.target ?? ABSENT];
   for (const part of [...identity, ...previousKeys, adopt ?? ABSENT, when ?? ABSENT]) {
@@ -111,16 +112,19 @@ export function addResource(scope: IConstruct, placement: Placement, draft: Reso
 
 function previousKey(given: Operand<string>, replaceOnChange: boolean, where: string): Node {
   const key = typed(toNode(given), 'a previous key', 'string');
-  if (literalText(key) === '') throw new Error(`${where}: one of previousKeys is empty. Give the key that it had.`);
+  if (literalText(key) === '')
+    throw new Error(`${where}: one of previousKeys is empty. Give the key that the resource had.`);
   if (key.kind === 'literal' || key.kind === 'invalid') return key;
   if (mayWait(key)) {
     throw new Error(
-      `${where}: the previous key ${describe(key)} reads something that can be late. Make it from the XR and the loop's item.`,
+      `${where}: the previous key ${describe(key)} reads an observed or looked-up value, which can be late. ` +
+        "Make it from the XR and the loop's item.",
     );
   }
   if (replaceOnChange) {
     throw new Error(
-      `${where}: what is replaced on change has no one object to take over. Remove the computed previous key.`,
+      `${where}: a resource that is replaced on change cannot have a computed previous key, because its key ` +
+        'changes with its manifest. Remove that from previousKeys.',
     );
   }
   return key;

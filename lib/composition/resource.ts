@@ -51,7 +51,10 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   get lastSeen(): Expr<Observed<TBody, TStatus> | undefined> {
     const { entry, ledger } = this;
     if (entry.replaceOnChange || entry.previousKeys.length > 0) {
-      throw new Error(`${this.node.path}: lastSeen needs a resource that has only ever had one key. Read observed.`);
+      throw new Error(
+        `${this.node.path}: lastSeen needs a resource that has only ever had one key, so it cannot be used with ` +
+          'previousKeys or replaceOnChange. Read observed instead.',
+      );
     }
     const label = `${entry.key}.lastSeen`;
     const root = rootFor(
@@ -143,7 +146,8 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
     const { entry } = this;
     if (withCreatedValue(entry.body, segments(path), []) === entry.body || isSecretKind(entry.kind)) {
       throw new Error(
-        `${this.node.path}: ${path} cannot be kept. Name a field that the manifest spells out, outside a Secret.`,
+        `${this.node.path}: ${path} cannot be kept as created. ` +
+          'Name a field that is written out in the manifest of a resource other than a Secret.',
       );
     }
     entry.keptAsCreated.push(path);

@@ -31,7 +31,8 @@ export class StaticResource<TBody = unknown> extends Construct {
   constructor(scope: Construct, id: string, { kind, manifest, prerequisite = false }: StaticResourceProps<TBody>) {
     super(scope, id);
     const where = this.node.path;
-    if (findPlacement(this)) throw new Error(`${where}: a StaticResource belongs in a Chart. Here, use resource().`);
+    if (findPlacement(this))
+      throw new Error(`${where}: a StaticResource belongs in a Chart. In a Composition, use resource().`);
     refuseExpressions(manifest, where, 'has a value only in a Composition. Use resource() there.');
     const { name = id, namespace = Chart.of(this).namespace ?? 'default', ...rest } = manifest.metadata ?? {};
     if (!isValidName(name, nameRule(kind))) {

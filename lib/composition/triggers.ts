@@ -20,10 +20,15 @@ export function addRestart(entry: ResourceEntry, values: unknown): void {
 
 export function addRenewal(entry: ResourceEntry, value: unknown): void {
   if (!isSecretKind(entry.kind)) {
-    throw new Error(`${entry.where}: a ${entry.kind.kind} has no generated values. Call renewOn() on their Secret.`);
+    throw new Error(
+      `${entry.where}: a ${entry.kind.kind} has no generated values. Call renewOn() on the Secret that holds them.`,
+    );
   }
   if (entry.trigger)
-    throw new Error(`${entry.where}: renewOn() was called before. Join the two values with str\`...\`.`);
+    throw new Error(
+      `${entry.where}: renewOn() was called before on this Secret. ` +
+        `Call it once, and join the two values with str\`...\`.`,
+    );
   entry.trigger = { effect: 'renew', value: checked(entry, 'renewOn', value) };
 }
 

@@ -28,7 +28,8 @@ export interface UsageSide {
 export function addUsage(scope: Construct, placement: Placement, user: ResourceEntry, used: Dependency): void {
   if (used.type === 'loop') {
     throw new Error(
-      `${user.where}: orderDeletion needs a resource or a look-up. Give a loop to addDependency() without it.`,
+      `${user.where}: orderDeletion needs a resource or a look-up. ` +
+        'To depend on a loop, call addDependency() without orderDeletion.',
     );
   }
   addUsageOf(
@@ -94,7 +95,8 @@ function foundBy(entry: LookUpEntry, { xrd }: Placement, where: string): UsageSi
   const { key, kind, namespace } = entry;
   if (xrd.scope === 'Namespaced' && namespace.kind !== 'absent' && !isOwnNamespace(namespace)) {
     throw new Error(
-      `${where}: a namespaced XR cannot hold ${key}, which is in another namespace. Remove orderDeletion.`,
+      `${where}: a namespaced XR cannot delay the deletion of ${key}, which is in another namespace. ` +
+        'Remove orderDeletion.',
     );
   }
   const root = rootFor({ part: 'found', entry }, { kind: 'input', label: key });

@@ -126,7 +126,7 @@ export function byFlag(scope: IConstruct, args: readonly string[] = []): Record<
     args.map((arg) => {
       if (!arg.startsWith('-')) {
         throw new Error(
-          `${scope.node.path}: the argument "${arg}" is no flag. Write a flag and its value as --flag=value.`,
+          `${scope.node.path}: the argument "${arg}" is not a flag. Write a flag and its value as --flag=value.`,
         );
       }
       return [arg.replace(/=.*/s, '').replace(/^--no-/, '--'), arg];

@@ -27,7 +27,9 @@ export function checkSecretKey(scope: IConstruct, prop: string, { secretName, na
     );
   }
   if (key !== undefined && !/^[-._a-zA-Z0-9]{1,253}$/.test(key)) {
-    throw new Error(`${scope.node.path}: ${prop}.key is no key of a Secret. Use letters, digits, "-", "_" and ".".`);
+    throw new Error(
+      `${scope.node.path}: ${prop}.key is not a valid key for a Secret. Use letters, digits, "-", "_" and ".".`,
+    );
   }
   if (namespace !== undefined) dnsLabel(scope, `${prop}.namespace`, namespace);
 }

@@ -21,7 +21,7 @@ export function xrdNames(props: XrdProps, where: string): XrdNames {
   const { group, kind, scope = 'Namespaced', version = 'v1alpha1' } = props;
   const isDomain = typeof group === 'string' && isDnsSubdomain(group) && group.includes('.');
   demand(isDomain, 'group', group, 'Use a lower-case domain with a dot in it, such as "platform.example.org".');
-  demand(!/(^|\.)(k8s|kubernetes)\.io$/.test(group), 'group', group, 'Kubernetes keeps that domain. Use your own.');
+  demand(!/(^|\.)(k8s|kubernetes)\.io$/.test(group), 'group', group, 'Kubernetes reserves that domain. Use your own.');
   // Kubernetes takes more, and an API that exists must keep its kind. One that is imported comes with its plural.
   const pattern = props.plural === undefined ? /^[A-Z][A-Za-z0-9]{0,58}$/ : /^[a-z]([a-z0-9-]{0,57}[a-z0-9])?$/i;
   const isKind = typeof kind === 'string' && pattern.test(kind);

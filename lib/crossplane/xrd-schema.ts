@@ -66,7 +66,8 @@ export class XrdSchema {
     }
     if (annotationsOf(schema).immutable) {
       this.fail(
-        `${name} cannot be immutable as a whole, since Crossplane writes ${name}.${reserved}. Mark its fields.`,
+        `${name} cannot be immutable as a whole, since Crossplane writes ${name}.${reserved}. ` +
+          'Call immutable() on its fields instead.',
       );
     }
   }

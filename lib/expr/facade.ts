@@ -70,7 +70,7 @@ export function toNode(value: unknown): Node {
   if (!isPlainObject(value)) {
     return invalid(
       `a value of class ${value.constructor.name} cannot be part of a manifest. ` +
-        'Write plain JSON values in wire spelling, such as "500m" for a quantity.',
+        'Write plain JSON values as they appear in YAML, such as "500m" for a quantity.',
     );
   }
   return { kind: 'object', fields: new Map(Object.entries(value).map(([key, item]) => [key, toNode(item)])) };

@@ -56,7 +56,12 @@ export function match<K extends string | number, const Arms extends Readonly<Rec
   const nodes = new Map(Object.entries(arms).map(([name, arm]) => [name, toNode(arm)]));
   const missing = (shapeOf(on)?.enum ?? []).map(String).filter((name) => !nodes.has(name));
   if (missing.length > 0 || nodes.size === 0) {
-    return built(invalid(`match() on ${describe(on)} has no arm for ${missing.join(', ') || 'any value'}. Add one.`));
+    return built(
+      invalid(
+        `match() on ${describe(on)} has no arm for ${missing.join(', ') || 'any value'}. ` +
+          'Give it an entry for each value.',
+      ),
+    );
   }
   return built({ kind: 'match', on, arms: nodes });
 }

@@ -56,7 +56,10 @@ export function regexFind<T extends Text>(
     const number = groups(group);
     return [
       number === undefined
-        ? invalid(`regexFind() asks for the group ${group}, which ${String(pattern)} does not have.`)
+        ? invalid(
+            `regexFind() asks for the group ${group}, which ${String(pattern)} does not have. ` +
+              'Correct the group or the pattern.',
+          )
         : literal(number),
     ];
   });

@@ -55,7 +55,7 @@ export class ConfigurationPackage extends Construct {
     super(scope, id);
     this.name = dnsLabel(this, 'the name (props.name, or else the id)', props.name ?? id);
     const needs = Needs.of(this);
-    needs.plane.claim('a ConfigurationPackage', this, 'A package holds all of its XRDs and compositions.');
+    needs.plane.claim('a ConfigurationPackage', this, 'Remove one: a package holds all of the XRDs and compositions.');
     needs.plane.sideFiles.add(this, (objects) => this.files(needs, objects));
   }
 
@@ -123,7 +123,8 @@ export class ConfigurationPackage extends Construct {
       const pinned = version.slice(version.indexOf('@') + 1);
       if (!/^(sha256:|v?\d+\.\d+\.\d+)/.test(pinned)) {
         throw new Error(
-          `${this.node.path}: ${repository} is at "${version}". A dependency needs a semantic version or a digest.`,
+          `${this.node.path}: ${repository} is at "${version}". ` +
+            'A dependency needs a semantic version or a digest, so pin the package to one.',
         );
       }
       return { apiVersion: 'pkg.crossplane.io/v1', kind, package: repository, version: pinned };

@@ -33,7 +33,8 @@ export class CrossplaneInstall extends Construct {
       const activations = at(chartValues(needs, values), 'provider.defaultActivations');
       return Array.isArray(activations) && activations.length === 0 ? inactiveKinds(objects) : [];
     });
-    const conflict = 'CrossplaneSettings says that core is managed elsewhere. Remove that, or this construct.';
+    const conflict =
+      'CrossplaneSettings says that core is managed elsewhere. Remove that setting, or remove this construct.';
     this.node.addValidation({ validate: () => (needs.isManagedElsewhere('core') ? [conflict] : []) });
 
     const namespace = Lazy.any({ produce: () => needs.namespace }) as string;

@@ -26,7 +26,7 @@ export class GitOps extends Construct {
     const plane = Plane.of(this);
     const needs = Needs.of(this);
     checkGitOpsProps(this, props);
-    plane.claim('a GitOps', this, 'One tool delivers a control plane.');
+    plane.claim('a GitOps', this, 'Remove one: a control plane is delivered by one tool.');
 
     const write = (objects: readonly Synthesised[]) =>
       toolFiles(

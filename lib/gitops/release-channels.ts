@@ -70,7 +70,8 @@ export class ReleaseChannels extends Construct {
         .map((name) => `${xrd.kind} has no composition "${name}". Choose from ${names.join(', ')}.`),
       ...(isManual
         ? [
-            `Crossplane ignores the channel of a Manual XR. Remove defaultCompositionUpdatePolicy from ${xrd.node.path}.`,
+            'Crossplane ignores the channel of an XR whose update policy is Manual. ' +
+              `Remove defaultCompositionUpdatePolicy from ${xrd.node.path}.`,
           ]
         : []),
     ];

@@ -63,7 +63,7 @@ export class SmokeTest extends Construct {
     private readonly props: SmokeTestProps = {},
   ) {
     super(scope, id);
-    Plane.of(this).claim('a SmokeTest', this, 'List all the XRs in one.');
+    Plane.of(this).claim('a SmokeTest', this, 'Remove one, and list all the XRs in the other.');
     if (props.namespace !== undefined) dnsLabel(this, 'namespace', props.namespace);
     // There is a Role for each namespace with an XR, and XRs may be written later. Validation is the first moment at
     // which the tree is whole, and cdk8s gathers a chart's objects after it.

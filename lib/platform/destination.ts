@@ -112,7 +112,10 @@ export class Destination {
     options: Pick<LifecycleOptions, 'when' | 'dependsOn'> = {},
   ): Dependable {
     if (!this.target) {
-      throw new Error(`${this.scope.node.path}/${key}: only a target is reached by Objects. Test isRemote first.`);
+      throw new Error(
+        `${this.scope.node.path}/${key}: object() works only on a target, and this is the control plane. ` +
+          'Test isRemote first.',
+      );
     }
     const { among, name } = this.target;
     const configs = match(str`${name}`, Object.fromEntries(among.map((one) => [one.name, { kind: one.configKind }])));

@@ -32,7 +32,8 @@ const CONFIG_NAME = { ...SUBDOMAIN_NAME, maxLength: 63 };
 
 /** Within one pass Crossplane lets go of a Usage at once, so only the deletion of a whole XR has an order. */
 const UNORDERED_DELETION =
-  'Crossplane would delete it together with what is on it, in no order. Make the cluster an XR of its own, and compose that.';
+  'Crossplane would then delete the cluster and the objects on it in no order. ' +
+  'Make the cluster an XR of its own, and compose that XR.';
 
 /** Names the account of a target in a Composition, where the config's name is not known at synth. */
 export function accountNameOf(target: Construct, { previousKeys = [] }: ComposedTargetProps): string {
@@ -68,7 +69,9 @@ export class ComposedConfigs {
     const writers = this.writersOf(name);
     const passing = writers.find((entry) => !isLasting(entry));
     if (passing)
-      this.refuse(`its Secret comes from ${passing.where}, which can go while the XR stays. ${UNORDERED_DELETION}`);
+      this.refuse(
+        `its Secret comes from ${passing.where}, which can be deleted while the XR stays. ${UNORDERED_DELETION}`,
+      );
     const namespace = this.secretNamespace(toNode(props.kubeconfig.namespace), writers);
     const secretRef = { namespace: expr<string>(namespace), name: expr<string>(name), key };
     this.spec = { credentials: { source: 'Secret', secretRef }, identity: identitySpec(target, props.identity) };
@@ -161,7 +164,9 @@ export class ComposedConfigs {
 
   private checkProps({ kubeconfig, inCluster, configNamespace, identity }: Partial<ComposedTargetProps>): void {
     if (this.placement.loop)
-      this.refuse(`a target cannot be made in a loop. When its item goes, ${UNORDERED_DELETION}`);
+      this.refuse(
+        `a target cannot be made in a loop, since its item can be removed while the XR stays. ${UNORDERED_DELETION}`,
+      );
     if (!kubeconfig || (inCluster as boolean | undefined)) {
       this.refuse('in a Composition, give kubeconfig: { secretName }. An in-cluster target belongs in a Chart.');
     }
@@ -169,7 +174,7 @@ export class ComposedConfigs {
       this.refuse("in a Composition, the XR's scope decides where the config is. Remove configNamespace.");
     }
     if (identity?.credentials && identity.credentials.namespace === undefined) {
-      this.refuse('in a Composition, identity.credentials needs its namespace. Set that.');
+      this.refuse('in a Composition, identity.credentials needs its namespace. Set identity.credentials.namespace.');
     }
   }
 

@@ -36,7 +36,8 @@ export function orderDeletion(target: Construct, config: ResourceEntry): void {
       const problem = `${used.key} cannot be kept until ${user.key} is gone, because ${obstacle}.`;
       if (user === config && config.dependsOn.flatMap(resourcesIn).includes(used)) {
         throw new Error(
-          `${where}: ${problem} Change that, or move it from the target's dependsOn to that of what is sent, which only waits.`,
+          `${where}: ${problem} Change that, or move it from the target's dependsOn to the dependsOn of the ` +
+            'objects that are sent, where it only delays their creation.',
         );
       }
       const message = `${problem} It is deleted as soon as the XR is. Change that, or compose it in an XR of its own.`;
@@ -78,13 +79,13 @@ function usageObstacle(user: ResourceEntry, used: ResourceEntry): string | undef
   const userLoops = loopsAround(user).filter((one) => !loopsAround(used).includes(one));
   const canGoAlone = used.when !== undefined || used.loop !== undefined;
   if (canGoAlone && [user.when, ...userLoops.flatMap(treesOf)].some(isLate)) {
-    return `the when or the loop of ${user.key} reads something that can be late`;
+    return `the when option or the loop of ${user.key} reads an observed or looked-up value, which can be late`;
   }
   if (!loop) return undefined;
   if (outer) return 'it is in a loop within a loop';
   if (used.carrier) return 'it is a RemoteObject in a loop';
   if (!isNamedAhead(used) || [used.namespace, used.when].some(isLate)) {
-    return 'it is in a loop, and its name, namespace or when reads something that can be late';
+    return 'it is in a loop, and its name, namespace or when option reads a value that can be late';
   }
   return undefined;
 }

@@ -62,7 +62,10 @@ export class Fleet extends Construct {
   constructor(scope: Construct, id: string, props: FleetProps = {}) {
     super(scope, id);
     if (findPlacement(this)) {
-      throw new Error(`${this.node.path}: a Fleet belongs in a Chart. Here, choose one of it with a FleetTarget.`);
+      throw new Error(
+        `${this.node.path}: a Fleet belongs in a Chart. ` +
+          'In a Composition, choose one of its clusters with a FleetTarget.',
+      );
     }
     this.name = dnsLabel(this, 'the name (props.name, or else the id)', props.name ?? id);
     this.configKind = props.configKind ?? 'ProviderConfig';

@@ -93,7 +93,7 @@ export class HelmRelease extends ComposedResource<unknown, HelmReleaseStatus> {
     const repeating = loopThatRepeats(loop, [ownedName]);
     if (!repeating) return;
     throw new Error(
-      `${this.node.path}: every round of the loop over ${describe(repeating.list)} would install the same release. ` +
+      `${this.node.path}: every item of the loop over ${describe(repeating.list)} would install the same release. ` +
         'Put the item in the name prop, or leave name out.',
     );
   }
@@ -102,7 +102,7 @@ export class HelmRelease extends ComposedResource<unknown, HelmReleaseStatus> {
     const where = this.node.path;
     const { chart, values, valuesFrom = [], retain, objectNamespace } = props;
     const written = [chart, values, valuesFrom, retain, props.name, props.namespace];
-    refuseExpressions(written, where, 'has a value only in a Composition. Pass that as the scope.');
+    refuseExpressions(written, where, 'has a value only in a Composition. Pass a Composition as the scope.');
     const [name = '', namespace = ''] = [installation.name, installation.namespace].map(literalText);
     checkNamespace(this, target, namespace);
 

@@ -82,7 +82,8 @@ export function homeOf({ target, objectNamespace }: Route, otherwise: string, wh
   throw new Error(
     homes.length === 1
       ? `${where}: the target's ProviderConfig serves only Objects in ${homes.join()}. Remove objectNamespace.`
-      : `${where}: the Object must be in its ProviderConfig's namespace, but that could be ${[...wanted].join(' or ')}. Use one.`,
+      : `${where}: the Object must be in its ProviderConfig's namespace, but that could be ` +
+          `${[...wanted].join(' or ')}. Give the targets one configNamespace, and remove objectNamespace.`,
   );
 }
 

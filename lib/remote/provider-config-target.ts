@@ -130,7 +130,7 @@ export class ProviderConfigTarget extends Construct {
     refuseExpressions(
       [props.name, props.kubeconfig],
       where,
-      'has a value only in a Composition. Pass that as the scope.',
+      'has a value only in a Composition. Pass a Composition as the scope.',
     );
     for (const prop of ['dependsOn', 'previousKeys'] as const) {
       if ((props as ComposedTargetProps)[prop] === undefined) continue;

@@ -109,7 +109,7 @@ export class RemoteObject<K extends RemoteKind = Kind> extends ComposedResource<
       refuseExpressions(
         [body, props.retain],
         this.node.path,
-        'has a value only in a Composition. Pass that as the scope.',
+        'has a value only in a Composition. Pass a Composition as the scope.',
       );
       const { name = id, namespace } = manifest.metadata ?? {};
       send(kind, { name, namespace, produce: () => body });

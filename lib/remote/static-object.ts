@@ -52,7 +52,10 @@ export function refuseInChart(
     );
   }
   if (!(props.target instanceof ProviderConfigTarget)) {
-    throw new Error(`${where}: in a Chart, target is one ProviderConfigTarget.`);
+    throw new Error(
+      `${where}: in a Chart, target is one ProviderConfigTarget. ` +
+        'To choose among several, pass a Composition as the scope.',
+    );
   }
 }
 

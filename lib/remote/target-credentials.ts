@@ -41,6 +41,6 @@ export function identitySpec(scope: IConstruct, identity: Connection['identity']
   if (SECRET[type] === 'required' && !secret)
     throw problem(`${type} needs identity.credentials: { secretName: '...' }.`);
   if (SECRET[type] === 'never' && secret)
-    throw problem(`${type} is always the pod's own. Remove identity.credentials.`);
+    throw problem(`${type} is always the pod's own identity, so it takes no Secret. Remove identity.credentials.`);
   return { type, ...(secret ? secretSource(scope, 'identity.credentials', secret) : { source: 'InjectedIdentity' }) };
 }

@@ -166,14 +166,18 @@ export class TargetRights {
     for (const namespace of namespaces ?? []) dnsLabel(owner, 'one of account.namespaces', namespace);
     if (namespaces?.length === 0) throw problem('account.namespaces is empty. Name some, or leave it out for all.');
     if (namespaces && this.watch) {
-      throw problem('watches need cluster-wide rights, and do nothing without. Remove watch or account.namespaces.');
+      throw problem(
+        'watches need cluster-wide rights, which an account that is limited to namespaces lacks. ' +
+          'Remove watch or account.namespaces.',
+      );
     }
     if (this.reach.inCluster && account?.subject) {
       throw problem("an in-cluster target is reached as the provider's ServiceAccount. Remove account.subject.");
     }
     if (this.reach.identity && account && !account.subject) {
       throw problem(
-        "say who the identity is on the target, with account: { subject: { kind: 'User', name: '...' } }, " +
+        'the target has an identity, and its account has no subject. ' +
+          "Say who the identity is on the target, with account: { subject: { kind: 'User', name: '...' } }, " +
           'or grant its rights yourself, with account: false.',
       );
     }

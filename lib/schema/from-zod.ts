@@ -188,7 +188,8 @@ class Converter {
     const values = this.whole(valueType, `${place.path}[*]`);
     const rules = keyRules(key);
     if (values.type === undefined && values['x-kubernetes-preserve-unknown-fields']) {
-      if (rules) throw new Inexpressible('limits the keys of a free-form map, which CEL cannot see. Type its values.');
+      if (rules)
+        throw new Inexpressible('limits the keys of a free-form map, which CEL cannot see. Give its values a type.');
       return { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
     }
     return { type: 'object', additionalProperties: values, 'x-kubernetes-validations': rules };

@@ -36,7 +36,7 @@ export function freeze(root: OpenApiSchema, path: readonly string[]): string | u
 
   if (uncertain.length > 0) {
     const names = uncertain.map(celFieldName);
-    if (names.includes(undefined)) return 'CEL cannot spell its name. Rename it, or make it required';
+    if (names.includes(undefined)) return 'its name cannot be written in CEL. Rename it, or make it required';
     const present = (variable: string) => {
       const tests = names.map((_, index) => `has(${[variable, ...names.slice(0, index + 1)].join('.')})`);
       return tests.length === 1 ? tests.join('') : `(${tests.join(' && ')})`;

@@ -39,12 +39,14 @@ function propsFault(rule: ValidationRule, { schema, anonymousList }: RuleSite): 
       "Key that list with keyedList(list, 'key'), or put the rule on the whole list."
     );
   }
-  if (rule.optionalOldSelf && !transition) return 'sets optionalOldSelf and never reads oldSelf. Remove that.';
+  if (rule.optionalOldSelf && !transition)
+    return 'sets optionalOldSelf and never reads oldSelf. Remove optionalOldSelf.';
   if (rule.message !== undefined && !/^[^\r\n]+$/.test(rule.message.trim())) return 'needs a message of one line.';
   if (rule.rule.trim().includes('\n') && rule.message === undefined) return 'has line breaks, so it needs a message.';
   if (rule.fieldPath !== undefined) {
     const target = fieldPathSteps(rule.fieldPath)?.reduce<OpenApiSchema | undefined>(fieldOf, schema);
-    if (!target) return `blames ${rule.fieldPath}, and there is no such field. Write fieldPath as .field.subfield.`;
+    if (!target)
+      return `has the fieldPath ${rule.fieldPath}, and there is no such field. Write fieldPath as .field.subfield.`;
   }
   return undefined;
 }

@@ -91,7 +91,9 @@ function bound(target: OpenApiSchema, side: 'minimum' | 'maximum', value: number
 
 function addFormat(check: z.core.$ZodCheckStringFormatDef, target: OpenApiSchema): void {
   if (check.format === 'url' && ('hostname' in check || 'protocol' in check)) {
-    throw new Inexpressible("limits a URL's host or protocol, which no keyword does. Use z.url().regex(/^https:/).");
+    throw new Inexpressible(
+      "limits a URL's host or protocol, which a CRD cannot express. Use z.url().regex(/^https:/).",
+    );
   }
   const format = formats[check.format];
   const narrowed = ('version' in check && check.format === 'uuid') || ('local' in check && check.local === true);

@@ -209,7 +209,10 @@ export class ApiServer {
 
   private create(id: string, content: KubeObject, seed: { uid?: string; generation?: number } = {}): KubeObject {
     if (this.index.objects.size >= maxObjects) {
-      throw new InputError(`A simulated cluster holds at most ${maxObjects} objects, and ${id} is one too many.`);
+      throw new InputError(
+        `A simulated cluster holds at most ${maxObjects} objects, and ${id} is one too many. ` +
+          'Look for a composition that composes without end, or simulate fewer XRs at once.',
+      );
     }
     const incarnation = this.incarnations.get(id) ?? 0;
     this.incarnations.set(id, incarnation + 1);

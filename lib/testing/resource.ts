@@ -183,7 +183,8 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
     } else if (state === 'maintained') {
       if (!states.cloud.maintain(this._object)) {
         throw new InputError(
-          `${this.toString()} cannot become maintained. It must be a cloud's resource that has been healthy.`,
+          `${this.toString()} cannot become maintained. ` +
+            "That state is for a cloud's managed resource that has been healthy.",
         );
       }
       states.enter(this._server, this._object, 'healthy', details);

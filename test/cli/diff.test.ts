@@ -26,7 +26,7 @@ test('exits 1 for a deletion, until the id that it prints is acknowledged', asyn
   expect(await runCommand('diff', '--acknowledge', id, ...sides, '--acknowledge', 'stale')).toEqual({
     code: 0,
     stdout: expect.stringContaining(`acknowledged: ${ID}`),
-    stderr: 'warning: nothing to acknowledge has the id stale\n',
+    stderr: 'warning: --acknowledge stale matches no change that needs it. Correct the id, or remove the flag.\n',
   });
 });
 

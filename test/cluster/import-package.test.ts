@@ -109,11 +109,11 @@ test('a layer or a manifest that does not have its digest is refused', async () 
     [layerOf({ 'package.yaml': widgets }), 'base'],
   ]);
   writeFileSync(registry.fileOf(layers[0].digest), layerOf({ 'package.yaml': SOURCES['gadgets.yaml'] }));
-  expect(await imported(reference)).toEqual(refusal(`what came for ${layers[0].digest} has the digest`));
+  expect(await imported(reference)).toEqual(refusal(`the download of ${layers[0].digest} has the digest`));
 
   writeFileSync(registry.fileOf(image.digest), `${readFileSync(registry.fileOf(image.digest), 'utf8')} `);
   expect(await imported(`${reference}@${image.digest}`)).toEqual(
-    refusal(`what came for ${image.digest} has the digest`),
+    refusal(`the download of ${image.digest} has the digest`),
   );
 });
 

@@ -129,7 +129,7 @@ test.each<[string, any, string | RegExp, object?]>(
     [
       'a random value',
       (chart) => thing(chart, { spec: { id: randomUUID() } }),
-      'build gives another result each time: spec.id of the Thing "thing"',
+      'build gives a different result each time: spec.id of the Thing "thing"',
     ],
     [
       "a hash of an object's name",

@@ -65,7 +65,7 @@ test.each([
   [
     'one name for every round of a loop',
     (c, { spec }) => c.forEach(spec.list, key, (each) => each.resource('a', Thing, { metadata: { name: 'same' } })),
-    'its name is the same in every round of the loop over spec.list',
+    'its name is the same for every item of the loop over spec.list',
   ],
   ['a missing arm', withSpec((spec) => x.match(spec.size, { small: 1 })), 'match() on spec.size has no arm for large'],
   [
@@ -177,7 +177,7 @@ test.each([
       c.forEach(spec.list, key, (each) => (escaped = each.resource('a', Thing, {})));
       c.resource('b', Thing, { spec: escaped.observed.spec });
     },
-    'a.spec exists only inside its loop. Bring it out with collect()',
+    'a.spec exists only inside its loop. To read it outside, call collect()',
   ],
   [
     "a loop's resource that is added to the composition",

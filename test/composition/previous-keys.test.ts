@@ -109,7 +109,7 @@ test.each([
   [
     'can be late',
     (c) => c.resource('b', Thing, {}, { previousKeys: [x.str`${c.resource('a', Thing, {}).observed.status.id}`] }),
-    'reads something that can be late',
+    'reads an observed or looked-up value, which can be late',
   ],
 ])('a previous key that %s is refused', (_, build, message) => expect(() => synth(fields, build)).toThrow(message));
 

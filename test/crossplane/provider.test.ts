@@ -69,7 +69,7 @@ test.each([
   [{ package: 'provider-sql:v1' }, 'a tag or digest, as in xpkg.crossplane.io/<owner>/<name>:v1.2.3'],
   [{ groups: [] }, 'groups is []. List the API groups'],
   [{ groups: ['sql.m.crossplane.io/v1alpha1'] }, 'without versions'],
-  [{ args: ['debug'] }, 'is no flag'],
+  [{ args: ['debug'] }, 'is not a flag'],
 ])('refuses %j', (props, message) => {
   expect(() => new Provider(Testing.chart(), 'sql', { ...SQL, ...props })).toThrow(message);
 });

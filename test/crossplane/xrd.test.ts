@@ -217,7 +217,7 @@ test.each([
   [{ maxNameLength: 64 }, /from 1 to 63/],
   [{ spec: { size: z.int() } }, /Use z\.object/],
   [{ spec: z.object({ crossplane: z.string() }) }, /spec\.crossplane is Crossplane's own/],
-  [{ spec: immutable(spec) }, /Mark its fields/],
+  [{ spec: immutable(spec) }, /Call immutable\(\) on its fields/],
   [{ spec: withRules(spec, { rule: 'self.szie > 1' }) }, /spec has the rule .* no such field/],
   [{ spec: z.object({ a: z.date() }) }, /spec\.a uses zod's date/],
   [{ status: z.object({ conditions: z.string() }) }, /status\.conditions is Crossplane's own/],

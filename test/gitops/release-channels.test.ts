@@ -43,7 +43,7 @@ test('an XR that has lost its selector is not changed by a canary, and says what
 test.each([
   [/no channel "beta"/, { release: 'beta' }, {}],
   [/no composition "typo". Choose from workload-local/, { compositions: ['typo'] }, {}],
-  [/ignores the channel of a Manual XR/, {}, { defaultCompositionUpdatePolicy: 'Manual' }],
+  [/ignores the channel of an XR whose update policy is Manual/, {}, { defaultCompositionUpdatePolicy: 'Manual' }],
 ])('a mistake is refused: %s', (message, props, xrdProps) => {
   const app = Testing.app();
   const chart = new Chart(app, 'platform');

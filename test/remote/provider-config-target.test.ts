@@ -114,7 +114,7 @@ test.each([
   [{ name: 'local' }, 'the control plane itself'],
   [{ account: { namespaces: [] } }, 'account.namespaces is empty'],
   [{ account: { namespaces: ['shop'] }, watch: true }, 'watches need cluster-wide rights'],
-  [{ identity: { type: 'GoogleApplicationCredentials' } }, 'say who the identity is'],
+  [{ identity: { type: 'GoogleApplicationCredentials' } }, 'Say who the identity is'],
   [{ identity: { type: 'UpboundTokens' }, account: false }, 'needs identity.credentials'],
   [{ identity: { type: 'aws' }, account: false }, 'Choose from AWSWebIdentityCredentials'],
 ])('%j is refused', (props, message) => {

@@ -140,7 +140,7 @@ describe('a target in a Composition', () => {
         const secret = c.resource('access', k8s.Secret, {}, { when: spec.on });
         target(c, { kubeconfig: { secretName: secret.name } });
       },
-      /comes from platform\/app-default\/access, which can go while the XR stays/,
+      /comes from platform\/app-default\/access, which can be deleted while the XR stays/,
     ],
     [
       'a writer that comes after it',

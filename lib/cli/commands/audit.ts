@@ -14,10 +14,15 @@ import {
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
-  const levels = new Option('--fail-on <level>', 'exit with 1 on a gap, or also on what could not be audited');
+  const levels = new Option(
+    '--fail-on <level>',
+    'what makes the command exit with 1: a gap, which is a fault that could go unnoticed, or also anything unchecked',
+  );
   program
     .command('audit')
-    .description('Say, for each API and composed resource, whether drift is noticed and whether Ready means working.')
+    .description(
+      'Report, for each API and composed resource, whether drift is noticed and whether Ready means that it works.',
+    )
     .argument('<path...>', 'files or folders that hold XRDs and compositions, and ideally the providers and some XRs')
     .addOption(formatFlag())
     .addOption(levels.choices(['gap', 'unchecked']).default('gap'))
@@ -25,10 +30,7 @@ export function register(program: Command, terminal: Terminal): void {
     .addOption(folderFlag())
     .addOption(crdsFlag())
     .addOption(excludeFlag())
-    .addHelpText(
-      'after',
-      exitCodes('a gap, such as drift that goes unnoticed; with --fail-on unchecked, also what was not audited'),
-    )
+    .addHelpText('after', exitCodes('there is a gap or, with --fail-on unchecked, something could not be audited'))
     .action(
       async (
         paths: string[],

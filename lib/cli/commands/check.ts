@@ -6,7 +6,7 @@ import { crdsFlag, excludeFlag, exitCodes, folderFlag, formatFlag, functionFlag,
 import type { Terminal } from '../terminal';
 
 export function register(program: Command, terminal: Terminal): void {
-  const levels = new Option('--fail-on <level>', 'exit with 1 on a finding of this level or worse');
+  const levels = new Option('--fail-on <level>', 'exit with 1 if there is a finding of this level or worse');
   program
     .command('check')
     .description('Find mistakes in XRDs, compositions and XRs that Crossplane would accept with no error.')
@@ -15,14 +15,14 @@ export function register(program: Command, terminal: Terminal): void {
     .addOption(levels.choices(['error', 'warning', 'unchecked']).default('warning'))
     .option(
       '--suppress <rule=reason>',
-      'ignore the findings of a rule, and say why; may be repeated',
+      'ignore the findings of a rule, for the reason that you give; may be repeated',
       pairs('RULE="the reason"'),
     )
     .addOption(functionFlag())
     .addOption(folderFlag())
     .addOption(crdsFlag())
     .addOption(excludeFlag())
-    .addHelpText('after', exitCodes('a finding at the level of --fail-on, or worse'))
+    .addHelpText('after', exitCodes('there is a finding at the level of --fail-on, or worse'))
     .action(
       async (paths: string[], options: CheckOptions & { format: CheckFormat; function?: Pairs; folder?: Pairs }) => {
         /* eslint-disable @typescript-eslint/no-require-imports */

@@ -16,12 +16,16 @@ import type { Terminal } from '../terminal';
 export function register(program: Command, terminal: Terminal): void {
   program
     .command('diff')
-    .description('Print what a change would create, change, delete or break on a cluster that runs the old side.')
+    .description(
+      'Print what would be created, changed, deleted or broken if the new manifests replaced the old ones ' +
+        'on a cluster.',
+    )
     .argument(
       '<old>',
-      'what runs now: a folder or file, REF:FOLDER, or a git ref such as HEAD, at which the path of new is read',
+      'the manifests that run now: a folder, a file, REF:FOLDER, or a git ref such as HEAD (the new path at ' +
+        'that commit)',
     )
-    .argument('<new>', 'what would replace it: a folder or file, such as dist after a synth')
+    .argument('<new>', 'the manifests that would replace them: a folder or file, such as dist after a synth')
     .addOption(formatFlag())
     .addOption(functionFlag())
     .addOption(folderFlag())
@@ -29,10 +33,10 @@ export function register(program: Command, terminal: Terminal): void {
     .addOption(excludeFlag())
     .option(
       '--acknowledge <id>',
-      'accept a change that blocks, by the id that the report gives; * stands for any text; may be repeated',
+      'accept a blocking change, by its id in the report; * matches any text; may be repeated',
       repeated,
     )
-    .addHelpText('after', exitCodes('a breaking, destructive or unchecked change that is not acknowledged'))
+    .addHelpText('after', exitCodes('a breaking, destructive or unchecked change is not acknowledged'))
     .action(
       async (
         before: string,
@@ -45,7 +49,9 @@ export function register(program: Command, terminal: Terminal): void {
         /* eslint-enable @typescript-eslint/no-require-imports */
         const result = await diff(before, after, { ...flags, functions: flags.function, folders: flags.folder });
         for (const id of result.unusedAcknowledgements)
-          terminal.err(`warning: nothing to acknowledge has the id ${id}\n`);
+          terminal.err(
+            `warning: --acknowledge ${id} matches no change that needs it. Correct the id, or remove the flag.\n`,
+          );
         terminal.out(printDiff[flags.format](result));
         for (const note of describePassedOver(result.passedOver)) terminal.err(`note: ${note}\n`);
         if (!result.ok) terminal.exitCode = 1;

@@ -7,7 +7,7 @@ export function register(program: Command, terminal: Terminal): void {
     .command('docs')
     .description('Write a Markdown reference page for each XRD, for the users of your platform.')
     .argument('<path...>', 'files or folders that hold XRDs, such as dist')
-    .requiredOption('-o, --output <dir>', 'the folder to write to; what an earlier run left there is replaced')
+    .requiredOption('-o, --output <dir>', 'the folder to write to; the pages of an earlier run are replaced')
     .action((paths: string[], { output }: { output: string }) => {
       // eslint-disable-next-line @typescript-eslint/no-require-imports
       const { writeDocs } = require('../docs/write-docs') as typeof import('../docs/write-docs');

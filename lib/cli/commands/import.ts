@@ -17,11 +17,11 @@ const addKinds = (names: string, earlier: string[] = []) => [
 export function register(program: Command, terminal: Terminal): void {
   program
     .command('import')
-    .description('Write typed kinds for CRDs and XRDs, and a zod schema for each XRD.')
+    .description('Generate TypeScript types for the kinds that CRDs and XRDs define, and a zod schema for each XRD.')
     .argument('<source...>', 'files, folders, URLs, OCI references or .xpkg files that hold CRDs or XRDs')
-    .requiredOption('-o, --output <dir>', 'the folder to write to; what an earlier import left there is replaced')
+    .requiredOption('-o, --output <dir>', 'the folder to write to; the files of an earlier import are replaced')
     .option('-k, --kind <name>', 'import only this Kind, Kind.group or *.group; repeat it, or use commas', addKinds)
-    .option('--no-doc-comments', 'leave the descriptions out of the types')
+    .option('--no-doc-comments', 'do not turn the descriptions of fields into doc comments')
     .addOption(excludeFlag())
     .action(async (sources: string[], options: ImportOptions & { kind?: string[] }) => {
       // eslint-disable-next-line @typescript-eslint/no-require-imports

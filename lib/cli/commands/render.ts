@@ -8,11 +8,22 @@ export function register(program: Command, terminal: Terminal): void {
     .command('render')
     .description('Print an XR and the resources that it composes, with no cluster and no containers.')
     .argument('<xr>', 'a file that holds one XR or claim')
-    .argument('<path...>', 'files or folders that hold its XRD, its composition and whatever that looks up')
-    .option('-o, --observed-resources <path>', 'composed resources as they are now; may be repeated', repeated)
-    .option('-e, --required-resources <path>', 'more resources to look up; may be repeated', repeated)
+    .argument(
+      '<path...>',
+      'files or folders that hold its XRD, its composition and the objects that the composition looks up',
+    )
+    .option(
+      '-o, --observed-resources <path>',
+      'a file or folder with the composed resources that already exist; may be repeated',
+      repeated,
+    )
+    .option(
+      '-e, --required-resources <path>',
+      'a file or folder with more objects for the composition to look up; may be repeated',
+      repeated,
+    )
     .option('--composition <name>', 'the composition to use, in place of the one that the XR would get')
-    .option('--settle', 'make each resource healthy as it appears, and go on until nothing changes')
+    .option('--settle', 'make each resource healthy as it appears, and run the composition again until nothing changes')
     .addOption(functionFlag())
     .addOption(folderFlag())
     .addOption(crdsFlag())

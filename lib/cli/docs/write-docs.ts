@@ -40,14 +40,17 @@ export function writeDocs(paths: readonly string[], output: string): DocsResult 
       const example = exampleOf(xrd, version);
       if (example.faults.length > 0) {
         const problem = `the example of ${xrd.kind} ${version.name} may not be valid: ${example.faults.join('; ')}`;
-        notes.add(`${origin}: ${problem}. Give the schema an example there, in zod with .meta({ example }).`);
+        notes.add(`${origin}: ${problem}. Give those fields an example in the schema. In zod, use .meta({ example }).`);
       }
       return example;
     });
     const earlier = pages.get(pageName(xrd));
     if (earlier && earlier.text !== text) {
       const other = describeOrigin(earlier.xrd.source);
-      throw new InputError(`${origin}: ${xrd.kind} is defined differently at ${other}. Give each its own --output.`);
+      throw new InputError(
+        `${origin}: ${xrd.kind} is defined differently at ${other}. ` +
+          'Run the command once for each, with a different --output.',
+      );
     }
     pages.set(pageName(xrd), { xrd, text });
   }

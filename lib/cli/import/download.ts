@@ -29,9 +29,8 @@ export async function download(url: string, options: DownloadOptions): Promise<{
     if (error instanceof InputError) throw error;
     const { cause, message } = error as { cause?: { message?: string; code?: string }; message: string };
     const reason = [cause?.message, cause?.code].find(Boolean) ?? message;
-    throw new InputError(
-      `Cannot download ${url}: ${stop.signal.aborted ? `nothing came for ${TIMEOUT_SECONDS} seconds` : reason}.`,
-    );
+    const why = stop.signal.aborted ? `the server sent nothing for ${TIMEOUT_SECONDS} seconds` : reason;
+    throw new InputError(`Cannot download ${url}: ${why}.`);
   } finally {
     clearTimeout(timer);
     stop.abort();

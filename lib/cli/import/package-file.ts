@@ -44,7 +44,7 @@ export function parseJson(bytes: Buffer, source: string): unknown {
   try {
     return JSON.parse(bytes.toString());
   } catch {
-    return notPackage(source, 'what should describe it is not JSON');
+    return notPackage(source, "its manifest, or the registry's answer, is not JSON");
   }
 }
 

@@ -77,7 +77,7 @@ class Repository {
     const expected = version.startsWith('sha256:') ? version : response.headers.get('docker-content-digest');
     const actual = `sha256:${createHash('sha256').update(body).digest('hex')}`;
     if (expected?.startsWith('sha256:') && expected !== actual) {
-      this.refuse(`what came for ${expected} has the digest ${actual}, so it was damaged or changed`);
+      this.refuse(`the download of ${expected} has the digest ${actual}, so it was damaged or changed`);
     }
     return body;
   }
@@ -89,7 +89,7 @@ class Repository {
     if (!/^bearer /i.test(challenge) || !URL.canParse(realm)) return;
     const url = new URL(realm);
     if (url.protocol !== 'https:' && this.url.startsWith('https:'))
-      this.refuse(`its token would come from ${realm}, without https`);
+      this.refuse(`the registry asks for a token from ${realm}, which does not use https`);
     url.searchParams.set('service', parameter('service') ?? '');
     url.searchParams.set('scope', `repository:${this.name}:pull`);
 

@@ -33,7 +33,8 @@ export function checkReads(model: Model): void {
     const removed = dependenciesOf(entry).find((other) => isRemoved(model, other));
     if (removed) {
       throw new Error(
-        `${entry.where}: it depends on ${removed.where}, which has been removed. Keep that, or remove this too.`,
+        `${entry.where}: it depends on ${removed.where}, which has been removed. ` +
+          'Keep that construct, or remove this one too.',
       );
     }
     const outside = dependenciesOf(entry).find((other) => !members.has(other) || !encloses(other.loop, entry.loop));
@@ -53,14 +54,14 @@ const boundBy = (entry?: Entry) => (entry?.type === 'lookUp' && entry.match.by =
 function readProblem(one: Ref, model: Model, members: Set<Entry>, loop: LoopEntry | undefined, reader?: Entry) {
   if (one.root === model.xr) {
     return one.path.length === 0
-      ? 'the whole XR changes in every pass, so this would never settle. Read its fields.'
+      ? 'the whole XR changes in every pass, so this would never settle. Read single fields of it.'
       : undefined;
   }
   const origin = originOf(one.root);
   if (origin?.part === 'own') return undefined;
   const source = one.root.kind === 'generated' ? homeOf(one.root, reader?.where ?? model.where).entry : origin?.entry;
   if (source && isRemoved(model, source))
-    return `is read from ${source.where}, which has been removed. Keep that, or do not read it.`;
+    return `is read from ${source.where}, which has been removed. Keep that construct, or stop reading from it.`;
   if (!source || !members.has(source))
     return 'belongs to another Composition, or to a callback that has returned. Build it again here.';
 
@@ -74,14 +75,14 @@ function readProblem(one: Ref, model: Model, members: Set<Entry>, loop: LoopEntr
     return origin?.part === 'item' || origin?.part === 'index'
       ? "exists only inside its loop. Add what reads it to the loop's own scope, which is the first parameter of its " +
           'body, as in each.resource(...) or new RemoteObject(each, ...). For a list of all items, use map().'
-      : 'exists only inside its loop. Bring it out with collect() on the loop.';
+      : 'exists only inside its loop. To read it outside, call collect() on the loop.';
   }
   if (origin?.part === 'ready' && reader) {
     return 'can turn false at any time, and what was built on it would be deleted. Use dependsOn, or read it in status() or condition().';
   }
   const isObject = origin?.part === 'observed' || (origin?.part === 'found' && origin.entry.match.by === 'name');
   if (isObject && ['', 'metadata'].includes(one.path.join()))
-    return 'changes with every write, so this would never settle. Read its fields.';
+    return 'changes with every write, so this would never settle. Read single fields of it.';
   return undefined;
 }
 
@@ -111,7 +112,9 @@ export function inOrder(entries: readonly Entry[]): Entry[] {
     if (sorted.has(entry)) return;
     if (path.includes(entry)) {
       const cycle = [...path.slice(path.indexOf(entry)), entry].map(labelOf).join(' -> ');
-      throw new Error(`${entry.where}: these wait for each other: ${cycle}. Remove one of the links.`);
+      throw new Error(
+        `${entry.where}: these wait for each other: ${cycle}. Remove one of the reads or dependencies between them.`,
+      );
     }
     for (const member of allEntries([entry])) {
       for (const source of sourcesOf(member)) {
@@ -148,7 +151,8 @@ export function checkChains(model: Model): void {
   const deep = allEntries(model.entries).find((entry) => depthOf(entry) > LONGEST_CHAIN);
   if (deep) {
     throw new Error(
-      `${deep.where}: Crossplane follows a chain of at most ${LONGEST_CHAIN} look-ups. Put the name in the XR, or in an earlier object.`,
+      `${deep.where}: Crossplane follows a chain of at most ${LONGEST_CHAIN} look-ups. ` +
+        'Shorten the chain: put the name of this object in the XR, or in an object that is looked up earlier.',
     );
   }
 }

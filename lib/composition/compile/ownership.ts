@@ -56,8 +56,8 @@ function checkRounds({ loop, name, namespace, carrier, where }: ResourceEntry): 
   const repeating = loopThatRepeats(loop, [name, namespace, carrier?.target ?? ABSENT]);
   if (!repeating) return;
   throw new Error(
-    `${where}: its name is the same in every round of the loop over ${describe(repeating.list)}, so they would fight ` +
-      'for one object. Put the item in metadata.name, or leave the name out.',
+    `${where}: its name is the same for every item of the loop over ${describe(repeating.list)}, so the items ` +
+      'would fight for one object. Put the item in metadata.name, or leave the name out.',
   );
 }
 

@@ -22,7 +22,7 @@ export function checkPreviousKeys(entries: readonly Entry[]): void {
       if (other) {
         throw new Error(
           `${entry.where}: its previous key "${key}" is also a key of ${other.where}, and existing XRs have one ` +
-            'resource under it. Remove it here, or give that one another key.',
+            'resource under it. Remove it from previousKeys, or give the other resource a different key.',
         );
       }
       owners.set(key, entry);

@@ -111,6 +111,9 @@ function outsideReads(context: Context, { checks }: ReadinessRule, where: string
     outside.find(({ root, absence }) => root !== context.model.xr || absence === 'waits') ??
     findNode({ kind: 'list', items: trees }, (node) => isCallOf(node, 'waitFor'));
   if (foreign)
-    throw new Error(`${where}: a readiness rule can read its object and the XR, but not ${describe(foreign)}.`);
+    throw new Error(
+      `${where}: a readiness rule can read its object and the XR, but not ${describe(foreign)}. ` +
+        'Remove that from the rule.',
+    );
   return outside;
 }

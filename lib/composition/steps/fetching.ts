@@ -88,7 +88,8 @@ export class ExtraResourcesStep extends Step {
       const { kind, namespace } = one;
       if ('name' in one && kind.scope === 'Namespaced' && namespace === undefined) {
         throw new Error(
-          `${scope.node.path}/${id}: a ${kind.kind} is never found by name alone. Set ${into}.namespace.`,
+          `${scope.node.path}/${id}: a ${kind.kind} is namespaced, so it is never found by name alone. ` +
+            `Set ${into}.namespace.`,
         );
       }
       return { into, apiVersion: kind.apiVersion, kind: kind.kind, namespace, ...source(one) };

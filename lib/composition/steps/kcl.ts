@@ -50,9 +50,12 @@ export class KclStep extends Step {
     ]);
     const odd = [...entries.keys()].find((name) => !/^[\w-]+$/.test(name));
     if (odd !== undefined)
-      throw new Error(`${where}: "${odd}" is no package's name. Use letters, digits, "_" and "-".`);
+      throw new Error(`${where}: "${odd}" is not a valid package name. Use letters, digits, "_" and "-".`);
     const foreign = modules.find((module) => Plane.of(module) !== Plane.of(scope));
-    if (foreign) throw new Error(`${where}: ${foreign.node.path} is in another control plane. Create one in this too.`);
+    if (foreign)
+      throw new Error(
+        `${where}: ${foreign.node.path} is in another control plane. Create a KclModule in this control plane too.`,
+      );
     checkImports(source, [...entries.keys()], `${where}: ${file}`);
 
     // The function writes the [dependencies] header itself, and a second one fails every XR.

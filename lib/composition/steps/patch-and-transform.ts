@@ -94,7 +94,7 @@ export class PatchAndTransformStep extends Step {
   constructor(scope: Construct, id: string, props: PatchAndTransformStepProps) {
     const { environmentPatches, composes = [], writesStatus = [] } = props;
     const resources = Object.entries(props.resources).map(([name, { kind, base, ...rest }]) => {
-      if (base && !kind) throw new Error(`${scope.node.path}/${id}: ${name} has a base and no kind. Give it one.`);
+      if (base && !kind) throw new Error(`${scope.node.path}/${id}: ${name} has a base and no kind. Set its kind.`);
       return { name, base: kind && { ...base, apiVersion: kind.apiVersion, kind: kind.kind }, ...rest };
     });
     const patches = [...resources.flatMap((one) => one.patches ?? []), ...(environmentPatches ?? [])];

@@ -52,7 +52,8 @@ export class Pipeline {
   ) {
     if (typed) Needs.of(composition).function(composition, 'go-templating');
     composition.node.addValidation({
-      validate: () => (typed || this.others.length > 0 ? [] : ['With stepsOnly, it needs a step. Add one.']),
+      validate: () =>
+        typed || this.others.length > 0 ? [] : ['With stepsOnly, the Composition needs a step of your own. Add one.'],
     });
   }
 

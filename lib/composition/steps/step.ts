@@ -62,7 +62,7 @@ export abstract class Step extends Construct {
       throw refuse('a step runs once for each XR, so it cannot be in a loop. Give it the Composition as scope.');
     if (!['before', 'after'].includes(position)) throw refuse(`position is "${position}". Choose before or after.`);
     if (input && !(input.apiVersion && input.kind)) throw refuse("a step's input needs apiVersion and kind. Add them.");
-    refuseExpressions(input, where, 'only the typed step can work out. Give a step plain values.');
+    refuseExpressions(input, where, "a step's input cannot hold. Give the step plain values.");
 
     const declared = Object.keys(xrd._statusSchema.properties ?? {});
     const undeclared = writesStatus.find((field) => !declared.includes(field));

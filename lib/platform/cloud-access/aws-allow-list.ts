@@ -68,7 +68,9 @@ export class AwsAllowList extends Construct {
     for (const service of services) {
       checked(where, 'a service', service, /^[a-z0-9-]+$/, 'secretsmanager');
       if (DENIED_SERVICES.includes(service)) {
-        throw new Error(`${where}: with ${service}, a workload could give itself more. Remove it from services.`);
+        throw new Error(
+          `${where}: with ${service}, a workload could give itself more rights. Remove it from services.`,
+        );
       }
     }
     if (services.length === 0) throw new Error(`${where}: services is empty. Name at least one, such as s3.`);

@@ -79,7 +79,7 @@ export abstract class CloudAccess extends Construct {
     const { serviceAccount, namespace, bucket } = props;
     const composition = Composition.find(this);
     if (!composition && hasExpression([serviceAccount, namespace, bucket, inputs])) {
-      throw new Error(`${where}: an expression has a value only in a Composition. Pass that as the scope.`);
+      throw new Error(`${where}: an expression has a value only in a Composition. Pass a Composition as the scope.`);
     }
     const isClusterWide = composition?.xrd.scope === 'Cluster';
     if (isClusterWide && namespace === undefined) {

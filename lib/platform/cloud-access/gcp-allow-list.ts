@@ -64,7 +64,7 @@ export class GcpAllowList extends Construct {
         'roles/pubsub.publisher',
       );
       if (ESCALATING.test(role)) {
-        throw new Error(`${where}: with ${role}, a workload could give itself more. Remove it from roles.`);
+        throw new Error(`${where}: with ${role}, a workload could give itself more rights. Remove it from roles.`);
       }
     }
     if (roles.length === 0) throw new Error(`${where}: roles is empty. Name at least one, or set dnsRecords.`);
@@ -81,7 +81,7 @@ export class GcpAllowList extends Construct {
   get dnsRecordsRole(): string {
     const { dnsRecordsRole } = this._setting;
     if (dnsRecordsRole === undefined)
-      throw new Error(`${this.node.path}: there is no such role. Set dnsRecords: true.`);
+      throw new Error(`${this.node.path}: dnsRecordsRole is read, but the role is not defined. Set dnsRecords: true.`);
     return dnsRecordsRole;
   }
 

@@ -68,7 +68,8 @@ export abstract class Backing<
     const placements = xrd._placements.filter((placement) => local || placement !== 'local');
     if (placements.length === 0) {
       throw new Error(
-        `${this.node.path}: this backing runs only on a target, and ${xrd.kind} has none. Give it targets.`,
+        `${this.node.path}: this backing runs only on a target, and ${xrd.kind} has none. ` +
+          'Set targets on its DataServiceXrd.',
       );
     }
     const unrotated: string[] = [];

@@ -147,7 +147,10 @@ export abstract class CloudBacking<
     const values = { ...platform };
     for (const [key, value] of Object.entries(exposed)) {
       if (!Object.hasOwn(platform, key)) {
-        throw new Error(`${this.node.path}: expose gave "${key}". Use any of: ${Object.keys(platform).join(', ')}.`);
+        throw new Error(
+          `${this.node.path}: expose gave "${key}", which this backing does not have. ` +
+            `Use any of: ${Object.keys(platform).join(', ')}.`,
+        );
       }
       if (value !== undefined) values[key] = platform[key] === undefined ? value : orElse(value, platform[key]);
     }

@@ -35,8 +35,9 @@ export function findCompiler(): Compiler {
   }
   const compiler = compilers.get(named);
   if (compiler) return compiler;
+  const lack = named ? `KCL_PYTHON names ${named}, which is not a Python that has kcl-lib` : 'there is none';
   throw new CannotRun(
-    `function-kcl needs the KCL compiler, and ${named ? `KCL_PYTHON names ${named}, which is no Python with kcl-lib` : 'there is none'}.`,
+    `function-kcl needs the KCL compiler, and ${lack}.`,
     'Run `pip install kcl-lib`, for python3 or for the Python that KCL_PYTHON names, or put `kcl` on PATH. ' +
       'Or start function-kcl with --insecure, and pass --function function-kcl=HOST:PORT.',
   );

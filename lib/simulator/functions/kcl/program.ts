@@ -55,7 +55,7 @@ function findSource(step: StepFiles, source: string): Place {
       ? step.at(source, hasCode)
       : (step.given(repository) ?? (isOci ? publishedAs(step, name, version) : undefined));
   if (place) return place;
-  const lack = isOci ? `no kcl.mod in the repository is of ${[name, version].join(' ').trim()}` : 'it is not here';
+  const lack = isOci ? `no kcl.mod in the repository declares ${[name, version].join(' ').trim()}` : 'it is not here';
   throw new CannotRun(
     `its KCL comes from ${source}, and ${lack}. Nothing is downloaded.`,
     isOci || kindOfSource(source) === 'path'
@@ -77,7 +77,7 @@ function withCodeFilledIn(source: string, step: StepFiles): string {
         : undefined);
     if (place) return place.files.read(place.path);
     throw new CannotRun(
-      `its KCL is the placeholder $${name}, and there is not just one .k file beside the composition.`,
+      `its KCL is the placeholder $${name}, which needs exactly one .k file beside the composition.`,
       step.orFlag("Check the build's output", name),
     );
   });
@@ -144,7 +144,10 @@ class Layout {
 
   private addImport(module: Module, [first = '', ...rest]: readonly string[]): void {
     if (first === 'file' && rest.length === 0) {
-      throw new CannotRun("its KCL imports file, which would reach this machine's files.", USE_THE_FUNCTION);
+      throw new CannotRun(
+        "its KCL imports file, a module that could read and write this machine's files.",
+        USE_THE_FUNCTION,
+      );
     }
     this.addPackage(module, [first, ...rest]);
     if (first === importName(module.name ?? '')) this.addPackage(module, rest);
@@ -186,7 +189,10 @@ export function withProgram(input: Struct, step: StepFiles): Struct {
   const [source, dependencies] = [valueAt(input, 'spec.source'), valueAt(input, 'spec.dependencies')];
   if (typeof source !== 'string' || source === '') return { ...input, program: undefined };
   if ([valueAt(input, 'spec.config.settings') ?? []].flat().length > 0) {
-    throw new CannotRun("its config.settings are files in the function's container.", USE_THE_FUNCTION);
+    throw new CannotRun(
+      "its config.settings are files in the function's container, which cannot be read from here.",
+      USE_THE_FUNCTION,
+    );
   }
   const layout = new Layout(step);
   if (typeof dependencies === 'string') layout.declare(readDependencies(dependencies));
