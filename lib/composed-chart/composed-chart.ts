@@ -27,19 +27,19 @@ import { instanceLabeller } from './selectors';
 import { verifiedObjects } from './verify';
 
 /**
- * cdk8s constructs, composed for each XR in the control plane or on a target: cdk8s-plus, imported classes, plain
- * ApiObjects and Helm. Each object becomes a resource with its kind's rule, and with names and selectors that are the
- * XR's own.
+ * Composes cdk8s constructs for each XR, in the control plane or on a target: cdk8s-plus, imported classes, plain
+ * ApiObjects and Helm. Each object becomes a resource with its kind's readiness rule, and with names and selectors that
+ * are different for each XR.
  */
 export class ComposedChart extends Construct {
-  /** Every resource, such as for `dependsOn`. */
+  /** All of the chart's resources. Give them to `dependsOn` to wait for the whole chart. */
   readonly resources: readonly ComposedResource[];
 
   private readonly markers: Markers;
   private readonly objects = new Map<string, BuiltObject>();
   private readonly composed = new Map<string, ComposedResource>();
 
-  /** @param id - Starts the key of each resource, so a new one needs `previousKeys`. */
+  /** @param id - The prefix of each resource's key. If you change it, put the old id in `previousKeys`. */
   constructor(
     scope: Construct,
     id: string,

@@ -5,15 +5,18 @@ import type { Operand, SecretText } from '../expr/types';
 import type { Readiness } from '../readiness/readiness';
 import type { RemoteObjectProps } from '../remote/remote-object-props';
 
-/** Plain values that constructs take in place of expressions. Pass them on, or join them to text, and do nothing else. */
+/**
+ * Makes markers, which are plain strings and numbers that you give to cdk8s constructs in place of expressions. In the
+ * output, each is replaced by its expression. Pass a marker on or join it to text, but do not inspect or change it.
+ */
 export interface ChartMarkers {
-  /** A marker for text. That of a secret may end up only in a Secret's data. */
+  /** A marker for text. The marker of a secret may end up only in a Secret's data. */
   readonly text: (value: Operand<string | SecretText>) => string;
 
   /** A marker for a whole number. */
   readonly integer: (value: Operand<number>) => number;
 
-  /** A marker for a name of up to 30 characters that is each XR's own, such as for a Helm release. */
+  /** A marker for a name of up to 30 characters that is different for each XR, such as for a Helm release. */
   readonly name: string;
 }
 
@@ -21,7 +24,7 @@ export interface ChartMarkers {
 export interface ChartObjectOptions
   extends Omit<ResourceOptions, 'readiness'>, Pick<RemoteObjectProps, 'createOnly' | 'updateOnly' | 'watch'> {
   /**
-   * The resource's key, which on a target follows `remote-`.
+   * The resource's key. On a target, `remote-` is put before it.
    *
    * @default - the ComposedChart's id and the object's, joined by dots
    */
@@ -72,7 +75,7 @@ export interface ComposedChartProps
 
   /**
    * The ids that the ComposedChart had before, the oldest first. Existing XRs keep their keys and names, and every XR's
-   * selectors and `name` marker go by the first.
+   * selectors and `name` marker are made from the oldest id.
    *
    * @default - none
    */

@@ -68,7 +68,8 @@ export interface CompositionProps<TSpec extends z.ZodObject = z.ZodObject, TStat
   readonly annotations?: Readonly<Record<string, string>>;
 
   /**
-   * Leaves out the typed step, so that the pipeline is just the steps that you add, with none of its guarantees.
+   * Leaves out the typed step, so that the pipeline has only the steps that you add. The library then does no waiting
+   * and checks no readiness for them.
    *
    * @default false
    */
@@ -79,7 +80,7 @@ export interface ConditionOptions {
   /** True or False. While it reads something that has not arrived, the condition is Unknown. */
   readonly status: Operand<boolean>;
 
-  /** One word in CamelCase. */
+  /** The condition's reason, as one word in CamelCase. */
   readonly reason: Operand<string>;
 
   /** @default - none */
@@ -95,7 +96,10 @@ const ENVIRONMENT_CONFIG: Kind = {
 
 const RESERVED_CONDITIONS = ['Ready', 'Synced', 'Healthy', 'UpToDate', 'Responsive', WORKING];
 
-/** What an XR is made of. It compiles to one step of function-go-templating, and other steps can join it. */
+/**
+ * Describes the resources that an XR is made of. It compiles to one step of function-go-templating, called the typed
+ * step. You can add steps of other functions before or after it.
+ */
 export class Composition<
   TSpec extends z.ZodObject = AnyFields,
   TStatus extends z.ZodObject = AnyFields,
@@ -106,7 +110,7 @@ export class Composition<
     return placementOf(scope).composition as Composition;
   }
 
-  /** The same, or nothing for a construct that is directly in a Chart. */
+  /** The Composition that a construct is in, or undefined for a construct that is directly in a Chart. */
   static find(scope: IConstruct): Composition | undefined {
     return findPlacement(scope) && Composition.of(scope);
   }
@@ -204,7 +208,10 @@ export class Composition<
     return expr(ref(root, ['data'], 'waits', config._schema));
   }
 
-  /** Writes fields of the XR's status. Between them, the calls must write every field that the Xrd requires. */
+  /**
+   * Writes fields of the XR's status. You can call it several times, and together the calls must write every field that
+   * the Xrd requires.
+   */
   status(fields: Partial<Literal<z.output<TStatus>>>): void {
     const nodes = new Map(
       Object.entries(fields).map(([key, value]) => [key, this.publish(toNode(value), 'in status')]),
@@ -224,7 +231,7 @@ export class Composition<
     return this.resource(CONNECTION_SECRET_KEY, Secret, body, { when, dependsOn, previousKeys });
   }
 
-  /** Writes a condition of the XR. It informs, and has no effect on Ready. */
+  /** Writes a condition of the XR. It is only for information, and has no effect on Ready. */
   condition(type: string, { status, reason, message }: ConditionOptions): void {
     if (
       RESERVED_CONDITIONS.includes(type) ||

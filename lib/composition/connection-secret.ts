@@ -18,7 +18,7 @@ export interface ConnectionSecretOptions extends Pick<LifecycleOptions, 'when' |
   readonly name?: Operand<string>;
 
   /**
-   * A cluster-scoped XR must give one.
+   * The Secret's namespace. It is required under a cluster-scoped XR.
    *
    * @default - the XR's namespace
    */

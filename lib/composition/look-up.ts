@@ -14,7 +14,7 @@ import { placementOf } from './placement';
 import { isSecretKind, refuseSecret, secretPaths } from './secrets';
 
 export interface LookUpOptions<TBody = unknown, TStatus = unknown> {
-  /** The object's name. Where it is absent or empty, nothing is fetched and nothing is amiss. */
+  /** The object's name. Where it is absent or empty, nothing is fetched, and the XR can still be Ready. */
   readonly name: Input<string | undefined>;
 
   /** @default - the XR's namespace */
@@ -39,7 +39,7 @@ export interface LookUpAllOptions<TBody = unknown, TStatus = unknown, TResult = 
   /** The labels that the objects have. */
   readonly labels: Readonly<Record<string, Operand<string>>>;
 
-  /** Picks what is needed from each object. Resources remember what they read, so pick little. */
+  /** Picks what is needed from each object. Resources store what they read in an annotation, so pick little. */
   readonly select: (object: Expr<Listed<TBody, TStatus>>) => TResult;
 
   /** @default - the XR's namespace */

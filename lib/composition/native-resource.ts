@@ -15,7 +15,7 @@ import { placementOf } from './placement';
 import { ComposedResource, type DependOptions } from './resource';
 import { addResource, freezeFields } from './resource-entry';
 
-/** What native and remote resources have in common. */
+/** The options that a composed resource takes, whether it is in the control plane or on a target. */
 export interface LifecycleOptions<TBody = unknown, TStatus = unknown> extends DependOptions {
   /**
    * Whether the resource should exist. When this turns false the resource is deleted; while it is unknown, it is kept.
@@ -25,7 +25,7 @@ export interface LifecycleOptions<TBody = unknown, TStatus = unknown> extends De
   readonly when?: Operand<boolean>;
 
   /**
-   * What must be ready before the resource is created. Once created, it stays whatever they do.
+   * What must be ready before the resource is created. Once created, it stays even if they fail.
    *
    * @default - only the values that it reads
    */
@@ -40,8 +40,9 @@ export interface LifecycleOptions<TBody = unknown, TStatus = unknown> extends De
   readonly updateAfter?: readonly Dependable[];
 
   /**
-   * The keys that the resource had before, the oldest first. An XR that has it under one keeps that key and its name.
-   * In a loop, a fixed key is followed by the item's key, as always. An expression gives a whole key of any form.
+   * The keys that the resource had before, the oldest first. An XR that already has the resource under one of them
+   * keeps it, with that key and its name. In a loop, the item's key is appended to a plain string, as it is to the
+   * current key. An expression is taken as the whole key.
    *
    * @default - none
    */
@@ -55,7 +56,8 @@ export interface LifecycleOptions<TBody = unknown, TStatus = unknown> extends De
   readonly readiness?: Readiness<LiveObject<TBody, TStatus>>;
 
   /**
-   * Leaves the real thing in place when the resource is deleted. For managed resources and remote objects.
+   * Leaves the cloud resource, or the object on the target, in place when this resource is deleted. Only managed
+   * resources and remote objects can be retained.
    *
    * @default false
    */
@@ -109,8 +111,9 @@ export interface ResourceOptions<TBody = unknown, TStatus = unknown> extends Lif
   readonly unpin?: readonly string[];
 
   /**
-   * Other values for fields of `spec.forProvider`, until the provider first reports on the resource. A provider sends a
-   * password only when it changes, so a server that exists already learns its password if another one came first.
+   * Values that replace fields of `spec.forProvider` until the provider first reports on the resource. Use it to set
+   * the password of a server that already exists: a provider sends a password only when it changes, so the resource has
+   * to start with a different one.
    *
    * @default - none
    */

@@ -44,9 +44,9 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
   }
 
   /**
-   * The object as it was last seen, or absent if there is none. Prefer `observed`: nothing waits for this value or
-   * keeps its last one, and a change in it runs no Job again. So a resource whose `when` or loop reads it is deleted as
-   * soon as the value is gone.
+   * The object as it was last seen, or absent if there is none. Prefer `observed`. With `lastSeen`, nothing waits for
+   * the value or remembers it, and a change in it does not run a Job again. So a resource whose `when` or loop reads it
+   * is deleted as soon as the value is gone.
    */
   get lastSeen(): Expr<Observed<TBody, TStatus> | undefined> {
     const { entry, ledger } = this;
@@ -72,6 +72,7 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
     return expr(ref(root, [], 'never', { type: 'string' }));
   }
 
+  /** Whether it is working now, for status and conditions. To make another resource wait for it, use `dependsOn`. */
   get ready(): Expr<boolean> {
     return readyOf(this.entry, this.placement.model);
   }
@@ -108,7 +109,9 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
     return expr(call('fromBase64', ref(root, [key], 'waits')));
   }
 
-  /** Does not create this resource until another thing is ready. Once created, it stays whatever that thing does. */
+  /**
+   * Does not create this resource until the dependency is ready. Once created, it stays even if the dependency fails.
+   */
   addDependency(dependency: Dependable, { orderDeletion = false }: DependOptions = {}): void {
     const other = entryOf(dependency, this.node.path);
     this.entry.dependsOn.push(...entriesOf(dependency, this.node.path));
@@ -116,29 +119,36 @@ export abstract class ComposedResource<TBody = unknown, TStatus = unknown> exten
     if (orderDeletion) addUsage(this, this.placement, this.entry, other);
   }
 
-  /** Neither creates nor changes this resource until another thing is working. This is `updateAfter`, afterwards. */
+  /**
+   * Neither creates nor changes this resource until the dependency is working. It does what the `updateAfter` option
+   * does.
+   */
   addUpdateDependency(dependency: Dependable): void {
     this.entry.updateAfter.push(...entriesOf(dependency, this.node.path));
     this.placement.touch();
   }
 
   /**
-   * Restarts the pods of a Deployment, StatefulSet or DaemonSet when one of some values changes, even while the rest of
-   * it is held as last applied. A value that is absent or late counts as unchanged.
+   * Restarts the pods of a Deployment, StatefulSet or DaemonSet when one of the given values changes, even while other
+   * updates to it are held back. A value that is absent, or has not been observed yet, counts as unchanged.
    */
   restartOn(values: Input<Readonly<Record<string, string>>>): void {
     addRestart(this.entry, values);
     this.placement.touch();
   }
 
-  /** Makes this Secret's generated values anew when a value changes. One that is absent counts as unchanged. */
+  /**
+   * Generates this Secret's `generateSecret()` values again when the given value changes. An absent value counts as
+   * unchanged.
+   */
   renewOn(value: Input<string | undefined>): void {
     addRenewal(this.entry, value);
     this.placement.touch();
   }
 
   /**
-   * Makes a field keep the value that the resource was created with. It is for what Kubernetes refuses to update.
+   * Makes a field keep the value that the resource was created with. Use it for a field that Kubernetes refuses to
+   * update.
    *
    * @param path - Such as `spec.volumeClaimTemplates[0].spec.resources.requests.storage`.
    */

@@ -26,17 +26,21 @@ import type { ComposedResource } from './resource';
 import { refuseSecret } from './secrets';
 
 export interface ForEachOptions<TItem> {
-  /** What tells an item from the others. It becomes part of each resource's key, so a new key is a new resource. */
+  /**
+   * Gives the value that identifies an item. It becomes part of each resource's key, so when it changes, the item's
+   * resources are deleted and created again.
+   */
   readonly key: (item: Expr<TItem>) => Operand<string | number>;
 }
 
 /** The resources and look-ups of a loop. It is ready when all of them are. */
 export interface Loop<TRound = unknown> extends Dependable {
   /**
-   * One value for each item, in the order of the items' keys. Whatever reads the list waits until it is whole.
+   * One value for each item, in the order of the items' keys. Whatever reads the list waits until every item has its
+   * value.
    *
    * @param key - Names the list, as a resource's key names the resource.
-   * @param select - Is given what the loop's body returned.
+   * @param select - Picks one item's value, from what the loop's body returned for that item.
    */
   collect<const T>(key: string, select: (round: TRound) => T): Expr<NonNullable<Resolved<T>>[]>;
 }
@@ -44,8 +48,8 @@ export interface Loop<TRound = unknown> extends Dependable {
 /** What resources are added to: a Composition, the `each` that a loop gives its body, or a construct of yours in either. */
 export class CompositionScope extends Construct {
   /**
-   * Composes a resource in the control plane. Its key names it for good: a new key deletes it and creates another. For
-   * a resource on another cluster, use `RemoteObject`.
+   * Composes a resource in the control plane. Crossplane tracks it by its key, so changing the key deletes it and
+   * creates another, unless you set `previousKeys`. For a resource on another cluster, use `RemoteObject`.
    */
   resource<TBody, TStatus>(
     key: string,
@@ -66,7 +70,10 @@ export class CompositionScope extends Construct {
     return lookUpByName(this, key, kind, options);
   }
 
-  /** Reads something from each object that has some labels, in the XR's namespace unless told otherwise. */
+  /**
+   * Gives a list with one value from each object that has the given labels, in the XR's namespace unless told
+   * otherwise.
+   */
   lookUpAll<TBody, TStatus, const TResult>(
     key: string,
     kind: Kind<TBody, TStatus>,
@@ -76,15 +83,16 @@ export class CompositionScope extends Construct {
   }
 
   /**
-   * Composes resources for each item of a list. Add them to `each`, under fixed keys, and the item's key is appended. So
-   * the order of the items changes only the index. Equal items count once, and have the index of the first.
+   * Composes resources for each item of a list. Add them to `each` under fixed keys, to which the item's key is
+   * appended. So reordering the list changes nothing but the index. Equal items count once, and have the index of the
+   * first.
    */
   forEach<const L extends List, TRound>(
     list: L,
     options: ForEachOptions<ItemOf<L>>,
     body: (each: CompositionScope, item: Expr<ItemOf<L>>, index: Expr<number>) => TRound,
   ): Loop<TRound>;
-  /** The same, for a body whose third parameter has a default value. That parameter is not given the index. */
+  /** `forEach` for a body whose third parameter has a default value. That parameter is not given the index. */
   forEach<const L extends List, TRound>(
     list: L,
     options: ForEachOptions<ItemOf<L>>,
@@ -155,8 +163,8 @@ export class CompositionScope extends Construct {
   }
 
   /**
-   * Fails the pass with a message unless something holds. A failed pass changes nothing, and the XR shows
-   * `Synced=False`. It runs only once everything that it reads has arrived.
+   * Fails the pass with a message unless the test is true. A failed pass changes nothing, and the XR shows
+   * `Synced=False`. The test runs only once everything that it reads has arrived.
    */
   assert(test: Operand<boolean>, message: Operand<string>): void {
     const text = typed(toNode(message), 'a message', 'string');

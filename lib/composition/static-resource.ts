@@ -12,7 +12,10 @@ import { refuseExpressions } from './plain-values';
 export interface StaticResourceProps<TBody = unknown> {
   readonly kind: Kind<TBody>;
 
-  /** Without apiVersion and kind. Its name defaults to the id, and its namespace to the chart's or `default`. */
+  /**
+   * The manifest, without apiVersion and kind. Its name defaults to the id, and its namespace to the chart's or
+   * `default`.
+   */
   readonly manifest: NoInfer<TBody> & { readonly metadata?: ManifestMetadata };
 
   /**
@@ -23,7 +26,10 @@ export interface StaticResourceProps<TBody = unknown> {
   readonly prerequisite?: boolean;
 }
 
-/** An object of a typed kind, written once in a Chart. A managed kind's provider is installed, and the kind activated. */
+/**
+ * An object of a typed kind, written once in a Chart. For a managed kind, the provider is installed and the kind is
+ * activated.
+ */
 export class StaticResource<TBody = unknown> extends Construct {
   readonly name: string;
   readonly prerequisite: boolean;

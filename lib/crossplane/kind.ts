@@ -4,7 +4,7 @@ import type { Readiness } from '../readiness/readiness';
  * A Kubernetes kind that a composition can create, send to a target or look up. Built-in kinds are in `k8s`, an `Xrd`
  * is one, and `cdk8s-crossplane import` writes them from CRDs.
  *
- * @typeParam TBody - The fields that are written, in wire spelling: all but apiVersion, kind, metadata and status.
+ * @typeParam TBody - The fields that you write, named as in YAML: all but apiVersion, kind, metadata and status.
  * @typeParam TStatus - The status that is read.
  */
 export interface Kind<TBody = unknown, TStatus = unknown> {
@@ -27,9 +27,9 @@ export interface Kind<TBody = unknown, TStatus = unknown> {
    */
   readonly readiness?: Readiness<never>;
 
-  /** Carries the types. It never has a value. */
+  /** Only tells TypeScript the types of the body and the status. It never has a value. */
   readonly types?: { readonly body: TBody; readonly status: TStatus };
 }
 
-/** What RBAC and ordering need to know of a kind. */
+/** Identifies a kind, without its types. Any `Kind` or `Xrd` fits. */
 export type KindName = Pick<Kind, 'apiVersion' | 'kind' | 'plural' | 'scope' | 'category'>;

@@ -8,7 +8,7 @@ export interface ProviderProps {
   /** The package, with its registry and a tag or digest: `xpkg.crossplane.io/crossplane-contrib/provider-sql:v0.16.0`. */
   readonly package: string;
 
-  /** The API groups that it serves. `*.sql.m.crossplane.io` stands for every group that ends so. */
+  /** The API groups that it serves. `*.sql.m.crossplane.io` stands for every group with that suffix. */
   readonly groups: readonly string[];
 
   /**
@@ -41,7 +41,10 @@ export interface ProviderProps {
 
 const GROUP = /^(\*|[a-z\d]([a-z\d-]*[a-z\d])?)(\.[a-z\d]([a-z\d-]*[a-z\d])?)+$/;
 
-/** Installs any provider package. `CrossplaneSettings` knows it by the last part of its repository. */
+/**
+ * Installs any provider package. In `CrossplaneSettings`, name it by the last part of its repository, such as
+ * `provider-sql`.
+ */
 export class Provider extends Construct {
   /** Its account in Crossplane's namespace, if it has `serviceAccountAnnotations`. */
   readonly serviceAccountName: string | undefined;

@@ -22,7 +22,9 @@ export interface InstallRequirements {
   readonly activate: readonly string[];
 }
 
-/** What the constructs written so far need of the control plane that `scope` is in. */
+/**
+ * The packages, arguments and rights that the constructs created so far need, in the control plane that `scope` is in.
+ */
 export function installRequirements(scope: IConstruct): InstallRequirements {
   const needs = Needs.of(scope);
   return {

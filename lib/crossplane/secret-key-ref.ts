@@ -8,7 +8,8 @@ export interface SecretKeyRef {
   readonly secretName: string;
 
   /**
-   * Keep it out of tenants' namespaces: a managed resource cannot be deleted once its credentials are gone.
+   * The Secret's namespace. Keep it out of tenants' namespaces: a managed resource cannot be deleted once its
+   * credentials are gone.
    *
    * @default - Crossplane's namespace
    */

@@ -8,7 +8,7 @@ export type PackageName = DefaultPackage | (string & Record<never, never>);
 
 export interface PackageSettings {
   /**
-   * A tag or a digest. On a provider family, it moves every provider of the family.
+   * A tag or a digest. On a provider family, it applies to every provider of the family.
    *
    * @default - the version that this library is tested with
    */
@@ -29,16 +29,16 @@ export interface PackageSettings {
   readonly name?: string;
 
   /**
-   * Arguments, each `--flag` or `--flag=value`. One replaces the derived argument with the same flag.
+   * Arguments, each `--flag` or `--flag=value`. Each replaces any argument with the same flag that the library sets.
    *
-   * @default - those derived from use
+   * @default - those that the app's constructs need
    */
   readonly args?: readonly string[];
 
-  /** @default - those derived from use */
+  /** @default - those that the app's constructs need */
   readonly env?: Readonly<Record<string, string>>;
 
-  /** @default - a provider's are set, and a function has none */
+  /** @default - the library's own for a provider, and none for a function */
   readonly requests?: ResourceAmounts;
 
   /** @default - none */
@@ -82,9 +82,9 @@ export interface CrossplaneSettingsProps {
   readonly packages?: Readonly<Partial<Record<PackageName, PackageSettings>>>;
 
   /**
-   * What somebody else installs: everything, or some of Crossplane itself (`core`), its rights to composed kinds
-   * (`rbac`), the activation policy (`activation`) and packages. Synth leaves those out, and lists what they must
-   * provide in `requirements.md`.
+   * What is installed outside this app. Give `true` for everything, or list any of: Crossplane itself (`core`), its
+   * rights to composed kinds (`rbac`), the activation policy (`activation`), and packages by name. Synth leaves those
+   * out, and lists what must be provided in `requirements.md`.
    *
    * @default - nothing
    */

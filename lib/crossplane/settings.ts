@@ -8,7 +8,10 @@ import { byFlag } from './runtime';
 import type { CrossplaneSettingsProps } from './settings-props';
 import { PACKAGE_VERSIONS, REGISTRY } from './versions';
 
-/** Adjusts what is derived for a control plane. It has the same effect wherever in that plane it is written. */
+/**
+ * Adjusts the packages and settings that the library works out for a control plane. It has the same effect wherever in
+ * that control plane you create it.
+ */
 export class CrossplaneSettings extends Construct {
   constructor(scope: Construct, id: string, props: CrossplaneSettingsProps) {
     super(scope, id);

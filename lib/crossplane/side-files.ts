@@ -3,7 +3,7 @@ import { Plane } from './plane';
 import { emptyKustomization } from './plane-files';
 
 export interface SideFilesProps {
-  /** Within the outdir, such as `administrator/aws`. */
+  /** The folder to write to, within the outdir, such as `administrator/aws`. */
   readonly folder: string;
 
   /** Gives each file's text by its name. It is called at synth. */

@@ -2,24 +2,24 @@ import type { z } from 'zod';
 import type { ValidationRule } from '../schema/openapi';
 
 export interface XrdProps<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodObject = z.ZodObject> {
-  /** A domain of yours, such as `platform.example.org`. */
+  /** The API group. Use a domain of yours, such as `platform.example.org`. */
   readonly group: string;
 
-  /** In PascalCase, such as `Store`. */
+  /** The kind of the XRs, in PascalCase, such as `Store`. */
   readonly kind: string;
 
-  /** What users write. Crossplane adds `crossplane` to it. */
+  /** The schema of the XR's spec, which users write. Crossplane adds the field `crossplane` to it. */
   readonly spec: TSpec;
 
   /**
-   * What every composition publishes. Crossplane adds `conditions` to it.
+   * The schema of the XR's status, which every composition must write. Crossplane adds the field `conditions` to it.
    *
    * @default - no fields
    */
   readonly status?: TStatus;
 
   /**
-   * Part of the XRD's name, so changing it deletes the XRD and every XR.
+   * The plural of the kind. It is part of the XRD's name, so changing it deletes the XRD and every XR.
    *
    * @default - the English plural of the kind, in lower case
    */

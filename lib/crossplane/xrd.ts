@@ -48,7 +48,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
   readonly spec: TSpec;
   readonly status: TStatus;
 
-  /** Carries the types. It never has a value. */
+  /** Only tells TypeScript the types of the body and the status. It never has a value. */
   declare readonly types?: { readonly body: { spec: XrSpec<TSpec> }; readonly status: z.output<TStatus> };
 
   private readonly schema: XrdSchema;
@@ -123,7 +123,7 @@ export class Xrd<TSpec extends z.ZodObject = z.ZodObject, TStatus extends z.ZodO
     return undefined;
   }
 
-  /** The `openAPIV3Schema` of the XRD. Compositions may still add to it, so read it at synth. */
+  /** The `openAPIV3Schema` of the XRD. Compositions may still add to it, so read it after all are created. */
   get openApiSchema(): OpenApiSchema {
     return JSON.parse(JSON.stringify(this.schema.declared)) as OpenApiSchema;
   }

@@ -58,8 +58,8 @@ export function waitFor<T>(value: Value<T>): Expr<NonNullable<T>> {
 }
 
 /**
- * An optional value where it is known to be there: in a resource whose `when` has `isPresent(value)`, or in a branch
- * that this test leads to. Anywhere else it is an error at synth.
+ * Lets you use an optional value as a required one, where it is known to be there: in a resource whose `when` has
+ * `isPresent(value)`, or in a branch that this test leads to. Anywhere else it is an error at synth.
  */
 export function present<T>(value: Value<T>): Expr<NonNullable<T>> {
   const given = toNode(value);

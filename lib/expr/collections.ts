@@ -34,7 +34,7 @@ export function map<const L extends List, const R>(
   list: L,
   change: (item: Expr<ItemOf<L>>, index: Expr<number>) => R,
 ): NoInfer<Built<NonNullable<Resolved<R>>[]>>;
-/** The same, for a function such as `dnsLabel`. Its second parameter has a default value, so it is not given the index. */
+/** `map` for a function such as `dnsLabel`. Its second parameter has a default value, so it is not given the index. */
 export function map<const L extends List, const R>(
   list: L,
   // eslint-disable-next-line @typescript-eslint/unified-signatures -- the first signature refuses such a function

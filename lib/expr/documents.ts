@@ -29,7 +29,7 @@ function parse(fn: 'parseJson' | 'parseYaml', text: unknown, schema: z.core.$Zod
 
 /**
  * Reads JSON into a schema's type. Defaults are filled in, null counts as absent, and keys that the schema lacks are
- * dropped. Text that does not fit fails the pass. Every part of a secret is secret.
+ * dropped. Text that does not fit fails the pass. If the text is secret, so is every part of the result.
  */
 export function parseJson<T extends Text, S extends z.core.$ZodType>(
   text: T,
@@ -38,7 +38,10 @@ export function parseJson<T extends Text, S extends z.core.$ZodType>(
   return expr(parse('parseJson', text, schema));
 }
 
-/** Reads the first document of some YAML, as `parseJson` reads JSON. It takes no secret, which an error could quote. */
+/**
+ * Reads the first document of some YAML, as `parseJson` reads JSON. The text cannot be secret, since a parsing error
+ * could quote it.
+ */
 export function parseYaml<S extends z.core.$ZodType>(text: Operand<string>, schema: S): Expr<NonNullable<z.output<S>>> {
   return expr(parse('parseYaml', text, schema));
 }

@@ -23,22 +23,25 @@ export function ne<T>(left: Value<T>, right: NoInfer<Input<T | undefined>>): Exp
   return not(eq(left, right));
 }
 
-/** Whether all hold. What follows a false one is not read, so nothing waits for it. */
+/** Whether all of the conditions are true. Those after a false one are not read, so nothing waits for them. */
 export function and(...conditions: Bool[]): Expr<boolean> {
   return expr(call('and', ...conditions.map(condition)));
 }
 
-/** Whether any holds. What follows a true one is not read, so nothing waits for it. */
+/** Whether any of the conditions is true. Those after a true one are not read, so nothing waits for them. */
 export function or(...conditions: Bool[]): Expr<boolean> {
   return expr(call('or', ...conditions.map(condition)));
 }
 
-/** The opposite. */
+/** Whether the condition is false. */
 export function not(value: Bool): Expr<boolean> {
   return expr(negate(condition(value)));
 }
 
-/** One of two values. Without `otherwise` the result is optional, and the field or list item is left out. */
+/**
+ * Gives `then` if the test is true, and `otherwise` if not. Without `otherwise` the result is optional, so a false test
+ * leaves the field or list item out.
+ */
 export function when<const A, const B = undefined>(
   test: Bool,
   then: A,
@@ -47,7 +50,7 @@ export function when<const A, const B = undefined>(
   return built({ kind: 'when', test: condition(test), then: toNode(then), otherwise: toNode(otherwise) });
 }
 
-/** Picks by an enum's value. Every value needs an arm. */
+/** Picks the entry of `arms` that an enum's value names. Every value of the enum needs an entry. */
 export function match<K extends string | number, const Arms extends Readonly<Record<K, unknown>>>(
   value: Value<K>,
   arms: Arms & { readonly [Key in keyof Arms]: Key extends K | `${K}` ? unknown : never },

@@ -8,7 +8,7 @@ export interface SecretText {
 }
 
 /**
- * The least that a function needs of an expression.
+ * Any expression whose value has the type `T`. Use it for a parameter whose fields you do not read.
  *
  * It has a call signature only because TypeScript then refuses `if (expression)`.
  */
@@ -60,7 +60,7 @@ export type Literal<T> = T extends SecretText
         : { readonly [Key in keyof T]: Input<T[Key]> }
       : T;
 
-/** A scalar argument of an operation. */
+/** A plain value or an expression, as the argument of an operation. */
 export type Operand<T> = T | Value<T>;
 
 /** What a mixture of plain values and expressions evaluates to. */

@@ -20,7 +20,8 @@ interface CommonInstallProps {
   readonly repository?: string;
 
   /**
-   * Chart values, merged over ours. `args` add to the derived ones. They are written to Git, so a secret is refused.
+   * Chart values, merged over the library's. `args` are added to the arguments that the app needs. The values are
+   * written to Git, so a secret is refused.
    *
    * @default - none
    */

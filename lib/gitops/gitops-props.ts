@@ -46,7 +46,7 @@ export interface FluxGitOpsProps extends ControllerGitOpsProps {
   };
 
   /**
-   * Starts the name of each stage's Kustomization.
+   * The prefix of the name of each stage's Kustomization.
    *
    * @default 'crossplane'
    */
@@ -98,7 +98,7 @@ export interface KubectlGitOpsProps extends CommonGitOpsProps {
   readonly tool: 'kubectl';
 }
 
-/** For `cdk8s synth --format helm`. */
+/** Writes the stages as a Helm chart. Use it with `cdk8s synth --format helm`. */
 export interface HelmGitOpsProps extends CommonGitOpsProps {
   readonly tool: 'helm';
 }

@@ -47,7 +47,10 @@ export class GitOps extends Construct {
     if (props.tool === 'helm') plane.checks.add(this, helmFaults);
   }
 
-  /** Puts everything under a construct in a stage, for a need that no manifest shows, such as an operator's CRDs. */
+  /**
+   * Puts everything under a construct in the given stage. Use it for a dependency that no manifest shows, such as on an
+   * operator's CRDs.
+   */
   place(construct: IConstruct, stage: Exclude<StageName, 'smoke-test'>): void {
     if (!STAGES.slice(0, -1).includes(stage)) {
       throw new Error(
@@ -57,7 +60,7 @@ export class GitOps extends Construct {
     this.placed.set(construct, stage);
   }
 
-  /** What synth writes for this control plane, by path within the outdir. Lock it with a snapshot. */
+  /** What synth writes for this control plane, by path within the outdir. Use it in a snapshot test. */
   files(): Record<string, string> {
     const app = this.node.root;
     if (!(app instanceof App)) throw new Error(`${this.node.path}: this is not in a cdk8s App. Create it in one.`);

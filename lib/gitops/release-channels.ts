@@ -18,7 +18,7 @@ export interface ReleaseChannelsProps {
   readonly release: Channel;
 
   /**
-   * The names of the compositions that `release` is about. The others are stable.
+   * The names of the compositions that `release` applies to. The others are stable.
    *
    * @default - all of the Xrd's
    */

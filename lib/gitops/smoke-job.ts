@@ -14,7 +14,10 @@ export function withAppDigest(job: ObjectManifest, stages: readonly Stage[]): Ob
   return copy;
 }
 
-/** The Job for a tool that starts it beside the XRs. A cloud may take any time, so its own begins once an XR is Ready. */
+/**
+ * The Job for a tool that starts it beside the XRs. A cloud may take any time, so the Job's timeout starts only once an
+ * XR is Ready.
+ */
 export function awaitingReady(job: ObjectManifest): ObjectManifest {
   const copy = structuredClone(job);
   delete (copy.spec as { activeDeadlineSeconds?: number }).activeDeadlineSeconds;

@@ -68,9 +68,9 @@ export class Destination {
   /**
    * Composes a resource there, in the XR's namespace.
    *
-   * @param options - `scope` puts it in a loop, or in a construct of yours. `watch: false` leaves its drift on a
-   * target to the provider's poll. `awaitNamespace: false` sends it there at once, to be retried if it comes before
-   * its namespace. `observeOnly` reads it there, and writes nothing.
+   * @param options - `scope` puts it in a loop, or in a construct of yours. The other three apply on a target. With
+   *   `watch: false`, drift is noticed only when the provider polls. With `awaitNamespace: false`, it is sent at once,
+   *   and retried until its namespace exists. With `observeOnly`, it is only read.
    */
   resource<TBody, TStatus>(
     key: string,

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { immutable, type ProviderConfigTarget, type XrdProps } from '../core';
 
-/** What the ready-made APIs have in common. */
+/** The props that `WorkloadXrd` and `DataServiceXrd` share. */
 export interface PlatformApiProps extends Omit<
   XrdProps,
   'kind' | 'spec' | 'status' | 'scope' | 'immutableComposition' | 'maxNameLength'
 > {
   /**
-   * The clusters that an XR's `target` can name. With any, there is a remote composition.
+   * The clusters that an XR's `target` can name. If there are any, the API gets a remote composition.
    *
    * @default - none
    */
@@ -28,7 +28,8 @@ export interface PlatformApiProps extends Omit<
   readonly local?: boolean;
 
   /**
-   * The compositions are named this, then `-local` or `-remote`. The remote one is the default, where there is one.
+   * The prefix of the compositions' names, which end in `-local` or `-remote`. The remote one is the default, where
+   * there is one.
    *
    * @default - the kind in lower case
    */

@@ -21,7 +21,7 @@ export interface ReadinessRule {
  * What it means for an object to be working. One rule serves a native resource, where it becomes part of the template,
  * and a remote one, where it becomes provider-kubernetes' readiness policy.
  *
- * @typeParam T - The object that it judges.
+ * @typeParam T - The type of the object that the rule reads.
  */
 export class Readiness<in T = unknown> {
   /** The rule that a kind has by default. */
@@ -84,7 +84,7 @@ export class Readiness<in T = unknown> {
     return new Readiness({ name, checks, policy: checks.length === 0 ? 'SuccessfulCreate' : 'DeriveFromCelQuery' });
   }
 
-  /** Carries the type. It never has a value. */
+  /** Only tells TypeScript the type of the object. It never has a value. */
   declare readonly [JUDGES]?: (object: T) => void;
 
   /** @internal */
@@ -103,7 +103,10 @@ export function findRule(kind: KindIdentity & { readonly readiness?: Readiness<n
   return known && Readiness._from(known[1], known[0]);
 }
 
-/** The rule that was given, or else the kind's. There is no fallback, because "it exists" is how green goes wrong. */
+/**
+ * The rule that was given, or else the kind's. There is no fallback, because "it exists" would call a broken resource
+ * ready.
+ */
 export function ruleFor(kind: KindIdentity, given: Readiness<never> | undefined, where: string): Readiness {
   const rule = findRule(kind, given);
   if (rule) return rule;

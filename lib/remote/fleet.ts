@@ -42,7 +42,7 @@ export interface FleetProps {
   readonly watch?: boolean;
 
   /**
-   * `false` if no list of rights is wanted.
+   * The account whose rights are written to `targets/`. Give `false` to have none written.
    *
    * @default - a ServiceAccount with cluster-wide rights to just the kinds that are sent
    */
@@ -73,7 +73,7 @@ export class Fleet extends Construct {
     this._rights.install(this, 'provider-kubernetes');
   }
 
-  /** What synth writes to `targets/<name>/`, for a snapshot. */
+  /** The manifests that synth writes to `targets/<name>/`, for a snapshot test. */
   accessManifests(): ObjectManifest[] {
     return this._rights.manifests();
   }
@@ -95,7 +95,10 @@ const isElsewhere = check<{ spec: { credentials: { source: string } } }>(
   'it reaches the control plane itself, which is no part of a fleet',
 );
 
-/** The cluster of a `Fleet` that an XR names. What is sent there waits for its config, and holds back its deletion. */
+/**
+ * The cluster of a `Fleet` that an XR names. Objects that are sent there wait for its provider config, and that config
+ * is not deleted before they are.
+ */
 export class FleetTarget extends Construct {
   /** @internal */
   readonly _rights: TargetRights;

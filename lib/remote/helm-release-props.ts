@@ -10,7 +10,7 @@ export interface HelmChart {
   /** Such as `https://charts.example.org` or `oci://registry.example.org/charts`. */
   readonly repository: Operand<string>;
   readonly name: Operand<string>;
-  /** One exact version, spelt as the chart spells it. */
+  /** One exact version, written exactly as in the chart's `Chart.yaml`. */
   readonly version: Operand<string>;
 
   /**
@@ -54,15 +54,15 @@ export interface HelmReleaseProps extends Omit<LifecycleOptions, 'readiness' | '
   readonly target?: ProviderConfigTarget | TargetChoice | FleetTarget;
 
   /**
-   * What Helm calls the release. A field that it reads becomes immutable.
+   * What Helm calls the release. Any field of the XR's spec that it reads becomes immutable.
    *
-   * @default - in a Chart, the id. In a Composition, made from the XR's name, the id and a hash, which differs in
-   * each round of a loop
+   * @default - in a Chart, the id. In a Composition, made from the XR's name, the id and a hash, which differs for each
+   *   item of a loop
    */
   readonly name?: Operand<string>;
 
   /**
-   * The namespace to install in. A field that it reads becomes immutable.
+   * The namespace to install in. Any field of the XR's spec that it reads becomes immutable.
    *
    * @default - the XR's or the Chart's namespace, or else `default`
    */
@@ -84,14 +84,15 @@ export interface HelmReleaseProps extends Omit<LifecycleOptions, 'readiness' | '
 
   /**
    * In a Composition, values that may hold secrets. They go in a Secret, which the Release refers to. `values` wins
-   * over them. A `generateSecret()` that no earlier Secret keeps is kept under its path here, so a new path is a new value.
+   * over them. Unless an earlier Secret holds it, a `generateSecret()` is stored under its path in these values, so
+   * moving it generates a new value.
    *
    * @default - none
    */
   readonly secretValues?: Readonly<Record<string, unknown>>;
 
   /**
-   * Secrets that hold files of values. A later one wins over an earlier one, and `secretValues` over all.
+   * Secrets that hold files of values. A later one wins over an earlier one, and `secretValues` wins over all of them.
    *
    * @default - none
    */
@@ -105,8 +106,8 @@ export interface HelmReleaseProps extends Omit<LifecycleOptions, 'readiness' | '
   readonly workloads?: Readonly<Record<string, HelmWorkload>>;
 
   /**
-   * The kinds in the chart beyond an ordinary app's, which the target's account is given rights to. `'any'` makes the
-   * account an administrator.
+   * Further kinds that the chart installs, besides those of an ordinary app, such as Deployments and Services. The
+   * target's account is given rights to them. `'any'` makes the account an administrator.
    *
    * @default - none
    */

@@ -20,7 +20,8 @@ import { TargetRights } from './target-rights';
  * A cluster that the control plane sends objects to. It installs provider-kubernetes, and writes the account that the
  * target must have to `<outdir>/targets/<name>/`, with rights to just the kinds that are sent there.
  *
- * In a Composition it is each XR's own cluster. What is sent there waits for it, and is deleted before it.
+ * In a Composition it stands for a cluster that each XR has to itself. Objects that are sent there wait for the
+ * cluster, and are deleted before it.
  */
 export class ProviderConfigTarget extends Construct {
   /**
@@ -77,7 +78,10 @@ export class ProviderConfigTarget extends Construct {
     return expr(this.composed?.name ?? literal(this.name));
   }
 
-  /** What synth writes to `targets/<name>/`, for a snapshot. An in-cluster target's rights are in its chart instead. */
+  /**
+   * The manifests that synth writes to `targets/<name>/`, for a snapshot test. An in-cluster target's rights are in its
+   * chart instead.
+   */
   accessManifests(): ObjectManifest[] {
     return this._rights.manifests();
   }

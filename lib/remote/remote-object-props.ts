@@ -23,8 +23,9 @@ export type RemoteManifest<K extends RemoteKind> = { readonly kind: K } & NoInfe
 
 /** One of several targets, chosen for each XR. */
 export interface TargetChoice {
+  /** The targets that `name` can choose from. */
   readonly among: readonly ProviderConfigTarget[];
-  /** The name of the one to use. A field that it reads becomes immutable. */
+  /** The name of the one to use. Any field of the XR's spec that it reads becomes immutable. */
   readonly name: Operand<string>;
 }
 
@@ -33,7 +34,7 @@ export interface RemoteObjectProps<K extends RemoteKind = RemoteKind> extends Li
   readonly target: ProviderConfigTarget | TargetChoice | FleetTarget;
 
   /**
-   * What to send. Give this or `source`.
+   * The manifest of the object to send. Give this or `source`.
    *
    * @default - what `source` holds
    */

@@ -2,7 +2,10 @@ import type { Dependable } from '../composition/dependable';
 import type { SecretKeyRef } from '../crossplane/secret-key-ref';
 import type { Operand } from '../expr/types';
 
-/** A cloud identity that signs in to the cluster which the kubeconfig names. Without a Secret, it is the pod's own. */
+/**
+ * A cloud identity that signs in to the cluster which the kubeconfig names. Without a Secret, it is the identity of the
+ * provider's pod.
+ */
 export type TargetIdentity =
   | { readonly type: 'AWSWebIdentityCredentials'; readonly credentials?: never }
   | { readonly type: 'GoogleApplicationCredentials'; readonly credentials?: SecretKeyRef }
@@ -11,7 +14,7 @@ export type TargetIdentity =
       readonly credentials: SecretKeyRef;
     };
 
-/** Who the control plane is on the target, and how far its rights reach. */
+/** The account that the control plane uses on the target, and the limits of its rights. */
 export interface TargetAccount {
   /**
    * Limits the account to these namespaces, which must exist. Watches need cluster-wide rights, so the target is then
@@ -46,7 +49,7 @@ interface CommonTargetProps {
   readonly name?: string;
 
   /**
-   * Makes a ProviderConfig, which only Objects in this namespace can use.
+   * Makes a ProviderConfig in this namespace, which only Objects in the same namespace can use.
    *
    * @default - a ClusterProviderConfig, for Objects in any namespace
    */
@@ -60,7 +63,7 @@ interface CommonTargetProps {
   readonly watch?: boolean;
 
   /**
-   * `false` if you grant the rights on the target yourself.
+   * The account that the control plane uses on the target. Give `false` if you grant its rights yourself.
    *
    * @default - a ServiceAccount with cluster-wide rights to just the kinds that are sent
    */
@@ -116,15 +119,16 @@ export interface ComposedTargetProps extends Pick<CommonTargetProps, 'watch' | '
   readonly name?: Operand<string>;
 
   /**
-   * What else must be ready before anything is sent, such as the cluster's nodes. Its resources are deleted after all
-   * that was sent.
+   * What else must be ready before anything is sent, such as the cluster's nodes. These dependencies are deleted only
+   * after everything that was sent to the target.
    *
    * @default - only the Secret, and the resource that writes it
    */
   readonly dependsOn?: readonly Dependable[];
 
   /**
-   * The ids that the target had before, the oldest first. An XR that has its configs under one keeps them.
+   * The ids that the target had before, the oldest first. An XR that already has its provider configs under one of them
+   * keeps those configs.
    *
    * @default - none
    */
@@ -134,9 +138,9 @@ export interface ComposedTargetProps extends Pick<CommonTargetProps, 'watch' | '
   readonly identity?: TargetIdentity;
 
   /**
-   * Whose rights are listed under `targets/`, for a kubeconfig that is not an administrator's.
+   * The account whose rights are written to `targets/`. You need them if the kubeconfig is not an administrator's.
    *
-   * @default - a ServiceAccount that may be sent roles, or with an identity, none
+   * @default - a ServiceAccount with `manageRbac`; none if `identity` is set
    */
   readonly account?: TargetAccount | false;
 

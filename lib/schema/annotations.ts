@@ -37,7 +37,7 @@ export function withRules<T extends z.ZodType>(schema: T, ...rules: readonly Val
   return annotate(schema, { rules });
 }
 
-/** Refuses any change after creation. An optional field can neither appear nor vanish. */
+/** Makes the API server refuse any change to a field after creation. An optional field cannot be added or removed. */
 export function immutable<T extends z.ZodType>(schema: T): T {
   return annotate(schema, { immutable: true });
 }

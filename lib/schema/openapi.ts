@@ -20,7 +20,7 @@ export interface ValidationRule {
   readonly messageExpression?: string;
 
   /**
-   * The field to blame, relative to the value, such as `.replicas`.
+   * The field that the error is reported on, relative to the value, such as `.replicas`.
    *
    * @default - the value itself
    */

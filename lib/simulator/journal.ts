@@ -37,7 +37,10 @@ export interface Warning {
   readonly message: string;
 }
 
-/** What some passes did. A status, and what controllers note on a resource for their own use, is not a change. */
+/**
+ * What `step()` or `settle()` did. An update of a status, or of what controllers note on a resource for their own use,
+ * does not count as a change.
+ */
 export interface Changes {
   readonly passes: number;
   readonly created: readonly Change[];

@@ -26,7 +26,7 @@ export interface SimulatorOptions {
   readonly exclude?: readonly string[];
 
   /**
-   * Decides every random value.
+   * The seed from which every random value is made.
    *
    * @default 0
    */

@@ -34,7 +34,8 @@ import { failedStatuses, healthyStatuses, stuckStatuses } from './workload-statu
 /** What a test adds to a ready-made state. */
 export interface StateDetails {
   /**
-   * What a managed resource reports, over the invented values. A null removes one.
+   * Fields of a managed resource's `status.atProvider`, merged over those that the simulator invents. A null removes
+   * one.
    *
    * @default - `forProvider`, an id, and a value for each field in its CRD if that was given
    */

@@ -19,8 +19,8 @@ export interface StepOptions {
   readonly poll?: boolean;
 
   /**
-   * Whether anything but Crossplane's XR controller acts. Without it, the next pass sees the Objects as they are
-   * before the provider has caught up.
+   * Whether providers and other controllers act, besides Crossplane's XR controller. Without it, the next pass sees the
+   * Objects as they are before the provider has caught up.
    *
    * @default true
    */
@@ -28,7 +28,8 @@ export interface StepOptions {
 
   /**
    * Makes edits that land in the middle of the pass: after Crossplane has read the XRs, and before it writes their
-   * status. It then stamps its verdict on the old spec with the new generation, unless the XRD refuses that.
+   * status. Crossplane then reports the readiness of the old spec under the new generation, unless the XRD refuses
+   * that.
    *
    * @default - nothing happens during a pass
    */

@@ -140,6 +140,7 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
     return copy(valueAt(this._object, path));
   }
 
+  /** The entry of `status.conditions` that has this type, if there is one. */
   condition(type: string): Condition | undefined {
     return copy(findCondition(this._object.status, type));
   }
@@ -157,8 +158,9 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
   }
 
   /**
-   * Merges fields into its status; null removes one. The status then stays until the spec changes. That goes for an XR
-   * and an Object too, which lets a test stand in for their controllers; `become('healthy')` hands them back.
+   * Merges fields into its status; null removes one. The status then stays until the spec changes. This also works on
+   * an XR or an Object, so that a test can stand in for its controller. `become('healthy')` hands it back to that
+   * controller.
    */
   setStatus(patch: MergePatch<TStatus> & { readonly conditions?: readonly Condition[] | null }): this {
     this._plane.states.hold(this._server, this._object, mergePatch(this._object.status, copy(patch as Fields)));
@@ -202,7 +204,7 @@ export class SimulatedResource<TBody = unknown, TStatus = unknown> {
     return this;
   }
 
-  /** Asks for its deletion. Finalizers and what it owns follow in later passes. */
+  /** Asks for its deletion. Its finalizers run, and what it owns is deleted, in later passes. */
   delete({ cascade }: DeleteOptions = {}): void {
     const object = this._object;
     refusing(`The deletion of ${this.toString()}`, () => this._server.delete(this._reference, cascade));

@@ -21,7 +21,7 @@ import type { KindOf } from './resource';
 import { traceOf } from './trace';
 import { SimulatedXr } from './xr';
 
-/** What a test writes of an XR, beside its kind. */
+/** The metadata and the spec of an XR, as a test gives them to `applyXr()`. */
 export type XrBody<TBody> = (unknown extends TBody ? { readonly spec: unknown } : TBody) & {
   readonly metadata: Pick<Metadata, 'name' | 'namespace' | 'labels' | 'annotations' | 'uid'>;
 };
@@ -102,7 +102,7 @@ export class Simulator extends SimulatedCluster {
   private async run(passes: () => Promise<number>): Promise<Changes> {
     if (this.running) throw new InputError('The simulator is already running. Await each step() and settle().');
     this.running = true;
-    // What the test itself did is no news to it.
+    // The test's own edits are not reported back to it as changes.
     this._plane.journal.writes = [];
     try {
       return this._plane.journal.close(await passes());

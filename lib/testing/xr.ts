@@ -27,7 +27,7 @@ export class SimulatedXr<TBody = unknown, TStatus = unknown> extends SimulatedRe
     return [...parts, ...(this._lastPass?.unready ?? []).map((key) => `Unready resources: ${key}`)];
   }
 
-  /** Why its last pass failed, also where Crossplane says so only in an event. */
+  /** Why its last pass failed, even where Crossplane reports that only in an event. */
   get error(): string | undefined {
     return this._lastPass?.error;
   }

@@ -29,7 +29,18 @@ const MAX_TYPE_LENGTH = 240;
 const INTRODUCTION = `# API reference
 
 \`npm run api\` generates this page from the declarations. \`api-report.txt\` has every signature in full. A type that is
-marked "not exported" is reached through the one that uses it.`;
+marked "not exported" is reached through the one that uses it.
+
+The manual explains [the words that it uses](../README.md#words-that-the-manual-uses), such as pass, key and target. This
+page uses a few more:
+
+- An **expression** stands for a value that exists only when Crossplane runs the composition.
+- A value is **absent** when its field is not set. \`0\`, \`false\` and \`""\` are not absent.
+- A value has **arrived** once the resource or the look-up that it comes from has reported it. Until then, whatever reads
+  it **waits**: it is not created or, if it exists, it is kept.
+- A **look-up** reads an object that the composition does not own.
+- The **typed step** is the pipeline step that a \`Composition\` compiles to.
+- A **backing** is one way to build a data service, such as in the cluster or on one cloud.`;
 
 export function reference(entries: readonly Entry[], commands: readonly CommandEntry[]): string {
   const shown = entries.filter((entry) => entry.entryPoints.length > 0 || hasProps(entry));

@@ -48,7 +48,7 @@ function edited(schema: OpenApiSchema, target: string, edit: (part: OpenApiSchem
   };
 }
 
-/** Each way to give up one thing that a part of a schema says, the least first. */
+/** Each way to drop one constraint from a part of a schema, with the smallest loss first. */
 function relaxations(part: OpenApiSchema): (readonly [string, OpenApiSchema])[] {
   const without = (keys: readonly string[]): OpenApiSchema =>
     Object.fromEntries(Object.entries(part).filter(([key]) => !keys.includes(key)));

@@ -38,7 +38,10 @@ interface FetchOptions extends Pick<StepOptions, 'position'> {
 }
 
 export interface EnvironmentConfigsStepProps extends FetchOptions {
-  /** Merged in this order. An `EnvironmentConfig` construct fits, as it has a name. */
+  /**
+   * The EnvironmentConfigs to merge, in this order. Each is chosen by name or by labels. You can also pass an
+   * `EnvironmentConfig` construct.
+   */
   readonly configs: readonly (Choice<LabelSelection & { readonly mode?: 'Single' | 'Multiple' }> & {
     /** @default - the top of the environment */
     readonly toFieldPath?: string;

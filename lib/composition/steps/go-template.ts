@@ -11,7 +11,7 @@ export interface GoTemplateStepProps extends StepOptions {
   readonly delims?: { readonly left: string; readonly right: string };
 
   /**
-   * What reading a key that is not there does.
+   * What happens when a template reads a key that a map lacks, as in Go's `missingkey` option.
    *
    * @default 'default'
    */

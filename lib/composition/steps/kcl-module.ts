@@ -14,7 +14,7 @@ export interface KclModuleProps {
 export class KclModule extends Construct {
   /** What a step imports: the package's name in `kcl.mod`. */
   readonly name: string;
-  /** Where function-kcl's pod has it. */
+  /** The path at which function-kcl's pod mounts the module. */
   readonly mountPath: string;
 
   constructor(scope: Construct, id: string, { folder }: KclModuleProps) {

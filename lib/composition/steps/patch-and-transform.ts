@@ -78,7 +78,10 @@ export interface PatchedResource {
 }
 
 export interface PatchAndTransformStepProps extends StepOptions {
-  /** By key. Their kinds, and the status that their patches write, need no declaring. */
+  /**
+   * The resources, by key. You need not list their kinds in `composes`, nor the status that they patch in
+   * `writesStatus`.
+   */
   readonly resources: Readonly<Record<string, PatchedResource>>;
 
   /**

@@ -41,7 +41,10 @@ export function goTemplateInput(
   };
 }
 
-/** A composition's steps: the typed one, those of other functions, and what keeps the two honest. */
+/**
+ * A composition's steps: the typed one, those of other functions, and those that keep the typed step's readiness from
+ * being overwritten.
+ */
 export class Pipeline {
   private readonly added: OtherStep[] = [];
 

@@ -6,17 +6,19 @@ import { dnsLabel } from '../../kubernetes/names';
 import { placementOf } from '../placement';
 import { refuseExpressions } from '../plain-values';
 
-/** What every step can say. */
+/** The options that every pipeline step takes. */
 export interface StepOptions {
   /**
-   * Which side of the typed step it runs on. Steps on one side run in the order in which they were created.
+   * Whether it runs before or after the typed step, which is the one that the Composition compiles to. Steps on one
+   * side run in the order in which they were created.
    *
    * @default - `before` for EnvironmentConfigsStep and ExtraResourcesStep, and otherwise `after`
    */
   readonly position?: 'before' | 'after';
 
   /**
-   * The kinds that it composes. Crossplane is granted them, and managed ones are installed and activated.
+   * The kinds that it composes. Crossplane is given rights to them. For a managed kind, the provider is installed and
+   * the kind is activated.
    *
    * @default - none
    */
@@ -30,7 +32,8 @@ export interface StepOptions {
   readonly looksUp?: readonly KindName[];
 
   /**
-   * The top-level fields of the XR's status that it writes. They count towards the Xrd's contract.
+   * The top-level fields of the XR's status that it writes. Synth then counts them as written, when it checks that
+   * every required status field is.
    *
    * @default - none
    */
@@ -50,7 +53,10 @@ export interface StepInput {
   readonly [field: string]: unknown;
 }
 
-/** One call of a function in a Composition's pipeline. Its id is the step's name, or the start of it for one that fetches. */
+/**
+ * One call of a function in a Composition's pipeline. Its id is the step's name. An `EnvironmentConfigsStep` or an
+ * `ExtraResourcesStep` adds a hash of its input to that name.
+ */
 export abstract class Step extends Construct {
   protected constructor(scope: Construct, id: string, fn: FunctionChoice, options: StepOptions, input?: StepInput) {
     super(scope, id);
@@ -116,14 +122,17 @@ export interface FunctionStepProps extends StepOptions {
   readonly input?: StepInput;
 }
 
-/** A step of any function. */
+/** A pipeline step that runs any composition function, given its package and its input. */
 export class FunctionStep extends Step {
   constructor(scope: Construct, id: string, props: FunctionStepProps) {
     super(scope, id, { package: props.package }, props, props.input);
   }
 }
 
-/** Marks other steps' resources ready by function-auto-ready's rules. It has no say over the typed step's. */
+/**
+ * Marks other steps' resources ready by function-auto-ready's rules. It does not affect the resources that you compose
+ * in TypeScript.
+ */
 export class AutoReadyStep extends Step {
   constructor(scope: Construct, id: string, props: Pick<StepOptions, 'position'> = {}) {
     super(scope, id, 'auto-ready', props);

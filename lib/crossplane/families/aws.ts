@@ -6,7 +6,7 @@ import { ProviderFamily, type ProviderFamilyProps } from './provider-family';
 /** How the providers reach one AWS account. */
 export interface AwsConfig {
   /**
-   * A credentials file.
+   * The Secret key that holds an AWS credentials file.
    *
    * @default - EKS Pod Identity
    */

@@ -31,7 +31,7 @@ export interface ProviderFamilyProps {
 /** What a cloud makes of one config's props. */
 type Describe<TConfig> = (scope: Construct, config: TConfig) => { spec: object; pod?: RuntimeSettings };
 
-/** A cloud's providers. It installs one for each service whose kinds the control plane uses, all on one tag. */
+/** A cloud's providers. It installs one for each service whose kinds the control plane uses, all at one version. */
 export abstract class ProviderFamily<TConfig> extends Construct implements CloudProviderConfig {
   /** The config named `default`, which a managed resource uses unless it names another. */
   readonly ref: ProviderConfigRef;
@@ -74,7 +74,7 @@ export abstract class ProviderFamily<TConfig> extends Construct implements Cloud
     }
   }
 
-  /** The namespace of that account. Read it at synth, since CrossplaneSettings may come later. */
+  /** The namespace of that account. A `CrossplaneSettings` that is created later can change it, so read it last. */
   get namespace(): string {
     return Needs.of(this).namespace;
   }

@@ -20,7 +20,8 @@ export interface AwsAccessProps extends CloudAccessProps {
   readonly allowList: AwsAllowList;
 
   /**
-   * What the workload may do. For an XR's choice, pass the allow-list's `statementsField`.
+   * What the workload may do. To let each XR choose, pass the spec field that you made from the allow-list's
+   * `statementsField`.
    *
    * @default - nothing
    */

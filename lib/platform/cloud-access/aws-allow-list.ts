@@ -9,14 +9,17 @@ export interface AwsAllowListProps {
   readonly accountId: string;
   readonly region: string;
 
-  /** The EKS cluster that the workloads run on, in at most 40 characters. It starts each role's and bucket's name. */
+  /**
+   * The EKS cluster that the workloads run on, in at most 40 characters. It is the prefix of each role's and bucket's
+   * name.
+   */
   readonly clusterName: string;
 
   /** The services that workloads may use, by their prefix in IAM actions, such as `sqs`. */
   readonly services: readonly string[];
 
   /**
-   * Whether a workload may have a bucket. That needs no `s3` among the services.
+   * Whether a workload may have a bucket. You need not list `s3` in `services` for that.
    *
    * @default false
    */

@@ -20,7 +20,7 @@ import type { GcpAllowList } from './gcp-allow-list';
 import { principalPrefix } from './gcp-grants';
 import { hasExpression, type Text, text, uniqueName } from './text';
 
-/** A role that holds only where an IAM condition does. */
+/** A role that applies only where an IAM condition is true. */
 export interface GcpConditionalRole {
   readonly role: string;
   readonly title: string;
@@ -32,7 +32,7 @@ export interface GcpAccessProps extends CloudAccessProps {
   readonly allowList: GcpAllowList;
 
   /**
-   * Roles on the project. For an XR's choice, pass the allow-list's `rolesField`.
+   * Roles on the project. To let each XR choose, pass the spec field that you made from the allow-list's `rolesField`.
    *
    * @default - none
    */

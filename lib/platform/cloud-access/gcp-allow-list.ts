@@ -5,11 +5,11 @@ import { checked } from '../checked';
 import { administratorFiles, customRole, type GcpSetting } from './gcp-grants';
 
 export interface GcpAllowListProps {
-  /** Roles are granted on the project of their `default` config. */
+  /** The provider family. Roles are granted on the project of its `default` config. */
   readonly providers: GcpProviders;
   readonly projectNumber: string;
 
-  /** The GKE cluster that the workloads run on. It starts each bucket's name. */
+  /** The GKE cluster that the workloads run on. It is the prefix of each bucket's name. */
   readonly clusterName: string;
 
   /** The roles that workloads may have. Take one out only once no workload has it, or it cannot be revoked. */

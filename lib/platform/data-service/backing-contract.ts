@@ -60,13 +60,13 @@ export interface BackingContext<TEngine extends DataServiceEngine> {
   readonly spec: Spec<TEngine>;
   /** The cluster from which the service is used. */
   readonly destination: Destination;
-  /** A name for the server, or the start of one. */
+  /** A name for the server, which can also be the prefix of other names. */
   readonly name: Expr<string>;
   /** Composes the Secret on the destination. Call it once. */
   readonly credentials: (options: BackingCredentialsOptions) => BackingCredentials;
 }
 
-/** What a backing must come up with. The status and the prober are made from it. */
+/** What a backing's `compose` function returns. The status and the prober are made from it. */
 export interface BackingResult<TResources = unknown> {
   readonly host: Input<string>;
   readonly port: Expr<number> | number;
@@ -82,6 +82,7 @@ export interface BackingResult<TResources = unknown> {
   readonly resources: TResources;
 }
 
+/** What a subclass of `Backing` gives to `offer()`. */
 export interface BackingOffer<TEngine extends DataServiceEngine, TResources = unknown> {
   /** @default - any edit is admitted */
   readonly refuse?: RefusedEdits;
@@ -94,11 +95,13 @@ export interface BackingOffer<TEngine extends DataServiceEngine, TResources = un
   readonly local?: boolean;
 
   /**
-   * Whether it acts on `restoreFrom`. Otherwise it refuses an XR that has that field, rather than start it empty.
+   * Whether it acts on `restoreFrom`. If not, it refuses an XR that has that field, rather than create an empty
+   * database.
    *
    * @default false
    */
   readonly restores?: boolean;
 
+  /** Composes the server. It is called once for each composition. */
   readonly compose: (context: BackingContext<TEngine>) => BackingResult<TResources>;
 }

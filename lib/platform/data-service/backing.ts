@@ -13,23 +13,22 @@ import { redisFields } from './schema';
 import { secretVersionStatus } from './secret-version';
 
 /**
- * One way to build a data service. A subclass calls `offer()` with what is particular to its platform. This class adds
- * the compositions, the status and the prober, so every backing has the same ones.
+ * One way to build a data service, such as on one cloud. A subclass calls `offer()` with what is particular to its
+ * platform. This class adds what every backing shares: the compositions, the status, and the prober, which is a
+ * Deployment that is ready only while it can log in.
  */
 export abstract class Backing<
   TEngine extends DataServiceEngine,
   TFields extends z.ZodRawShape = NoFields,
   TResources = unknown,
 > extends Construct {
-  /** Starts the names of its compositions. */
+  /** The prefix of its compositions' names. */
   readonly name: string;
 
   private readonly made: Composition[] = [];
   private readonly platform: string;
 
-  /**
-   * @param platform - What it serves, and the default of `props.name`.
-   */
+  /** @param platform - The engine that it runs, and the default of `props.name`. */
   constructor(
     scope: Construct,
     id: string,
@@ -63,6 +62,7 @@ export abstract class Backing<
     return last;
   }
 
+  /** Creates the backing's compositions. Call it once, in the constructor of a subclass. */
   protected offer({ refuse = {}, local = true, restores = false, compose }: BackingOffer<TEngine, TResources>): void {
     const { xrd } = this.props;
     const placements = xrd._placements.filter((placement) => local || placement !== 'local');

@@ -25,8 +25,8 @@ export interface BackingCredentialsOptions {
   readonly password?: Expr<SecretText>;
 
   /**
-   * Whether the server takes a new password when `passwordRotation` changes. A generated password is then made anew. If
-   * you give the `password`, that is for you to do.
+   * Whether the server takes a new password when `passwordRotation` changes. A generated password is then generated
+   * again. If you give `password`, you must change it yourself.
    *
    * @default - false, and the API server refuses a change of `passwordRotation`
    */
@@ -67,7 +67,7 @@ export class BackingCredentials {
    */
   readonly _existingSecret: Expr<string | undefined> | undefined;
 
-  /** Where it rotates: the last `passwordRotation` that has reached the Secret. Give it to a server's `restartOn()`. */
+  /** With `rotates`, the last `passwordRotation` that has reached the Secret. Give it to a server's `restartOn()`. */
   readonly rotation: Expr<string | undefined> | undefined;
 
   private readonly scope: CompositionScope;

@@ -8,7 +8,7 @@ export interface RefusedEdits {
   readonly size?: (from: DataServiceSize, to: DataServiceSize) => string | undefined;
 
   /**
-   * Of PostgreSQL's major version.
+   * Judges a change of PostgreSQL's major version.
    *
    * @default - any change of version works
    */

@@ -41,7 +41,7 @@ type Progress = Expr<{ availableReplicas?: number; conditions?: { reason?: strin
 
 const isLoggedIn = (status: Progress) => gte(orElse(status.availableReplicas, 0), 1);
 
-/** A pod that is starting is unready too. It has had its chance once its rollout has ended, well or at the deadline. */
+/** A pod that is starting is unready too, so a login has failed only once the rollout has finished or timed out. */
 const hasRolloutEnded = (status: Progress) =>
   some(optional(status.conditions), ({ reason }) =>
     or(eq(reason, 'NewReplicaSetAvailable'), eq(reason, 'ProgressDeadlineExceeded')),

@@ -20,16 +20,18 @@ import type { WorkloadSpec } from './schema';
 
 export interface WorkloadResources {
   readonly config: Composed<typeof k8s.ConfigMap>;
-  /** Its container is named `app`. */
+  /** The app's Deployment. Its container is named `app`. */
   readonly deployment: Composed<typeof k8s.Deployment>;
-  /** Its port is named `http`. */
+  /** The app's Service. Its port is named `http`. */
   readonly service: Composed<typeof k8s.Service>;
   readonly autoscaler: Composed<typeof k8s.HorizontalPodAutoscaler>;
 }
 
 const CHECKSUM = 'cdk8s-crossplane/config-checksum';
 
-/** Only the first XR of a namespace can come before it. To wait would cost every XR a round of passes. */
+/**
+ * Only the first XR of a namespace can arrive before that namespace. Waiting for it would cost every XR more passes.
+ */
 const WITHOUT_NAMESPACE_WAIT = { awaitNamespace: false };
 
 export function composeWorkload(

@@ -69,7 +69,9 @@ export interface WorkloadFeature<
   readonly extend?: (workload: NoInfer<WorkloadParts<TFields, TStatusFields>>) => TResources;
 }
 
-/** Gives a feature's functions the types of its fields. */
+/**
+ * Defines a feature of your own. It returns its argument, and lets TypeScript infer the types of the feature's fields.
+ */
 export function defineWorkloadFeature<
   TFields extends z.ZodRawShape = NoFields,
   TStatusFields extends z.ZodRawShape = NoFields,

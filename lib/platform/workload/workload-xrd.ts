@@ -20,14 +20,15 @@ export interface WorkloadXrdProps<
   readonly kind?: string;
 
   /**
-   * The API that `dataServiceRef` and `bindings` name XRs of. Given several, `dataServiceRef` names an XR of the first.
+   * The data service API whose XRs a Workload can name in `dataServiceRef` and `bindings`. Given several,
+   * `dataServiceRef` names an XR of the first.
    *
    * @default - none, and the spec has neither field
    */
   readonly dataService?: DataServiceKind | readonly DataServiceKind[];
 
   /**
-   * What its XRs can ask for besides: any of `workloadFeatures`, and features of your own.
+   * The optional features that Workloads can use: any of `workloadFeatures`, and features of your own.
    *
    * @default - none
    */

@@ -4,7 +4,7 @@ import { expr, toNode } from '../../expr/facade';
 import { call } from '../../expr/node';
 import { check } from '../check';
 
-/** The last run did not fail. A CronJob that has not run yet has nothing against it, and its first run may be a year off. */
+/** The last run did not fail. A CronJob that has not run yet counts as ready, since its first run may be a year off. */
 export const cronJob = [
   check<CronJob>(
     ({ spec, status }) =>

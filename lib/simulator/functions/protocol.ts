@@ -87,7 +87,7 @@ export interface RunFunctionResponse {
 }
 
 /**
- * What the simulator lends to a function that runs in its process, so that every run of a test is the same. The
+ * What the simulator gives to a function that runs in its process, so that every run of a test is the same. The
  * pipeline's context is in the request.
  */
 export interface FunctionContext {

@@ -60,7 +60,7 @@ export interface Whereabouts {
   readonly folders?: Readonly<Record<string, string>>;
 }
 
-/** A reader of manifests may know better than their origin does, as for those of a commit. */
+/** Set by a reader that knows more than a manifest's origin says, such as one that reads from a git commit. */
 export const whereabouts = new WeakMap<LoadedManifest, Whereabouts>();
 
 /** A manifest's place in the repository around it. */

@@ -112,7 +112,7 @@ function isOfBacking(manifest: Manifest): boolean {
   return manifest.metadata?.labels?.[`${groupOf(apiVersion)}/backing`] !== undefined;
 }
 
-/** What every backing of a data service must do. The library's own backings are held to the same scenarios. */
+/** Scenarios that test what every backing of a data service must do. The library's own backings pass the same ones. */
 export function backingScenarios(input: ManifestInput, options: BackingScenarioOptions = {}): Scenario[] {
   const platform = keepingOrigins(loadApplicable(input));
   const all = platform.filter(isOfBacking);

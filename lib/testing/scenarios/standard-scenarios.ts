@@ -40,7 +40,7 @@ export interface StandardScenarioOptions extends SimulatorOptions {
   readonly healthy?: Exclude<StepOptions['healthy'], boolean>;
 
   /**
-   * The keys of resources that are meant to go when an input does.
+   * The keys of resources that are meant to be deleted when an observed or looked-up input is taken away.
    *
    * @default []
    */
@@ -130,7 +130,11 @@ function requireTested(xrs: ManifestInput = [], compositions: readonly Manifest[
   throw new InputError(`${describeOrigin(stray)}: ${fault}. Correct it, or move it to the input if it is looked up.`);
 }
 
-/** For each composition: first pass, settled, each other served version, every list reversed, each input withdrawn. */
+/**
+ * Scenarios for each composition in the input. They record its first pass, its settled state and an XR of each other
+ * served version. They also check that reversing the XR's lists replaces no resource, and that taking away an observed
+ * or looked-up input deletes none.
+ */
 export function standardScenarios(input: ManifestInput, options: StandardScenarioOptions = {}): Scenario[] {
   const platform = keepingOrigins(loadApplicable(input));
   // This refuses a malformed XRD or Composition now, with its file and line.

@@ -6,7 +6,7 @@ const MOST_PROBLEMS = 10;
 
 /**
  * Ends the XR's document, and starts that of its conditions. Crossplane counts only the resources that were rendered.
- * Where that is the whole story, it is left to name them.
+ * If nothing else is wrong, Crossplane is left to name the unready ones.
  */
 export const VERDICT: NamedTemplate = {
   name: 'verdict',

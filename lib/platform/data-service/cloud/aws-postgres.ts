@@ -14,7 +14,7 @@ const awsPostgresSettings = z.object({ ...awsSettings, ...postgresSettings(0) })
 export interface AwsPostgresSize {
   readonly instanceClass: string;
   readonly storageGb: number;
-  /** A standby in another zone. */
+  /** Whether the server has a standby in another zone. */
   readonly highAvailability: boolean;
 }
 
@@ -36,7 +36,7 @@ const service: CloudService<'postgres', typeof awsPostgresSettings, AwsPostgresS
     const { composition, spec, values, providerConfigRef, retain } = context;
     const password = chosenPassword(context);
     const { username, backupDays } = postgresValues(values);
-    // The provider pins what is left out. To it an empty name is no wish, so an adopted server keeps its own groups.
+    // The provider pins what is left out. It ignores an empty name, so an adopted server keeps its own groups.
     const exposedName = values.externalName as Expr<string | undefined> | undefined;
     const isAdopted = exposedName === undefined ? false : isPresent(exposedName);
     const group = (name: Expr<string>) => when(isAdopted, '', name);

@@ -15,7 +15,7 @@ const awsRedisSettings = z.object({
 
 export interface AwsRedisSize {
   readonly nodeType: string;
-  /** More than one gives a replica in another zone that takes over. */
+  /** The number of nodes. With more than one, a replica in another zone takes over if the primary fails. */
   readonly nodes: number;
 }
 

@@ -42,7 +42,7 @@ const azurePostgresSettings = withRules(
 export interface AzurePostgresSize {
   readonly skuName: string;
   readonly storageMb: number;
-  /** A standby in another zone. */
+  /** Whether the server has a standby in another zone. */
   readonly highAvailability: boolean;
 }
 

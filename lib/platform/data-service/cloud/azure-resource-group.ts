@@ -3,7 +3,7 @@ import { type Composition, type Expr, isPresent, not, orElse, type ProviderConfi
 import type { Composed } from '../../composed';
 
 export interface AzureResources {
-  /** Composed only where the settings name none. */
+  /** The resource group. It is composed only if the settings do not name one. */
   readonly resourceGroup: Composed<typeof ResourceGroup>;
 }
 

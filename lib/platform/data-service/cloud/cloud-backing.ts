@@ -32,7 +32,7 @@ export interface CloudBackingProps<
   TSize,
   TResources,
 > extends BackingProps<TEngine, TFields, TResources> {
-  /** The cloud's providers, or one of their further configs. */
+  /** The cloud account to use: a provider family such as `AwsProviders`, or the result of its `addConfig()`. */
   readonly providerConfig: CloudProviderConfig;
 
   /**
@@ -99,7 +99,7 @@ export abstract class CloudBacking<
   TSize extends object,
   TResources,
 > extends Backing<TEngine, TFields, TResources> {
-  /** Holds the settings. It has the backing's name. */
+  /** The EnvironmentConfig that holds the backing's settings. It has the backing's name. */
   readonly environment: EnvironmentConfig<TSettings>;
 
   /** @internal */

@@ -17,7 +17,7 @@ const gcpPostgresSettings = z.object({ ...gcpSettings, ...postgresSettings(2) })
 export interface GcpPostgresSize {
   readonly tier: string;
   readonly storageGb: number;
-  /** A standby in another zone. */
+  /** Whether the server has a standby in another zone. */
   readonly highAvailability: boolean;
 }
 

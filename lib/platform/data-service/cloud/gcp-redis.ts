@@ -13,7 +13,7 @@ const gcpRedisSettings = z.object(gcpSettings);
 
 export interface GcpRedisSize {
   readonly memoryGb: number;
-  /** A replica in another zone. */
+  /** Whether the server has a replica in another zone. */
   readonly highAvailability: boolean;
 }
 

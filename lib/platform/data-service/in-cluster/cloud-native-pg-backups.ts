@@ -46,7 +46,7 @@ export interface CloudNativePgBackups {
   readonly schedule?: string;
 
   /**
-   * How far back a restore can go.
+   * How many days back a restore can go.
    *
    * @default 30
    */

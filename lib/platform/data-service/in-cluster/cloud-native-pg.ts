@@ -32,7 +32,7 @@ import { type RestoreFrom, restoreFrom } from '../restore';
 import { Archive, checkBackups, type CloudNativePgBackups, recoveryTarget } from './cloud-native-pg-backups';
 
 export interface CloudNativePgSize {
-  /** More than one gives a standby that takes over. */
+  /** The number of instances. With more than one, a standby takes over if the primary fails. */
   readonly instances: number;
   readonly cpu: string;
   readonly memory: string;
@@ -47,7 +47,7 @@ const SIZES: SizeTable<CloudNativePgSize> = {
 
 export interface CloudNativePgResources {
   readonly server: Composed<typeof Cluster>;
-  /** These two are there with `backups`. */
+  /** The store that holds the backups. It and `scheduledBackup` are there only if `backups` is set. */
   readonly objectStore?: Composed<typeof ObjectStore>;
   readonly scheduledBackup?: Composed<typeof ScheduledBackup>;
 }
@@ -64,7 +64,7 @@ export interface CloudNativePgProps<TFields extends z.ZodRawShape = NoFields> ex
   readonly storageClassName?: string;
 
   /**
-   * The repository of the operator's images, or of a mirror. Its tags are such as `17-standard-bookworm`.
+   * The repository of the operator's images, or of a mirror. Its tags look like `17-standard-bookworm`.
    *
    * @default 'ghcr.io/cloudnative-pg/postgresql'
    */

@@ -37,7 +37,7 @@ export interface InClusterPostgresOptions<TFields extends z.ZodRawShape = NoFiel
   readonly storageClassName?: string;
 
   /**
-   * The repository of the official image, or of a mirror. Its tags are such as `17-bookworm`.
+   * The repository of the official image, or of a mirror. Its tags look like `17-bookworm`.
    *
    * @default 'docker.io/library/postgres'
    */

@@ -39,7 +39,7 @@ export interface InClusterRedisOptions<TFields extends z.ZodRawShape = NoFields>
   readonly image?: string;
 
   /**
-   * What a full server drops. With `noeviction` it refuses writes instead.
+   * Which keys the server evicts when its memory is full. With `noeviction` it refuses writes instead.
    *
    * @default 'allkeys-lru'
    */

@@ -1,7 +1,7 @@
 import { defineWorkloadFeature } from '../feature';
 import { words } from './fields';
 
-/** `command` and `args`, in place of the image's own. */
+/** Adds the fields `command` and `args`, which replace the image's own. */
 export function command() {
   return defineWorkloadFeature({
     fields: {

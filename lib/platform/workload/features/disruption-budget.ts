@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isPresent, k8s } from '../../../core';
 import { defineWorkloadFeature } from '../feature';
 
-/** `disruptionBudget`: how many pods a drain of nodes may take at once. */
+/** Adds the field `disruptionBudget`: how many pods a drain of nodes may take at once. */
 export function disruptionBudget() {
   return defineWorkloadFeature({
     fields: {

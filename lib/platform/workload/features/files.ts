@@ -3,7 +3,7 @@ import { type Expr, ifPresent, keyedList, map, sha256, str, truncate, withRules 
 import { defineWorkloadFeature } from '../feature';
 import { folder, ONE_SOURCE, sourceFields } from './fields';
 
-/** `files`: Secrets and ConfigMaps as read-only folders, with a file for each key. */
+/** Adds the field `files`, which mounts Secrets and ConfigMaps as read-only folders, with a file for each key. */
 export function files() {
   const mount = withRules(z.object({ path: folder(), ...sourceFields() }), ONE_SOURCE);
   const volumeName = (path: Expr<string>) => str`files-${truncate(sha256(path), 8)}`;

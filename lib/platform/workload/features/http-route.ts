@@ -8,7 +8,7 @@ export interface HttpRouteOptions extends HostOptions {
   readonly gateway: { readonly name: string; readonly namespace: string; readonly listener: string };
 }
 
-/** `host` and `status.url`, by an HTTPRoute of the Gateway API. */
+/** Adds the fields `host` and `status.url`, and serves the host with an HTTPRoute of the Gateway API. */
 export function httpRoute(options: HttpRouteOptions) {
   const { name, namespace, listener } = options.gateway;
   return defineWorkloadFeature({

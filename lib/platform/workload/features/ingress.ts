@@ -18,7 +18,7 @@ export interface IngressOptions extends HostOptions {
   readonly annotations?: Readonly<Record<string, string>>;
 }
 
-/** `host` and `status.url`, by an Ingress. */
+/** Adds the fields `host` and `status.url`, and serves the host with an Ingress. */
 export function ingress(options: IngressOptions = {}) {
   const { className, clusterIssuer, annotations } = options;
   return defineWorkloadFeature({

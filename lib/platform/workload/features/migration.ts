@@ -3,7 +3,7 @@ import { isPresent, k8s, present, str, withRules } from '../../../core';
 import { defineWorkloadFeature } from '../feature';
 import { SOMETHING_TO_RUN, taskFields } from './fields';
 
-/** `migration`: a Job that must pass, with the new image and variables, before any pod changes. */
+/** Adds the field `migration`: a Job that must succeed, with the new image and variables, before any pod changes. */
 export function migration() {
   return defineWorkloadFeature({
     fields: {
@@ -32,7 +32,7 @@ export function migration() {
         { when: isPresent(spec.migration), updateAfter: pod.dependsOn, finishFirst: true },
       );
       release.waitFor(migration);
-      // Both are let go at once, and the new image would otherwise start with the old variables.
+      // Both are released at once, and the new image would otherwise start with the old variables.
       deployment.addUpdateDependency(config);
       return { migration };
     },

@@ -52,7 +52,7 @@ const POD_WORKS = Readiness.rule<Pod>(
       ({ exitCode, reason }) =>
         str`its last run ended with exit code ${orElse(exitCode, 0)} (${orElse(reason, 'Error')})`,
     );
-    // The message of a crash loop tells only of its delay.
+    // The message of a crash loop gives only its back-off delay, and not its cause.
     const waiting = ifPresent(
       optional(container.state.waiting.reason),
       (reason) => str`${reason}: ${orElse(ended, orElse(optional(container.state.waiting.message), 'no details'))}`,
@@ -61,7 +61,10 @@ const POD_WORKS = Readiness.rule<Pod>(
   },
 );
 
-/** No field: a stalled Workload on a target gives the reason of one of its pods, such as ImagePullBackOff. */
+/**
+ * Makes a stalled Workload on a target report why one of its pods is not ready, such as ImagePullBackOff. It adds no
+ * field.
+ */
 export function podReasons() {
   return defineWorkloadFeature({ extend: readUnreadyPod });
 }

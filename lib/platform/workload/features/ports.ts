@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { keyedList, map } from '../../../core';
 import { defineWorkloadFeature } from '../feature';
 
-/** `ports`: more ports on the container and the Service. */
+/** Adds the field `ports`: more ports on the container and the Service. */
 export function ports() {
   const port = z.object({
     name: z

@@ -20,7 +20,7 @@ const probe = (withinSeconds: number, meaning: string) =>
     { rule: 'has(self.path) != has(self.command)', message: 'set either path or command' },
   );
 
-/** `startupProbe` and `livenessProbe`, which restart a container that never comes up, or that hangs. */
+/** Adds the fields `startupProbe` and `livenessProbe`, which restart a container that never comes up, or that hangs. */
 export function probes() {
   return defineWorkloadFeature({
     fields: {

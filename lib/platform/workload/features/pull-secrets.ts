@@ -3,7 +3,7 @@ import { map, uniqueList } from '../../../core';
 import { defineWorkloadFeature } from '../feature';
 import { dnsName } from './fields';
 
-/** `pullSecrets`, for an image in a private registry. */
+/** Adds the field `pullSecrets`, for an image in a private registry. */
 export function pullSecrets() {
   return defineWorkloadFeature({
     fields: {

@@ -33,7 +33,7 @@ const job = z.object({
   ...taskFields(3600),
 });
 
-/** `scheduledJobs`: CronJobs with the app's image and variables. */
+/** Adds the field `scheduledJobs`: CronJobs with the app's image and variables. */
 export function scheduledJobs() {
   return defineWorkloadFeature({
     fields: {

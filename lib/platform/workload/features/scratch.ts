@@ -3,7 +3,7 @@ import { ifPresent, quantity, str } from '../../../core';
 import { defineWorkloadFeature } from '../feature';
 import { folder, ownFolder } from './fields';
 
-/** `scratch`: an empty folder to write in, which goes with its pod. */
+/** Adds the field `scratch`: an empty folder to write in, which is deleted with its pod. */
 export function scratch() {
   return defineWorkloadFeature({
     fields: {

@@ -11,7 +11,7 @@ export interface ServiceAccountOptions {
   readonly always?: boolean;
 }
 
-/** `serviceAccount`: an account with the XR's name, on which all of the Workload's pods run. */
+/** Adds the field `serviceAccount`: an account with the XR's name, on which all of the Workload's pods run. */
 export function serviceAccount({ always = false }: ServiceAccountOptions = {}) {
   const account = z.object({
     annotations: z.record(z.string().max(317), z.string().max(1024)).meta({ maxProperties: 16 }).optional(),

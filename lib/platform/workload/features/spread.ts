@@ -4,7 +4,9 @@ import { defineWorkloadFeature } from '../feature';
 
 const TOPOLOGY_KEYS = { zones: 'topology.kubernetes.io/zone', nodes: 'kubernetes.io/hostname' };
 
-/** `spread`: replicas in different zones, or on different nodes, where the cluster has room. */
+/**
+ * Adds the field `spread`, which puts replicas in different zones or on different nodes, where the cluster has room.
+ */
 export function spread() {
   return defineWorkloadFeature({
     fields: {

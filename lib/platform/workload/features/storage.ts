@@ -5,7 +5,7 @@ import { folder, ownFolder } from './fields';
 
 export interface StorageOptions {
   /**
-   * Kubernetes refuses a change of it on a claim that exists.
+   * The storage class of each Workload's volume. Kubernetes refuses to change it on a claim that exists.
    *
    * @default - the cluster's default
    */
@@ -15,7 +15,7 @@ export interface StorageOptions {
 /** Any group will do: the kubelet gives it the volume, and adds it to the container's user. */
 const GROUP = 65534;
 
-/** `storage`: a persistent volume for an app of one replica. On a target it outlives the XR. */
+/** Adds the field `storage`: a persistent volume for an app of one replica. On a target it outlives the XR. */
 export function storage({ storageClassName }: StorageOptions = {}) {
   const sizeGb = withRules(z.int().min(1).max(65_536), { rule: 'self >= oldSelf', message: 'a volume cannot shrink' });
   return defineWorkloadFeature({

@@ -4,7 +4,10 @@ import { defineWorkloadFeature } from '../feature';
 import { variable } from '../schema';
 import { ONE_SOURCE, sourceFields } from './fields';
 
-/** `variables` and `envFrom`: variables from single keys of Secrets and ConfigMaps, and from all of their keys. */
+/**
+ * Adds the fields `variables` and `envFrom`, which set environment variables from Secrets and ConfigMaps: the first
+ * from single keys, and the second from all keys.
+ */
 export function variables() {
   const key = z
     .string()

@@ -8,7 +8,7 @@ const NO_HOST = {
   fieldPath: '.host',
 };
 
-/** `worker`: an app that takes no requests, and so has no port, Service or TCP probe. */
+/** Adds the field `worker`, for an app that takes no requests, and so has no port, Service or TCP probe. */
 export function worker() {
   return defineWorkloadFeature({
     fields: {

@@ -7,7 +7,7 @@ import { pythonCompiler } from './python-compiler';
 /** How many outcomes are remembered. */
 const KEPT = 500;
 
-/** Makes one call at a time, and none that it has made lately. */
+/** Runs one compilation at a time, and reuses the outcomes of recent ones. */
 function queuedAndCached(compile: Compiler): Compiler {
   const outcomes = new Map<string, Promise<Outcome>>();
   let last: Promise<unknown> = Promise.resolve();
