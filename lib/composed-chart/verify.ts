@@ -121,7 +121,8 @@ class Prober {
       return (
         `a construct changes ${listed(this.builder, [marker])}, or decides something by it, but it is given only a ` +
         'marker in place of the value. ' +
-        `When it is ${brief(probe.value).replace(/(.)\1{8,}.*/, '$1$1$1..."')}, ${fault.effect}. ${workaround(fault.id)}`
+        `When it is ${brief(probe.value).replace(/(.)\1{8,}.*/, '$1$1$1..."')}, ${fault.effect}. ` +
+        workaround(fault.id)
       );
     }
     // Two values that are each accepted may be refused together, as two equal ports are.
@@ -129,7 +130,10 @@ class Prober {
     const values = new Map([...all].filter(([{ type }]) => type === 'value'));
     const joint = this.faultWith(values);
     if (!joint) return undefined;
-    return `a construct compares some of ${listed(this.builder, values.keys())}: with other values, ${joint.effect}. ${workaround(joint.id)}`;
+    return (
+      `a construct compares some of ${listed(this.builder, values.keys())}: with other values, ${joint.effect}. ` +
+      workaround(joint.id)
+    );
   }
 
   private faultWith(substitutes: Substitutes): Fault | undefined {

@@ -1,5 +1,5 @@
 import { isManagedResource } from '../kubernetes/crossplane-kinds';
-import { brief, valueAt } from '../kubernetes/field-path';
+import { brief } from '../kubernetes/field-path';
 import { mapAt } from '../kubernetes/fields';
 import { leavesExternalResource, policiesOf } from '../kubernetes/management-policies';
 import { groupKind, groupOf, type KubeObject, referenceTo } from '../kubernetes/manifest';

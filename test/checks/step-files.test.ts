@@ -110,7 +110,7 @@ test.each([
   [{ source: 'oci://example.org/team/store:1.0.0' }, /needs the KCL compiler/],
   [
     { source: 'oci://example.org/team/store:2.0.0' },
-    /is of store 2\.0\.0.*--folder oci:\/\/example\.org\/team\/store=PATH/,
+    /declares store 2\.0\.0.*--folder oci:\/\/example\.org\/team\/store=PATH/,
   ],
   [{ source: 'github.com/team/store' }, /Nothing is downloaded/],
   [{ source: '$CODE' }, /the placeholder \$CODE.*--folder CODE=PATH/],

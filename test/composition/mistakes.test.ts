@@ -198,7 +198,7 @@ test.each([
       c.resource('db', Thing, {}),
       new Composition(chart, 'other', { xrd, default: true }).resource('db', Bucket, {}),
     ],
-    'an XR that switches would leave one behind',
+    'an XR that switches composition would leave one behind',
   ],
   [
     'too long a chain of look-ups',
