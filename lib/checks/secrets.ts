@@ -17,10 +17,23 @@ const IN_TEXT = [
   new RegExp(`(${WORD}["']?(?:=| = |: ))("[^"\\n]+"|[^\\s&;,]+)`, 'gi'),
 ];
 const MIN_LENGTH = 4;
+/** A secret such as `postgres`, which a schema may well contain by chance. */
+const ORDINARY_WORD = /^[a-z]{1,12}$/i;
+/** Put between the letters of a field's name for a moment, so that no secret is found in it. */
+const SPACER = '\uffff';
+
+function mapTexts<T>(value: T, change: (text: string) => string): T {
+  if (Array.isArray(value)) return value.map((item: unknown) => mapTexts(item, change)) as T;
+  if (isMapping(value)) return mapValues(value, (item) => mapTexts(item, change)) as T;
+  return typeof value === 'string' ? (change(value) as T) : value;
+}
 
 const isScalar = (value: unknown) => typeof value === 'string' || typeof value === 'number';
 
-/** Why the simulator gave up, or else it throws the error on. What never settles is most often a password, so no value is quoted. */
+/**
+ * Why the simulator gave up. Any other error is thrown again. A value that never settles is most often a password, so
+ * none is quoted.
+ */
 export function reasonOf(error: unknown): string {
   if (!(error instanceof InputError || error instanceof TemplateRefusal)) throw error;
   if (!(error instanceof UnsettledError)) return error.message;
@@ -30,6 +43,8 @@ export function reasonOf(error: unknown): string {
 /** Learns the secrets of some manifests, and keeps them out of a report. */
 export class Secrets {
   private readonly known = new Set<string>();
+  /** The names of the fields in the manifests. They are printed in paths anyway, so they give no secret away. */
+  private readonly fieldNames = new Set<string>();
 
   learn(manifest: unknown): void {
     this.seal(manifest);
@@ -50,17 +65,32 @@ export class Secrets {
     return equal(before, after) ? [] : changedFieldsByKey(this.seal(before), this.seal(after), schema);
   }
 
-  /** A value without any secret that has been learnt. */
-  hide<T>(value: T): T {
-    const tidy = (item: unknown): unknown => {
-      if (Array.isArray(item)) return item.map(tidy);
-      if (isMapping(item)) return mapValues(item, tidy);
-      return typeof item === 'string' ? item.replace(/<generated>|<secret \w{64}>/g, HIDDEN) : item;
-    };
-    return tidy(masked(tidy(value), this.known)) as T;
+  /**
+   * A value without any secret that has been learnt. The name of a field stays, even if a secret is spelt the same.
+   *
+   * @param isSchemaText - Whether the value is taken from a schema, in which an ordinary word is no secret.
+   */
+  hide<T>(value: T, isSchemaText = false): T {
+    const known = [...this.known].filter((secret) => !(isSchemaText && ORDINARY_WORD.test(secret)));
+    const [words, others] = [new Set<string>(), new Set<string>()];
+    for (const secret of known) (/^\w+$/.test(secret) ? words : others).add(secret);
+    const tidy = (text: string) => text.replace(/<generated>|<secret \w{64}>/g, HIDDEN);
+    // A secret of several words goes first, because one of its words may be the name of a field.
+    const spaced = mapTexts(masked(mapTexts(value, tidy), others), (text) => this.spaceFieldNames(tidy(text)));
+    return mapTexts(masked(spaced, words), (text) => tidy(text.replaceAll(SPACER, '')));
   }
 
-  /** Readies a field for `hide`. Its path may be all that tells of a secret. */
+  /** A word that is also a secret counts as a field's name only in a path, or before the field's value. */
+  private spaceFieldNames(text: string): string {
+    return text.replace(/<secret>|\w+/g, (word, start: number) => {
+      const end = start + word.length;
+      const isPlacedAsField = text[start - 1] === '.' || /^([:=]|\.\w)/.test(text.slice(end, end + 2));
+      const isName = word === HIDDEN || (this.fieldNames.has(word) && (isPlacedAsField || !this.known.has(word)));
+      return isName ? word.split('').join(SPACER) : word;
+    });
+  }
+
+  /** Prepares a field for `hide`. Only its path may show that its value is a secret. */
   sealField({ path, before, after }: FieldChange): FieldChange {
     const name = String(segments(path).at(-1) ?? '');
     return { path, before: this.seal(before, name), after: this.seal(after, name) };
@@ -73,6 +103,7 @@ export class Secrets {
       return SECRET_NAME.test(name) ? this.digest(value, !/[a-z]Secret$/.test(name)) : this.sealText(value);
     if (!isMapping(value)) return value;
     return mapValues(value, (item, key) => {
+      this.fieldNames.add(key);
       if (value.kind === 'Secret' && (key === 'data' || key === 'stringData')) return this.sealData(item, key);
       return this.seal(item, key === 'value' && typeof value.name === 'string' ? value.name : key);
     });

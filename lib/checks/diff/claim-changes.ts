@@ -1,7 +1,7 @@
 import { changedFields } from '../../kubernetes/field-path';
 import { describe, type KubeObject, referenceTo } from '../../kubernetes/manifest';
 import { at } from '../fields';
-import { breaking, UNKNOWN, type Verdict } from './edits/edit';
+import { breaking, safe, UNKNOWN, type Verdict } from './edits/edit';
 import type { Draft } from './result';
 import type { Sides } from './sides';
 
@@ -15,7 +15,6 @@ export function* claimChanges(sides: Sides): Generator<Draft> {
       const about = { at: [sides.nameOf(manifest)], subject, xr: subject, origin: now.origin };
       return fields.length > 0 ? [{ ...verdict, ...about, fields }] : [];
     };
-    const safe = (message: string): Verdict => ({ type: 'changed', impact: 'safe', message });
 
     const secret = 'spec.writeConnectionSecretToRef.name';
     yield* edit(

@@ -107,26 +107,30 @@ export class Plan {
   finish(acknowledge: readonly string[]): DiffResult {
     const { secrets } = this;
     const isAcknowledged = (id: string) => acknowledge.some((pattern) => covers(pattern, id));
-    const changes = sortBy(this.drafts, ([id, { impact }]) => `${WORST_FIRST.indexOf(impact)} ${id}`).map(
-      ([id, { at, follows = [], fields = [], message, ...change }]) => ({
+    // Sealing a field may teach a secret that another change has a copy of, so all are sealed before any is hidden.
+    const sealed = sortBy(this.drafts, ([id, { impact }]) => `${WORST_FIRST.indexOf(impact)} ${id}`).map(
+      ([id, { fields = [], ...draft }]) => ({
         id,
-        ...change,
-        message,
-        fields: fields.map((field) => secrets.sealField(field)),
-        acknowledged:
-          needsAcknowledgement(change) && (isAcknowledged(id) || (follows.length > 0 && follows.every(isAcknowledged))),
+        ...draft,
+        fields: draft.isSchemaText ? fields : fields.map((field) => secrets.sealField(field)),
       }),
     );
+    const changes = sealed.map(({ at, follows = [], isSchemaText, message, fields, ...change }) => ({
+      ...change,
+      ...secrets.hide({ message, fields }, isSchemaText),
+      acknowledged:
+        needsAcknowledgement(change) &&
+        (isAcknowledged(change.id) || (follows.length > 0 && follows.every(isAcknowledged))),
+    }));
     const notChecked = sortBy(this.skipped.values(), ({ id }) => id).map((one) => ({
       ...one,
       message: secrets.hide(one.message),
       acknowledged: one.blocking && isAcknowledged(one.id),
     }));
-    const shown = secrets.hide(changes.map(({ message, fields }) => ({ message, fields })));
     const gates = [...changes.filter(needsAcknowledgement), ...notChecked.filter(({ blocking }) => blocking)];
     return {
       ok: gates.every(({ acknowledged }) => acknowledged),
-      changes: changes.map((change, index) => ({ ...change, ...shown[index] })),
+      changes,
       notChecked,
       ...(this.rewritten.length > 0 && { rewritten: this.rewritten }),
       compared: this.compared,

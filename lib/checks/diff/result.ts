@@ -24,7 +24,7 @@ export interface PlannedChange {
   /** What it happens to, such as `Deployment shop/orders on target edge`. */
   readonly subject: string;
   readonly message: string;
-  /** For a `rerun`: whether its manifest changes, or else only its revision or its key. */
+  /** For a `rerun`, or a removal that stands for one: whether its manifest changes, or else only its revision or its key. */
   readonly cause?: 'manifest' | 'revision' | 'key';
   /** The XR that it belongs to, such as `Store shop/orders`. */
   readonly xr?: string;
@@ -70,6 +70,8 @@ export type Draft = Omit<PlannedChange, 'id' | 'acknowledged' | 'fields'> & {
   readonly fields?: readonly FieldChange[];
   /** The ids of the changes that it only follows from. To acknowledge them all is to acknowledge it. */
   readonly follows?: readonly string[];
+  /** Whether its message and fields quote only a schema's keywords. A default is a value, so it does not count. */
+  readonly isSchemaText?: boolean;
 };
 
 /** A change to the resource under a key. */

@@ -30,6 +30,7 @@ import { ValidXrs } from '../samples/valid-xrs';
 import { describeState, type Variant } from '../samples/variant';
 import { codeOf, lackOf } from '../step-files';
 import { isCompiled } from '../template-sites';
+import { FAILURES } from '../trials/failures';
 import { givenSubjects } from '../trials/subjects';
 import type { TrialOptions } from '../trials/trial';
 import type { Plan } from './plan';
@@ -248,7 +249,7 @@ class SampleComparison {
     const { drafts, skips } = await this.tried(now, now.xrd, sample, (one) => one.create());
     const texts = textsOf(sample.xr).filter(({ length }) => length > 1);
     const isOfSample = ({ message }: Draft) =>
-      message.includes('error calling fail') || texts.some((text) => message.includes(`"${text}"`));
+      FAILURES.assertion.test(message) || texts.some((text) => message.includes(`"${text}"`));
     if (sample.options.assumed.length === 0) {
       this.add(
         drafts.filter((draft) => draft.type === 'fails' && !isOfSample(draft)),

@@ -1,7 +1,7 @@
 import { equal, own } from '../../kubernetes/values';
 import { type OpenApiSchema, valuesOf } from '../../schema/openapi';
 import { sha256 } from '../../simulator/identity';
-import type { Impact } from './result';
+import type { Draft, Impact } from './result';
 import { admitsAsMuch } from './rule-implication';
 
 export interface SchemaChange {
@@ -145,12 +145,11 @@ function* fields(old: OpenApiSchema, now: OpenApiSchema, path: string): Generato
     const anything = (schema: OpenApiSchema) =>
       valuesOf(schema) ?? (isOpen(schema) ? { 'x-kubernetes-preserve-unknown-fields': true } : undefined);
     const [from, to] = [before ?? anything(old), after ?? anything(now)];
-    if (from && to) yield* schemaChanges(from, to, at('', 'safe', '').path);
+    if (from && to) yield* changesAt(from, to, at('', 'safe', '').path);
   }
 }
 
-/** How a schema has changed for those who write to it. Descriptions and examples do not count. */
-export function* schemaChanges(old: OpenApiSchema, now: OpenApiSchema, path = ''): Generator<SchemaChange> {
+function* changesAt(old: OpenApiSchema, now: OpenApiSchema, path: string): Generator<SchemaChange> {
   const [before, after] = [typeOf(old), typeOf(now)];
   if (before !== after) {
     const wider = after === 'any' || after.split(' or ').includes(before) || `${before} ${after}` === 'integer number';
@@ -163,11 +162,19 @@ export function* schemaChanges(old: OpenApiSchema, now: OpenApiSchema, path = ''
   }
   for (const found of keywords(old, now)) yield { ...found, path };
   yield* fields(old, now, path);
-  if (old.items && now.items) yield* schemaChanges(old.items, now.items, `${path}[]`);
+  if (old.items && now.items) yield* changesAt(old.items, now.items, `${path}[]`);
   const [oldValues, newValues] = [valuesOf(old), valuesOf(now)];
-  if (oldValues && newValues) yield* schemaChanges(oldValues, newValues, `${path}[]`);
+  if (oldValues && newValues) yield* changesAt(oldValues, newValues, `${path}[]`);
   if (oldValues && !newValues && !isOpen(now)) {
     const message = 'It is no longer a map, so stored keys are dropped.';
     yield { type: 'type-changed', impact: 'breaking', path, message };
   }
+}
+
+/** How a schema has changed for those who write to it. Descriptions and examples do not count. */
+export function schemaChanges(old: OpenApiSchema, now: OpenApiSchema): (SchemaChange & Pick<Draft, 'isSchemaText'>)[] {
+  return [...changesAt(old, now, '')].map((change) => ({
+    ...change,
+    isSchemaText: !change.type.startsWith('default-'),
+  }));
 }

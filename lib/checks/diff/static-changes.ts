@@ -74,7 +74,9 @@ function isForced({ manifest }: LoadedManifest): boolean {
 
 function replacement(change: ResourceChange, { manifest }: LoadedManifest): ResourceChange {
   const { impact, message } = removalOf(placedAsWritten('', manifest as KubeObject));
-  return { ...change, type: 'replaced', impact, message: `It is deleted, and then created anew. ${message}` };
+  if (impact === 'safe' && runsToAnEnd(manifest)) return { ...change, ...rerun(manifest, 'manifest') };
+  const cause = runsToAnEnd(manifest) ? ({ cause: 'manifest' } as const) : {};
+  return { ...change, ...cause, type: 'replaced', impact, message: `It is deleted, and then created anew. ${message}` };
 }
 
 /** An ImageConfig acts on packages that exist, as soon as it does. */
@@ -159,15 +161,7 @@ export function* staticChanges(
       // Our constructs guard what they emit against pruning and substitution. Only losing such a guard is news.
       const fields = change.fields?.filter((field) => !GITOPS_NOTE.test(field.path) || field.before !== undefined);
       if (fields?.length === 0 && change.type === 'changed') continue;
-      const draft = {
-        ...change,
-        fields,
-        at: [cluster, sides.nameOf(source.manifest), ...detail],
-        origin: source.origin,
-      };
-      yield draft;
-      if (draft.type === 'replaced' && runsToAnEnd(source.manifest))
-        yield { ...draft, ...rerun(source.manifest, 'manifest') };
+      yield { ...change, fields, at: [cluster, sides.nameOf(source.manifest), ...detail], origin: source.origin };
     }
   }
 

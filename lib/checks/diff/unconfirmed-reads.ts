@@ -1,13 +1,9 @@
 import type { FieldChange } from '../../kubernetes/field-path';
-import { FAILURES } from '../trials/failures';
+import { hasPlaceholder } from './edits/conditions';
 import { breaking, UNKNOWN } from './edits/edit';
 import type { ResourceChange } from './result';
 
-const isMissing = (value: unknown) =>
-  value === undefined ||
-  value === null ||
-  value === '' ||
-  (typeof value === 'string' && FAILURES.missingValue.test(value));
+const isMissing = (value: unknown) => value === undefined || value === null || value === '' || hasPlaceholder(value);
 
 const lostIn = ({ fields = [] }: ResourceChange): FieldChange[] =>
   fields.filter(({ before, after }) => !isMissing(before) && isMissing(after));

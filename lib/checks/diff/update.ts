@@ -10,7 +10,7 @@ import type { Secrets } from '../secrets';
 import type { Placed } from '../trials/placed';
 import { substanceOf, substanceOfXr } from './bookkeeping';
 import { crdChanges } from './crd-changes';
-import { breaking, type Standing, UNKNOWN, type Verdict } from './edits/edit';
+import { breaking, notUpdated, type Standing, UNKNOWN } from './edits/edit';
 import { byVerdict, type JudgedField, judgeFields } from './edits/judge';
 import type { ResourceChange } from './result';
 import { lostSecrets } from './secret-changes';
@@ -27,7 +27,6 @@ export interface Setting {
 const REFUSED = breaking('refused', 'These fields are immutable, so this update and every later one fail.');
 const EMPTIED = breaking('refused', 'It has no spec.forProvider any more, which its provider requires.');
 const UNPUBLISHED = breaking('output-removed', 'It no longer publishes these fields, so whatever reads them fails.');
-const notUpdated = (message: string): Verdict => ({ type: 'not-updated', impact: 'new-objects-only', message });
 
 /** The fields in which two versions of a resource differ. */
 export function fieldsOf(old: KubeObject, now: KubeObject, { secrets, kinds }: Setting, isXr = false): FieldChange[] {

@@ -8,13 +8,16 @@ import { listAt, mapAt } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
 import type { Run } from '../runs';
 import { reasonOf } from '../secrets';
+import { FAILURES } from '../trials/failures';
 import { describePlaced, type Placed, placedUnder, unsyncedIn } from '../trials/placed';
 import { runFrom, runOf, trialsOf, unlessRefused } from '../trials/run';
 import { settled } from '../trials/settled';
 import type { Subject } from '../trials/subjects';
 import type { Trial } from '../trials/trial';
 import { fixForWaiting } from '../trials/waiting';
+import { keyWithoutRevision } from './bookkeeping';
 import { linksFromOutside } from './dangling';
+import { keptValues } from './kept-values';
 import type { Plan } from './plan';
 import { untried, weakenedReadiness } from './readiness';
 import { contested, resourceChanges } from './resource-changes';
@@ -165,9 +168,13 @@ export class XrComparison {
       ...linkChanges(old, now, fresh && neighboursIn(fresh, newStatics)),
       ...linksFromOutside(subject.source ? sides.looseLinks : [], old, now),
     ];
+    // Where a new XR gets other names, whatever refers to them differs too, which the rename already tells.
+    const isRenamed = changes.some(({ type }) => type === 'renamed');
+    const kept = fresh?.xr.ready && trial.xr.ready && !isRenamed ? this.keptValuesOf(trial, placed, fresh) : [];
+    changes.push(...kept);
     const isQuiet =
       trial.xr.ready === was.ready && failureOf(trial, placed) === was.failure && !changes.some(needsAcknowledgement);
-    const isAlike = isQuiet && fresh?.xr.ready === was.ready && !changes.some(({ type }) => type === 'renamed');
+    const isAlike = isQuiet && fresh?.xr.ready === was.ready && !isRenamed && kept.length === 0;
     if (!isQuiet || (needsFresh && !isAlike)) alike.set(subject.composition, -Infinity);
     else if (subject.source) alike.set(subject.composition, streak + 1);
     if (!isQuiet && !needsFresh) return this.swapTo(next);
@@ -190,6 +197,11 @@ export class XrComparison {
     }
   }
 
+  private keptValuesOf(trial: Trial, placed: readonly Placed[], fresh: Trial): ResourceChange[] {
+    const generated = new Set([trial, fresh].flatMap(({ sim }) => [...sim._plane.generated]));
+    return [...keptValues(placed, placedUnder(fresh.xr), generated, this.plan.secrets)];
+  }
+
   /** What the swap comes to where some fields are not made up. */
   private async changesWithout(
     guesses: string[],
@@ -209,7 +221,7 @@ export class XrComparison {
     const fix = trial.xr._waiting === undefined ? '' : `. ${fixForWaiting(trial.standIns)}`;
     // The composition itself turns this sample away, as it did before, so there is no such XR to harm.
     const isTurnedAway =
-      !this.subject.source && [failure, was.failure].every((one) => one?.includes('error calling fail'));
+      !this.subject.source && [failure, was.failure].every((one) => FAILURES.assertion.test(one ?? ''));
     if (isTurnedAway)
       this.plan.skip(this.subject.composition, `${this.label}: It fails on both sides: ${failure ?? ''}`, false);
     else if (failure && !was.failure) this.breaks('fails', failure);
@@ -239,12 +251,11 @@ export class XrComparison {
     before: readonly Placed[],
     after: readonly Placed[],
   ): void {
-    const deleted = new Set(changes.filter(({ type }) => type === 'deleted').map(({ key }) => key));
-    this.plan.need(
-      trial,
-      after,
-      before.filter(({ key }) => deleted.has(key)),
-    );
+    const isDeleted = (placed: Placed) =>
+      changes.some(({ type, key }) =>
+        type === 'rerun' ? key === keyWithoutRevision(placed) : type === 'deleted' && key === placed.key,
+      );
+    this.plan.need(trial, after, before.filter(isDeleted));
     this.report(changes);
     const opaque = [...before, ...after].find(
       ({ key, object, isXr }) => !isXr && this.sides.after.xrdOf(object) && changes.some((one) => one.key === key),

@@ -2,7 +2,7 @@ import { changedFields } from '../../kubernetes/field-path';
 import { describe, type KubeObject, referenceTo } from '../../kubernetes/manifest';
 import type { LoadedManifest } from '../../manifests/load';
 import type { Inventory } from '../inventory';
-import { breaking, UNKNOWN, type Verdict } from './edits/edit';
+import { breaking, notUpdated, safe, UNKNOWN, type Verdict } from './edits/edit';
 import type { Draft } from './result';
 import type { Sides } from './sides';
 
@@ -34,11 +34,13 @@ export function* machineryChanges(sides: Sides): Generator<Draft> {
     };
 
     const kept = before.compositionsFor(old).map(({ name }) => name);
-    yield* edit('compositionSelector', {
-      type: 'not-updated',
-      impact: 'new-objects-only',
-      message: `Crossplane chooses once, so it keeps the composition ${is.compositionRef?.name ?? kept.join(' or ')}. To move it, set compositionRef.`,
-    });
+    const composition = is.compositionRef?.name ?? kept.join(' or ');
+    yield* edit(
+      'compositionSelector',
+      notUpdated(
+        `Crossplane chooses once, so it keeps the composition ${composition}. To move it, set compositionRef.`,
+      ),
+    );
     const moves = breaking(
       UNKNOWN,
       'It may move to another revision of its composition, and only the newest is known.',
@@ -48,7 +50,7 @@ export function* machineryChanges(sides: Sides): Generator<Draft> {
       yield* edit('compositionUpdatePolicy', moves);
       continue;
     }
-    yield* edit('compositionUpdatePolicy', { type: 'changed', impact: 'safe', message: 'It stays on its revision.' });
+    yield* edit('compositionUpdatePolicy', safe('It stays on its revision.'));
     if (is.compositionRevisionRef) yield* edit('compositionRevisionRef', moves);
   }
 }

@@ -98,13 +98,23 @@ test.each(['reference', ...readdirSync(examples).filter((name) => name !== 'lab-
     if (name === 'reference') expect([...after.made].sort()).toEqual(Object.keys(EVERYDAY).sort());
 
     const { changes, notChecked, ok } = await diff(scratchFolder(before), scratchFolder(after.files));
-    const alarms = [
+    const blocked = [
       ...changes.filter(({ impact }) => /breaking|destructive/.test(impact)),
       ...notChecked.filter(({ blocking }) => blocking),
     ];
-    expect(alarms.map(({ id, message }) => `${id}: ${message}`)).toEqual([]);
+    expect(blocked.map(({ id, message }) => `${id}: ${message}`)).toEqual([]);
     expect(ok).toBe(true);
     expect(changes.length).toBeGreaterThan(0);
   },
   30_000,
 );
+
+test('a Workload that loses its dataServiceRef shows the variables that its pods lose', async () => {
+  const before = filesOf('reference');
+  const after = Object.entries(before).map(([path, text]) => [path, text.replace('  dataServiceRef: orders-db\n', '')]);
+  const result = await diff(scratchFolder(before), scratchFolder(Object.fromEntries(after)));
+  const { fields } = result.changes.find(
+    ({ type, subject }) => type === 'changed' && subject.startsWith('Deployment'),
+  )!;
+  expect(JSON.stringify(fields.filter(({ after }) => after === undefined))).toContain('DB_HOST');
+}, 30_000);

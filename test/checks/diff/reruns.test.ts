@@ -33,11 +33,7 @@ describe.each(Object.entries(FORMS))('a %s Job', (_, add) => {
   test('runs again for a new image, which needs no acknowledgement', async () => {
     const result = await diff(side(tagged), side(tagged, app({ tag: '2' })));
     expect(result.ok).toBe(true);
-    expect(lines(result).filter((line) => line.includes('migrate'))).toEqual([
-      expect.stringMatching(/^safe created:App\/shop\/web:migrate\/\w{8}$/),
-      expect.stringMatching(/^safe deleted:App\/shop\/web:migrate\/\w{8}$/),
-      'safe rerun:App/shop/web:migrate',
-    ]);
+    expect(lines(result).filter((line) => line.includes('migrate'))).toEqual(['safe rerun:App/shop/web:migrate']);
     expect(rerunsIn(JSON.parse(printDiff.json(result)))).toMatchObject([
       { cause: 'manifest', fields: [{ path: IMAGE, before: 'web:1', after: 'web:2' }] },
     ]);
@@ -93,15 +89,19 @@ test('where only one sample shows a new field, that field is the cause', async (
   expect(rerunsIn(result)).toMatchObject([{ cause: 'manifest', fields: [{ path: expect.stringContaining('args') }] }]);
 });
 
-test("another kind that is replaced on change is reported too, and 0.1.0's id still acknowledges its deletion", async () => {
+test("another kind that is replaced on change is listed once, and 0.1.0's id still acknowledges its deletion", async () => {
   const secret = (token) => (c) =>
     c.resource('login', k8s.Secret, { stringData: { token } }, { replaceOnChange: true });
   const sides = [side(secret('first-value')), side(secret('second-value'))] as const;
   const result = await diff(...sides);
   expect(result.ok).toBe(false);
-  expect(rerunsIn(result)).toMatchObject([
+  expect(result.changes).toMatchObject([
     {
-      message: 'It is created anew, because its manifest changes.',
+      type: 'deleted',
+      cause: 'manifest',
+      message: expect.stringMatching(
+        /^Secret shop.web-login-\S+ replaces it, because its manifest changes. Its values are lost.$/,
+      ),
       fields: [{ path: 'data.token', before: '<secret>', after: '<secret>' }],
     },
   ]);
@@ -128,7 +128,6 @@ describe('a hand-written Job', () => {
     const between = (annotations) =>
       diff(...(['web:1', 'web:2'].map((image) => platform({}, written('smoke', image, annotations))) as [any, any]));
     expect(lines(await between({ 'kustomize.toolkit.fluxcd.io/force': 'enabled' }))).toEqual([
-      'safe replaced:Job/shop/smoke',
       'safe rerun:Job/shop/smoke',
     ]);
     expect(lines(await between({}))).toEqual(['breaking refused:Job/shop/smoke']);

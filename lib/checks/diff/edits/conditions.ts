@@ -1,6 +1,10 @@
 import { isBuiltIn } from '../../../kubernetes/kinds';
 import type { KubeObject } from '../../../kubernetes/manifest';
+import { FAILURES } from '../../trials/failures';
 import { DESCRIPTIVE, type Edit } from './edit';
+
+/** Whether a template has printed `<no value>`, or the like, in a value. */
+export const hasPlaceholder = (value: unknown) => typeof value === 'string' && FAILURES.missingValue.test(value);
 
 const isOn = (value: unknown) => value === true || value === 'true';
 export const turnsOn = ({ before, after }: Edit) => !isOn(before) && isOn(after);

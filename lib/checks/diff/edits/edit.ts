@@ -43,6 +43,8 @@ export function firstMatch(rules: readonly EditRule[], edit: Edit): EditRule | u
 export const UNKNOWN = 'unknown-effect';
 
 export const breaking = (type: string, message: string): Verdict => ({ type, impact: 'breaking', message });
+export const safe = (message: string): Verdict => ({ type: 'changed', impact: 'safe', message });
+export const notUpdated = (message: string): Verdict => ({ type: 'not-updated', impact: 'new-objects-only', message });
 
 export const PACKAGE = /^(Provider|Function|Configuration)\.pkg\.crossplane\.io$/;
 export const RUNTIME_CONFIG = /^DeploymentRuntimeConfig\.pkg\.crossplane\.io$/;

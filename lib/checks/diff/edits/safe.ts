@@ -13,13 +13,12 @@ import {
   RBAC,
   RELEASE,
   RUNTIME_CONFIG,
+  safe,
   USAGE,
-  type Verdict,
   WORKLOAD,
 } from './edit';
 import { packageStep, VERSION, versionStep } from './versions';
 
-const safe = (message: string): Verdict => ({ type: 'changed', impact: 'safe', message });
 const IN_PLACE = safe('It is updated in place.');
 const UPGRADE = safe('It is a later release of the same major version.');
 

@@ -1,15 +1,13 @@
 import type { KubeObject } from '../../../kubernetes/manifest';
 import { at, listAt, textAt, textsAt } from '../../fields';
 import { RUNTIME_CONTAINERS } from '../../inventory';
-import { FAILURES } from '../../trials/failures';
 import { narrowsAccess } from './access';
-import { dropsOneOf, turnsOff, turnsOn, wasSet } from './conditions';
+import { dropsOneOf, hasPlaceholder, turnsOff, turnsOn, wasSet } from './conditions';
 import { breaking, CARRIER, DESCRIPTIVE, type EditRule, RBAC, RUNTIME_CONFIG, UNKNOWN } from './edit';
 
 const STOPPED = breaking('stopped', 'It stops running, or stops being reconciled.');
 const WEAKENED = breaking('readiness-weakened', 'It counts as ready whether or not what it applies is working.');
 const UNREACHABLE = breaking('output-removed', 'It is no longer reached at the address that its clients have.');
-const isBlank = (value: unknown) => typeof value === 'string' && FAILURES.missingValue.test(value);
 const featureFlags = (config: KubeObject) =>
   listAt(config, RUNTIME_CONTAINERS).flatMap((one) =>
     textsAt(one, 'args').filter((arg) => arg.startsWith('--enable-')),
@@ -49,7 +47,8 @@ export const SERVICE: readonly EditRule[] = [
   },
   {
     ...breaking('output-removed', 'A value that it had is gone, and the template prints a placeholder for it.'),
-    when: (edit) => isBlank(edit.after) && wasSet(edit) && !isBlank(edit.before) && !DESCRIPTIVE.test(edit.path),
+    when: (edit) =>
+      hasPlaceholder(edit.after) && wasSet(edit) && !hasPlaceholder(edit.before) && !DESCRIPTIVE.test(edit.path),
   },
   {
     ...UNREACHABLE,
