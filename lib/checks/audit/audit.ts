@@ -157,7 +157,7 @@ async function auditComposition(
   const found = new Set<string>();
   const secrets = new Secrets();
   const reasons: string[] = [];
-  const turnedAway: string[] = [];
+  const rejections: string[] = [];
 
   async function run(trial: Trial): Promise<void> {
     const { xr, standIns } = trial;
@@ -170,10 +170,12 @@ async function auditComposition(
     // A sample names things that do not exist, which is no loss once a real XR has found such things.
     const isCovered =
       waits && !trial.subject.source && standIns.length > 0 && standIns.every((one) => found.has(groupKind(one)));
-    // The composition itself turns such a sample away.
-    const isTurnedAway = !trial.subject.source && FAILURES.assertion.test(xr.error ?? '');
-    if (isTurnedAway) turnedAway.push(`A sample ${xr.kind} is turned away: ${xr.error?.split('\n')[0] ?? ''}`);
-    if (isTurnedAway) return;
+    // The composition calls `fail` for such a sample, so no real XR is like it.
+    const isRejected = !trial.subject.source && FAILURES.assertion.test(xr.error ?? '');
+    if (isRejected) {
+      rejections.push(`The composition rejects a sample ${xr.kind}: ${xr.error?.split('\n')[0] ?? ''}`);
+      return;
+    }
     if (!xr.ready && !isCovered) {
       const fix = waits ? `. ${fixForWaiting(standIns)}` : '';
       const cause = (xr.error ?? xr.waitingFor.join('; ')).split('\n')[0] ?? '';
@@ -237,6 +239,6 @@ async function auditComposition(
     origin: composition.source.origin,
     resources: sortBy(resources, ([id]) => id).map(([, resource]) => resource),
     looksUp: [...looksUp].sort(),
-    notChecked: secrets.hide(reasons[0] ?? (resources.size === 0 ? turnedAway[0] : undefined)),
+    notChecked: secrets.hide(reasons[0] ?? (resources.size === 0 ? rejections[0] : undefined)),
   };
 }

@@ -59,7 +59,7 @@ export function driftOf(inventory: Inventory, placed: Placed): AuditAnswers['dri
   const { on } = providerSwitch(inventory, 'enable-watches');
   if (on === undefined) {
     const text =
-      'At once if provider-kubernetes, whose settings are not among the inputs, has --enable-watches. Else at its poll.';
+      'At once if provider-kubernetes has --enable-watches, and otherwise at its next poll. Its settings are not among the inputs.';
     return { verdict: 'unknown', text };
   }
   if (!on) {

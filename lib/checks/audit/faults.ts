@@ -51,7 +51,7 @@ export async function reactionsOf(trial: Trial, resources: readonly Placed[]): P
   const stuck = await tried(({ key, object }) =>
     down.has(key) && groupKind(object) in stuckStatuses ? become('stuckRollout') : undefined,
   );
-  // A target that does not answer does so for all that is on it.
+  // A target is unreachable for all its resources at once, so only the first on each target is tried.
   const targets = groupBy(
     resources.filter(({ carrier }) => carrier),
     ({ target = '' }) => target,
@@ -89,7 +89,7 @@ export function greenOf(placed: Placed, all: readonly Placed[], { down, stuck }:
   if (!(groupKind(object) in stuckStatuses))
     return { verdict: 'working', text: `Working: the XR is red when ${broken}.` };
   if (!stuck.has(key)) {
-    const fix = `Give ${where} that wants the generation observed, and total, updated and available replicas as desired.`;
+    const fix = `Give ${where} that requires the current observedGeneration, and total, updated and available replicas equal to the desired number.`;
     return { verdict: 'available', text: 'Only available: the XR stays green over a stuck rollout.', fix };
   }
   const probed = listAt(object, 'spec.template.spec.containers').some((one) => at(one, 'readinessProbe'));

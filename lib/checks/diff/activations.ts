@@ -33,10 +33,10 @@ export function* withdrawnActivations(
     return managed ? [{ need, managed }] : [];
   });
   for (const { pattern, source } of activationsOf(before).filter((one) => !isActive(one.pattern))) {
-    const withdrawn = (name: string, user: string): Draft => ({
+    const withdrawn = (name: string, use: string): Draft => ({
       ...breaking(
         'activation-withdrawn',
-        `${user} still needs it. A control plane that is set up anew would not serve the kind.`,
+        `${use}, and a new control plane would not serve the kind. Keep it in an activation policy.`,
       ),
       at: [name],
       subject: `The activation of ${name}`,
@@ -45,11 +45,11 @@ export function* withdrawnActivations(
     for (const { need, managed } of used) {
       const names = pluralsOf(before, managed).map((plural) => resourceName({ ...managed, plural }));
       const name = names.find((one) => matches(pattern, one));
-      if (name !== undefined && !names.some(isActive)) yield withdrawn(name, describePlaced(need));
+      if (name !== undefined && !names.some(isActive)) yield withdrawn(name, `${describePlaced(need)} still needs it`);
     }
     const groups = unrun.match(/[\w.-]+\.(upbound|crossplane)\.io(?=\/)/g) ?? [];
     if (groups.some((group) => matches(pattern.replace(/^\w+\./, '*.'), `any.${group}`))) {
-      yield withdrawn(pattern, 'For all that is known, a pipeline that could not be run');
+      yield withdrawn(pattern, 'A pipeline that could not be run may still need it');
     }
   }
 }

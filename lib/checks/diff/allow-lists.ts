@@ -88,9 +88,9 @@ export function* allowListChanges(
       list?.allowed.some((pattern) => matches(pattern.toLowerCase(), what.toLowerCase())) === true;
     const [was, is] = [old.allowed, now?.allowed ?? []];
     const fields = [
-      ...was.filter((one) => !is.includes(one)).map((one) => ({ path: 'allows', before: one, after: undefined })),
-      ...is.filter((one) => !was.includes(one)).map((one) => ({ path: 'allows', before: undefined, after: one })),
-    ].map((field, index) => ({ ...field, path: `allows[${index}]` }));
+      ...was.filter((one) => !is.includes(one)).map((one) => ({ before: one, after: undefined })),
+      ...is.filter((one) => !was.includes(one)).map((one) => ({ before: undefined, after: one })),
+    ].map((field, index) => ({ path: `allows[${index}]`, ...field }));
     if (fields.length === 0) continue;
     yield {
       type: 'changed',
@@ -104,7 +104,7 @@ export function* allowListChanges(
     for (const need of needs) {
       for (const what of askedOf(old, need).filter((one) => allows(old, one) && !allows(now, one))) {
         const effect = isGrant(need.object) ? 'can no longer be granted or revoked for' : 'stops working for';
-        const message = `${what} ${effect} ${describePlaced(need)}. Withdraw it in a later change.`;
+        const message = `${what} ${effect} ${describePlaced(need)}. Keep it until nothing uses it, and withdraw it in a later change.`;
         yield { type: 'right-withdrawn', impact: 'breaking', at: [name, ...what.split(':')], message, ...about };
       }
     }

@@ -41,8 +41,8 @@ export function withoutReadyGuard(status: OpenApiSchema): OpenApiSchema {
   };
 }
 
-/** What counts of a resource. The manifest in an Object is left out, since it is compared as a resource of its own. */
-export function substanceOf(object: KubeObject): Fields {
+/** The part of a resource that is compared. The manifest in an Object is left out, since it is compared as a resource of its own. */
+export function comparedPartOf(object: KubeObject): Fields {
   const { metadata, ...rest } = contentOf(object);
   const kept = {
     ...omit(metadata, ['labels', 'annotations', 'ownerReferences', 'finalizers', 'generateName']),
@@ -64,11 +64,12 @@ export function substanceOf(object: KubeObject): Fields {
 }
 
 /**
- * What counts of an XR: what its author wrote, which composition it has, and what it publishes. How it chooses is compared apart.
+ * The part of an XR that is compared: what its author wrote, which composition it has, and what it publishes. How it
+ * chooses a composition is compared in xr-machinery.ts.
  *
- * @param successor - What it becomes. The generation that it publishes counts only if that publishes none.
+ * @param successor - The XR after the change. `status.observedGeneration` is compared only if that no longer has it.
  */
-export function substanceOfXr(xr: KubeObject, successor = xr): Fields {
+export function comparedPartOfXr(xr: KubeObject, successor = xr): Fields {
   const machinery = [
     'resourceRefs',
     'compositionSelector',
@@ -79,5 +80,5 @@ export function substanceOfXr(xr: KubeObject, successor = xr): Fields {
   const spec = { ...omit(xr.spec, machinery), crossplane: omit(xr.spec?.crossplane, machinery) };
   const generation = at(successor, ['status', RENDERED_GENERATION]) === undefined ? [] : [RENDERED_GENERATION];
   const status = omit(xr.status, ['conditions', 'connectionDetails', ...generation]);
-  return { ...substanceOf(xr), spec, status };
+  return { ...comparedPartOf(xr), spec, status };
 }

@@ -12,8 +12,8 @@ const IMMUTABLE = ['spec.group', 'spec.names.kind', 'spec.names.plural', 'spec.s
 /** Classifies the changes between the specs of two versions of one CustomResourceDefinition. */
 export function* crdChanges(old: KubeObject, now: KubeObject): Generator<Omit<ResourceChange, 'key' | 'subject'>> {
   const changed = (path: string) => changedFields(valueAt(old, path), valueAt(now, path), path);
-  const frozen = IMMUTABLE.flatMap(changed);
-  if (frozen.length > 0) yield { ...breaking('refused', 'These fields of a CRD are immutable.'), fields: frozen };
+  const immutable = IMMUTABLE.flatMap(changed);
+  if (immutable.length > 0) yield { ...breaking('refused', 'These fields of a CRD are immutable.'), fields: immutable };
   const conversion = changed('spec.conversion');
   if (conversion.length > 0)
     yield { ...breaking(UNKNOWN, 'Stored objects are converted in another way.'), fields: conversion };

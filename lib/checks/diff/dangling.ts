@@ -53,15 +53,18 @@ export function* danglingLinks(before: Neighbours, after: Neighbours, fresh?: Ne
     const among = (others: readonly Link[], { field, needs }: Link) =>
       others.find((one) => one.field === field && one.needs === needs);
     const dropped = oldLinks.filter((link) => !among(links, link) && link.holdsIn(before));
-    const isNews = (link: Link) =>
+    const isCausedByChange = (link: Link) =>
       among(oldLinks, link)?.holdsIn(before) ??
       (link.holdsIn(before) ||
         isToOwnPart(link, placed, after) ||
         link.isKnownIn?.(after) === true ||
         dropped.some(({ field }) => field === link.field));
-    const link = broken.find((one) => isNews(one) || (fresh && one.holdsIn(fresh) && !among(oldLinks, one)));
+    const link = broken.find((one) => isCausedByChange(one) || (fresh && one.holdsIn(fresh) && !among(oldLinks, one)));
     if (!link) continue;
-    const cause = fresh && link.holdsIn(fresh) ? ' What is meant keeps the name that it has.' : '';
+    const cause =
+      fresh && link.holdsIn(fresh)
+        ? ' That is the name in a new XR, but the existing resource keeps its old one. Refer to its observed name.'
+        : '';
     yield dangles(placed, `It needs ${link.needs}, and would find none.${cause}`);
   }
 }
@@ -118,11 +121,11 @@ export function* withdrawnUsages(before: Neighbours, after: Neighbours): Generat
 
 /** The references of manifests that are written out to something that an XR composed, and no longer does. */
 export function* linksFromOutside(
-  loose: readonly (readonly [Placed, Link])[],
+  unmet: readonly (readonly [Placed, Link])[],
   before: Neighbours,
   after: Neighbours,
 ): Generator<ResourceChange> {
-  for (const [placed, link] of loose) {
+  for (const [placed, link] of unmet) {
     if (link.holdsIn(before) && !link.holdsIn(after))
       yield dangles(placed, `It needs ${link.needs}, and would find none.`);
   }

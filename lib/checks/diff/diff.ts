@@ -1,5 +1,5 @@
 import { isManagedResource, xrdKind } from '../../kubernetes/crossplane-kinds';
-import { type KubeObject } from '../../kubernetes/manifest';
+import type { KubeObject } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
 import { describeOrigin, type ManifestInput } from '../../manifests/load';
@@ -17,6 +17,7 @@ import { allowListChanges } from './allow-lists';
 import { claimChanges } from './claim-changes';
 import { withoutClusterState } from './exported';
 import { changedClashes } from './kustomizations';
+import { loadSides, type Side } from './load-sides';
 import { reportNewErrors } from './new-errors';
 import { Plan } from './plan';
 import { droppedPreviousKeys } from './previous-keys';
@@ -25,8 +26,7 @@ import type { DiffResult } from './result';
 import { abandonedSelectors } from './revision-selectors';
 import { type Need, needOf, withdrawnRights } from './rights';
 import { compareSamples } from './samples';
-import { loadSides, type Side } from './side';
-import { identityOf, Sides } from './sides';
+import { Sides } from './sides';
 import { staticChanges } from './static-changes';
 import { unreadEnvironments } from './step-inputs';
 import { XrComparison } from './xr-changes';
@@ -104,7 +104,7 @@ async function comparePlane(plan: Plan, sides: Sides, options: SimulatorOptions)
     const given = givenSubjects(before, composition);
     const staying = apiStays(sides, composition);
     for (const subject of given) {
-      const id = identityOf(before, subject.xr);
+      const id = before.identityOf(subject.xr);
       const now = sides.news.get(id);
       rendered.add(id);
       // The API server refuses the new XRD, which is reported, and so the XR goes on as it was.
@@ -116,7 +116,7 @@ async function comparePlane(plan: Plan, sides: Sides, options: SimulatorOptions)
     if (staying === 'stays') await compareSamples(plan, sides, composition, options);
   }
   for (const subject of after.compositions.flatMap((composition) => givenSubjects(after, composition))) {
-    const id = identityOf(after, subject.xr);
+    const id = after.identityOf(subject.xr);
     if (sides.olds.has(id) || rendered.has(id)) continue;
     rendered.add(id);
     plan.compared.xrs++;
@@ -124,17 +124,22 @@ async function comparePlane(plan: Plan, sides: Sides, options: SimulatorOptions)
   }
 
   for (const change of [...droppedPreviousKeys(before, after), ...abandonedSelectors(sides)]) plan.add(change);
-  const rest = (side: Inventory) => side.manifests.filter(({ manifest }) => !rendered.has(identityOf(side, manifest)));
+  const rest = (side: Inventory) => side.manifests.filter(({ manifest }) => !rendered.has(side.identityOf(manifest)));
   for (const change of staticChanges(sides, rest, plan.secrets)) plan.add(change);
   for (const { manifest } of rest(after)) {
     const placed = placedAsWritten('', manifest as KubeObject);
     if (isManagedResource(manifest)) plan.needs.push(needOf(placed));
-    if (after.xrdOf(manifest) && !equal(sides.olds.get(identityOf(after, manifest))?.manifest, manifest)) {
-      plan.skip({ name: sides.nameOf(manifest) }, 'No composition among the inputs fits it.', true, 'XR');
+    if (after.xrdOf(manifest) && !equal(sides.olds.get(after.identityOf(manifest))?.manifest, manifest)) {
+      plan.skip(
+        { name: sides.nameOf(manifest) },
+        'No composition among the inputs fits it. Add its composition to both sides.',
+        true,
+        'XR',
+      );
     }
   }
 
-  for (const { manifest } of rest(before).filter((one) => !sides.news.has(identityOf(before, one.manifest)))) {
+  for (const { manifest } of rest(before).filter((one) => !sides.news.has(before.identityOf(one.manifest)))) {
     const placed = placedAsWritten('', manifest as KubeObject);
     if (isManagedResource(manifest) && removalOf(placed).type === 'deleted') plan.needs.push(needOf(placed, true));
   }

@@ -3,7 +3,7 @@ import { equal } from '../../kubernetes/values';
 import { masked } from '../../testing/snapshot';
 import type { Secrets } from '../secrets';
 import { describePlaced, type Placed } from '../trials/placed';
-import { substanceOf, substanceOfXr } from './bookkeeping';
+import { comparedPartOf, comparedPartOfXr } from './bookkeeping';
 import { DESCRIPTIVE, notUpdated } from './edits/edit';
 import type { ResourceChange } from './result';
 
@@ -20,7 +20,7 @@ export function* keptValues(
   generated: ReadonlySet<string>,
   secrets: Secrets,
 ): Generator<ResourceChange> {
-  const specOf = ([xr]: readonly Placed[]) => xr && substanceOfXr(xr.object).spec;
+  const specOf = ([xr]: readonly Placed[]) => xr && comparedPartOfXr(xr.object).spec;
   // A new default, or an edit that is refused, is reported itself and explains whatever differs.
   if (!equal(specOf(existing), specOf(fresh))) return;
 
@@ -37,7 +37,7 @@ export function* keptValues(
   for (const placed of existing.filter(({ key }) => key !== '')) {
     const other = byKey.get(placed.key);
     if (!other || equal(placed.wanted, other.wanted)) continue;
-    const [kept, created] = [substanceOf(placed.wanted), substanceOf(other.wanted)];
+    const [kept, created] = [comparedPartOf(placed.wanted), comparedPartOf(other.wanted)];
     // A new name is reported as a rename, and an annotation may hold the checksum of a random value.
     const differing = changedFieldsByKey(kept, created).filter(
       ({ path, before, after }) =>

@@ -8,9 +8,10 @@ import { groupBy } from '../fields';
 import { chartsOf, RENDER_CHART } from '../helm-charts';
 import type { Inventory } from '../inventory';
 import { listed } from '../rule';
+import { pathOf } from './sides';
 
 /** A part of the input whose effect is not known. */
-export interface Unknown {
+export interface UncheckedInput {
   readonly kind: string;
   readonly name: string;
   readonly message: string;
@@ -83,7 +84,7 @@ function unbuiltChanges(
 }
 
 /** What Kustomize would do that was not built. It blocks where it has changed. */
-export function* unbuiltKustomizations(before: Reading, after: Reading): Generator<Unknown> {
+export function* unbuiltKustomizations(before: Reading, after: Reading): Generator<UncheckedInput> {
   const [olds, news] = [byFolder(before), byFolder(after)];
   const moved = foldersWithMoves(before, after);
   for (const name of new Set([...olds.keys(), ...news.keys()])) {
@@ -109,7 +110,7 @@ export function* unbuiltKustomizations(before: Reading, after: Reading): Generat
 }
 
 /** A Helm chart blocks where it has changed. Even one that was rendered may be released with other values. */
-export function* unbuiltCharts(before: Reading, after: Reading): Generator<Unknown> {
+export function* unbuiltCharts(before: Reading, after: Reading): Generator<UncheckedInput> {
   const [olds = [], news = []] = [before, after].map(({ reader }) => chartsOf(reader));
   for (const { name, gap } of new Map([...olds, ...news].map((chart) => [chart.name, chart])).values()) {
     const [old, now] = [olds, news].map((charts) => charts.find((chart) => chart.name === name)?.readFiles());
@@ -126,7 +127,7 @@ export function* unbuiltCharts(before: Reading, after: Reading): Generator<Unkno
 }
 
 /** The objects that are defined twice in one control plane, where the copies have changed. Only the last was compared. */
-export function* changedClashes(before: Inventory, after: Inventory): Generator<Unknown> {
+export function* changedClashes(before: Inventory, after: Inventory): Generator<UncheckedInput> {
   const ids = new Set([before, after].flatMap((side) => [...copiesIn(side).keys()]));
   if (ids.size === 0) return;
   const [olds, news] = [before, after].map((side) => groupBy(side.manifests, (one) => side.identityOf(one.manifest)));
@@ -138,11 +139,10 @@ export function* changedClashes(before: Inventory, after: Inventory): Generator<
     const agree = [...old, ...now].every(({ manifest }) => equal(manifest, last?.manifest));
     if (!last || equal(was, is) || (agree && now.length >= old.length)) continue;
     const files = listed([...old, ...now].flatMap(({ origin }) => origin.file ?? origin.constructPath ?? []));
-    const { kind, metadata } = last.manifest;
     const message = `It is defined more than once, so what a cluster gets is not known. Its copies have changed: ${files}.`;
     yield {
       kind: 'Object',
-      name: [kind, metadata?.namespace, metadata?.name].filter(Boolean).join('/'),
+      name: pathOf(last.manifest),
       message,
       blocking: true,
     };

@@ -117,7 +117,7 @@ function* linksByName(
   }
 }
 
-/** References that a check or another verdict is about, or that name what a resource makes. */
+/** Fields that are not followed: other checks cover them, or they name something that the resource itself creates. */
 const NOT_LINKS =
   /^(metadata|status|data|crossplane|manifest|writeConnectionSecretToRef|providerConfigRef|composition\w*Ref|resourceRefs)$/;
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Reading } from '../../manifests/load';
-import type { Unknown } from './kustomizations';
+import type { UncheckedInput } from './kustomizations';
 
 const WHY = {
   excluded: 'it is excluded',
@@ -19,16 +19,21 @@ function byPlace<T>({ reader }: Reading, files: ReadonlyMap<string, T>) {
 }
 
 /** The files that were passed over and have changed. Something may apply them all the same, so they block. */
-export function* changedPassedOver(before: Reading, after: Reading): Generator<Unknown> {
+export function* changedPassedOver(before: Reading, after: Reading): Generator<UncheckedInput> {
   const [olds, news] = [byPlace(before, before.reader.skipped), byPlace(after, after.reader.skipped)];
   for (const [name, { reason }] of new Map([...olds, ...news])) {
     if (olds.get(name)?.digest === news.get(name)?.digest) continue;
-    yield { kind: 'File', name, message: `It has changed, and was not read, since ${WHY[reason]}.`, blocking: true };
+    yield {
+      kind: 'File',
+      name,
+      message: `It has changed, and was not read, since ${WHY[reason]}. Review it by hand.`,
+      blocking: true,
+    };
   }
 }
 
-/** Throws for a broken file of the new side, unless it was just so before. Where one is mended, what it replaces is not known. */
-export function brokenFiles(before: Reading, after: Reading): Unknown[] {
+/** Throws if the change breaks a file or edits a broken one. A file that it mends blocks, since its old content is not known. */
+export function brokenFiles(before: Reading, after: Reading): UncheckedInput[] {
   const [olds, news] = [byPlace(before, before.reader.broken), byPlace(after, after.reader.broken)];
   for (const [name, { reason, digest }] of news) if (olds.get(name)?.digest !== digest) throw reason;
   return [...olds].map(([name, { reason }]) => {

@@ -11,7 +11,7 @@ import { type Need, needOf } from './rights';
 
 const WORST_FIRST = ['destructive', 'breaking', 'new-objects-only', 'safe'];
 
-/** Whether a change is worse than another with its id or, being no worse, is the first to have fields to explain. */
+/** Of two changes with one id, the worse is shown. If they are equally bad, one that has fields is preferred. */
 function tellsMore(draft: Draft, earlier: Draft): boolean {
   if (draft.impact === earlier.impact) return !!draft.fields?.length && !earlier.fields?.length;
   return WORST_FIRST.indexOf(draft.impact) < WORST_FIRST.indexOf(earlier.impact);
@@ -22,7 +22,7 @@ function covers(pattern: string, id: string): boolean {
   return matches(pattern, id) || matches(pattern, id.replace(/(:[A-Z]\w*)\.[a-z\d.-]+(?=\/)/, '$1'));
 }
 
-interface Aside {
+interface Collected {
   readonly drafts: Draft[];
   readonly skips: Parameters<Plan['skip']>[];
 }
@@ -34,11 +34,11 @@ export class Plan {
   branches = NO_BRANCHES;
   /** What the present control plane's resources need once the change is merged. */
   needs: Need[] = [];
-  /** The compositions that change, and come out the same. */
+  /** The compositions that change and still give the same results. */
   readonly rewritten: string[] = [];
 
   private plane: string | undefined;
-  private held: Aside | undefined;
+  private collected: Collected | undefined;
   private readonly drafts = new Map<string, Draft>();
   private readonly skipped = new Map<string, Omit<UncheckedChange, 'acknowledged'>>();
 
@@ -48,7 +48,7 @@ export class Plan {
 
   /** Two samples may show the same change, each with fields of its own. */
   add(draft: Draft): void {
-    if (this.held) return void this.held.drafts.push(draft);
+    if (this.collected) return void this.collected.drafts.push(draft);
     const id = this.idOf(draft.type, draft.at);
     const subject = this.plane ? `${draft.subject} (control plane ${this.plane})` : draft.subject;
     const earlier = this.drafts.get(id);
@@ -65,16 +65,17 @@ export class Plan {
   }
 
   /** Gives what some work adds and skips to the caller, in place of putting it in the plan. */
-  async aside(work: () => Promise<void>): Promise<Aside> {
-    const held: Aside = (this.held = { drafts: [], skips: [] });
-    await work().finally(() => (this.held = undefined));
-    return held;
+  async collect(work: () => Promise<void>): Promise<Collected> {
+    const collected: Collected = (this.collected = { drafts: [], skips: [] });
+    await work().finally(() => (this.collected = undefined));
+    return collected;
   }
 
   /** The ids of the present control plane's changes so far that must be acknowledged, and that pass a test. */
   gatesThat(test: (draft: Draft) => boolean): string[] {
-    const isGate = (id: string, draft: Draft) => needsAcknowledgement(draft) && id === this.idOf(draft.type, draft.at);
-    return [...this.drafts].filter(([id, draft]) => isGate(id, draft) && test(draft)).map(([id]) => id);
+    return this.found
+      .filter((draft) => needsAcknowledgement(draft) && test(draft))
+      .map(({ type, at }) => this.idOf(type, at));
   }
 
   /** The changes so far that a manifest causes. */
@@ -84,7 +85,7 @@ export class Plan {
 
   /** A composition is listed once, with the first reason that blocks. */
   skip({ name }: Pick<CompositionEntry, 'name'>, message: string, blocking: boolean, kind = 'Composition'): void {
-    if (this.held) return void this.held.skips.push([{ name }, message, blocking, kind]);
+    if (this.collected) return void this.collected.skips.push([{ name }, message, blocking, kind]);
     const id = this.idOf('not-checked', [name]);
     const earlier = this.skipped.get(id);
     if (!earlier || (blocking && !earlier.blocking))
@@ -139,7 +140,7 @@ export class Plan {
     };
   }
 
-  /** It needs no quotes in a shell, and no escapes in Markdown. It escapes with `=`, since a loop's key uses `%` and `+`. */
+  /** An id needs no quotes in a shell, and no escapes in Markdown. It escapes with `=`, since a loop's key uses `%` and `+`. */
   private idOf(type: string, at: Draft['at']): string {
     const escape = (character: string) => Buffer.from(character).toString('hex').replace(/../g, '=$&');
     return [type, this.plane, ...at].flatMap((part) => (part ? [part.replace(/[^\w./@%+-]/gu, escape)] : [])).join(':');

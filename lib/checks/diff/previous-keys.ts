@@ -11,8 +11,8 @@ export function* droppedPreviousKeys(before: Inventory, after: Inventory): Gener
     if (!now) continue;
     const resources = resourcesOf(now);
     for (const { key, kind, was } of resourcesOf(old)) {
-      const heir = resources.find((one) => one.key === key || one.was.includes(key));
-      for (const dropped of was.filter((one) => one !== heir?.key && !heir?.was.includes(one))) {
+      const successor = resources.find((one) => one.key === key || one.was.includes(key));
+      for (const dropped of was.filter((one) => one !== successor?.key && !successor?.was.includes(one))) {
         yield {
           type: 'previous-key-removed',
           impact: 'destructive',

@@ -53,12 +53,12 @@ function entryOf(change: PlannedChange): Entry {
 }
 
 function uncheckedEntryOf({ id, subject, message, blocking, acknowledged }: UncheckedChange): Entry {
-  const lines = blocking ? [message] : [message, 'The change does not reach it, so it needs no acknowledgement.'];
+  const lines = blocking ? [message] : [message, 'This does not block, so it needs no acknowledgement.'];
   return { title: subject, lines, ...(blocking && { id }), acknowledged };
 }
 
 function sectionsOf({ changes, notChecked, rewritten = [] }: DiffResult): (readonly [string, Entry[]])[] {
-  const same = ['It changes, and every XR and sample that was run comes out as it did.'];
+  const same = ['It changes, but it composes the same resources as before for every XR and sample that was run.'];
   return [
     ...Object.entries(HEADINGS).map(
       ([section, heading]) => [heading, changes.filter(under(section)).map(entryOf)] as const,

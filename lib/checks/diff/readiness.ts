@@ -19,7 +19,7 @@ function faultsOf(placed: Placed): Fault[] {
 }
 
 /** Puts a settled trial through one fault after another. */
-class Breaker {
+class FaultInjector {
   private broken: SimulatedResource | undefined;
   private readonly wasReady: boolean;
 
@@ -44,7 +44,12 @@ class Breaker {
 }
 
 /** Each resource that has not been broken in an earlier XR of the composition, as it was and as it is. */
-export function untried(tried: Set<string>, composition: string, before: readonly Placed[], after: readonly Placed[]) {
+export function untriedPairs(
+  tried: Set<string>,
+  composition: string,
+  before: readonly Placed[],
+  after: readonly Placed[],
+) {
   const olds = counterparts(after, before);
   return after.flatMap((now) => {
     const key = keyWithoutRevision(now);
@@ -67,12 +72,12 @@ export async function* weakenedReadiness(
   pairs: readonly (readonly [old: Placed, now: Placed])[],
   oldTrial: () => Promise<Trial>,
 ): AsyncGenerator<ResourceChange> {
-  const current = new Breaker(trial);
-  let old: Breaker | undefined;
+  const current = new FaultInjector(trial);
+  let old: FaultInjector | undefined;
   for (const [was, now] of pairs) {
     for (const fault of faultsOf(now)) {
       if ((await current.staysReady(now, fault)) !== true) continue;
-      if ((await (old ??= new Breaker(await oldTrial())).staysReady(was, fault)) !== false) continue;
+      if ((await (old ??= new FaultInjector(await oldTrial())).staysReady(was, fault)) !== false) continue;
       const verdict = breaking('readiness-weakened', `Its XR would stay Ready while ${fault[1]}.`);
       yield { ...verdict, key: keyWithoutRevision(now), subject: describePlaced(now) };
       break;

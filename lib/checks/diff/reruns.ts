@@ -1,7 +1,7 @@
 import { groupKind, type Manifest } from '../../kubernetes/manifest';
 import type { Secrets } from '../secrets';
 import { describePlaced, type Placed } from '../trials/placed';
-import { keyWithoutRevision, substanceOf } from './bookkeeping';
+import { keyWithoutRevision, comparedPartOf } from './bookkeeping';
 import type { Verdict } from './edits/edit';
 import type { ResourceChange } from './result';
 
@@ -38,7 +38,7 @@ export function withRerun(removal: ResourceChange, { now, change: { cause, field
 /** What was asked for, and where. A name that is made from the key changes with it, so it tells nothing more. */
 function requestOf({ wanted, target }: Placed, withName: boolean): object {
   const name = withName ? wanted.metadata.name : '';
-  return { ...substanceOf({ ...wanted, metadata: { ...wanted.metadata, name } }), target };
+  return { ...comparedPartOf({ ...wanted, metadata: { ...wanted.metadata, name } }), target };
 }
 
 /**

@@ -7,7 +7,7 @@ import { counterparts, onlyObserves } from './pairing';
 import { removalOf } from './removal';
 import { reruns, withRerun } from './reruns';
 import { needsAcknowledgement, type ResourceChange } from './result';
-import { type Setting, updateOf } from './update';
+import { type Context, updateOf } from './update';
 
 const about = (placed: Placed) => ({ key: placed.key, subject: describePlaced(placed) });
 
@@ -38,11 +38,11 @@ export function* resourceChanges(
   before: readonly Placed[],
   after: readonly Placed[],
   remains: (placed: Placed) => boolean,
-  setting: Setting,
+  context: Context,
 ): Generator<ResourceChange> {
   const successors = counterparts(before, after);
   const byKey = new Map(after.map((placed) => [placed.key, placed]));
-  const allReruns = [...reruns(notAmong(before, after), notAmong(after, before), setting.secrets)];
+  const allReruns = [...reruns(notAmong(before, after), notAmong(after, before), context.secrets)];
   const unlistedReruns = new Set(allReruns);
   const created = new Set(after);
   for (const { now } of allReruns) created.delete(now);
@@ -74,7 +74,7 @@ export function* resourceChanges(
     const now = successors.get(old);
     if (now && now.object.metadata.uid === old.object.metadata.uid) {
       created.delete(now);
-      for (const change of updateOf(old, now, setting)) yield { ...change, ...about(now) };
+      for (const change of updateOf(old, now, context)) yield { ...change, ...about(now) };
       continue;
     }
     const loss = { ...lossOf(old, now), ...about(old) };

@@ -30,21 +30,21 @@ export function* abandonedSelectors({ before, after }: Sides): Generator<Draft> 
     const isFollowed =
       CHANNEL_LABELS.canary in mapAt(now.source.manifest, 'metadata.labels') ||
       written.some((one) => selects(one, now) && !selects(one, old));
-    // Once the default selector takes a release, it is no trial, and no later step is to come.
-    const isTrial = isFollowed && (Object.keys(defaultOf(now)).length === 0 || !selects(defaultOf(now), now));
+    // Once the default selector matches a release, it is no longer a canary, and no later promotion will follow.
+    const isCanary = isFollowed && (Object.keys(defaultOf(now)).length === 0 || !selects(defaultOf(now), now));
     // An XR keeps the default selector that it was created with.
     const matched = [
       ...(selects(defaultOf(old), old) ? [defaultOf(old), defaultOf(now)] : []),
       ...written.filter((one) => selects(one, old)),
     ];
-    const isHeldBack = (labels: Labels) => isTrial && selects(labels, old);
+    const isHeldBack = (labels: Labels) => isCanary && selects(labels, old);
     const lost = matched.find((labels) => !selects(labels, now) && !isHeldBack(labels));
     if (!lost) continue;
     yield {
       ...breaking(
         'dangling',
         `The revision selector ${JSON.stringify(lost)} no longer matches it. XRs that have that selector get no later ` +
-          'change, and on a control plane that is set up anew they get no revision at all.',
+          'change, and on a control plane that is set up anew they get no revision at all. Keep those labels on the composition.',
       ),
       at: [`Composition/${now.name}`],
       subject: `Composition ${now.name}`,

@@ -45,7 +45,7 @@ export function* withdrawnRights(before: Inventory, after: Inventory, needs: rea
       impact: 'breaking',
       at: [target ?? 'crossplane', resource],
       subject: `The right of ${target === undefined ? 'Crossplane' : `the account on ${target}`} to ${resource}`,
-      message: `It loses ${lost.join(', ')}, which it needs ${why} ${describePlaced(need)}. Withdraw it in a later change.`,
+      message: `It loses ${lost.join(', ')}, which it needs ${why} ${describePlaced(need)}. Keep the right until nothing uses it, and withdraw it in a later change.`,
       origin: granting(had, lost[0])?.role.origin,
     };
   }

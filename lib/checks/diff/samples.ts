@@ -24,7 +24,7 @@ import { droppedIn } from '../samples/dropped';
 import type { Pass, Side } from '../samples/prober';
 import { coverageOf, sumOf, tally } from '../samples/reach';
 import { acrossRenames } from '../samples/renamed-look-ups';
-import { sow } from '../samples/seeds';
+import { runFirstSamples } from '../samples/seeds';
 import { TemplateChange } from '../samples/template-change';
 import { ValidXrs } from '../samples/valid-xrs';
 import { describeState, type Variant } from '../samples/variant';
@@ -61,7 +61,7 @@ export async function compareSamples(
   }
 }
 
-const plainly = (text: string) => text.toLowerCase().replace(/%[\da-f]{2}|[^a-z\d]/g, '');
+const normalised = (text: string) => text.toLowerCase().replace(/%[\da-f]{2}|[^a-z\d]/g, '');
 
 /** An XR's own texts: its values, and the keys of its maps. */
 function textsOf({ spec }: Manifest): string[] {
@@ -71,13 +71,13 @@ function textsOf({ spec }: Manifest): string[] {
 }
 
 /** What a change has in common with the same change to another XR, whose loops have other items. */
-function likenessesOf({ type, impact, subject, at: [, key = '', ...detail] }: Draft, xr: Manifest): string[] {
+function signaturesOf({ type, impact, subject, at: [, key = '', ...detail] }: Draft, xr: Manifest): string[] {
   const [start = ''] = key.split('/');
   const texts = textsOf(xr)
-    .map(plainly)
+    .map(normalised)
     .filter(Boolean)
     .sort((a, b) => b.length - a.length);
-  const general = texts.reduce((text, own) => text.replaceAll(own, '*'), plainly(start));
+  const general = texts.reduce((text, own) => text.replaceAll(own, '*'), normalised(start));
   return [start, general].map((one) => JSON.stringify([type, impact, key && subject.split(' ')[0], one, detail]));
 }
 
@@ -92,9 +92,9 @@ function namesOwnKind({ steps, type }: CompositionEntry): boolean {
 
 class SampleComparison {
   private readonly given: readonly Manifest[];
-  /** The likenesses of the changes that earlier XRs show. A later one leaves such a change out, so one id acknowledges it. */
+  /** The signatures of the changes that earlier XRs show. A later one leaves such a change out, so one id acknowledges it. */
   private readonly shown = { byGiven: new Set<string>(), bySamples: new Set<string>() };
-  /** Why the first samples did not work, which is no news if they work with usual values. */
+  /** Why the first samples did not work, which is not reported if they work with usual values. */
   private readonly firstSkips: Parameters<Plan['skip']>[] = [];
   private hasWorkedGrown = false;
 
@@ -110,7 +110,7 @@ class SampleComparison {
     const byName = new Map(this.given.map((xr) => [sides.nameOf(xr), xr]));
     for (const draft of plan.found) {
       const xr = byName.get(draft.at[0] ?? '');
-      for (const one of xr ? likenessesOf(draft, xr) : []) this.shown.byGiven.add(one);
+      for (const one of xr ? signaturesOf(draft, xr) : []) this.shown.byGiven.add(one);
     }
   }
 
@@ -152,7 +152,7 @@ class SampleComparison {
     });
     // What the new XRD refuses is reported with the XRD, and with each given XR.
     const isWanted = (xr: Manifest) => this.given.length === 0 || after.xrs.admits(after.xrs.converted(xr));
-    const refusal = await sow(growth, before.xrs, this.given, isWanted);
+    const refusal = await runFirstSamples(growth, before.xrs, this.given, isWanted);
     for (const skip of this.hasWorkedGrown ? [] : this.firstSkips) this.plan.skip(...skip);
     if (!grows) return this.given.length === 0 ? refusal : undefined;
     await growth.grow();
@@ -170,7 +170,7 @@ class SampleComparison {
     const open = tally(current, [growth], isImpossible).unreached;
     if (growth.starts.length > 0 && open.some((branch) => !isAssertion(branch) && (!isSameXrd || isUrgent(branch)))) {
       for (const mark of growth.reached) creation.reached.add(mark);
-      await sow(creation, after.xrs, this.given);
+      await runFirstSamples(creation, after.xrs, this.given);
       await creation.grow();
     }
 
@@ -205,8 +205,8 @@ class SampleComparison {
     });
   }
 
-  /** Runs a comparison, and keeps what it finds aside. */
-  private async tried(
+  /** Runs a comparison, and returns what it finds without adding that to the plan. */
+  private async compare(
     composition: CompositionEntry,
     xrd: XrdEntry,
     sample: Sample,
@@ -226,11 +226,11 @@ class SampleComparison {
       { composition, xrd, xr: sample.xr, isGrown: sample.isGrown },
       options,
     );
-    return { seen, ...(await this.plan.aside(() => how(comparison))) };
+    return { seen, ...(await this.plan.collect(() => how(comparison))) };
   }
 
   private async update(sample: Sample): Promise<boolean> {
-    const { seen, drafts, skips } = await this.tried(this.old, this.xrd, sample, (one) => one.update(undefined));
+    const { seen, drafts, skips } = await this.compare(this.old, this.xrd, sample, (one) => one.update(undefined));
     const fails = drafts.some(({ type }) => type === 'fails' || type === 'unready');
     // The new side may need a value that was only assumed to be missing or otherwise.
     if (sample.options.assumed.length > 0 && (fails || skips.length > 0)) return false;
@@ -246,7 +246,7 @@ class SampleComparison {
   private async create(sample: Sample): Promise<boolean> {
     const { now } = this;
     if (!now?.xrd) return false;
-    const { drafts, skips } = await this.tried(now, now.xrd, sample, (one) => one.create());
+    const { drafts, skips } = await this.compare(now, now.xrd, sample, (one) => one.create());
     const texts = textsOf(sample.xr).filter(({ length }) => length > 1);
     const isOfSample = ({ message }: Draft) =>
       FAILURES.assertion.test(message) || texts.some((text) => message.includes(`"${text}"`));
@@ -276,12 +276,12 @@ class SampleComparison {
 
   private add(drafts: readonly Draft[], xr: Manifest, isGrown: boolean): void {
     const { byGiven, bySamples } = this.shown;
-    const isShown = (likeness: string) => byGiven.has(likeness) || (isGrown && bySamples.has(likeness));
-    for (const draft of drafts.filter((one) => !likenessesOf(one, xr).some(isShown))) {
+    const isShown = (signature: string) => byGiven.has(signature) || (isGrown && bySamples.has(signature));
+    for (const draft of drafts.filter((one) => !signaturesOf(one, xr).some(isShown))) {
       const values =
         isGrown && needsAcknowledgement(draft) ? ` The sample's spec is ${JSON.stringify(xr.spec).slice(0, 500)}.` : '';
       this.plan.add({ ...draft, message: draft.message + values });
-      for (const one of likenessesOf(draft, xr)) bySamples.add(one);
+      for (const one of signaturesOf(draft, xr)) bySamples.add(one);
     }
   }
 }

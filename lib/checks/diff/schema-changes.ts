@@ -20,7 +20,7 @@ type Found = Omit<SchemaChange, 'path'>;
 const REFUSED = 'XRs that were valid may now be refused';
 const LOWER_BOUNDS = ['minimum', 'minLength', 'minItems', 'minProperties'] as const;
 const UPPER_BOUNDS = ['maximum', 'maxLength', 'maxItems', 'maxProperties'] as const;
-/** Keywords of which only adding, changing and removing can be told apart. */
+/** Keywords whose values cannot be ordered, so any new value counts as tighter. */
 const OPAQUE = ['pattern', 'format', 'multipleOf', 'allOf', 'anyOf', 'oneOf', 'not'] as const;
 
 function constraint(keyword: string, tighter: boolean, before: unknown, after: unknown): Found {
@@ -105,7 +105,7 @@ const typeOf = (schema: OpenApiSchema): string =>
 function* keywords(old: OpenApiSchema, now: OpenApiSchema): Generator<Found> {
   yield* [...bounds(old, now), ...enums(old, now), ...defaults(old, now), ...rules(old, now)];
   for (const keyword of OPAQUE) {
-    // It is how int-or-string is spelt, and the type has been compared.
+    // This anyOf only spells int-or-string, which was compared as the type.
     if (keyword === 'anyOf' && now['x-kubernetes-int-or-string']) continue;
     const [before, after] = [old[keyword], now[keyword]];
     if (!equal(before, after)) yield constraint(keyword, after !== undefined, before, after);
@@ -124,18 +124,18 @@ function* fields(old: OpenApiSchema, now: OpenApiSchema, path: string): Generato
   const names = [old, now].flatMap((schema) => [...Object.keys(schema.properties ?? {}), ...(schema.required ?? [])]);
   for (const name of [...new Set(names)].sort()) {
     const [before, after] = [own(old.properties, name), own(now.properties, name)];
-    const at = (type: string, impact: Impact, message: string) => ({
-      type,
-      impact,
-      message,
-      path: path ? `${path}.${name}` : name,
-    });
+    const inner = path ? `${path}.${name}` : name;
+    const at = (type: string, impact: Impact, message: string) => ({ type, impact, message, path: inner });
     if (before && !after && !isOpen(now) && !valuesOf(now)) {
       yield at('field-removed', 'breaking', 'Stored values are dropped, and whatever still sets or reads it fails.');
       continue;
     }
     if (mustBeGiven(now, name) && !mustBeGiven(old, name)) {
-      yield at('required-added', 'breaking', 'It must now be given, so XRs without it are refused.');
+      yield at(
+        'required-added',
+        'breaking',
+        'It must now be given, so XRs without it are refused. Give it a default, or leave it optional.',
+      );
     } else if (after && !before) {
       yield at('field-added', 'safe', 'The field is new.');
     } else if (mustBeGiven(old, name) && !mustBeGiven(now, name)) {
@@ -145,7 +145,7 @@ function* fields(old: OpenApiSchema, now: OpenApiSchema, path: string): Generato
     const anything = (schema: OpenApiSchema) =>
       valuesOf(schema) ?? (isOpen(schema) ? { 'x-kubernetes-preserve-unknown-fields': true } : undefined);
     const [from, to] = [before ?? anything(old), after ?? anything(now)];
-    if (from && to) yield* changesAt(from, to, at('', 'safe', '').path);
+    if (from && to) yield* changesAt(from, to, inner);
   }
 }
 
@@ -158,7 +158,7 @@ function* changesAt(old: OpenApiSchema, now: OpenApiSchema, path: string): Gener
       yield { type: 'type-changed', impact: 'breaking', path, message: 'Stored values no longer fit.', values };
       return;
     }
-    yield { type: 'type-widened', impact: 'safe', path, message: 'It takes more than it did.', values };
+    yield { type: 'type-widened', impact: 'safe', path, message: 'Its new type allows more values.', values };
   }
   for (const found of keywords(old, now)) yield { ...found, path };
   yield* fields(old, now, path);

@@ -16,7 +16,7 @@ export function identityOf(inventory: Inventory, manifest: Manifest): string {
 
 /** Manifests by what they name in a cluster. Where two name the same thing, the later wins, as in an apply. */
 export function indexOf(inventory: Inventory, sources: readonly LoadedManifest[]): Map<string, LoadedManifest> {
-  return new Map(sources.map((source) => [identityOf(inventory, source.manifest), source]));
+  return new Map(sources.map((source) => [inventory.identityOf(source.manifest), source]));
 }
 
 /** Such as `Store/shop/orders`. */
@@ -37,7 +37,7 @@ export function place(manifest: Manifest | undefined, cluster: string | undefine
 /** The manifests that are applied as they are, each with its identity as its key. */
 export function neighboursOf(side: Inventory, sources = side.manifests, cluster?: string): Neighbours {
   const plain = sources.filter(({ manifest }) => !side.xrdOf(manifest));
-  return new Neighbours(plain.flatMap(({ manifest }) => place(manifest, cluster, identityOf(side, manifest))));
+  return new Neighbours(plain.flatMap(({ manifest }) => place(manifest, cluster, side.identityOf(manifest))));
 }
 
 /** A manifest that is added, changed or removed. */
@@ -72,7 +72,7 @@ export class Sides {
 
   private readonly byPath: ReadonlyMap<string, readonly Manifest[]>;
   private statics: readonly [Neighbours, Neighbours] | undefined;
-  private loose: Sides['looseLinks'] | undefined;
+  private unmet: Sides['unmetLinks'] | undefined;
   private readonly definitions = new Map<CompositionEntry, readonly LoadedManifest[]>();
 
   /** @param functions - The keys of the simulator's `functions` option. */
@@ -110,12 +110,12 @@ export class Sides {
   }
 
   /** The references that the new side's manifests make and do not meet, each with what makes it. */
-  get looseLinks(): readonly (readonly [Placed, Link])[] {
+  get unmetLinks(): readonly (readonly [Placed, Link])[] {
     const [before, after] = this.written;
-    const isLoose = (link: Link) => !link.holdsIn(before) && !link.holdsIn(after);
-    return (this.loose ??= after.resources.flatMap((placed) =>
+    const isUnmet = (link: Link) => !link.holdsIn(before) && !link.holdsIn(after);
+    return (this.unmet ??= after.resources.flatMap((placed) =>
       linksOf(placed)
-        .filter(isLoose)
+        .filter(isUnmet)
         .map((link) => [placed, link] as const),
     ));
   }

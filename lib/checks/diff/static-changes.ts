@@ -9,7 +9,7 @@ import type { Secrets } from '../secrets';
 import { type Placed, placedAsWritten } from '../trials/placed';
 import { foreignStep } from '../trials/platform-for';
 import { danglingLinks, withdrawnUsages } from './dangling';
-import { breaking, PROVIDER_CONFIG, RBAC, RUNTIME_CONFIG, type Standing } from './edits/edit';
+import { breaking, PROVIDER_CONFIG, RBAC, RUNTIME_CONFIG, type ResourceFacts } from './edits/edit';
 import { removalOf } from './removal';
 import { resourceChanges } from './resource-changes';
 import { rerun, runsToAnEnd } from './reruns';
@@ -22,11 +22,11 @@ const SETTINGS =
   /^(Composition\.apiextensions|(Function|DeploymentRuntimeConfig)\.pkg|(Cron|Watch)?Operation\.ops)\.crossplane\.io$/;
 const GITOPS_NOTE = /^metadata\.annotations\[(kustomize\.toolkit\.fluxcd\.io\/|argocd\.argoproj\.io\/sync-options)/;
 
-function standingOf(
+function factsAbout(
   { before, after, functions }: Sides,
   { manifest }: LoadedManifest,
   cluster: string | undefined,
-): Standing {
+): ResourceFacts {
   const { name } = manifest.metadata ?? {};
   if (groupKind(manifest) === 'Secret') {
     const configs = before.manifests.filter((one) => PROVIDER_CONFIG.test(groupKind(one.manifest)));
@@ -90,15 +90,15 @@ function judgeRemoval(
   change: ResourceChange,
   old: LoadedManifest,
   after: Inventory,
-  standing: Standing,
+  facts: ResourceFacts,
 ): ResourceChange {
   const kind = groupKind(old.manifest);
   const breaks = (message: string): ResourceChange => ({ ...change, impact: 'breaking', message });
   const user = userOf(old, after);
   if (user) return breaks(`${user} still uses it.`);
-  if (SETTINGS.test(kind) || standing.grantsKnownRights)
+  if (SETTINGS.test(kind) || facts.grantsKnownRights)
     return { ...change, impact: 'safe', message: 'It stores no data of its own.' };
-  if (RBAC.test(kind)) return breaks('Whoever holds it loses its rights, and whether they need them cannot be known.');
+  if (RBAC.test(kind)) return breaks('Whoever holds it loses its rights. Check that they no longer need them.');
   if (PROVIDER_CONFIG.test(kind)) return breaks('What uses it can no longer be updated or deleted.');
   if (isPruned(old)) return change;
   return {
@@ -148,17 +148,17 @@ export function* staticChanges(
         cluster,
       );
     }) as [Placed[], Placed[]];
-    const standing = old ? standingOf(sides, old, cluster) : {};
-    const changes = resourceChanges(from, to, () => !!now, { secrets, kinds: after.kinds, standing });
+    const facts = old ? factsAbout(sides, old, cluster) : {};
+    const changes = resourceChanges(from, to, () => !!now, { secrets, kinds: after.kinds, facts });
     for (const found of changes) {
       const judged =
-        found.type === 'deleted' && old ? judgeRemoval(found, old, after, standing) : judgeArrival(found, source);
+        found.type === 'deleted' && old ? judgeRemoval(found, old, after, facts) : judgeArrival(found, source);
       const {
         key,
         detail = [],
         ...change
       } = found.type === 'refused' && isForced(source) ? replacement(found, source) : judged;
-      // Our constructs guard what they emit against pruning and substitution. Only losing such a guard is news.
+      // Our constructs guard what they emit against pruning and substitution. Only the loss of such a guard is reported.
       const fields = change.fields?.filter((field) => !GITOPS_NOTE.test(field.path) || field.before !== undefined);
       if (fields?.length === 0 && change.type === 'changed') continue;
       yield { ...change, fields, at: [cluster, sides.nameOf(source.manifest), ...detail], origin: source.origin };

@@ -8,7 +8,7 @@ import { codeOf } from '../step-files';
 import { foreignStep } from '../trials/platform-for';
 import { breaking, UNKNOWN } from './edits/edit';
 import type { Draft } from './result';
-import { identityOf, pathOf, type Revised, type Sides } from './sides';
+import { pathOf, type Revised, type Sides } from './sides';
 
 // Where a pipeline could not be run, its result is known to stay the same only while everything that goes into it does.
 
@@ -70,8 +70,8 @@ class Reads {
   }
 }
 
-/** What of a definition or a package has a say in what a pipeline returns. */
-function sayOf({ manifest }: { manifest: Manifest }): unknown {
+/** The part of a definition or a package that can affect what a pipeline returns. */
+function relevantPartOf({ manifest }: { manifest: Manifest }): unknown {
   const kind = groupKind(manifest);
   if (kind === compositionKind || kind === 'Function.pkg.crossplane.io') return manifest.spec;
   if (kind === 'ConfigMap') return at(manifest, 'data');
@@ -102,7 +102,7 @@ export function changedInput(
   const isInput = ({ old: before, now: after, manifest }: Revised) => {
     if (after && runtimeConfigs.includes(after)) return !equal(before?.manifest.spec, manifest.spec);
     if ([before, after].some((source) => source && definitions.has(source))) {
-      return !equal(before && sayOf(before), after && sayOf(after));
+      return !equal(before && relevantPartOf(before), after && relevantPartOf(after));
     }
     return reads.mayFetch(manifest) && reads.notices(before?.manifest, after?.manifest);
   };
@@ -115,7 +115,7 @@ export function changedInput(
 export function* unreadEnvironments(sides: Sides): Generator<Draft> {
   for (const { old, now, manifest } of sides.revised) {
     if (!old || !now || groupKind(manifest) !== ENVIRONMENT) continue;
-    if (sides.progress.read.has(identityOf(sides.before, old.manifest))) continue;
+    if (sides.progress.read.has(sides.before.identityOf(old.manifest))) continue;
     const fields = changedFields(old.manifest.data, manifest.data, 'data').filter(({ before }) => before !== undefined);
     // A pipeline that was not run is reported as such.
     const reader = sides.after.compositions.find(
@@ -125,7 +125,7 @@ export function* unreadEnvironments(sides: Sides): Generator<Draft> {
     yield {
       ...breaking(
         UNKNOWN,
-        `The composition ${reader.name} may read it, and no XR that was run did. Add one that does.`,
+        `The composition ${reader.name} may read it, but none of the XRs that were run did. Add an XR that selects it to both sides.`,
       ),
       at: [sides.nameOf(manifest)],
       subject: `EnvironmentConfig ${nameOf(now)}`,

@@ -9,7 +9,7 @@ import { keepingOrigins } from '../../testing/input';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { appliedXr, type Subject } from '../trials/subjects';
 import type { Trial } from '../trials/trial';
-import { identityOf, type Sides } from './sides';
+import type { Sides } from './sides';
 
 const STORAGE = 'storage';
 
@@ -35,7 +35,7 @@ export function prunedFor<T extends Manifest>({ kinds }: Inventory, xr: T): T {
  * An XR as it is applied on the new side. A sample takes the new revision whatever its XRD's defaults say, since every
  * XR does in the end. So does an XR that had to be moved to the old one.
  */
-export function following(old: Subject, next: Subject): Manifest {
+export function xrForNewSide(old: Subject, next: Subject): Manifest {
   const { composition, source } = next;
   const [xr, { definition }] = [appliedXr(next), next.xrd];
   const { compositionRevisionSelector: channel = old.xrd.definition.spec.defaultCompositionRevisionSelector } =
@@ -48,7 +48,7 @@ export function following(old: Subject, next: Subject): Manifest {
 }
 
 /** What a trial has brought in for look-ups. */
-export function surroundingsOf({ sim, xr }: Trial): KubeObject[] {
+export function lookedUpIn({ sim, xr }: Trial): KubeObject[] {
   return [...sim._server.index.objects.values()].filter(
     (object) =>
       !controllerOf(object) &&
@@ -68,18 +68,18 @@ function refusalOf(action: () => unknown): string | undefined {
 }
 
 /** Updates, adds and removes what the XR looks up. */
-function swapSurroundings(trial: Trial, fresh: Trial | undefined, { before, after, olds, news }: Sides): void {
+function swapLookedUp(trial: Trial, fresh: Trial | undefined, { before, after, olds, news }: Sides): void {
   const { sim } = trial;
   const handle = (object: KubeObject) => sim.get(object, object.metadata.name, object.metadata.namespace);
-  for (const object of surroundingsOf(trial)) {
-    const id = identityOf(before, object);
+  for (const object of lookedUpIn(trial)) {
+    const id = before.identityOf(object);
     const now = news.get(id)?.manifest;
     // A refusal is reported where that manifest is compared.
     if (now) refusalOf(() => sim.apply(merge(now, { metadata: { namespace: object.metadata.namespace } }) as Manifest));
     else if (olds.has(id)) refusalOf(() => handle(object).delete());
   }
-  for (const object of fresh ? surroundingsOf(fresh) : []) {
-    const id = identityOf(after, object);
+  for (const object of fresh ? lookedUpIn(fresh) : []) {
+    const id = after.identityOf(object);
     if (handle(object).exists || (olds.has(id) && !news.has(id))) continue;
     const runs = sim._server.kinds.get(object)?.xrd !== undefined || isProviderObject(object);
     refusalOf(() => sim.apply({ ...contentOf(object), ...(!runs && { status: object.status }) }));
@@ -106,14 +106,14 @@ export async function swap(
   for (const [xr, pruned] of stored) attempt(() => server.patch(xr, STORAGE, patchFrom(pruned, xr)));
   sim.apply(keepingOrigins(sides.definitionsOf(next.composition)));
   for (const composition of server.index.ofKind(compositionKind)) {
-    if (!sides.news.has(identityOf(sides.before, composition))) plane.compositions.remove(composition.metadata.name);
+    if (!sides.news.has(sides.before.identityOf(composition))) plane.compositions.remove(composition.metadata.name);
   }
   for (const [xr, pruned] of stored) {
     const apiVersion = sides.after.xrdOf(xr)?.type.apiVersion ?? xr.apiVersion;
     attempt(() => server.patch(xr, STORAGE, patchFrom(xr, { ...pruned, apiVersion })));
   }
 
-  swapSurroundings(trial, next.fresh, sides);
+  swapLookedUp(trial, next.fresh, sides);
   const refusal = refusalOf(() => sim.apply(next.xr));
   await trial.runOn();
   return refusal;

@@ -9,13 +9,14 @@ const lostIn = ({ fields = [] }: ResourceChange): FieldChange[] =>
   fields.filter(({ before, after }) => !isMissing(before) && isMissing(after));
 
 /**
- * What is kept only because a field that the new side starts to read was made up, and may be misspelt.
+ * The resources and values that would be lost if a field that the new side starts to read does not exist. With no CRD,
+ * the simulator makes such a field up, so a misspelt name would otherwise go unnoticed.
  *
  * @param reads - Those fields, in words.
  * @param planned - The changes with them.
  * @param otherwise - The changes without them.
  */
-export function* restingOn(
+export function* unconfirmedReads(
   reads: readonly string[],
   planned: readonly ResourceChange[],
   otherwise: readonly ResourceChange[],

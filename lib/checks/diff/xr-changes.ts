@@ -19,13 +19,13 @@ import { keyWithoutRevision } from './bookkeeping';
 import { linksFromOutside } from './dangling';
 import { keptValues } from './kept-values';
 import type { Plan } from './plan';
-import { untried, weakenedReadiness } from './readiness';
+import { untriedPairs, weakenedReadiness } from './readiness';
 import { contested, resourceChanges } from './resource-changes';
 import { needsAcknowledgement, type ResourceChange } from './result';
-import { identityOf, type Sides } from './sides';
+import type { Sides } from './sides';
 import { changedInput } from './step-inputs';
-import { following, prunedFor, surroundingsOf, swap } from './swap';
-import { restingOn } from './unconfirmed-reads';
+import { lookedUpIn, prunedFor, swap, xrForNewSide } from './swap';
+import { unconfirmedReads } from './unconfirmed-reads';
 import { linkChanges, neighboursIn } from './xr-links';
 
 /** After this many XRs of a composition that come out as new ones would, the rest are tried as new only if they break. */
@@ -46,7 +46,7 @@ function failureOf({ xr }: Trial, placed: readonly Placed[]): string | undefined
   return (xr.error ?? unsyncedIn(placed)[0])?.split('\n')[0];
 }
 
-/** Compares what one XR comes to on the two sides. */
+/** Compares what one XR composes on the two sides. */
 export class XrComparison {
   private readonly trials: Trial[] = [];
   private readonly at: string;
@@ -119,7 +119,10 @@ export class XrComparison {
     return this.guarded(async () => {
       if (composition?.xrd) await this.swapTo({ composition, xrd: composition.xrd, xr: written, source: now });
       else
-        this.breaks('fails', `Its composition${typeof name === 'string' ? `, ${name},` : ''} is not there any more.`);
+        this.breaks(
+          'fails',
+          `Its composition${typeof name === 'string' ? `, ${name},` : ''} is not there any more. Keep it, or set the XR's compositionRef to another.`,
+        );
     });
   }
 
@@ -129,14 +132,14 @@ export class XrComparison {
     const trial = await this.settled(sides.before, subject);
     const before = placedUnder(trial.xr);
     const was = { ready: trial.xr.ready, failure: failureOf(trial, before) };
-    const [surroundings, connectionKeys] = [surroundingsOf(trial), connectionKeysOf(trial)];
-    for (const object of surroundings) read.add(identityOf(sides.before, object));
+    const [lookedUp, connectionKeys] = [lookedUpIn(trial), connectionKeysOf(trial)];
+    for (const object of lookedUp) read.add(sides.before.identityOf(object));
     const [oldStatics, newStatics] = sides.written;
     const old = neighboursIn(trial, oldStatics, before);
     const isUntouched =
       equal(subject.xr, next.xr) &&
       !sides.compositionDiffers(subject.composition, next.composition) &&
-      !surroundings.some((object) => sides.changedKinds.has(groupKind(object)));
+      !lookedUp.some((object) => sides.changedKinds.has(groupKind(object)));
     if (isUntouched) {
       this.plan.need(trial, before);
       if (sides.revised.length > 0) this.report(linkChanges(old, neighboursIn(trial, newStatics, before)));
@@ -146,10 +149,10 @@ export class XrComparison {
 
     const streak = alike.get(subject.composition) ?? 0;
     const needsFresh = !subject.source || streak < ENOUGH_ALIKE;
-    const fresh = needsFresh ? await this.created(next, subject).catch(nothing) : undefined;
+    const fresh = needsFresh ? await this.created(next, subject).catch(ignoreRefusal) : undefined;
     const guessed = new Set(trial.madeUp.guesses);
     const swapIn = (one: Trial) =>
-      swap(one, { composition: next.composition, xr: following(subject, next), fresh }, sides);
+      swap(one, { composition: next.composition, xr: xrForNewSide(subject, next), fresh }, sides);
     let refusal: string | undefined;
     try {
       refusal = await swapIn(trial);
@@ -166,7 +169,7 @@ export class XrComparison {
     const changes = [
       ...this.changesIn(trial, before, placed),
       ...linkChanges(old, now, fresh && neighboursIn(fresh, newStatics)),
-      ...linksFromOutside(subject.source ? sides.looseLinks : [], old, now),
+      ...linksFromOutside(subject.source ? sides.unmetLinks : [], old, now),
     ];
     // Where a new XR gets other names, whatever refers to them differs too, which the rename already tells.
     const isRenamed = changes.some(({ type }) => type === 'renamed');
@@ -186,12 +189,12 @@ export class XrComparison {
     const lost = connectionKeys.filter((key) => !connectionKeysOf(trial).includes(key));
     if (lost.length > 0) this.breaks('output-removed', `Its connection details lose ${lost.join(', ')}.`);
     if (equal(subject.composition.source.manifest.spec, next.composition.source.manifest.spec)) return;
-    // What is read of a new resource has no earlier value to lose.
+    // A field of a resource that is new had no value before, so nothing is lost if it is misspelt.
     const isOfOld = (guess: string) =>
       before.some(({ object }) => guess.endsWith(` ${object.kind} ${object.metadata.name}`));
     const guesses = [...trial.madeUp.guesses].filter((one) => !guessed.has(one) && isOfOld(one));
-    if (guesses.length > 0) this.report(restingOn(guesses, changes, await this.changesWithout(guesses, swapIn)));
-    const pairs = untried(sides.progress.probed, subject.composition.name, before, placed);
+    if (guesses.length > 0) this.report(unconfirmedReads(guesses, changes, await this.changesWithout(guesses, swapIn)));
+    const pairs = untriedPairs(sides.progress.probed, subject.composition.name, before, placed);
     for await (const change of weakenedReadiness(trial, pairs, () => this.settled(sides.before, subject))) {
       this.report([change]);
     }
@@ -202,7 +205,7 @@ export class XrComparison {
     return [...keptValues(placed, placedUnder(fresh.xr), generated, this.plan.secrets)];
   }
 
-  /** What the swap comes to where some fields are not made up. */
+  /** The changes that the swap would cause if some made-up fields did not exist. */
   private async changesWithout(
     guesses: string[],
     swapIn: (trial: Trial) => Promise<unknown>,
@@ -219,10 +222,10 @@ export class XrComparison {
     const failure = failureOf(trial, placed);
     const waits = trial.xr.waitingFor.join('; ') || 'no reason is given';
     const fix = trial.xr._waiting === undefined ? '' : `. ${fixForWaiting(trial.standIns)}`;
-    // The composition itself turns this sample away, as it did before, so there is no such XR to harm.
-    const isTurnedAway =
+    // The composition rejects this sample on both sides, so there is no such XR to harm.
+    const isRejected =
       !this.subject.source && [failure, was.failure].every((one) => FAILURES.assertion.test(one ?? ''));
-    if (isTurnedAway)
+    if (isRejected)
       this.plan.skip(this.subject.composition, `${this.label}: It fails on both sides: ${failure ?? ''}`, false);
     else if (failure && !was.failure) this.breaks('fails', failure);
     else if (failure) this.skip(`It fails on both sides: ${failure}`);
@@ -241,8 +244,8 @@ export class XrComparison {
       const live = server?.get(referenceTo(object));
       return live !== undefined && !live.metadata.deletionTimestamp;
     };
-    const setting = { secrets: this.plan.secrets, kinds: this.sides.after.kinds, generated: plane.generated };
-    return [...resourceChanges(before, after, remains, setting)];
+    const context = { secrets: this.plan.secrets, kinds: this.sides.after.kinds, generated: plane.generated };
+    return [...resourceChanges(before, after, remains, context)];
   }
 
   private record(
@@ -269,7 +272,7 @@ export class XrComparison {
     const { options } = this;
     const keep = (run: Run) => {
       const others = progress.runs.filter((one) => one.run.source && one.run.composition === run.composition);
-      // What fails on an assumption says nothing of the composition.
+      // A sample that fails only with an assumed value shows no fault in the composition.
       if (run.source ? others.length >= MAX_RUNS : !run.ready && isAssuming(options)) return;
       progress.runs.push({ run, onOldSide: old && (() => runOf(before, old, options)) });
     };
@@ -324,7 +327,7 @@ export class XrComparison {
   }
 }
 
-/** The swap meets the same fault, and reports it. */
-function nothing(error: unknown): undefined {
+/** The swap meets the same refusal of the simulator, and reports it. Any other error is thrown again. */
+function ignoreRefusal(error: unknown): undefined {
   reasonOf(error);
 }

@@ -1,7 +1,7 @@
 import type { Command, Control, Operand, Pipeline, Statement, Template } from '../../go-template/engine';
 import { Bindings } from '../../go-template/engine/bindings';
 import { ROOT_NAME } from '../../go-template/engine/position';
-import { callResult, expect, put } from './calls';
+import { callResult, expectType, put } from './calls';
 import { compare } from './comparisons';
 import { constant, DECIDES, either, type Flow, isConstant, readsIn, resultOf, select, textsIn } from './flow';
 import { ANY, KEYS, Read } from './read';
@@ -123,7 +123,7 @@ class Analyser {
     if (isLoop) {
       const [item, key] = [variables.at(-1), variables.at(-2)];
       const isMap = key !== undefined && !/^\$(_|i|j|n|idx|\w*index)$/i.test(key);
-      expect(value, isMap ? 'map' : 'list');
+      expectType(value, isMap ? 'map' : 'list');
       if (key !== undefined) scope.variables.bind(key, { flow: either(select(value, KEYS), resultOf('len', value)) });
       if (item !== undefined) scope.variables.bind(item, { flow: dot });
     }
@@ -149,10 +149,9 @@ class Analyser {
 
   private pipeline({ commands, variables, assigns }: Pipeline, scope: Scope): Flow {
     const flow = commands.reduce<Flow | undefined>((piped, one) => this.command(one, piped, scope), undefined) ?? [];
-    this.values
-      .set(this.statement, this.values.get(this.statement) ?? [])
-      .get(this.statement)
-      ?.push(flow);
+    const flows = this.values.get(this.statement) ?? [];
+    flows.push(flow);
+    this.values.set(this.statement, flows);
     for (const name of variables) {
       const known = assigns ? scope.variables.find(name) : undefined;
       if (known) known.flow = either(flow, known.flow, scope.conditions);

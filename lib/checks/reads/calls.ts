@@ -1,21 +1,36 @@
 // What each template function does to the sources of its arguments, and what it tells of them.
 import { EXTRA_RESOURCES_KEY } from '../../go-template/engine/functions/crossplane';
-import { compare, expectKind, madeFrom, measure, test } from './comparisons';
-import { constant, constantsIn, DECIDES, either, type Flow, isConstant, itemAt, listOf, numbersIn } from './flow';
-import { readsIn, resultOf, select, stepsOf } from './flow';
+import { compare, expectKind, madeFrom, measure, noteTextTest } from './comparisons';
+import {
+  constant,
+  constantsIn,
+  DECIDES,
+  either,
+  type Flow,
+  isConstant,
+  itemAt,
+  listOf,
+  numbersIn,
+  readsIn,
+  resultOf,
+  select,
+  stepsOf,
+} from './flow';
 import { ANY, KEYS, type Read, type TextTest } from './read';
 
-/** Gives nothing where the result is just that of the function. */
+/** Returns undefined where the result is a new value, and none of the arguments is passed through. */
 type Call = (args: readonly Flow[], name: string) => Flow | undefined;
 
 const decidedBy = (...flows: Flow[]) => resultOf(DECIDES, ...flows);
 const along = (flow: Flow, ...steps: string[]) => steps.reduce(select, flow);
 
-export function expect(flow: Flow, type: Read['type']): Flow {
+/** Notes the type that the reads in a flow must have, unless one is known already. */
+export function expectType(flow: Flow, type: Read['type']): Flow {
   for (const read of readsIn(flow)) read.type ??= type;
   return flow;
 }
 
+/** Notes, on the reads of both values, that each is compared with the other. */
 function relate(one: Flow, other: Flow, isOrdered = false): undefined {
   for (const [own, theirs] of [[one, other] as const, [other, one] as const]) {
     // The typed compiler compares values of mixed types as JSON.
@@ -23,7 +38,7 @@ function relate(one: Flow, other: Flow, isOrdered = false): undefined {
       source.kind === 'result' && /^(toJson|float64|int64|int)$/.test(source.name) ? source.args.flat() : [source],
     );
     for (const value of constantsIn(plain)) compare(own, value, isOrdered);
-    if (isOrdered && numbersIn(plain).length > 0) expect(own, 'number');
+    if (isOrdered && numbersIn(plain).length > 0) expectType(own, 'number');
     for (const read of madeFrom(own)) for (const peer of readsIn(plain)) if (peer !== read) read.peers.add(peer);
   }
 }
@@ -33,7 +48,7 @@ function entry(map: Flow, key: Flow): Flow {
   if (position !== undefined && isConstant(key)) return itemAt(map, position);
   const found = either(...stepsOf(key).map((step) => select(map, step)));
   if (isConstant(key)) return found;
-  relate(key, select(expect(map, position === undefined ? 'map' : 'list'), KEYS));
+  relate(key, select(expectType(map, position === undefined ? 'map' : 'list'), KEYS));
   return either(found, decidedBy(key));
 }
 
@@ -50,9 +65,9 @@ export function put(map: Flow, key: Flow, value: Flow, conditions: Flow = []): F
 
 function fallingBack(given: Flow, fallback: Flow): Flow {
   const [source] = fallback;
-  if (source?.kind === 'list' || source?.kind === 'map') expect(given, source.kind);
+  if (source?.kind === 'list' || source?.kind === 'map') expectType(given, source.kind);
   for (const value of isConstant(fallback) ? constantsIn(fallback) : []) {
-    if (typeof value !== 'string') expect(given, typeof value as 'number' | 'boolean');
+    if (typeof value !== 'string') expectType(given, typeof value as 'number' | 'boolean');
     for (const read of readsIn(given)) read.fallbacks.add(value);
   }
   return either(given, fallback);
@@ -61,8 +76,8 @@ function fallingBack(given: Flow, fallback: Flow): Flow {
 const testing =
   (kind: TextTest['test'], subject = -1): Call =>
   (args, name) => {
-    const text = expect(args.at(subject) ?? [], 'text');
-    test(text, kind, args[0] ?? [], /^(split|regex(Match|Find)|trimPrefix)/.test(name));
+    const text = expectType(args.at(subject) ?? [], 'text');
+    noteTextTest(text, kind, args[0] ?? [], /^(split|regex(Match|Find)|trimPrefix)/.test(name));
     if (/replace/i.test(name)) for (const read of madeFrom(text)) read.isSanitised = true;
     return undefined;
   };
@@ -95,29 +110,29 @@ const CALLS: Readonly<Record<string, Call>> = {
   default: ([fallback = [], given = []]) => fallingBack(given, fallback),
   'and or coalesce merge mergeOverwrite': (args) => either(...args),
   ternary: ([yes = [], no = [], condition = []]) =>
-    either(fallingBack(yes, no), decidedBy(expect(condition, 'boolean'))),
+    either(fallingBack(yes, no), decidedBy(expectType(condition, 'boolean'))),
   'deepCopy pick omit unset': ([map = []]) => map,
   first: ([list = []]) => itemAt(list, 0),
   last: ([list = []]) => itemAt(list, -1),
   'rest initial reverse uniq compact sortAlpha slice without toStrings': ([list = []], name) => {
     if (name !== 'compact') for (const read of readsIn(list)) read.lengths.add(2);
-    return either(listOf(select(expect(list, 'list'), ANY)), decidedBy(list));
+    return either(listOf(select(expectType(list, 'list'), ANY)), decidedBy(list));
   },
-  concat: (lists) => either(listOf(...lists.map((list) => select(expect(list, 'list'), ANY))), decidedBy(...lists)),
-  'append prepend push': ([list = [], item = []]) => listOf(select(expect(list, 'list'), ANY), item),
-  keys: (maps) => either(listOf(...maps.map((map) => select(expect(map, 'map'), KEYS))), decidedBy(...maps)),
-  values: ([map = []]) => either(listOf(select(expect(map, 'map'), ANY)), decidedBy(map)),
-  join: ([, list = []]) => resultOf('join', select(expect(list, 'list'), ANY), list),
+  concat: (lists) => either(listOf(...lists.map((list) => select(expectType(list, 'list'), ANY))), decidedBy(...lists)),
+  'append prepend push': ([list = [], item = []]) => listOf(select(expectType(list, 'list'), ANY), item),
+  keys: (maps) => either(listOf(...maps.map((map) => select(expectType(map, 'map'), KEYS))), decidedBy(...maps)),
+  values: ([map = []]) => either(listOf(select(expectType(map, 'map'), ANY)), decidedBy(map)),
+  join: ([, list = []]) => resultOf('join', select(expectType(list, 'list'), ANY), list),
   has([item = [], list = []]) {
-    const items = select(expect(list, 'list'), ANY);
+    const items = select(expectType(list, 'list'), ANY);
     relate(item, items);
     return resultOf('has', item, either(items, readsIn(list)));
   },
   'eq ne deepEqual': ([one = [], ...others]) => void others.map((other) => relate(one, other)),
   'lt le gt ge min max minf maxf': ([one = [], ...others]) => void others.map((other) => relate(one, other, true)),
   'add add1 sub mul div mod addf subf mulf divf int int64 float64 floor ceil round until untilStep': (args) =>
-    void args.map((arg) => expect(arg, 'number')),
-  atoi: ([text = []]) => test(readsIn(expect(text, 'text')), 'pattern', constant('^[1-9]$'), true),
+    void args.map((arg) => expectType(arg, 'number')),
+  atoi: ([text = []]) => noteTextTest(readsIn(expectType(text, 'text')), 'pattern', constant('^[1-9]$'), true),
   kindIs: ([kind = [], value = []]) => expectKind(value, constantsIn(kind)[0]),
   'hasPrefix trimPrefix': testing('prefix'),
   'hasSuffix trimSuffix': testing('suffix'),
@@ -131,7 +146,7 @@ const CALLS: Readonly<Record<string, Call>> = {
     return undefined;
   },
   'lower upper title trim nospace kebabcase snakecase camelcase urlquery': ([text = []], name) => {
-    test(text, 'part', constant(/trim|nospace|urlquery/.test(name) ? ' ' : '_'));
+    noteTextTest(text, 'part', constant(/trim|nospace|urlquery/.test(name) ? ' ' : '_'));
     for (const read of madeFrom(text)) read.isSanitised ||= name !== 'urlquery';
     return undefined;
   },
@@ -142,12 +157,12 @@ const CALLS: Readonly<Record<string, Call>> = {
   },
   printf([format = [], ...args]) {
     [...String(constantsIn(format)).matchAll(/%[-+\d]*(?:\.(\d+))?([a-z])/g)].forEach(([, length, verb], index) => {
-      if (verb === 'd') expect(args[index] ?? [], 'number');
+      if (verb === 'd') expectType(args[index] ?? [], 'number');
       else if (length !== undefined && Number(length) < 256) measure(args[index] ?? [], Number(length));
     });
     return undefined;
   },
-  urlParse: ([text = []]) => test(text, 'prefix', constant('https://'), true),
+  urlParse: ([text = []]) => noteTextTest(text, 'prefix', constant('https://'), true),
   b64dec: decoding('base64'),
   'fromJson fromYaml': decoding('json'),
   getCompositeResource: ([request = []]) => along(request, 'observed', 'composite', 'resource'),

@@ -96,7 +96,7 @@ export function measure(flow: Flow, length: number): void {
   for (const read of readsIn([...sourcesOf([built])])) if (!read.path.at(-1)?.startsWith(ANY)) read.lengths.add(length);
 }
 
-export function test(flow: Flow, kind: TextTest['test'], texts: Flow, isExpected = false): undefined {
+export function noteTextTest(flow: Flow, kind: TextTest['test'], texts: Flow, isExpected = false): undefined {
   for (const read of madeFrom(flow)) {
     for (const text of textsIn(texts)) {
       if (!read.tests.some((one) => one.test === kind && one.text === text))

@@ -41,6 +41,8 @@ export function pathInXr({ path }: Pick<Read, 'path'>): readonly string[] | unde
   return path.slice(0, 3).join() === 'observed,composite,resource' && path.length > 3 ? path.slice(3) : undefined;
 }
 
+const isWrittenInXr = (read: Read) => /^(spec|metadata)$/.test(pathInXr(read)?.[0] ?? '');
+
 /** The reads that a choice rests on, nearest first, without what a compiled template remembers for itself. */
 export function inputsOf({ conditions }: Pick<Choice, 'conditions'>): Read[] {
   const reads = readsIn([...sourcesOf(conditions)]);
@@ -49,8 +51,7 @@ export function inputsOf({ conditions }: Pick<Choice, 'conditions'>): Read[] {
 
 /** Whether a branch of the user's rests on what is observed or looked up. */
 export function restsOnState({ template, choice }: Branch): boolean {
-  const isOfSpec = (read: Read) => /^(spec|metadata)$/.test(pathInXr(read)?.[0] ?? '');
-  return !isBookkeeping(template, choice) && !inputsOf(choice).every(isOfSpec);
+  return !isBookkeeping(template, choice) && !inputsOf(choice).every(isWrittenInXr);
 }
 
 /** The fields in which a compiled template keeps track of a resource, a look-up or a loop. */
@@ -112,7 +113,7 @@ export function branchesOf(at: TemplateStep): Branch[] {
     const isOfXr = inputs.length > 0 && inputs.every((read) => pathInXr(read)?.[0] === 'spec');
     // `default dict` and the like only guard a read, and `and` and `or` mostly make a condition, which is counted.
     const counts = isControl || /^(ternary|index|get)$/.test(name) || (isOfXr && /^(default|dig)$/.test(name));
-    // Nothing hides where a list that the template has built itself is empty, unless an else arm does.
+    // An empty list that the template built itself runs no code, so it counts only if the range has an else arm.
     const isBuilt = name === 'range' && choice.conditions.flat().some(({ kind }) => kind !== 'read');
     const idle = ['none', ...(isBuilt && armOf(statement, 'else').length === 0 ? ['else'] : [])];
     return [...choice.outcomes].map((outcome) => ({
@@ -125,13 +126,12 @@ export function branchesOf(at: TemplateStep): Branch[] {
   });
 }
 
-/** The ways in which an XR alone steers the compiler's named templates, as a name does that must be made to fit. */
+/** The branches of the compiler's named templates that only an XR's fields decide, such as for a name that is too long. */
 export function helperBranchesOf(at: TemplateStep): Branch[] {
-  const isOfXr = (read: Read) => /^(spec|metadata)$/.test(pathInXr(read)?.[0] ?? '');
   return analyse(at.template).choices.flatMap((choice) => {
     if (!choice.isDefined || !isSigned(at.template.source) || !/^(if|and|or)$/.test(choice.name)) return [];
     const inputs = inputsOf(choice);
-    if (inputs.length === 0 || !inputs.every(isOfXr)) return [];
+    if (inputs.length === 0 || !inputs.every(isWrittenInXr)) return [];
     return [...choice.outcomes].map((outcome) => ({ ...at, choice, outcome, counts: true, isGuard: true }));
   });
 }
@@ -201,7 +201,7 @@ const OUTCOMES: Readonly<Record<string, string>> = {
   fallback: 'falls back',
 };
 
-/** Such as ``{{ if $spec.ha }}`, where the if does not hold`. */
+/** Such as `the if does not hold in {{ if $spec.ha }}`. */
 export function describeBranch(branch: Branch): string {
   const { template, choice, outcome } = branch;
   const text = template.source.split('\n')[lineOf(branch) - 1]?.trim().slice(0, 160) ?? '';

@@ -6,9 +6,9 @@ import type { RunFunctionRequest } from '../../simulator/functions/protocol';
 import type { Read } from '../reads/read';
 import type { TrialOptions } from '../trials/trial';
 import { type Branch, inputsOf, isAssertion, restsOnState } from './branches';
-import { type Draft, Drafts } from './drafts';
+import { type Candidate, Candidates } from './candidates';
 import { type Mark, type Pass, type Probe, Prober, type Side, type Trace } from './prober';
-import { type Find, Search } from './search';
+import { type Hit, Search } from './search';
 import { sweep } from './sweep';
 import { inState, STATES, type Variant } from './variant';
 
@@ -80,12 +80,12 @@ export class Growth {
   }
 
   async grow(): Promise<void> {
-    for (let drafts = this.draft(); drafts.all.length > 0; drafts = this.draft()) {
-      for (const draft of drafts.all) {
+    for (let candidates = this.nextCandidates(); candidates.all.length > 0; candidates = this.nextCandidates()) {
+      for (const candidate of candidates.all) {
         if (this.samples >= MAX_SAMPLES) return;
-        if ([...draft.gains].every((mark) => this.reached.has(mark))) continue;
+        if ([...candidate.gains].every((mark) => this.reached.has(mark))) continue;
         // One value that the composition cannot work with must not hide the others.
-        if (!(await this.take(draft))) drafts.split(draft);
+        if (!(await this.take(candidate))) candidates.split(candidate);
       }
     }
   }
@@ -93,16 +93,16 @@ export class Growth {
   private readonly isUseless = ({ variant }: Probe): boolean =>
     this.taken.has(JSON.stringify(variant)) || (this.runs.has(idOf(variant)) && !this.runs.get(idOf(variant)));
 
-  private async take({ probe, gains }: Draft): Promise<boolean> {
+  private async take({ probe, gains }: Candidate): Promise<boolean> {
     const { variant } = probe;
     this.taken.add(JSON.stringify(variant));
-    // An XR that an assertion turns away has no run, and one may be turned away only after an edit.
+    // No run can reach an assertion, since the XR fails there. So a render that reaches it is enough.
     for (const mark of probe.marks) if (typeof mark !== 'string' && isAssertion(mark)) this.reached.add(mark);
     if (probe.failure === 'assertion' && variant.state.length === 0) return true;
     const last = await this.run(variant, true);
     if (last && variant.state.length > 0) this.enter(variant, last);
     if (!last && variant.assumed.length > 0) {
-      // An XR that does not work with what is assumed is in a state that it may come to, but does not start from.
+      // The XR cannot be created under these assumptions, but it may meet them later. So they are tried as a state.
       const plain = await this.run({ ...variant, assumed: [] }, true);
       if (plain) this.enter({ ...variant, assumed: [], state: [...variant.assumed, ...variant.state] }, plain);
     }
@@ -163,28 +163,28 @@ export class Growth {
     return branch.counts && !this.reached.has(branch) && !this.impossible.has(branch);
   }
 
-  private draft(): Drafts {
-    const drafts = new Drafts(this.prober, this.reached, this.isUseless);
+  private nextCandidates(): Candidates {
+    const candidates = new Candidates(this.prober, this.reached, this.isUseless);
     try {
-      this.fill(drafts);
+      this.fill(candidates);
     } catch (error) {
       // A field too large to make a value of. What lies behind it shows as not reached.
       if (!(error instanceof InputError)) throw error;
     }
-    return drafts;
+    return candidates;
   }
 
-  private fill(drafts: Drafts): void {
+  private fill(candidates: Candidates): void {
     const { prober, search } = this;
     const { branches, isUrgent, reads, sides } = this.options;
     const starts = this.unswept.splice(0).reverse();
     // The differences that a run has shown need no other sample.
     if (reads.length > 0 && sides.length > 1)
-      for (const { variant, pass } of starts) this.creditWords(prober.probe(variant, pass));
+      for (const { variant, pass } of starts) this.creditDifferences(prober.probe(variant, pass));
     const open = branches.filter((branch) => this.isOpen(branch));
     for (const branch of sortBy(open, (one) => Number(!isUrgent?.(one)))) {
-      const find = drafts.cover(branch) ? undefined : this.seek(branch, drafts);
-      if (find) drafts.pack(find);
+      const hit = candidates.cover(branch) ? undefined : this.seek(branch, candidates);
+      if (hit) candidates.pack(hit);
     }
     if (reads.length === 0 || starts.length === 0) return;
     const controls = branches.filter(({ choice, outcome }) => outcome === 'then' && choice.name !== 'range');
@@ -194,19 +194,19 @@ export class Growth {
       const isNew = [...start.marks].some((mark) => typeof mark !== 'string' && mark.counts && !this.swept.has(mark));
       if (!isNew && this.samples > 0) continue;
       for (const mark of start.marks) this.swept.add(mark);
-      sweep(start, reads, (read) => switches.has(read), { prober, search, drafts });
+      sweep(start, reads, (read) => switches.has(read), { prober, search, candidates });
     }
   }
 
-  private creditWords({ marks }: Probe): void {
+  private creditDifferences({ marks }: Probe): void {
     for (const mark of marks) if (typeof mark === 'string') this.reached.add(mark);
   }
 
-  private seek(branch: Branch, drafts: Drafts): Find | undefined {
+  private seek(branch: Branch, candidates: Candidates): Hit | undefined {
     const effort = (this.options.isUrgent?.(branch) ?? !branch.isGuard) ? EFFORT.urgent : EFFORT.usual;
     const tried = this.tried.get(branch) ?? new Set<Probe>();
     this.tried.set(branch, tried);
-    const starts = [...drafts.all.map(({ probe }) => probe), ...this.starts];
+    const starts = [...candidates.all.map(({ probe }) => probe), ...this.starts];
     const useful = starts.filter((start) => start.visited.has(branch.choice) && !start.failure && !tried.has(start));
     for (const start of sortBy(useful, ({ variant }) => variant.state.length)) {
       if (tried.size >= effort.starts) break;

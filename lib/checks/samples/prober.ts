@@ -97,7 +97,8 @@ export class Prober {
       const trace: Trace = { marks: new Set(), visited: new Set() };
       const [adapted, onChoice] = [requestFor(request, variant, xrs), this.recorder(template, trace)];
       let result = render(template, adapted, onChoice);
-      // What is observed is another XR's. This one may fail only as an edit of that one, and work when it is created.
+      // The observed resources are another XR's. An assertion may forbid only the edit from that XR to this one, so
+      // this one is also tried as a new XR.
       if (result.failure === 'assertion' && variant.state.length === 0 && adapted.observed?.resources) {
         result = render(template, { ...adapted, observed: { composite: adapted.observed.composite } }, onChoice);
       }

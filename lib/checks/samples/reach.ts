@@ -19,7 +19,7 @@ export function tally(
   const counted = branches.filter(({ counts }) => counts);
   const reached = new Set(counted.filter((branch) => growths.some((growth) => growth.reached.has(branch))));
   const closed = new Set(counted.filter((branch) => !reached.has(branch) && isImpossible(branch)));
-  const closedArms = [...closed].map(({ choice, outcome }) => ({ choice, outcome }));
+  const closedArms = [...closed];
   // A named template may be called from elsewhere too.
   const isEnclosed = ({ choice: { within, conditions, isDefined } }: Branch) =>
     (!isDefined || conditions.length === 1) &&

@@ -5,6 +5,7 @@ import { missingKeyOption, readInput } from '../../simulator/functions/go-templa
 import type { RunFunctionRequest } from '../../simulator/functions/protocol';
 import { mapAt } from '../fields';
 import { assuming } from '../reads/read';
+import { FAILURES } from '../trials/failures';
 import type { ValidXrs } from './valid-xrs';
 import type { Variant } from './variant';
 
@@ -47,7 +48,7 @@ export function render(template: Template, request: RunFunctionRequest, onChoice
   } catch (error) {
     if (error instanceof TemplateRefusal) return { text: '', failure: 'limit' };
     if (!(error instanceof TemplateError)) throw error;
-    return { text: '', failure: error.message.includes('error calling fail: ') ? 'assertion' : `line ${error.line}` };
+    return { text: '', failure: FAILURES.assertion.test(error.message) ? 'assertion' : `line ${error.line}` };
   }
 }
 

@@ -5,7 +5,7 @@ import { givenSubjects, type Subject } from '../trials/subjects';
 import { branchesOf, pathInXr, templateStepsOf } from './branches';
 import { Growth, type Sample } from './grow';
 import { type BranchCoverage, coverageOf, tally } from './reach';
-import { sow } from './seeds';
+import { runFirstSamples } from './seeds';
 import { ValidXrs } from './valid-xrs';
 
 /**
@@ -36,7 +36,7 @@ export async function runSamples(
     run: (sample) => run({ composition, xrd, xr: sample.xr, isGrown: sample.isGrown }, sample),
   });
   const given = givenSubjects(inventory, composition).map(({ xr }) => xr);
-  const refusal = await sow(growth, xrs, given);
+  const refusal = await runFirstSamples(growth, xrs, given);
   await growth.grow();
   return { branches: coverageOf(tally(branches, [growth], (branch) => growth.impossible.has(branch))), refusal };
 }

@@ -9,7 +9,7 @@ import { LONGEST } from './values';
 import { isSetting, type Move, movesFor } from './variant';
 
 /** A variant that reaches something, and how it was made. */
-export interface Find {
+export interface Hit {
   readonly probe: Probe;
   readonly moves: readonly Move[];
 }
@@ -47,7 +47,7 @@ export class Search {
   }
 
   /** A variant of `start` that takes a branch, or `impossible` when it is proved that no valid XR does. */
-  seek(branch: Branch, start: Probe, most: number): Find | 'impossible' | undefined {
+  seek(branch: Branch, start: Probe, most: number): Hit | 'impossible' | undefined {
     if (branch.outcome === 'else' && this.testsPrintedNumber(branch.choice)) return 'impossible';
     const own = [branch.choice];
     const around = conditionsAround(branch.template, branch.choice);
@@ -58,7 +58,7 @@ export class Search {
       let isExhaustive = this.areDecidable(choices, inputs);
       const seen = new Set<Mark>(start.marks);
       const steps: (readonly Move[])[] = [];
-      const attempt = (chosen: readonly Move[]): Find | undefined => {
+      const attempt = (chosen: readonly Move[]): Hit | undefined => {
         tries++;
         const variant = this.prober.moved(start.variant, chosen);
         const trace = variant && this.prober.trace(variant, start.pass, branch.template);
@@ -67,9 +67,9 @@ export class Search {
         if (trace.marks.has(branch)) {
           isExhaustive = false;
           const probe = this.prober.probe(variant, start.pass);
-          // What fails inside a branch is a find too, where there is no other side to tell whether it is new.
-          const isFind = probe.marks.has(branch) || [...probe.marks].some((mark) => typeof mark === 'string');
-          return isFind && !this.isBarred(probe) ? { probe, moves: chosen } : undefined;
+          // What fails inside a branch is a hit too, where there is no other side to tell whether it is new.
+          const isHit = probe.marks.has(branch) || [...probe.marks].some((mark) => typeof mark === 'string');
+          return isHit && !this.isBarred(probe) ? { probe, moves: chosen } : undefined;
         }
         // A condition of several parts is met one part at a time.
         const news = [...trace.marks].filter((mark) => !seen.has(mark));

@@ -62,7 +62,7 @@ function withUsualValues(xr: Manifest, xrs: ValidXrs): Manifest {
  *
  * @returns Why no sample can be made, if none can.
  */
-export async function sow(
+export async function runFirstSamples(
   growth: Growth,
   xrs: ValidXrs,
   given: readonly Manifest[],

@@ -1,7 +1,7 @@
 import type { Read } from '../reads/read';
-import { type Drafts, overlap } from './drafts';
+import { type Candidates, overlap } from './candidates';
 import type { Probe, Prober } from './prober';
-import type { Find, Search } from './search';
+import type { Hit, Search } from './search';
 import { isSetting, type Move } from './variant';
 
 /**
@@ -14,7 +14,7 @@ export function sweep(
   start: Probe,
   reads: readonly Read[],
   isSwitch: (read: Read) => boolean,
-  { prober, search, drafts }: { readonly prober: Prober; readonly search: Search; readonly drafts: Drafts },
+  { prober, search, candidates }: { readonly prober: Prober; readonly search: Search; readonly candidates: Candidates },
 ): void {
   const isAlone = prober.sides.length === 1;
   const groups: Move[][] = [];
@@ -25,7 +25,7 @@ export function sweep(
       const id = JSON.stringify(move.apply(start.variant));
       if (!move.field || seen.has(id) || id === JSON.stringify(start.variant)) continue;
       seen.add(id);
-      if (isAlone && (move.label === undefined || drafts.cover(move.label))) continue;
+      if (isAlone && (move.label === undefined || candidates.cover(move.label))) continue;
       if (isSwitch(read) && (move.empties === true || move.label !== undefined)) switching.push([move]);
       else {
         const group = groups.find((one) => !one.some((other) => overlap(move, other)));
@@ -38,13 +38,13 @@ export function sweep(
   function attempt(moves: readonly Move[]): void {
     if (prober.isSpent) return;
     const probe = prober.probeMoved(start, moves);
-    const shows = (one: Probe) => [...one.marks].some((mark) => typeof mark === 'string' && !drafts.cover(mark));
-    const find: Find | undefined = probe && { probe, moves };
+    const shows = (one: Probe) => [...one.marks].some((mark) => typeof mark === 'string' && !candidates.cover(mark));
+    const hit: Hit | undefined = probe && { probe, moves };
     if (moves.length > 1 && (!probe || probe.failure !== undefined || shows(probe))) {
       attempt(moves.slice(0, moves.length >> 1));
       attempt(moves.slice(moves.length >> 1));
     }
-    if (find && (shows(find.probe) || (isAlone && !find.probe.failure))) drafts.pack(find);
+    if (hit && (shows(hit.probe) || (isAlone && !hit.probe.failure))) candidates.pack(hit);
   }
   for (const moves of [...groups, ...switching]) attempt(moves);
 }

@@ -114,11 +114,11 @@ export class TemplateChange {
     for (const { id } of news) surplus.set(id, (surplus.get(id) ?? 0) - 1);
     const users = new Map<unknown, Line[]>();
     for (const line of [...olds, ...news]) {
-      for (const name of line.uses)
-        users
-          .set(name, users.get(name) ?? [])
-          .get(name)
-          ?.push(line);
+      for (const name of line.uses) {
+        const lines = users.get(name) ?? [];
+        lines.push(line);
+        users.set(name, lines);
+      }
     }
     const changed = new Set([...olds, ...news].filter(({ id }) => surplus.get(id) !== 0));
     for (const { node, writes } of changed) {

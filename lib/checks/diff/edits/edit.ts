@@ -4,7 +4,7 @@ import type { Draft } from '../result';
 export type Verdict = Pick<Draft, 'type' | 'impact' | 'message'>;
 
 /** What the rest of the platform tells about a resource. */
-export interface Standing {
+export interface ResourceFacts {
   /** It is an XR whose composition is run, so what an edit to it does shows in what it composes. */
   readonly isXr?: boolean;
   /** It gives rights to Crossplane or to the account on a target, which are compared with what those need. */
@@ -14,7 +14,7 @@ export interface Standing {
 }
 
 /** One value that differs between two versions of a resource. */
-export interface Edit extends Standing {
+export interface Edit extends ResourceFacts {
   /** Such as `Deployment.apps`. */
   readonly kind: string;
   /** Without positions, as in `spec.containers[].image`. */

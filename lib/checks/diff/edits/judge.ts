@@ -1,7 +1,7 @@
 import { childPath, type FieldChange, leavesOf } from '../../../kubernetes/field-path';
 import { groupKind, type KubeObject } from '../../../kubernetes/manifest';
 import { groupBy } from '../../fields';
-import { breaking, type Edit, firstMatch, type Standing, UNKNOWN, type Verdict } from './edit';
+import { breaking, type Edit, firstMatch, type ResourceFacts, UNKNOWN, type Verdict } from './edit';
 import { PLACE } from './place';
 import { PROTECTION } from './protection';
 import { SAFE } from './safe';
@@ -28,7 +28,7 @@ function valuesIn({ path, before, after }: FieldChange): FieldChange[] {
 }
 
 function verdictOn(edit: Edit): Verdict {
-  const unknown = `What an edit of these fields does to a ${edit.kind} is not known. It may be refused, or replace or break something.`;
+  const unknown = `What an edit of these fields does to a ${edit.kind} is not known. It may be refused, or replace or break something. Check the kind's documentation before you acknowledge it.`;
   const { type, impact, message } = firstMatch(RULES, edit) ?? breaking(UNKNOWN, unknown);
   return { type, impact, message };
 }
@@ -36,7 +36,7 @@ function verdictOn(edit: Edit): Verdict {
 /** Gives each field the verdict on the worst value in it. */
 export function judgeFields(
   fields: readonly FieldChange[],
-  resource: Standing & { readonly old: KubeObject; readonly now: KubeObject },
+  resource: ResourceFacts & { readonly old: KubeObject; readonly now: KubeObject },
 ): JudgedField[] {
   const kind = groupKind(resource.now);
   const rank = ({ type, impact }: Verdict) => (impact === 'safe' ? 0 : type === UNKNOWN ? 1 : 2);
@@ -48,7 +48,7 @@ export function judgeFields(
   }));
 }
 
-/** One change for each type of verdict, since an id has room for no more. */
+/** Groups fields into one change for each type of verdict, because a resource has one id for each type. */
 export function byVerdict(judged: readonly JudgedField[]): (Verdict & { fields: FieldChange[] })[] {
   return [...groupBy(judged, ({ verdict }) => verdict.type).values()].map((group) => ({
     ...(group[0] as JudgedField).verdict,

@@ -48,7 +48,11 @@ export const PROTECTION: readonly EditRule[] = [
     when: (edit) =>
       isSetting(edit) && wasSet(edit) && (!edit.after || Number(edit.after) < Number(edit.before)) && !!edit.before,
   },
-  { ...unprotected('It no longer guards what it did.'), kind: USAGE, path: /^spec\.(of|by)\.(?!apiVersion)/ },
+  {
+    ...unprotected('The Usage names another resource, so it no longer guards the old one from deletion.'),
+    kind: USAGE,
+    path: /^spec\.(of|by)\.(?!apiVersion)/,
+  },
   { ...DELETABLE, path: /^metadata\.annotations\[helm\.sh\/resource-policy\]$/, when: loses(/keep/) },
   { ...DELETABLE, path: /^metadata\.\w+\[kustomize\.toolkit\.fluxcd\.io\/prune\]$/, when: loses(/^disabled$/i) },
   { ...DELETABLE, path: ARGO_OPTIONS, when: loses(/Prune=(false|confirm)/) },

@@ -46,7 +46,10 @@ export const SERVICE: readonly EditRule[] = [
     when: wasSet,
   },
   {
-    ...breaking('output-removed', 'A value that it had is gone, and the template prints a placeholder for it.'),
+    ...breaking(
+      'output-removed',
+      'The template now prints a placeholder in place of a value. Check the name of the field that it reads, or give it a default.',
+    ),
     when: (edit) =>
       hasPlaceholder(edit.after) && wasSet(edit) && !hasPlaceholder(edit.before) && !DESCRIPTIVE.test(edit.path),
   },
@@ -69,13 +72,13 @@ export const SERVICE: readonly EditRule[] = [
     when: dropsOneOf(hostsOf),
   },
   {
-    ...breaking(UNKNOWN, 'The package loses a feature, and what relies on that cannot be known.'),
+    ...breaking(UNKNOWN, 'The package loses an --enable flag. Check that nothing relies on that feature.'),
     kind: RUNTIME_CONFIG,
     path: /\.args\[\]$/,
     when: dropsOneOf(featureFlags),
   },
   {
-    ...breaking('right-withdrawn', 'Somebody loses a right, and whether they need it cannot be known.'),
+    ...breaking('right-withdrawn', 'A user, group or account loses a right. Check that it no longer needs it.'),
     kind: RBAC,
     path: /^(rules|subjects|aggregationRule)/,
     when: ({ grantsKnownRights, old, now }) => !grantsKnownRights && narrowsAccess(old, now),

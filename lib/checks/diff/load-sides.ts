@@ -11,7 +11,7 @@ import type { Inventory } from '../inventory';
 import { inventoriesOf, type ReferenceOptions } from '../load-inventories';
 import { ALLOW_LIST_FILE, type TextFile } from './allow-lists';
 import { openGitTree } from './git';
-import { unbuiltCharts, unbuiltKustomizations, type Unknown, withoutDropped } from './kustomizations';
+import { unbuiltCharts, unbuiltKustomizations, type UncheckedInput, withoutDropped } from './kustomizations';
 import { brokenFiles, changedPassedOver } from './passed-over';
 
 /** The old or the new state of a platform. */
@@ -21,7 +21,7 @@ export interface Side {
 }
 
 /** An empty side is far more often a wrong path than a platform that is all new or all gone. */
-function filled(reading: Reading, input: ManifestInput, name: string): Reading {
+function requireManifests(reading: Reading, input: ManifestInput, name: string): Reading {
   if (reading.sources.some(({ manifest }) => manifest.metadata !== undefined)) return reading;
   if (reading.reader.kustomizations.length > 0) return reading;
   const [fault] = reading.reader.broken.values();
@@ -41,8 +41,8 @@ function shapeFault({ manifest }: LoadedManifest): string | undefined {
   return faults.find((fault) => !fault.endsWith(': Required value'));
 }
 
-/** No API server took such a manifest of the old side, and none would take one of the new. */
-function wellFormed(reading: Reading, side: 'old' | 'new'): Reading {
+/** A malformed manifest of the old side never reached a cluster, so it is left out. One of the new side is an error. */
+function withoutMalformed(reading: Reading, side: 'old' | 'new'): Reading {
   const sources = reading.sources.filter((source) => {
     const fault = shapeFault(source);
     if (fault === undefined || side === 'old') return fault === undefined;
@@ -63,18 +63,18 @@ function allowListsOf({ reader }: Reading): TextFile[] {
 /** Reads both sides, with the same folders as control planes. The old is a git ref where it is text that names no file. */
 export function loadSides(before: ManifestInput, after: ManifestInput, options: ReferenceOptions) {
   const reading = { exclude: options.exclude, goesOn: true };
-  const current = wellFormed(filled(readInput(after, disk, reading), after, 'new'), 'new');
+  const current = withoutMalformed(requireManifests(readInput(after, disk, reading), after, 'new'), 'new');
   const { tree, path } =
     typeof before === 'string' && !existsSync(before)
       ? openGitTree(before, typeof after === 'string' ? after : undefined)
       : { tree: disk, path: before };
-  const earlier = wellFormed(filled(readInput(path, tree, reading), before, 'old'), 'old');
+  const earlier = withoutMalformed(requireManifests(readInput(path, tree, reading), before, 'old'), 'old');
   const broken = brokenFiles(earlier, current);
   const kept = withoutDropped(earlier, current);
   const [oldPlanes = [], newPlanes = []] = inventoriesOf([earlier, kept], options);
   const old: Side = { planes: oldPlanes, allowLists: allowListsOf(earlier) };
   const now: Side = { planes: newPlanes, allowLists: allowListsOf(current) };
-  const unbuilt: Unknown[] = [
+  const unbuilt: UncheckedInput[] = [
     ...unbuiltKustomizations(earlier, kept),
     ...unbuiltCharts(earlier, kept),
     ...changedPassedOver(earlier, kept),
