@@ -24,7 +24,7 @@ export interface PlannedChange {
   /** What it happens to, such as `Deployment shop/orders on target edge`. */
   readonly subject: string;
   readonly message: string;
-  /** For a `rerun`, or a removal that stands for one: whether its manifest changes, or else only its revision or its key. */
+  /** For a `rerun`: whether its manifest changes, or else only its revision or its key. */
   readonly cause?: 'manifest' | 'revision' | 'key';
   /** The XR that it belongs to, such as `Store shop/orders`. */
   readonly xr?: string;
