@@ -1,5 +1,6 @@
 import type { LoadedManifest } from '../manifests/origin';
 import type { Reader } from '../manifests/reader';
+import { YamlError } from '../manifests/yaml';
 
 /** A file among the inputs that was meant to hold manifests, and cannot be read. */
 export interface BrokenFile {
@@ -14,11 +15,10 @@ export const MEND_FILE = 'Correct the file, or leave it out with --exclude.';
 
 export function brokenFilesOf(reader: Reader | undefined): BrokenFile[] {
   if (!reader) return [];
-  return [...reader.broken].map(([path, { message }]) => {
+  return [...reader.broken].map(([path, error]) => {
     const [name, file] = [reader.placeOf(path), reader.tree.nameOf(path)];
-    const [, line, cause = message] =
-      (message.startsWith(file) && /^:(\d+): (.*)/s.exec(message.slice(file.length))) || [];
-    const origin = { file, line: Number(line ?? 1) };
+    const [line, cause] = error instanceof YamlError ? [error.line, `${error.reason}.`] : [1, error.message];
+    const origin = { file, line };
     const manifest = { apiVersion: '', kind: 'File', metadata: { name } };
     return { name, source: { manifest, origin, locate: () => origin }, message: `It was not read: ${cause}` };
   });

@@ -1,17 +1,17 @@
-import { leavesOf } from '../kubernetes/field-path';
 import { InputError } from '../manifests/input-error';
 import type { ManifestInput } from '../manifests/load';
 import type { PassedOverFile } from '../manifests/passing-over';
 import type { CompositionFunction } from '../simulator/functions/protocol';
 import { brokenFilesOf, MEND_FILE } from './broken-files';
 import { isRule, RULES } from './catalogue';
+import { doubted } from './doubts';
 import { installedElsewhere } from './elsewhere';
 import { type Finding, type FindingLevel, LEVELS } from './finding';
 import { chartsOf, RENDER_CHART } from './helm-charts';
 import type { CompositionEntry, Inventory } from './inventory';
 import { loadInventories, type ReferenceOptions } from './load-inventories';
-import { isPlaceholder } from './references';
-import { sortFindings } from './reports/findings';
+import { doubtAboutXr } from './placeholders';
+import { foldFindings, sortFindings } from './reports/findings';
 import { writtenResources } from './resources';
 import { type Problem, type Rule, type Scope, uncheckedProblem } from './rule';
 import { manifestInvalid } from './rules/manifest-invalid';
@@ -69,13 +69,6 @@ function requireUsable({ suppress = {}, failOn = 'warning' }: CheckOptions): voi
   }
 }
 
-/** An XR that is still to be filled in may fail for that reason alone. */
-function restsOnPlaceholder({ run }: Problem): boolean {
-  const values = run?.source ? leavesOf(run.xr.spec).map(([, value]) => value) : [];
-  // Braces, and a shell's variables in a longer text, may be meant for what the XR runs.
-  return values.some((value) => isPlaceholder(value) && /^[^\s{]\S*$/.test(String(value)));
-}
-
 /** What some rules find in one control plane, and in the XRs that were rendered for it. */
 export async function* problemsIn(
   inventory: Inventory,
@@ -90,7 +83,7 @@ export async function* problemsIn(
     try {
       for await (const problem of rule.check(scope)) {
         found.push({ id: rule.id, source: problem.at.source, run: problem.run });
-        yield [rule, restsOnPlaceholder(problem) ? { ...problem, level: 'unchecked' } : problem];
+        yield [rule, doubted(problem, doubtAboutXr(problem.run))];
       }
     } catch (error) {
       yield [rule, uncheckedProblem(error, inventory.manifests[0])];
@@ -138,7 +131,7 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
     checked.xrs += runs.filter(({ outcome }) => outcome !== 'not simulated').length;
   }
   const failing = LEVELS.slice(0, LEVELS.indexOf(options.failOn ?? 'warning') + 1);
-  const findings = sortFindings(ledger.findings);
+  const findings = foldFindings(sortFindings(ledger.findings));
   const ok = !findings.some(({ level }) => failing.includes(level));
   return {
     ok,

@@ -10,18 +10,23 @@ export interface Sync {
   readonly source: LoadedManifest;
   readonly folder: string;
   readonly recursive: boolean;
+  /** Its own file, where all was read from one folder. The root of the repository is then a folder above that file. */
+  readonly file?: string;
 }
 
 const fileOf = ({ origin }: LoadedManifest) => origin.file && resolve(origin.file).replaceAll('\\', '/');
 
 export function syncsOf(inventory: Inventory): Sync[] {
   const folder = (path: string) => posix.normalize(`/${path}/`);
+  const file = (source: LoadedManifest) =>
+    inventory.surroundings.reader?.paths.length === 1 ? fileOf(source) : undefined;
   const flux = [...inventory.delivery, ...inventory.ofKind('Kustomization.kustomize.toolkit.fluxcd.io')].map(
     (source): Sync => ({
       tool: 'Flux',
       source,
       folder: folder(textAt(source.manifest, 'spec.path') ?? ''),
       recursive: true,
+      file: file(source),
     }),
   );
   const argo = inventory.ofKind('Application.argoproj.io').flatMap((source) =>
@@ -30,6 +35,7 @@ export function syncsOf(inventory: Inventory): Sync[] {
       source,
       folder: folder(textAt(one, 'path') ?? ''),
       recursive: at(one, 'directory.recurse') === true,
+      file: file(source),
     })),
   );
   // The root of a repository cannot be told from a file's path.
@@ -41,7 +47,12 @@ export function syncOf(syncs: readonly Sync[], source: LoadedManifest): Sync | u
   const file = syncs.length > 0 ? fileOf(source) : undefined;
   if (!file) return undefined;
   const home = `${posix.dirname(file)}/`;
-  return syncs.find(({ folder, recursive }) => (recursive ? home.includes(folder) : home.endsWith(folder)));
+  const roots = [...home.matchAll(/\//g)].map(({ index }) => home.slice(0, index));
+  return syncs.find(({ folder, recursive, file: own = file }) =>
+    roots.some(
+      (root) => own.startsWith(`${root}/`) && (recursive ? home.startsWith(root + folder) : home === root + folder),
+    ),
+  );
 }
 
 /** The folder of the Helm chart among whose templates a manifest lies. */

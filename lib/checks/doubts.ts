@@ -1,9 +1,6 @@
 // What keeps a finding from being certain. A finding in doubt is a note, and says what could not be known.
-import { segments } from '../kubernetes/field-path';
-import { groupKind, type Manifest, type TypeName } from '../kubernetes/manifest';
+import { groupKind, type TypeName } from '../kubernetes/manifest';
 import { equal } from '../kubernetes/values';
-import type { FieldProblem } from '../schema/field';
-import { textAt } from './fields';
 import type { Inventory } from './inventory';
 import type { Problem } from './rule';
 import type { Run } from './runs';
@@ -11,7 +8,9 @@ import { areSteps } from './variants';
 
 export const APART = 'Whether one cluster gets both is not known.';
 
-export function doubted(problem: Problem, doubt: string | undefined): Problem {
+/** Makes a note of a problem if any of the doubts holds. `diff` still counts it at the level that it had. */
+export function doubted(problem: Problem, ...doubts: (string | false | undefined)[]): Problem {
+  const doubt = doubts.find((one) => typeof one === 'string');
   if (doubt === undefined) return problem;
   const message = `${problem.message.replace(/[^.?]$/, '$&.')} ${doubt}`;
   return { ...problem, level: 'unchecked', message, undoubted: problem.undoubted ?? problem };
@@ -29,22 +28,15 @@ export function doubtAboutXrd(inventory: Inventory, type: TypeName): string | un
 
 /** A problem that a run has shown, as far as its XR, its XRD and its composition are sure to meet. */
 export function shownBy(inventory: Inventory, { source, composition, xrd }: Run, problem: Problem): Problem {
-  const isApart = source !== undefined && areSteps(inventory, source, composition.source);
   // v1's resources mode drops unknown fields, and keeps whole numbers whole. A pipeline does neither.
   const needsConversion =
     composition.steps[0]?.path[1] === 'resources' && /typed patch object|float64=/.test(problem.message);
   return doubted(
     needsConversion ? { ...problem, message: `Once it is converted to a pipeline: ${problem.message}` } : problem,
-    isApart ? 'The XR may be meant for another composition.' : doubtAboutXrd(inventory, xrd.type),
+    source !== undefined &&
+      areSteps(inventory, source, composition.source) &&
+      'The XR may be meant for another composition.',
+    areSteps(inventory, xrd.source, composition.source) && 'The composition may be meant for another XRD.',
+    doubtAboutXrd(inventory, xrd.type),
   );
-}
-
-const UNFILLED =
-  /\b[A-Z][A-Z\d]+(_[A-Z\d]+)+\b|[Bb]ase64|\b([Yy]our|[Ii]nsert|here|TODO|REDACTED)\b|placeholder|\.\.\.|\*\*\*/;
-
-/** A value that is refused may be words for its reader, such as CLUSTER_NAME. That is not so among an enum's values. */
-export function doubtAboutValues(manifest: Manifest, problems: readonly FieldProblem[]): string | undefined {
-  const isUnfilled = ({ path, message }: FieldProblem) =>
-    message.startsWith('Invalid value') && UNFILLED.test(textAt(manifest, segments(path)) ?? '');
-  return problems.every(isUnfilled) ? 'The value may be a placeholder.' : undefined;
 }

@@ -27,6 +27,8 @@ export interface Finding {
   /** What to do about it. */
   readonly fix: string;
   readonly origin: FindingOrigin;
+  /** The other places that have the very same finding. Absent if there are none. */
+  readonly alsoAt?: readonly FindingOrigin[];
 }
 
 /** @internal */

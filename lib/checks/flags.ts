@@ -1,5 +1,6 @@
 import { at } from './fields';
 import type { Inventory } from './inventory';
+import { isExample } from './references';
 
 /** What a program is started with. */
 interface Launch {
@@ -28,9 +29,12 @@ export function switchOf({ args = [], env = {} }: Launch, flag: string): boolean
 
 /** The provider-kubernetes among the inputs, and whether it runs with a switch. `on` is absent where that is not known. */
 export function providerSwitch(inventory: Inventory, flag: string): { name?: string; on?: boolean } {
-  const provider = inventory.packages.findLast(
+  const providers = inventory.packages.filter(
     ({ kind, shortName }) => kind === 'Provider' && shortName === 'provider-kubernetes',
   );
+  // An example says nothing of how the real one runs, unless all is an example.
+  const isAllShown = inventory.compositions.every(({ source }) => isExample(inventory, source));
+  const provider = providers.findLast(({ source }) => isAllShown || !isExample(inventory, source));
   if (!provider) return {};
   const { name, runtimeConfig, runtimeConfigName, source } = provider;
   const configuredElsewhere = runtimeConfigName !== 'default' || at(source.manifest, 'spec.controllerConfigRef');

@@ -159,7 +159,7 @@ export class Inventory {
         apiVersion: `${textAt(manifest, 'spec.group') ?? ''}/`,
         kind: textAt(manifest, 'spec.names.kind') ?? '',
       }) !== undefined;
-    this.crds = [...(surroundings.crds ?? []).filter((crd) => !isOfXrd(crd)), ...ownCrds];
+    this.crds = [...(surroundings.crds ?? []), ...ownCrds].filter((crd) => !isOfXrd(crd));
     for (const { manifest } of this.crds) this.kinds.addCrd(manifest as KubeObject);
     this.compositions = this.ofKind(compositionKind).map((source) => {
       const [apiVersion = '', kind = ''] = ['apiVersion', 'kind'].map((field) =>

@@ -1,3 +1,4 @@
+import { groupKind } from '../kubernetes/manifest';
 import { isMapping } from '../kubernetes/values';
 import { type ConstructTree, isConstructTree, planeAt } from '../manifests/constructs';
 import { disk } from '../manifests/file-tree';
@@ -86,10 +87,19 @@ export function inventoriesOf(readings: readonly Reading[], options: ReferenceOp
       return innermost.map((folder) => {
         const foreign = folders.filter((other) => !isUnder(folder, other));
         const own = sources.filter((source) => !foreign.some((other) => isUnder(placeOf(source), other)));
-        return make(own, { clashes, folder, undivided: isClusterFolder(folder) ? undefined : whole });
+        if (isClusterFolder(folder)) return make(own, { clashes, folder });
+        return make([...own, ...xrdsLackedBy(own, whole)], { clashes, folder, undivided: whole });
       });
     }),
   );
+}
+
+/** The XRDs, from the other folders, of the compositions that have none among some manifests. */
+function xrdsLackedBy(sources: readonly LoadedManifest[], whole: Inventory): LoadedManifest[] {
+  const own = new Set(sources);
+  const defined = new Set(whole.xrds.filter(({ source }) => own.has(source)).map(({ type }) => groupKind(type)));
+  const lacking = whole.compositions.filter(({ source, type }) => own.has(source) && !defined.has(groupKind(type)));
+  return [...new Set(lacking.flatMap(({ xrd }) => xrd?.source ?? []))];
 }
 
 const fileOf = ({ reader }: Reading, source: LoadedManifest) => `/${reader.pathOf(source) ?? ''}`.replaceAll('\\', '/');

@@ -31,11 +31,12 @@ export class CrossplaneValidation {
       .map((folder) => join(folder, 'targets'))
       .filter((one) => existsSync(join(one, 'Kustomization')));
     const { ok, findings, suppressed } = await check([...manifests, ...accounts], this.props);
-    for (const { id, level, message, fix, origin } of findings) {
-      const resourceName = origin.resource.replace(/^.*[ /]/, '');
-      const violatingResources = [
-        { resourceName, manifestPath: origin.file ?? '', locations: [`line ${origin.line ?? 1}`] },
-      ];
+    for (const { id, level, message, fix, origin, alsoAt = [] } of findings) {
+      const violatingResources = [origin, ...alsoAt].map(({ resource, file = '', line = 1 }) => ({
+        resourceName: resource.replace(/^.*[ /]/, ''),
+        manifestPath: file,
+        locations: [`line ${line}`],
+      }));
       report.addViolation({ ruleName: `${id} (${level})`, recommendation: message, fix, violatingResources });
     }
     report.submit(ok ? 'success' : 'failure', {

@@ -4,7 +4,8 @@ import { groupOf } from '../kubernetes/manifest';
 import { helmChartOf } from './delivery';
 import { doubted } from './doubts';
 import { groupBy, textAt } from './fields';
-import { isExample, isPlaceholder, mustDefine } from './references';
+import { isPlaceholder } from './placeholders';
+import { isExample, mustDefine } from './references';
 import { isPatched, writtenResources } from './resources';
 import { listed, type Problem, type Scope } from './rule';
 import type { Resource } from './runs';
@@ -67,8 +68,12 @@ export function* danglingProviderConfigs({ inventory, resources }: Scope): Gener
       at: resource.site(['spec', 'providerConfigRef']),
       message: `${resource.label} uses the ${kind} ${namespace ? `${namespace}/` : ''}${name}, which the inputs do not define.${others}`,
       // A provider's only configs may well be made by hand, beside their credentials. A real XR may name another.
-      level: isDoubtful ? 'unchecked' : family.length > 0 && (!run || run.source) ? 'error' : 'warning',
+      level: family.length > 0 && (!run || run.source) ? 'error' : 'warning',
     };
-    yield doubted(problem, doubtFromUnread(inventory, defining(kind, name)));
+    yield doubted(
+      problem,
+      doubtFromUnread(inventory, defining(kind, name)),
+      isDoubtful && 'An example or a chart may be used with other configs.',
+    );
   }
 }

@@ -1,22 +1,11 @@
 // Scripts, Terraform, templates and instructions put objects on a cluster too, and no manifest shows it.
 import { basename } from 'node:path';
-import { InputError } from '../manifests/input-error';
-import { rawText } from '../manifests/passing-over';
 import type { Reader } from '../manifests/reader';
 import type { Inventory } from './inventory';
 
 const MAY_APPLY = /\.(sh|bash|nu|ps1|tf|tftpl|tpl|tmpl|template|j2|example|md|mk)$|^(Makefile|[Jj]ustfile|Taskfile)\b/;
 
 const known = new WeakMap<Reader, ReadonlyMap<string, string>>();
-
-function textOf({ tree }: Reader, path: string): string {
-  try {
-    return rawText(tree.read(path));
-  } catch (error) {
-    if (error instanceof InputError) return '';
-    throw error;
-  }
-}
 
 function unreadTexts(reader: Reader): ReadonlyMap<string, string> {
   const { tree, paths, skipped, broken, charts } = reader;
@@ -27,7 +16,7 @@ function unreadTexts(reader: Reader): ReadonlyMap<string, string> {
     ...[...charts.values()].flatMap(({ leftOut }) => leftOut),
     ...others.flatMap(({ path, found }) => (found && skipped.get(path) !== 'excluded' ? path : [])),
   ];
-  return new Map(files.map((path) => [reader.placeOf(path), textOf(reader, path)]));
+  return new Map(files.map((path) => [reader.placeOf(path), reader.glanceAt(path)]));
 }
 
 /** Names a file, not read as a manifest, which may make what the manifests lack. */

@@ -4,8 +4,8 @@ import { isMapping } from '../kubernetes/values';
 import { InputError } from './input-error';
 import { lineOfField } from './lines';
 import { withoutNulls } from './nulls';
-import type { LoadedManifest, Origin } from './origin';
-import { firstLine, parseDocuments } from './yaml';
+import type { LoadedManifest } from './origin';
+import { firstLine, parseDocuments, YamlError } from './yaml';
 
 /**
  * Reads the manifests of a text.
@@ -34,7 +34,8 @@ export function unpack(value: unknown, lenient: boolean, locate: LoadedManifest[
   const fault = faultOf(value);
   if (fault === undefined) return [{ manifest: withoutNulls(value as Manifest), origin: locate([]), locate }];
   if (lenient && !meantAsManifest(value)) return [];
-  throw new InputError(`${prefixOf(locate([]))}this is not a Kubernetes manifest: ${fault}.`);
+  const [reason, { file, line = 1 }] = [`this is not a Kubernetes manifest: ${fault}`, locate([])];
+  throw file === undefined ? new InputError(`In the objects given, ${reason}.`) : new YamlError(reason, line, file);
 }
 
 function faultOf(value: unknown): string | undefined {
@@ -51,9 +52,7 @@ function faultOf(value: unknown): string | undefined {
 
 // A manifest with a misspelt apiVersion must not vanish, though a Helm Chart.yaml, which has one too, should.
 function meantAsManifest(value: unknown): boolean {
-  return isMapping(value) && 'metadata' in value && ('apiVersion' in value || 'kind' in value);
-}
-
-function prefixOf({ file, line = 1 }: Origin): string {
-  return file === undefined ? 'In the objects given, ' : `${file}:${line}: `;
+  if (!isMapping(value) || !('metadata' in value)) return false;
+  // Other tools have kinds too, and a `version` in place of an apiVersion.
+  return 'apiVersion' in value || ('kind' in value && !('version' in value));
 }

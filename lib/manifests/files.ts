@@ -28,8 +28,10 @@ export const isHidden = (name: string): boolean => name.startsWith('.') || name 
 export function listFiles(path: string, wanted = isManifestFile, seen = new Set<string>(), found = false): InputFile[] {
   return explainFileErrors(`Cannot read ${path}`, () => {
     const named = !found || wanted(path);
-    const stats = named ? statSync(path) : statIfReachable(path);
-    if (!stats || (!stats.isDirectory() && !named)) return [];
+    const stats = found ? statIfReachable(path) : statSync(path);
+    // A link that leads nowhere is listed, so that whoever reads it gets the error.
+    if (!stats) return named ? [{ path, found }] : [];
+    if (!stats.isDirectory() && !named) return [];
     // A pipe has no real path. It is passed over when it is only found.
     if (!stats.isDirectory() && !stats.isFile()) return found ? [] : [{ path, found }];
 

@@ -5,7 +5,7 @@ import { KUSTOMIZATION_NAMES } from './files';
 import { InputError } from './input-error';
 import { lineOfField } from './lines';
 import type { LoadedManifest } from './origin';
-import { parseDocuments } from './yaml';
+import { parseDocuments, YamlError } from './yaml';
 
 /** The settings that are followed, or that change no object. */
 const FOLLOWED = ['apiVersion', 'kind', 'metadata', 'resources', 'bases', 'namespace', 'sortOptions'];
@@ -98,7 +98,7 @@ export function readKustomization(tree: FileTree, path: string): Kustomization |
   if (typeof apiVersion === 'string' && 'spec' in settings) return undefined;
   const refuse = (key: string, wanted: string) => {
     const { file = '', line = 1 } = source.locate([key]);
-    return new InputError(`${file}:${line}: ${key} must be ${wanted}.`);
+    return new YamlError(`${key} must be ${wanted}`, line, file);
   };
   if (typeof (namespace ?? '') !== 'string') throw refuse('namespace', 'text. Put it in quotes');
   const entries = ['resources', 'bases'].flatMap((key) => {

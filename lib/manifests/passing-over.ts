@@ -49,7 +49,7 @@ function testCaseFolders(texts: ReadonlyMap<string, string>): string[] {
  * @internal
  */
 export function unwantedIn(
-  read: (path: string) => Uint8Array,
+  textOf: (path: string) => string,
   folder: string,
   paths: readonly string[],
   exclude: readonly string[],
@@ -59,7 +59,7 @@ export function unwantedIn(
   const whole = patterns.filter(({ source }) => source.startsWith('^'));
   const isExcluded = (path: string) =>
     patterns.some((one) => one.test(fromFolder(path))) || whole.some((one) => one.test(slashed(path)));
-  const texts = new Map(paths.filter((path) => !isExcluded(path)).map((one) => [fromFolder(one), rawText(read(one))]));
+  const texts = new Map(paths.filter((path) => !isExcluded(path)).map((one) => [fromFolder(one), textOf(one)]));
   const cases = testCaseFolders(texts);
   const isTest = (path: string, text: string) =>
     ASSERTION.test(basename(path)) ||
@@ -72,6 +72,7 @@ export function unwantedIn(
     const text = texts.get(fromFolder(path));
     if (text === undefined) unwanted.set(path, 'excluded');
     else if (isTest(fromFolder(path), text)) unwanted.set(path, 'test');
+    else if (isYttTemplate(text)) unwanted.set(path, 'not-a-manifest');
   }
   return unwanted;
 }
@@ -85,8 +86,15 @@ export function rawText(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes).replaceAll('\0', '');
 }
 
+/** The delimiters of Go, Jinja and ERB, and the pairs that are chosen in their place. */
+const DELIMITER = /^[^#\n'"]*(\{\{|\{%|<%|<<[^:\n].*>>|\[\[[-\s]*[.$a-z].*\]\])/m;
+const YTT_CODE = /^\s*#@( |data\/|overlay\/|schema\/)|[:-] +#@ /m;
+
 /** @internal */
-export const isTemplate = (text: string): boolean => /^[^#\n'"]*(\{\{|\{%|<%)/m.test(text.replace(BLOCK_TEXT, ''));
+export const isTemplate = (text: string): boolean => DELIMITER.test(text.replace(BLOCK_TEXT, ''));
+
+/** ytt's code is in comments, so its templates are valid YAML. */
+const isYttTemplate = (text: string): boolean => text.includes('#@') && YTT_CODE.test(text.replace(BLOCK_TEXT, ''));
 
 /**
  * Whether a text that cannot be read is a broken manifest, rather than a template or another tool's file.

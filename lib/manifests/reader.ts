@@ -94,7 +94,7 @@ export class Reader {
     this.files = new Map(paths.map((path) => [path, tree.list(path)]));
     for (const [given, files] of this.files) {
       const found = files.filter((file) => file.found).map(({ path }) => path);
-      const unwanted = unwantedIn((path) => this.bytesOf(path), given, fixtures ? [] : found, exclude);
+      const unwanted = unwantedIn((path) => this.glanceAt(path), given, fixtures ? [] : found, exclude);
       this.unwanted.set(given, unwanted);
       for (const path of found) {
         if (KUSTOMIZATION_NAMES.includes(basename(path)) && !unwanted.has(path)) this.discover(dirname(path));
@@ -141,7 +141,7 @@ export class Reader {
       if (owner && this.tree.idOf(owner.path) === id) return this.buildWhole(owner);
       // An empty list keeps a tool from applying a folder with the one above it. Something else applies what is there.
       if (!owner || (owner.resources.length === 0 && !('resources' in owner.unbuilt))) return this.load(file);
-      if (!mayHoldManifests(rawText(this.bytesOf(file.path)))) return [];
+      if (!mayHoldManifests(this.glanceAt(file.path))) return [];
       const earlier = this.unlisted.get(owner.path) ?? [];
       this.unlisted.set(owner.path, [...earlier, relative(dirname(owner.path), file.path)]);
       return [];
@@ -186,7 +186,7 @@ export class Reader {
     try {
       return readKustomization(this.tree, path);
     } catch (error) {
-      if (!(error instanceof InputError) || !isTemplate(rawText(this.bytesOf(path)))) throw error;
+      if (!(error instanceof InputError) || !isTemplate(this.glanceAt(path))) throw error;
       this.skip(path, 'not-a-manifest');
       this.seen.add(this.tree.idOf(path));
       return undefined;
@@ -197,6 +197,16 @@ export class Reader {
     const bytes = this.bytes.get(path) ?? this.tree.read(path);
     this.bytes.set(path, bytes);
     return bytes;
+  }
+
+  /** A file's text, to tell what it is for. Empty if it cannot be read, which is an error only where it is loaded. */
+  glanceAt(path: string): string {
+    try {
+      return rawText(this.bytesOf(path));
+    } catch (error) {
+      if (error instanceof InputError) return '';
+      throw error;
+    }
   }
 
   /** The first template of a chart gives all that Helm renders. Without Helm, each gives what it is as it stands. */
@@ -213,7 +223,7 @@ export class Reader {
       const sources = loadFile(file, this.tree, this.bytesOf(file.path));
       // A Composition may have a template of its own. Elsewhere, braces are Helm's.
       const hasComposition = sources.some(({ manifest }) => manifest.kind === 'Composition');
-      if (hasComposition || !rawText(this.bytesOf(file.path)).includes('{{')) return sources;
+      if (hasComposition || !this.glanceAt(file.path).includes('{{')) return sources;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
     }
@@ -224,7 +234,7 @@ export class Reader {
   /** Notes a file that is passed over, unless nobody would have taken it for a manifest. */
   private skip(path: string, reason: PassedOverFile['reason']): void {
     const isNotable = reason === 'excluded' || KUSTOMIZATION_NAMES.includes(basename(path));
-    if (isNotable || mayHoldManifests(rawText(this.bytesOf(path)))) this.skipped.set(path, reason);
+    if (isNotable || mayHoldManifests(this.glanceAt(path))) this.skipped.set(path, reason);
   }
 
   /** The objects of a Kustomization that no other lists. Kustomize builds them if it has to, and can. */

@@ -10,7 +10,7 @@ export interface DocumentSource {
   readonly line: number;
 }
 
-/** YAML that cannot be read. */
+/** YAML that cannot be read or used, with the line of the fault. */
 export class YamlError extends InputError {
   constructor(
     readonly reason: string,

@@ -1,4 +1,6 @@
 import { type Fields, isMapping } from '../kubernetes/values';
+import { prune } from '../schema/admission';
+import { inputSchemas } from './functions/input-problems';
 import type { Step } from './step';
 
 // Crossplane v1 filled in these defaults, and the functions do not.
@@ -65,12 +67,15 @@ export function legacyPipeline({ mode, pipeline, resources, patchSets, environme
     kind: 'Input',
     spec: sources,
   });
-  const patching = step('patch-and-transform', {
+  const input = {
     apiVersion: 'pt.fn.crossplane.io/v1beta1',
     kind: 'Resources',
     resources: mappings(resources).map(resource),
     patchSets: mappings(patchSets).map((set) => withEach(set, 'patches', patch)),
     environment: { patches: mappings(patches).map(patch) },
-  });
+  };
+  // The API server dropped the fields that it did not know, where the function refuses them.
+  const known = prune(inputSchemas()['function-patch-and-transform']?.schema ?? {}, input).object;
+  const patching = step('patch-and-transform', known);
   return sources.environmentConfigs ? [configs, patching] : [patching];
 }

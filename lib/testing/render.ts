@@ -18,7 +18,7 @@ import { equal, type Fields, isMapping } from '../kubernetes/values';
 import { disk } from '../manifests/file-tree';
 import { InputError } from '../manifests/input-error';
 import { describeOrigin, type LoadedManifest, readInput } from '../manifests/load';
-import { describePassedOver, rawText } from '../manifests/passing-over';
+import { describePassedOver } from '../manifests/passing-over';
 import { claimOf } from '../simulator/claimed-xr';
 import { toResourceRefs } from '../simulator/composed-resources';
 import { coreManager } from '../simulator/composer';
@@ -211,7 +211,7 @@ export async function render(xrFile: string, paths: readonly string[], options: 
   // Fixtures are often no more than a name and a status, so they go in before any schema could refuse them.
   const { sources, reader } = readInput(paths, disk, { exclude: options.exclude, goesOn: true });
   for (const [path, fault] of reader.broken) {
-    if (rawText(disk.read(path)).includes(source.manifest.kind)) throw fault;
+    if (reader.glanceAt(path).includes(source.manifest.kind)) throw fault;
     warnings.push(`left out: ${fault.message}`);
   }
   const inPaths = applicable(sources);

@@ -17,6 +17,7 @@ import { neverSettles } from './flapping';
 import { loadApplicable } from './input';
 import { requireKind } from './kind-argument';
 import type { SettleOptions, StepOptions } from './options';
+import { applyRepository, isRepository } from './repository';
 import type { KindOf } from './resource';
 import { traceOf } from './trace';
 import { SimulatedXr } from './xr';
@@ -34,7 +35,8 @@ export class Simulator extends SimulatedCluster {
   constructor(input: ManifestInput, options: SimulatorOptions = {}) {
     const plane = new ControlPlane(options);
     super(plane, plane.server);
-    plane.apply(plane.server, loadApplicable(input, { exclude: options.exclude }));
+    if (isRepository(input)) applyRepository(plane, input, options.exclude);
+    else plane.apply(plane.server, loadApplicable(input, { exclude: options.exclude }));
   }
 
   /** The XRs that no other XR composed. */

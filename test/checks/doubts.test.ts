@@ -209,13 +209,82 @@ test('a wrong field that each step repeats is shown once', async () => {
   ]);
 });
 
-test('diff blocks a new error that check puts in doubt', async () => {
-  const definition = (name) => xrd({}, { more: { defaultCompositionRef: { name } } });
-  const script = 'kubectl apply -f - <<END\napiVersion: v1\nkind: Composition\nmetadata: { name: other }\nEND\n';
-  const files = (name) => ({ 'api.yaml': [definition(name), composition('')], 'install.sh': script });
-  expect(await levels('reference-unresolved', files('other'))).toEqual(['unchecked']);
-  const { changes } = await diff(folderOf(files('app')), folderOf(files('other')));
-  expect(changes).toContainEqual(
-    expect.objectContaining({ impact: 'breaking', id: expect.stringMatching(/^check-failed:.*reference-unresolved/) }),
+test.each([
+  ['aws-db.yaml', 'google-db.yaml', 'unchecked'],
+  ['orders-db.yaml', 'users-db.yaml', 'error'],
+])('one XR in %s and %s is %s', async (a, b, level) => {
+  const files = { 'api.yaml': api('', { size: text }), [a]: [xr({ size: 'a' })], [b]: [xr({ size: 'b' })] };
+  expect(await levels('defined-twice', files)).toEqual([level]);
+});
+
+test("another tool's files may repeat a name", async () => {
+  const team = (type) => [named('backstage.io/v1alpha1', 'Group', 'a', { spec: { type } })];
+  expect(await levels('defined-twice', { 'xrd.yaml': [xrd()], 'org.yaml': team('a'), 'demo.yaml': team('b') })).toEqual(
+    ['unchecked'],
   );
+});
+
+test.each([
+  ['web-patch.yaml', 'unchecked'],
+  ['patches/web.yaml', 'unchecked'],
+  ['dispatcher.yaml', 'error'],
+])('a part of a Deployment in %s is %s', async (file, level) => {
+  const part = named('apps/v1', 'Deployment', 'web', { spec: { replicas: 2 } });
+  expect(await levels('manifest-invalid', { [file]: [part] })).toEqual([level]);
+});
+
+test.each([
+  ['examples', 'unchecked'],
+  ['archive', 'unchecked'],
+  ['apps', 'error'],
+])('a kind with no XRD, and a function that is not installed, under %s/ are %s', async (folder, level) => {
+  const files = {
+    'api.yaml': [xrd(), pkg('Function', 'function-auto-ready')],
+    [`${folder}/a.yaml`]: [xr({}, 'a', 'Shelf'), composition('')],
+  };
+  expect(await levels('xr-refused', files)).toEqual([level]);
+  expect(await levels('function-not-installed', files)).toEqual([level]);
+});
+
+test.each([
+  ['function-conditional-patch-and-transform', 'unchecked'],
+  ['function-patch-and-transform', 'error'],
+])('a field that patch-and-transform lacks, in the input of %s, is %s', async (image, level) => {
+  const resources = [{ name: 'a', condition: 'true', base: configMap() }];
+  const patching = composition('', { more: { pipeline: [step('patch-and-transform', 'pt', { resources })] } });
+  const installed = pkg('Function', 'function-patch-and-transform', `example.org/a/${image}:v0.4.0`);
+  expect(await levels('function-input-invalid', { 'a.yaml': [patching, installed] })).toEqual([level]);
+});
+
+describe('diff blocks a new error that check puts in doubt', () => {
+  const withDefault = (name) => [xrd({}, { more: { defaultCompositionRef: { name } } }), composition('')];
+  const script = 'kubectl apply -f - <<END\napiVersion: v1\nkind: Composition\nmetadata: { name: other }\nEND\n';
+  const config = named('aws.m.upbound.io/v1beta1', 'ClusterProviderConfig', 'app');
+  const bucket = (name) =>
+    named('s3.aws.m.upbound.io/v1beta1', 'Bucket', 'a', {
+      spec: { forProvider: {}, providerConfigRef: { kind: 'ClusterProviderConfig', name } },
+    });
+  const printing = (field) =>
+    api(doc('a', configMap({ a: `{{ .observed.composite.resource.spec.${field} }}` })), { app: text, other: text });
+
+  test.each([
+    ['a script', 'reference-unresolved', (name) => ({ 'api.yaml': withDefault(name), 'install.sh': script })],
+    ['a package', 'reference-unresolved', (name) => ({ 'a.yaml': [...withDefault(name), pkg('Configuration', 'a')] })],
+    ['an example', 'reference-unresolved', (name) => ({ 'examples/a.yaml': [config], 'b.yaml': [bucket(name)] })],
+    [
+      'a variant',
+      'defined-twice',
+      (name) => ({
+        'store.yaml': api(''),
+        'store-kcl.yaml': [composition('# b', { name: name === 'app' ? 'b' : 'app' })],
+      }),
+    ],
+    ['a placeholder', 'missing-value-printed', (name) => ({ 'a.yaml': [...printing(name), xr({ app: '${REGION}' })] })],
+  ])('because of %s', async (_, id, files) => {
+    const { changes } = await diff(folderOf(files('app')), folderOf(files('other')));
+    expect(changes).toContainEqual(
+      expect.objectContaining({ impact: 'breaking', id: expect.stringMatching(`^check-failed:.*${id}`) }),
+    );
+    expect(await levels(id, files('other'))).not.toContain('error');
+  });
 });

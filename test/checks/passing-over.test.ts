@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { audit, check, diff } from '../../lib/checks';
 import { loadManifests } from '../../lib/manifests/load';
@@ -23,6 +24,15 @@ test.each([
   ['expected output', { 'apis/expected.yaml': map('b'), 'apis/a.golden.yaml': map('c') }],
   ['a folder of tests', { 'tests/a/b.yaml': 'apiVersion: [', 'tests/kustomization.yaml': 'resources: 1' }],
   ['a template', { 'templates/a.yaml': `{{- if .on }}\n${map('b')}{{- end }}\n`, 'b.yaml': map('{{ name }}') }],
+  [
+    'a template with delimiters of its own',
+    { 'a.yaml': `${map('a')}data:\n  a: b\n<< if .on >>\n  c: d\n`, 'b.yaml': `[[ range .all ]]\n${map('b')}` },
+  ],
+  [
+    'a ytt template',
+    { 'a.yaml': `#@ load("@ytt:data", "data")\n---\n${map('a')}`, 'b.yaml': `${map('b')}data: #@ data.values.all\n` },
+  ],
+  ['a file with a kind and a version', { 'role.yaml': 'kind: role\nversion: v7\nmetadata: { name: a }\n' }],
   ["another tool's file", { 'a.json': '{\n // A comment.\n "apiVersion": 1,\n}', 'b.yaml': Buffer.from([0xff, 0xfe]) }],
 ])('%s is passed over', (_, files) => {
   expect(names({ 'real.yaml': map('real'), ...files })).toEqual(['real']);
@@ -30,6 +40,7 @@ test.each([
 
 test.each([
   ['a cluster named e2e', { 'clusters/e2e/a.yaml': map('a') }],
+  ["ytt's code in a text", { 'a.yaml': `${map('a')}data:\n  b.yaml: |\n    #@ load("a")\n` }],
   ['a golden path', { 'golden-path.yaml': map('a') }],
   ['what a Kustomization lists', { 'kustomization.yaml': 'resources: [tests/a.yaml]', 'tests/a.yaml': map('a') }],
   ['an API beside its test', { 'api/chainsaw-test.yaml': chainsaw, 'api/composition.yaml': fragment }],
@@ -80,4 +91,17 @@ test('diff names a broken file that has not changed, blocks on one that is mende
   expect(gates(await compare(broken, mended))).toEqual(['not-checked:b.yaml']);
   await expect(compare(mended, broken)).rejects.toThrow('not valid YAML');
   await expect(compare(broken, `${broken} 1`)).rejects.toThrow('not valid YAML');
+});
+
+test('a link that leads nowhere stops no check, and is a finding if it is named as a manifest', async () => {
+  const lonely =
+    'apiVersion: pkg.crossplane.io/v1\nkind: Function\nmetadata: { name: a }\nspec: { package: a.org/a:v1 }\n';
+  const folder = repository({ 'function.yaml': lonely });
+  for (const name of ['notes.md', 'gone.yaml']) symlinkSync('nowhere', join(folder, name));
+  const { findings } = await check(folder);
+  expect(findings.map(({ id }) => id)).toContain('function-not-installed');
+  expect(findings.filter(({ origin }) => origin.resource.startsWith('File'))).toMatchObject([
+    { level: 'error', message: expect.stringMatching(/gone.yaml: no such file/) },
+  ]);
+  expect(() => loadManifests(folder)).toThrow('gone.yaml: no such file');
 });

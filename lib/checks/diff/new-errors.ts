@@ -15,7 +15,7 @@ import { SYNTH_RULES } from '../synth-rules';
 import { renderAll } from '../trials/render-all';
 import { breaking } from './edits/edit';
 import type { Plan } from './plan';
-import { identityOf, type Sides } from './sides';
+import type { Sides } from './sides';
 
 /** Warnings only because the inputs may be a part of a platform. If the old side had what is missing, they are not. */
 const AS_ERRORS = ['function-not-installed', 'kind-not-granted'];
@@ -41,7 +41,7 @@ function factsOf(inventory: Inventory, rule: Rule, { at: { source, path = [], in
   const field = path.filter((step) => typeof step === 'string');
   return JSON.stringify([
     rule.id,
-    identityOf(inventory, source.manifest),
+    inventory.identityOf(source.manifest),
     field,
     inner && groupKind(inner),
     key?.split('/')[0],

@@ -10,10 +10,6 @@ import { type Placed, placedAsWritten } from '../trials/placed';
 import { platformFor } from '../trials/platform-for';
 import { type Link, linksOf, Neighbours } from './links';
 
-export function identityOf(inventory: Inventory, manifest: Manifest): string {
-  return inventory.identityOf(manifest);
-}
-
 /** Manifests by what they name in a cluster. Where two name the same thing, the later wins, as in an apply. */
 export function indexOf(inventory: Inventory, sources: readonly LoadedManifest[]): Map<string, LoadedManifest> {
   return new Map(sources.map((source) => [inventory.identityOf(source.manifest), source]));

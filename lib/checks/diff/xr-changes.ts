@@ -150,7 +150,7 @@ export class XrComparison {
     const streak = alike.get(subject.composition) ?? 0;
     const needsFresh = !subject.source || streak < ENOUGH_ALIKE;
     const fresh = needsFresh ? await this.created(next, subject).catch(ignoreRefusal) : undefined;
-    const guessed = new Set(trial.madeUp.guesses);
+    const guessed = new Set(trial.madeUp.guesses.keys());
     const swapIn = (one: Trial) =>
       swap(one, { composition: next.composition, xr: xrForNewSide(subject, next), fresh }, sides);
     let refusal: string | undefined;
@@ -190,9 +190,11 @@ export class XrComparison {
     if (lost.length > 0) this.breaks('output-removed', `Its connection details lose ${lost.join(', ')}.`);
     if (equal(subject.composition.source.manifest.spec, next.composition.source.manifest.spec)) return;
     // A field of a resource that is new had no value before, so nothing is lost if it is misspelt.
-    const isOfOld = (guess: string) =>
-      before.some(({ object }) => guess.endsWith(` ${object.kind} ${object.metadata.name}`));
-    const guesses = [...trial.madeUp.guesses].filter((one) => !guessed.has(one) && isOfOld(one));
+    const isOld = ({ kind, metadata }: KubeObject) =>
+      before.some(({ object }) => object.kind === kind && object.metadata.name === metadata.name);
+    const guesses = [...trial.madeUp.guesses].flatMap(([one, object]) =>
+      !guessed.has(one) && isOld(object) ? one : [],
+    );
     if (guesses.length > 0) this.report(unconfirmedReads(guesses, changes, await this.changesWithout(guesses, swapIn)));
     const pairs = untriedPairs(sides.progress.probed, subject.composition.name, before, placed);
     for await (const change of weakenedReadiness(trial, pairs, () => this.settled(sides.before, subject))) {

@@ -1,4 +1,6 @@
+import { listed } from '../../kubernetes/listed';
 import { sortBy } from '../../kubernetes/values';
+import { groupBy } from '../fields';
 import type { Finding, FindingLevel, FindingOrigin } from '../finding';
 import { markdownText, printable } from './text';
 
@@ -21,6 +23,22 @@ export function sortFindings<T extends Finding>(findings: readonly T[]): T[] {
   );
 }
 
+/** Makes one finding of those that differ only in their place, since they have one cause. */
+export function foldFindings(findings: readonly Finding[]): Finding[] {
+  // Files that cannot be read, and compositions that cannot be rendered, are each a gap of their own.
+  const standsAlone = ({ id, origin }: Finding) => id === 'not-rendered' || origin.resource.startsWith('File ');
+  const causeOf = (one: Finding) =>
+    JSON.stringify([one.id, one.level, one.message, one.fix, standsAlone(one) && one.origin]);
+  return [...groupBy(findings, causeOf).values()].flatMap(([first, ...others]) =>
+    first && others.length > 0 ? { ...first, alsoAt: others.map(({ origin }) => origin) } : (first ?? []),
+  );
+}
+
+/** The message, followed by the other places that it is about. */
+export function messageOf({ message, alsoAt = [] }: Finding): string {
+  return alsoAt.length > 0 ? `${message}\nAlso at ${listed(alsoAt.map(placeOf), 10)}.` : message;
+}
+
 /** Such as `2 errors, 1 warning`. */
 export function summaryOf(findings: readonly Finding[]): string {
   const counts = Object.entries(LEVEL_NAMES).flatMap(([level, [one, many]]) => {
@@ -32,9 +50,10 @@ export function summaryOf(findings: readonly Finding[]): string {
 
 /** Each finding as `file:line: level id: message` with its fix below, which editors and CI logs link. */
 export function findingsAsText(findings: readonly Finding[]): string {
-  const blocks = findings.map(({ id, level, message, fix, origin }) => {
+  const blocks = findings.map((finding) => {
+    const { id, level, fix, origin } = finding;
     const about = origin.file === undefined ? '' : ` (${origin.resource})`;
-    const body = `${message}\nFix: ${fix}`.replace(/^/gm, '  ');
+    const body = `${messageOf(finding)}\nFix: ${fix}`.replace(/^/gm, '  ');
     return printable(`${placeOf(origin)}: ${level} ${id}${about}\n${body}\n\n`);
   });
   return blocks.join('');
@@ -43,8 +62,9 @@ export function findingsAsText(findings: readonly Finding[]): string {
 /** A table of findings, or nothing if there are none. */
 export function findingsAsMarkdown(findings: readonly Finding[]): string {
   if (findings.length === 0) return '';
-  const rows = findings.map(({ id, level, message, fix, origin }) => {
-    const cells = [placeOf(origin), message, fix].map(markdownText);
+  const rows = findings.map((finding) => {
+    const { id, level, fix, origin } = finding;
+    const cells = [placeOf(origin), messageOf(finding), fix].map(markdownText);
     return `| ${level} | \`${id}\` | ${cells.join(' | ')} |\n`;
   });
   return `| level | rule | where | finding | fix |\n| --- | --- | --- | --- | --- |\n${rows.join('')}\n`;

@@ -2,7 +2,7 @@ import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { RULES } from '../catalogue';
 import type { CheckResult } from '../check';
-import type { Finding, FindingLevel } from '../finding';
+import type { Finding, FindingLevel, FindingOrigin } from '../finding';
 
 const levelOf = (level: FindingLevel) => (level === 'unchecked' ? 'note' : level);
 
@@ -13,16 +13,20 @@ function uriOf(file: string): string {
   return outside ? pathToFileURL(file).href : path.split(sep).map(encodeURIComponent).join('/');
 }
 
-function resultOf({ id, level, message, fix, origin, reason }: Finding & { reason?: string }): object {
-  const { file, line = 1, constructPath, resource } = origin;
+function locationOf({ file, line = 1, constructPath, resource }: FindingOrigin): object {
   const physicalLocation = file && { artifactLocation: { uri: uriOf(file) }, region: { startLine: line } };
+  return { physicalLocation, logicalLocations: [{ name: resource, fullyQualifiedName: constructPath }] };
+}
+
+function resultOf({ id, level, message, fix, origin, alsoAt, reason }: Finding & { reason?: string }): object {
   return {
     ruleId: id,
     ruleIndex: RULES.findIndex((rule) => rule.id === id),
     level: levelOf(level),
     // SARIF reads braces as placeholders, and brackets as links.
     message: { text: `${message} ${fix}`.replace(/[{}]/g, '$&$&').replace(/[[\]]/g, '\\$&') },
-    locations: [{ physicalLocation, logicalLocations: [{ name: resource, fullyQualifiedName: constructPath }] }],
+    locations: [locationOf(origin)],
+    relatedLocations: alsoAt?.map((one, index) => ({ id: index, ...locationOf(one) })),
     suppressions: reason === undefined ? undefined : [{ kind: 'inSource', justification: reason }],
   };
 }

@@ -39,13 +39,16 @@ export const composedResourceInvalid: Rule = {
         const isOwn = quotesMadeUpValue(run, why);
         // The API server does not quote what is not base64.
         const mayBeOwn = isOwn || (!run.source && why.includes('illegal base64'));
+        // The keys of a Secret that was read from a target are made up.
+        const lacksKey = run.restsOnMadeUp && /data\[.*\]: Required value/.test(why);
         const isAccepted = ({ composition, resources, refusals }: Run) =>
           composition === run.composition && !refusals.has(key) && resources.some((one) => one.key === key);
         // A sample's values may be ones that nobody would write, which is no news where other values are accepted.
         if (isOwn && runs.some(isAccepted)) continue;
         // So may an Object that leaves its object behind, on a target whose content is not known.
         const isPartial = resource !== undefined && leavesBehind(resource.manifest) && why.includes('Required value');
-        const isUnsure = isPartial || adopts || mayBeOwn || mayBeOfMadeUpType(run, why) || run.standIns.length > 0;
+        const isUnsure =
+          isPartial || adopts || lacksKey || mayBeOwn || mayBeOfMadeUpType(run, why) || run.standIns.length > 0;
         const level = isUnsure ? 'unchecked' : run.source ? 'error' : 'warning';
         yield shownBy(inventory, run, { run, at: site, message, level });
       }

@@ -4,11 +4,12 @@ import { groupKind } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { describeOrigin, type LoadedManifest } from '../../manifests/origin';
 import { helmChartOf } from '../delivery';
-import { APART } from '../doubts';
+import { APART, doubted } from '../doubts';
 import { groupBy } from '../fields';
 import { type FindingLevel, originOf } from '../finding';
 import type { Clash, Inventory } from '../inventory';
-import { isPlaceholder } from '../references';
+import { isApplied } from '../manifest-problems';
+import { isPlaceholder } from '../placeholders';
 import { isRecord } from '../resources';
 import { listed, type StaticRule } from '../rule';
 import { areAlternatives, areAppliedTogether, isNamedAfter } from '../variants';
@@ -20,13 +21,18 @@ const folderOf = (one: LoadedManifest) => one.kustomized?.by[0] ?? dirname(one.o
 const isSharedBase = ({ source, other }: Clash) =>
   equal(source.origin, other.origin) && source.kustomized?.by[0] !== other.kustomized?.by[0];
 
-/** Such as `xr.yaml` and `xr-large.yaml`, or the `functions.yaml` that Crossplane's CLI is given to render with. */
+const CLOUD_OR_STAGE = /\b(aws|azure|gcp|google|eks|aks|gke|kind|local|dev|test|staging|prod)\b/g;
+
+/** Such as `xr.yaml` and `xr-large.yaml`, `aws-db.yaml` and `gcp-db.yaml`, or the `functions.yaml` that Crossplane's CLI is given to render with. */
 function areNamedAsVariants({ source, other }: Clash): boolean {
   const [a = '', b = ''] = [source, other].map(({ origin }) => parse(origin.file ?? '').name);
   const stemOf = (name: string) => name.replace(/[-_.].*/, '');
+  const areForPlaces = a.replace(CLOUD_OR_STAGE, '') === b.replace(CLOUD_OR_STAGE, '');
   const isForRender = source.manifest.kind === 'Function' && [a, b].includes('functions');
   return (
-    a !== b && !source.kustomized && (stemOf(a) === stemOf(b) || a.startsWith(b) || b.startsWith(a) || isForRender)
+    a !== b &&
+    !source.kustomized &&
+    (stemOf(a) === stemOf(b) || a.startsWith(b) || b.startsWith(a) || areForPlaces || isForRender)
   );
 }
 
@@ -47,20 +53,21 @@ function mayBeVariants(clash: Clash, inventory: Inventory): boolean {
   const { name, namespace } = source.manifest.metadata ?? {};
   if ([name, namespace].some(isPlaceholder)) return true;
   if (areAlternatives(inventory, source, other)) return true;
+  // Another tool's files, such as Backstage's, may never reach a cluster. With no XRDs here, they may be XRs.
+  if (inventory.xrds.length > 0 && !isApplied(inventory.kinds, source.manifest)) return true;
   const kind = groupKind(source.manifest);
   if (folderOf(source) !== folderOf(other)) {
     const isDefinition = [xrdKind, compositionKind].includes(kind);
-    return isDefinition ? isOfRepeatedApi(source, inventory) : !inventory.xrdOf(source.manifest);
+    const definition = isDefinition ? source : inventory.xrdOf(source.manifest)?.source;
+    return definition === undefined || isOfRepeatedApi(definition, inventory);
   }
   // composition-aws.yaml and composition-gcp.yaml are both meant to be applied.
   if (kind === compositionKind) return isNamedAfter(source, other) || isNamedAfter(other, source);
   return kind !== xrdKind && areNamedAsVariants(clash);
 }
 
-function levelOf(clash: Clash, inventory: Inventory): FindingLevel {
-  if (mayBeVariants(clash, inventory)) return 'unchecked';
-  return folderOf(clash.source) === folderOf(clash.other) && !agree(clash) ? 'error' : 'warning';
-}
+const levelOf = (clash: Clash): FindingLevel =>
+  folderOf(clash.source) === folderOf(clash.other) && !agree(clash) ? 'error' : 'warning';
 
 export const definedTwice: StaticRule = {
   id: 'defined-twice',
@@ -78,8 +85,9 @@ export const definedTwice: StaticRule = {
         !isSharedBase(clash) &&
         [clash.source, clash.other].every((one) => !isRecord(one) && !one.kustomized?.unfinished && !helmChartOf(one)),
     );
+    const weightOf = (clash: Clash) => (mayBeVariants(clash, inventory) ? 'in doubt' : levelOf(clash));
     // An object that many files repeat is one mistake.
-    const keyOf = (clash: Clash) => `${levelOf(clash, inventory)} ${inventory.identityOf(clash.source.manifest)}`;
+    const keyOf = (clash: Clash) => `${weightOf(clash)} ${inventory.identityOf(clash.source.manifest)}`;
     const objects = [...groupBy(clashes, keyOf).values()];
     // So is a file that repeats another, and a folder that repeats another.
     const filesOf = (all: Clash[]) =>
@@ -89,9 +97,7 @@ export const definedTwice: StaticRule = {
           : [folderOf(source), folderOf(other)],
       );
     const causeOf = (all: Clash[]) =>
-      JSON.stringify(
-        all[0]?.source.origin.file ? [filesOf(all), all.map((one) => levelOf(one, inventory))] : objects.indexOf(all),
-      );
+      JSON.stringify(all[0]?.source.origin.file ? [filesOf(all), all.map(weightOf)] : objects.indexOf(all));
     for (const [all = [], ...alike] of groupBy(objects, causeOf).values()) {
       const last = all.at(-1) as Clash;
       const names = alike.flatMap(([one]) => (one ? originOf(one.source).resource : []));
@@ -101,13 +107,11 @@ export const definedTwice: StaticRule = {
         [...others].map((one) => describeOrigin(one)),
         3,
       );
-      const level = levelOf(last, inventory);
-      const doubt = level === 'unchecked' ? ` ${APART}` : '';
-      yield {
-        at: { source: last.source, path: ['metadata', 'name'] },
-        message: `It is also defined at ${places}, ${all.every(agree) ? 'in the same way' : 'and differently'}.${more}${doubt}`,
-        level,
-      };
+      const message = `It is also defined at ${places}, ${all.every(agree) ? 'in the same way' : 'and differently'}.${more}`;
+      yield doubted(
+        { at: { source: last.source, path: ['metadata', 'name'] }, message, level: levelOf(last) },
+        mayBeVariants(last, inventory) && APART,
+      );
     }
   },
 };

@@ -5,6 +5,7 @@ import { at, groupBy, listAt, textAt } from '../fields';
 import type { Rule } from '../rule';
 import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';
+import { isOfMadeUpItem } from '../trials/failures';
 
 /** Whether two items of a sample's lists have the same text in a field. */
 function repeats({ xr }: Run): boolean {
@@ -38,7 +39,7 @@ export const duplicateKey: Rule = {
           yield {
             at: siteOfKey(run.composition, key, last.kind),
             message,
-            ...(run.isGrown && last.kind === first.kind && { level: 'warning' }),
+            ...(((run.isGrown && last.kind === first.kind) || isOfMadeUpItem(run, key)) && { level: 'warning' }),
           };
         }
       }

@@ -1,5 +1,6 @@
 import { segments } from '../../kubernetes/field-path';
 import { helmChartOf } from '../delivery';
+import { doubted } from '../doubts';
 import { groupBy, textAt } from '../fields';
 import { inputProblems } from '../../simulator/functions/input-problems';
 import { functionOfInput } from '../inventory';
@@ -29,9 +30,9 @@ export const functionInputInvalid: StaticRule = {
         const group = textAt(input, 'apiVersion');
         if (group === undefined ? NEEDS_NO_INPUT.includes(runs) : functionOfInput(group) !== runs) continue;
         const { version = '', problems = [] } = inputProblems(runs, input) ?? {};
-        const installed = /:(v\d[^@]*)/.exec(
-          inventory.packages.find((one) => one.name === functionName)?.reference ?? '',
-        )?.[1];
+        const image = inventory.widest.packages.find((one) => one.name === functionName);
+        const installed = /:(v\d[^@]*)/.exec(image?.reference ?? '')?.[1];
+        const isFork = image !== undefined && image.shortName !== runs;
         const mayBeLater = installed === undefined || installed.localeCompare(version, 'en', { numeric: true }) > 0;
         // A patch may yet add what is missing. Or it has slipped into the pipeline, which is reported.
         const isElsewhere = source.kustomized?.unfinished === true || strayStepsOf(source.manifest).length > 0;
@@ -46,11 +47,14 @@ export const functionInputInvalid: StaticRule = {
           );
           const isDoubtful = mayBeLater && problem.undeclared === 'unknown';
           const reason = `${problem.path}: ${problem.message}`.replace(/[^?]$/, '$&.');
-          yield {
-            at: { source, path: [...path, 'input', ...segments(problem.path)] },
-            message: `${runs}${isDoubtful ? ` ${version}` : ''} refuses the input of step "${name}": ${reason}${more}`,
-            level: isDoubtful ? 'warning' : 'error',
-          };
+          yield doubted(
+            {
+              at: { source, path: [...path, 'input', ...segments(problem.path)] },
+              message: `${runs}${isDoubtful ? ` ${version}` : ''} refuses the input of step "${name}": ${reason}${more}`,
+              level: isDoubtful ? 'warning' : 'error',
+            },
+            isFork && problem.undeclared === 'unknown' && `The step runs ${image.shortName}, which may take more.`,
+          );
         }
       }
     }

@@ -1,7 +1,9 @@
 import { dependencyName } from '../../kubernetes/package-reference';
+import { sortBy } from '../../kubernetes/values';
 import { doubted } from '../doubts';
 import { listAt, textAt } from '../fields';
-import { hasConfigurations, mustDefine } from '../references';
+import type { CompositionEntry } from '../inventory';
+import { hasConfigurations, isExample, mustDefine } from '../references';
 import type { StaticRule } from '../rule';
 import { defining, doubtFromUnread } from '../unread-files';
 
@@ -25,7 +27,9 @@ export const functionNotInstalled: StaticRule = {
       .flatMap((one) => textAt(one, 'function') ?? textAt(one, 'package') ?? []);
     for (const repository of dependencies) installed.add(dependencyName({ repository, version: '' }));
 
-    for (const { source, steps } of inventory.compositions) {
+    const examplesLast = ({ source }: CompositionEntry) => String(isExample(inventory, source));
+    for (const { source, steps } of sortBy(inventory.compositions, examplesLast)) {
+      const isShown = isExample(inventory, source) && !functions.some((one) => isExample(inventory, one.source));
       for (const { name, functionName, runs, path } of steps) {
         if (functionName === '' || installed.has(functionName) || scope.isElsewhere(functionName)) continue;
         // One missing function is one mistake.
@@ -37,7 +41,11 @@ export const functionNotInstalled: StaticRule = {
           yield { at: site, level: 'unchecked', message, fix: 'Add the Function to the paths that are checked.' };
         else {
           const fix = twin && `It is installed as ${twin.name}. Use that name.`;
-          yield doubted({ at: site, message, fix }, doubtFromUnread(inventory, defining('Function', functionName)));
+          yield doubted(
+            { at: site, message, fix },
+            doubtFromUnread(inventory, defining('Function', functionName)),
+            isShown && 'An example may be run with other Functions.',
+          );
         }
       }
     }

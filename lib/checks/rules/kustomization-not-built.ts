@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { doubted } from '../doubts';
-import { isPlaceholder } from '../references';
+import { isPlaceholder } from '../placeholders';
 import { listed, type StaticRule } from '../rule';
 import { doubtFromUnread } from '../unread-files';
 

@@ -5,14 +5,16 @@ import { groupKind } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import type { LoadedManifest } from '../../manifests/origin';
 import { helmChartOf } from '../delivery';
-import { doubtAboutValues, doubted } from '../doubts';
+import { doubted } from '../doubts';
 import { groupBy, listAt, textAt } from '../fields';
 import type { Inventory } from '../inventory';
 import { isApplied, type ManifestProblem, manifestProblems } from '../manifest-problems';
-import { isPlaceholder } from '../references';
+import { doubtAboutValues, isPlaceholder } from '../placeholders';
 import { may } from '../resources';
 import { listed, type Problem, type StaticRule } from '../rule';
 import type { Resource } from '../runs';
+
+const NAMED_AS_PATCH = /\bpatch(es)?\b[^/]*(\/[^/]+)?$/;
 
 /** Whether more is written into it before it is applied, or it is only a part of an object that exists. */
 function isUnfinished(resource: Resource): boolean {
@@ -86,7 +88,10 @@ export const manifestInvalid: StaticRule = {
         message: `${label} would be refused: ${reasons}${reasons.endsWith('?') ? '' : '.'}`,
         level: problems.every(({ doubtful }) => doubtful) ? 'warning' : 'error',
       };
-      yield doubted(problem, doubtAboutValues(manifest, problems));
+      const mayBePatch =
+        problems.every(({ message }) => message.startsWith('Required value')) &&
+        NAMED_AS_PATCH.test(problem.at.source.origin.file ?? '');
+      yield doubted(problem, doubtAboutValues(manifest, problems), mayBePatch && 'Its file may be a patch.');
     }
   },
 };

@@ -5,6 +5,7 @@ import { targetOf } from '../resources';
 import type { Rule } from '../rule';
 import type { Resource, Run } from '../runs';
 import { siteOfText } from '../template-sites';
+import { isOfMadeUpItem } from '../trials/failures';
 import { changingFields } from '../trials/generated-values';
 
 /** The pairs of resources that are one object. */
@@ -43,7 +44,9 @@ export const neverSettles: Rule = {
           run,
           at: other.site(['metadata', 'name']),
           message,
-          fix: 'Give each its own name, or make them one resource.',
+          ...([one, other].some(({ key = '' }) => isOfMadeUpItem(run, key))
+            ? { level: 'warning', fix: 'Make the XRD refuse items that lead to one name, or put a hash in the name.' }
+            : { fix: 'Give each its own name, or make them one resource.' }),
         };
       }
       const changing = changingFields(run);

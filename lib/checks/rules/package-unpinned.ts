@@ -1,5 +1,6 @@
 import { doubted } from '../doubts';
-import { isForLocalRender, isPlaceholder } from '../references';
+import { isPlaceholder } from '../placeholders';
+import { isForLocalRender } from '../references';
 import type { StaticRule } from '../rule';
 
 export const packageUnpinned: StaticRule = {

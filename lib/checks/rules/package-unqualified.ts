@@ -1,4 +1,5 @@
-import { isForLocalRender, isPlaceholder } from '../references';
+import { isPlaceholder } from '../placeholders';
+import { isForLocalRender } from '../references';
 import type { StaticRule } from '../rule';
 
 export const packageUnqualified: StaticRule = {

@@ -5,7 +5,8 @@ import { doubted } from '../doubts';
 import { mapAt, textAt } from '../fields';
 import type { Inventory, XrdEntry } from '../inventory';
 import { danglingProviderConfigs } from '../provider-config-references';
-import { isExample, isPlaceholder, levelOfUndefined, mustDefine } from '../references';
+import { isPlaceholder } from '../placeholders';
+import { doubtAboutPackages, isExample, mustDefine } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type StaticRule } from '../rule';
 import { defining, doubtFromUnread } from '../unread-files';
@@ -91,19 +92,24 @@ export const referenceUnresolved: StaticRule = {
       ...xrds.flatMap((xrd) => [...xrdReferences(inventory, xrd), ...xrReferences(inventory, xrd)]),
       ...compositeTypes(inventory),
     ];
-    const level = levelOfUndefined(inventory);
-    // An example of a composition is made for Crossplane's CLI, which needs no XRD.
+    const packaged = doubtAboutPackages(inventory);
     const isShown = ({ at: { source } }: Problem) =>
       source.manifest.kind === 'Composition' && isExample(inventory, source);
     const problems: Problem[] = [
-      ...mayBePackaged.map((problem) => ({ level: isShown(problem) ? 'unchecked' : level, ...problem })),
+      ...mayBePackaged.map((problem) =>
+        doubted(
+          problem,
+          packaged,
+          isShown(problem) && "An example may be meant for Crossplane's CLI, which needs no XRD.",
+        ),
+      ),
       ...runtimeConfigs(inventory),
       ...danglingProviderConfigs(scope),
     ];
     for (const problem of problems) {
       // A patch that was not built may set the name.
       const mayBePatched = problem.at.source.kustomized?.unfinished && problem.level !== 'unchecked';
-      yield mayBePatched ? { ...problem, level: 'warning' } : problem;
+      yield mayBePatched ? { ...problem, level: 'warning', undoubted: problem } : problem;
     }
   },
 };

@@ -6,10 +6,11 @@ import { intendedBy } from '../../kubernetes/spelling';
 import type { LoadedManifest } from '../../manifests/origin';
 import { isUnder } from '../clashes';
 import { helmChartOf } from '../delivery';
-import { doubtAboutValues, doubted, hasRivalXrds } from '../doubts';
+import { doubted, hasRivalXrds } from '../doubts';
 import { textAt } from '../fields';
 import type { Inventory } from '../inventory';
-import { isPlaceholder, levelOfUndefined } from '../references';
+import { doubtAboutValues, isPlaceholder } from '../placeholders';
+import { doubtAboutPackages, isExample } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type Rule, type Scope } from '../rule';
 import { defining, doubtFromUnread } from '../unread-files';
@@ -44,9 +45,16 @@ function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope)
       fix: intended
         ? `Spell it ${intended}.`
         : 'Add its XRD or CRD to the paths that are checked, or correct the kind.',
-      level: isOurs ? (intended ? 'error' : levelOfUndefined(inventory)) : 'warning',
+      level: isOurs ? 'error' : 'warning',
     };
-    yield doubted(problem, doubtFromUnread(inventory, defining('CompositeResourceDefinition', resource.manifest.kind)));
+    yield doubted(
+      problem,
+      doubtFromUnread(inventory, defining('CompositeResourceDefinition', resource.manifest.kind)),
+      intended === undefined && doubtAboutPackages(inventory),
+      intended === undefined &&
+        isExample(inventory, problem.at.source) &&
+        'An example may be of an API that is defined elsewhere.',
+    );
   }
 }
 
@@ -83,11 +91,11 @@ export const xrRefused: Rule = {
         const faults = [...pruned.map((path) => ({ path, message: 'not declared in the XRD' })), ...certain];
         if (!faults[0]) continue;
         const message = `Its XRD does not admit it: ${listed(faults.map((one) => `${one.path}: ${one.message}`))}.`;
-        // A release of a chart has values of its own.
-        const mayDiffer = pruned.length === 0 && helmChartOf(source) !== undefined;
         yield doubted(
-          { at: { source, path: segments(faults[0].path) }, message, ...(mayDiffer && { level: 'unchecked' }) },
-          areSteps(inventory, source, xrd) ? 'It may be meant for another XRD.' : doubtAboutValues(xr, faults),
+          { at: { source, path: segments(faults[0].path) }, message },
+          areSteps(inventory, source, xrd) && 'It may be meant for another XRD.',
+          doubtAboutValues(xr, faults),
+          pruned.length === 0 && helmChartOf(source) !== undefined && 'A release of its chart may have other values.',
         );
       }
     }

@@ -1,3 +1,4 @@
+import { leavesOf } from '../../kubernetes/field-path';
 import { quotesSampleValue } from '../../testing/scenarios/sample-quotes';
 import type { Run } from '../runs';
 import { inputsAndCodeOf } from '../step-files';
@@ -18,6 +19,12 @@ export const FAILURES = {
 
 export function quotesMadeUpValue({ xr, xrd, source }: Run, message: string): boolean {
   return !source && quotesSampleValue(xr, xrd.definition, message);
+}
+
+/** Whether a key or a name is made of an item of a sample's list, so that other items would give another. */
+export function isOfMadeUpItem({ xr, source }: Run, name: string): boolean {
+  const items = source ? [] : leavesOf(xr.spec).filter(([path]) => path.some((step) => typeof step === 'number'));
+  return items.some(([, value]) => typeof value === 'string' && value !== '' && name.includes(value));
 }
 
 /** Without its CRD, a managed resource's id is made up as text, though a provider may report a number. */

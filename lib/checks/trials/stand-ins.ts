@@ -49,8 +49,8 @@ export class StandIns {
   private readonly complete = new Set<string>();
   /** A value stays as it is when another template takes over, as a real one would. */
   private readonly remembered = new Map<string, unknown>();
-  /** The status fields that were made up with no schema to confirm them, as `status.x of Kind name`. */
-  readonly guesses = new Set<string>();
+  /** The status fields that were made up with no schema to confirm them, as `status.x of Kind name`, each with its object. */
+  readonly guesses = new Map<string, KubeObject>();
   /** The guesses that are not made. */
   withheld: readonly string[] = [];
 
@@ -157,7 +157,7 @@ export class StandIns {
     if (path[0] === 'status' && !leadsToOpen && !place.schema) {
       const guess = `${path.join('.')} of ${object.kind} ${object.metadata.name}`;
       if (this.withheld.includes(guess)) return undefined;
-      this.guesses.add(guess);
+      this.guesses.set(guess, object);
     }
     const encodings = new Set(reads.flatMap((read) => [...read.encodings]));
     const declared = encodings.size > 0 ? undefined : (place.schema ?? this.statusFieldOf(reads, place));

@@ -48,6 +48,8 @@ function addCopiedFields(request: Read, key: string, patch: unknown): void {
     const read = readAt(request, key, path);
     const target = segments(textAt(patch, 'toFieldPath') ?? '').at(-1);
     if (from === patch && typeof target === 'string' && !at(patch, 'transforms')) read.printedAs.add(target);
+    const pattern = from === patch ? textAt(patch, ['transforms', 0, 'string', 'regexp', 'match']) : undefined;
+    if (pattern !== undefined) read.tests.push({ test: 'pattern', text: pattern, isExpected: true });
   }
 }
 

@@ -3,7 +3,7 @@ import { splitPackage } from '../../kubernetes/package-reference';
 import { checkSize, decodeText, listFiles, readBytes } from '../../manifests/files';
 import { InputError } from '../../manifests/input-error';
 import { type LoadedManifest, loadText } from '../../manifests/load';
-import { type PassedOverFile, unwantedIn } from '../../manifests/passing-over';
+import { type PassedOverFile, rawText, unwantedIn } from '../../manifests/passing-over';
 import { loadIfManifest } from '../../manifests/reader';
 import { download, statusOf } from './download';
 import { readPackageFile } from './package-file';
@@ -38,7 +38,7 @@ export function readingsOf(source: string, exclude: readonly string[], passedOve
   }
   const files = listFiles(source);
   const found = files.filter((file) => file.found).map(({ path }) => path);
-  const unwanted = unwantedIn(readBytes, source, found, exclude);
+  const unwanted = unwantedIn((one) => rawText(readBytes(one)), source, found, exclude);
   return files.map((file) => () => {
     const reason = unwanted.get(file.path);
     const sources = reason ? undefined : loadIfManifest(file);

@@ -96,6 +96,8 @@ export const isBuiltInFunction = (name: string): boolean => builtInNamed(name) !
  * @param installedAs - The last part of the package's repository, or else the Function's name.
  */
 export function builtInFor(inputVersion: unknown, installedAs?: string): BuiltIn | undefined {
+  // A project's own function is often named for its language, as `compose-bucket-kcl` is, and takes no input.
+  if (!inputVersion && /(?<!function)-(kcl|go-templating)$/.test(installedAs ?? '')) return undefined;
   return (
     builtIns.find((one) => typeof inputVersion === 'string' && inputVersion.startsWith(`${one.inputGroup}/`)) ??
     builtIns.find((one) => installedAs?.endsWith(one.name.replace('function-', '')))

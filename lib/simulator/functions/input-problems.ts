@@ -60,6 +60,10 @@ function checkValues(schema: OpenApiSchema, field: Field): void {
   }
 }
 
+/** The schemas of the pinned functions' inputs, by each function's usual name. */
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- few commands need them
+export const inputSchemas = () => (require('../../../imports/crossplane/inputs') as typeof Generated).schemas;
+
 /**
  * Why a function would refuse its input, and the release whose schema says so.
  *
@@ -69,8 +73,7 @@ export function inputProblems(
   name: string,
   input: Fields,
 ): { version: string; problems: (DecodingProblem & FieldProblem)[] } | undefined {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- few commands need them
-  const pinned = own((require('../../../imports/crossplane/inputs') as typeof Generated).schemas, name);
+  const pinned = own(inputSchemas(), name);
   if (!pinned) return undefined;
   const { version, schema } = pinned;
   const malformed = decodingProblems(schema, input).filter(({ path }) => !UNPUBLISHED.test(path));

@@ -28,6 +28,9 @@ function* texts(schema: OpenApiSchema, name: string, variant: number): Generator
   const { pattern, minLength = 8 } = schema;
   if (pattern !== undefined)
     for (const stretch of [1, 0, 3, minLength]) yield patternExample(pattern, variant, stretch);
+  for (const choice of [...(schema.oneOf ?? []), ...(schema.anyOf ?? [])]) {
+    yield* choice.enum?.filter((one) => typeof one === 'string') ?? texts(choice, name, variant);
+  }
   for (const { rule } of schema['x-kubernetes-validations'] ?? []) {
     for (const [, , literal = ''] of rule.matchAll(/(['"])(.*?)\1/g)) {
       yield* [literal + word, word + literal, literal, patternExample(literal.replaceAll('\\\\', '\\'), variant, 1)];

@@ -1,0 +1,34 @@
+// Values that are not yet what a cluster will get.
+import { leavesOf, segments } from '../kubernetes/field-path';
+import type { Manifest } from '../kubernetes/manifest';
+import type { FieldProblem } from '../schema/field';
+import { textAt } from './fields';
+import type { Run } from './runs';
+
+/** What marks a placeholder beyond doubt, such as `${REGION}`, `<name>` or `REPLACE_ME`. */
+const MARKS =
+  /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|^[xX]{4,}=*$|\{\{|<%|<(?!no value>|nil>)\w[\w -]*>|__[A-Z]\w*__|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]/;
+
+/** What hints at one, such as `CLUSTER_NAME`. Real values look like these too. */
+const HINTS =
+  /\b[A-Z][A-Z\d]+(_[A-Z\d]+)+\b|[Bb]ase64|\b([Yy]our|[Ii]nsert|here|TODO|REDACTED)\b|placeholder|\.\.\.|\*\*\*/;
+
+/** Whether a value is filled in on its way to the cluster, by Flux, by Helm, or by whoever applies it. */
+export function isPlaceholder(value: unknown): boolean {
+  return typeof value === 'string' && MARKS.test(value);
+}
+
+/** A value that is refused may be words for its reader. That is not so among an enum's values. */
+export function doubtAboutValues(manifest: Manifest, problems: readonly FieldProblem[]): string | undefined {
+  const isUnfilled = ({ path, message }: FieldProblem) =>
+    message.startsWith('Invalid value') && HINTS.test(textAt(manifest, segments(path)) ?? '');
+  return problems.every(isUnfilled) ? 'The value may be a placeholder.' : undefined;
+}
+
+/** An XR that is still to be filled in may fail for that reason alone. */
+export function doubtAboutXr(run: Run | undefined): string | undefined {
+  const values = run?.source ? leavesOf(run.xr.spec).map(([, value]) => value) : [];
+  // Braces, and a shell's variables in a longer text, may be meant for what the XR runs.
+  const isUnfilled = values.some((value) => isPlaceholder(value) && /^[^\s{]\S*$/.test(String(value)));
+  return isUnfilled ? 'The XR has a placeholder, which may be the cause.' : undefined;
+}

@@ -1,0 +1,150 @@
+// What `check` and the simulator meet at the root of other people's repositories.
+import { check } from '../../lib/checks';
+import { printReport } from '../../lib/checks/reports/check';
+import { Simulator } from '../../lib/testing';
+import { folderOf } from './folders';
+import { api, composition, configMap, doc, named, object, pkg, step, text, xr, xrd } from './manifests';
+
+const found = async (id, files) => (await check(folderOf(files))).findings.filter((one) => one.id === id);
+
+describe('findings with one cause', () => {
+  const names = Array.from({ length: 13 }, (_, n) => `app-${n + 10}`);
+  const files = Object.fromEntries(names.map((name) => [`${name}.yaml`, [xr({ size: 'a' }, name)]]));
+
+  test('are one finding, which keeps every place', async () => {
+    const result = await check(folderOf({ 'api.yaml': api(''), ...files, 'z.yaml': [xr({ tier: 'a' })] }));
+    const [first, second, third] = result.findings.filter(({ id }) => id === 'xr-refused');
+    expect([first?.origin, ...(first?.alsoAt ?? [])].map((one) => one?.file?.slice(-11, -5))).toEqual(names);
+    expect(second).toMatchObject({ message: expect.stringContaining('spec.tier') });
+    expect([second?.alsoAt, third]).toEqual([undefined, undefined]);
+    expect(printReport(result, 'text', '')).toMatch(/\n {2}Also at \S+app-11.yaml:\d+, .* and 2 more\.\n {2}Fix/);
+    const { results } = JSON.parse(printReport(result, 'sarif', '')).runs[0];
+    expect(results.find(({ ruleId }) => ruleId === 'xr-refused').relatedLocations).toHaveLength(12);
+  });
+
+  test('do not include two files that are broken in the same way', async () => {
+    const broken = 'apiVersion: v1\nkind: Secret\n bad: [\n';
+    expect(await found('manifest-invalid', { 'api.yaml': api(''), 'a.yaml': broken, 'b.yaml': broken })).toHaveLength(
+      2,
+    );
+  });
+});
+
+test.each([
+  ['platform', 1],
+  ['old/platform', 0],
+])("an Application's path is read from a folder above it, so that %s has %d findings", async (folder, count) => {
+  const application = named('argoproj.io/v1alpha1', 'Application', 'a', { spec: { source: { path: 'platform' } } });
+  const files = { 'argo/app.yaml': [application], [`${folder}/all.yaml`]: [...api(''), xr()] };
+  expect(await found('first-sync-fails', files)).toHaveLength(count);
+});
+
+test('a saved copy of the CRD that an XRD makes does not judge its XRs', async () => {
+  const schema = { openAPIV3Schema: object({ spec: object({}) }) };
+  const crd = named('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'apps.example.org', {
+    spec: {
+      group: 'example.org',
+      scope: 'Namespaced',
+      names: { kind: 'App', plural: 'apps' },
+      versions: [{ name: 'v1', served: true, storage: true, schema }],
+    },
+  });
+  const { findings, checked } = await check([...api('', { size: text }), crd, xr({ size: 'a' })]);
+  expect(findings.filter(({ level }) => level === 'error')).toEqual([]);
+  expect(checked.xrs).toBeGreaterThan(0);
+});
+
+describe('a composition is rendered', () => {
+  const isRendered = async (files) => {
+    const { findings } = await check(folderOf(files));
+    expect(findings.filter(({ id }) => /not-rendered|render-fails/.test(id))).toEqual([]);
+  };
+  const patching = (resources) =>
+    composition('', { more: { pipeline: [step('patch-and-transform', 'pt', { resources })] } });
+
+  test('in a folder of copies that lacks its XRD', async () => {
+    await isRendered({ 'live/api.yaml': api(''), 'saved/composition.yaml': [composition('# older')] });
+  });
+
+  test("in v1's resources mode, with a field that the API server dropped", async () => {
+    const { spec, ...rest } = composition('');
+    const resources = [{ name: 'a', base: configMap(), dependsOn: 'b' }];
+    await isRendered({ 'a.yaml': [xrd(), { ...rest, spec: { compositeTypeRef: spec.compositeTypeRef, resources } }] });
+  });
+
+  test('where a patch takes a part of a status by a pattern', async () => {
+    const patch = {
+      type: 'ToCompositeFieldPath',
+      fromFieldPath: 'status.atProvider.roleArn',
+      toFieldPath: 'status.account',
+      policy: { fromFieldPath: 'Required' },
+      transforms: [
+        { type: 'string', string: { type: 'Regexp', regexp: { match: 'arn:aws:iam::(\\d+):.*', group: 1 } } },
+      ],
+    };
+    const base = { apiVersion: 'eks.aws.m.upbound.io/v1beta1', kind: 'Cluster', spec: { forProvider: {} } };
+    await isRendered({
+      'a.yaml': [xrd({}, { status: { account: text } }), patching([{ name: 'a', base, patches: [patch] }])],
+    });
+  });
+
+  test('where a required field must match one of several patterns', async () => {
+    const definition: any = xrd({ place: { ...text, oneOf: [{ pattern: '^NEU$' }, { pattern: '^WEU$' }] } });
+    Object.assign(definition.spec.versions[0].schema.openAPIV3Schema, { required: ['spec'] }).properties.spec.required =
+      ['place'];
+    await isRendered({ 'a.yaml': [definition, composition('')] });
+  });
+});
+
+test("a project's own function is not taken for function-kcl because of its name", async () => {
+  const pipeline = [{ step: 'a', functionRef: { name: 'acme-platformcompose-bucket-kcl' } }];
+  const { findings } = await check([xrd(), composition('', { more: { pipeline } }), xr()]);
+  expect(findings.filter(({ level }) => level === 'error')).toEqual([]);
+  expect(findings).toContainEqual(expect.objectContaining({ message: expect.stringContaining('not built into') }));
+});
+
+test('a key that only a made-up item repeats is a warning', async () => {
+  const loop = `{{ range .observed.composite.resource.spec.users }}\n${doc('{{ . }}', configMap())}{{ end }}\n`;
+  const files = {
+    'a.yaml': api(loop + doc('users', named('v1', 'Secret', 'a')), { users: { type: 'array', items: text } }),
+  };
+  expect((await found('duplicate-key', files)).map(({ level }) => level)).toEqual(['warning']);
+});
+
+test("the provider of an example says nothing of the real one's flags", async () => {
+  const watched = named('kubernetes.m.crossplane.io/v1alpha1', 'Object', 'a', { spec: { watch: true } });
+  const files = (folder) => ({
+    'a.yaml': [...api(''), watched],
+    [`${folder}/a.yaml`]: [pkg('Provider', 'provider-kubernetes')],
+  });
+  expect(await found('watch-without-flag', files('test'))).toMatchObject([{ level: 'unchecked' }]);
+  expect(await found('watch-without-flag', files('install'))).toMatchObject([{ level: 'error' }]);
+});
+
+describe('the simulator', () => {
+  const files = {
+    'api.yaml': api(doc('a', configMap())),
+    'bad-xr.yaml': [xr({ size: 'a' }, 'bad')],
+    'broken.yaml': 'apiVersion: v1\nkind: Secret\n bad: [\n',
+    'xr.yaml': [xr()],
+  };
+
+  test("at a repository's root leaves out what a cluster would refuse, and warns of each", async () => {
+    const warn = jest.spyOn(console, 'warn').mockImplementation(() => undefined);
+    const sim = new Simulator(folderOf({ ...files, 'README.md': '' }));
+    await sim.settle({ healthy: true });
+    expect(sim.xrs.map(({ ready }) => ready)).toEqual([true]);
+    expect(warn.mock.calls).toEqual([
+      [expect.stringMatching(/broken.yaml:3: this is not valid[^]*bad-xr.yaml.*refused/)],
+    ]);
+  });
+
+  test('in any other folder stops at it', () => {
+    expect(() => new Simulator(folderOf(files))).toThrow('broken.yaml:3');
+  });
+
+  test('stops at an XR that a Kustomization lists, since that is certain to be applied', () => {
+    const listed = { ...files, 'README.md': '', 'kustomization.yaml': 'resources: [api.yaml, bad-xr.yaml]' };
+    expect(() => new Simulator(folderOf(listed))).toThrow(/bad-xr.yaml.*refused/);
+  });
+});
