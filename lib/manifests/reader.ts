@@ -300,6 +300,8 @@ export class Reader {
     const sources: LoadedManifest[] = [];
     for (const resource of resources) {
       const inner = this.kustomizationAt(resource);
+      // Its Kustomization is broken, which is reported.
+      if (!inner && this.goesOn && this.broken.has(kustomizationIn(this.tree, resource) ?? '')) continue;
       const listed = inner ? this.build(inner) : this.load({ path: resource, found: false });
       if (sources.length + listed.length > MAX_BUILT_OBJECTS) {
         throw new InputError(`${this.tree.nameOf(path)} gives more than ${MAX_BUILT_OBJECTS} objects. List fewer.`);

@@ -3,7 +3,7 @@ import { check } from '../../lib/checks';
 import { printReport } from '../../lib/checks/reports/check';
 import { Simulator } from '../../lib/testing';
 import { folderOf } from './folders';
-import { api, composition, configMap, doc, named, object, pkg, step, text, xr, xrd } from './manifests';
+import { api, composition, configMap, doc, flux, named, object, pkg, step, text, xr, xrd } from './manifests';
 
 const found = async (id, files) => (await check(folderOf(files))).findings.filter((one) => one.id === id);
 
@@ -20,6 +20,24 @@ describe('findings with one cause', () => {
     expect(printReport(result, 'text', '')).toMatch(/\n {2}Also at \S+app-11.yaml:\d+, .* and 2 more\.\n {2}Fix/);
     const { results } = JSON.parse(printReport(result, 'sarif', '')).runs[0];
     expect(results.find(({ ruleId }) => ruleId === 'xr-refused').relatedLocations).toHaveLength(12);
+  });
+
+  test('include all that one sync applies too early', async () => {
+    const all = [...api(''), xr(), xrd({}, { kind: 'Db' }), xr({}, 'orders', 'Db')];
+    expect(
+      await found('first-sync-fails', { 'flux.yaml': [flux('platform')], 'platform/all.yaml': all }),
+    ).toMatchObject([{ message: expect.stringContaining('The same holds for Db team/orders.') }]);
+  });
+
+  test('include a broken Kustomization and the one that lists its folder', async () => {
+    const files = {
+      'api.yaml': api(''),
+      'kustomization.yaml': 'resources: [api.yaml, a]',
+      'a/kustomization.yaml': 'resources: 1',
+    };
+    expect(await found('manifest-invalid', files)).toMatchObject([
+      { message: expect.stringContaining('list of paths') },
+    ]);
   });
 
   test('do not include two files that are broken in the same way', async () => {

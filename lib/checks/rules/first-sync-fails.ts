@@ -1,9 +1,10 @@
 import { groupOf } from '../../kubernetes/manifest';
 import type { LoadedManifest } from '../../manifests/origin';
-import { syncOf, syncsOf } from '../delivery';
-import { at } from '../fields';
+import { type Sync, syncOf, syncsOf } from '../delivery';
+import { at, groupBy } from '../fields';
+import { originOf } from '../finding';
 import { nameOf } from '../inventory';
-import type { StaticRule } from '../rule';
+import { sameHoldsFor, type StaticRule } from '../rule';
 
 export const firstSyncFails: StaticRule = {
   id: 'first-sync-fails',
@@ -31,16 +32,24 @@ export const firstSyncFails: StaticRule = {
         }),
     ];
     // The providers of one family have the same users.
-    const reported = new Set<LoadedManifest>();
+    const early = new Map<LoadedManifest, { sync: Sync; maker: LoadedManifest }>();
     for (const { source: maker, users } of makers) {
       const sync = syncOf(syncs, maker);
       const skips = (value: unknown) =>
         sync?.tool === 'Argo CD' && JSON.stringify(value ?? '').includes('SkipDryRunOnMissingResource=true');
       if (!sync || skips(at(sync.source.manifest, 'spec.syncPolicy'))) continue;
       const source = users.find((user) => syncOf(syncs, user) === sync && !skips(user.manifest.metadata?.annotations));
-      if (!source || reported.has(source)) continue;
-      reported.add(source);
-      const message = `${sync.tool} applies it together with ${maker.manifest.kind} ${nameOf(maker)}, so its kind does not exist at the first dry run.`;
+      if (source && !early.has(source)) early.set(source, { sync, maker });
+    }
+    // One sync that needs dividing is one mistake.
+    for (const [first, ...others] of groupBy([...early], ([, { sync }]) => syncs.indexOf(sync)).values()) {
+      if (!first) continue;
+      const [source, { sync, maker }] = first;
+      const more = sameHoldsFor(
+        others.map(([one]) => originOf(one).resource),
+        3,
+      );
+      const message = `${sync.tool} applies it together with ${maker.manifest.kind} ${nameOf(maker)}, so its kind does not exist at the first dry run.${more}`;
       yield { at: { source, path: ['kind'] }, message };
     }
   },
