@@ -131,7 +131,7 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
     checked.xrs += runs.filter(({ outcome }) => outcome !== 'not simulated').length;
   }
   const failing = LEVELS.slice(0, LEVELS.indexOf(options.failOn ?? 'warning') + 1);
-  const findings = foldFindings(sortFindings(ledger.findings));
+  const findings = foldFindings(sortFindings(ledger.findings), RULES);
   const ok = !findings.some(({ level }) => failing.includes(level));
   return {
     ok,

@@ -27,7 +27,7 @@ export interface Finding {
   /** What to do about it. */
   readonly fix: string;
   readonly origin: FindingOrigin;
-  /** The other places that have the very same finding. Absent if there are none. */
+  /** The other places where the same cause shows. Absent if there are none. */
   readonly alsoAt?: readonly FindingOrigin[];
 }
 

@@ -46,6 +46,8 @@ interface RuleText {
   /** What Crossplane does in that case. */
   readonly because: string;
   readonly fix: string;
+  /** Whether all that it finds in one manifest has one cause, and so is shown once. */
+  readonly hasOneCause?: true;
 }
 
 /** A rule that reads what is there. */

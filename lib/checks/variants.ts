@@ -7,7 +7,7 @@ import { isExample } from './references';
 
 const STEP = /(^|[-_.])(v|lab|step|module|part|chapter|day|exercise|demo|task|scenario|lesson)[-_]?\d/i;
 const SET_ASIDE =
-  /(^|[-_.])(old|backup|bkp|bak|deprecated|archived?|drafts?|wip|tmp|experiments?|solutions?)($|[-_.])/i;
+  /(^|[-_.])(old|backup|bkp|bak|deprecated|archived?|drafts?|wip|tmp|experiments?|solutions?|disabled|skeleton|scaffold)($|[-_.])|[-_]template$/i;
 
 function placeOf({ surroundings: { reader } }: Inventory, source: LoadedManifest): string[] {
   const path = source.kustomized?.by[0] ?? reader?.pathOf(source);

@@ -33,6 +33,7 @@ describe('files that may never be applied together', () => {
     ['aws/store.yaml', 'gcp/store.yaml', 'warning'],
     ['lab1/store.yaml', 'lab2/store.yaml', 'unchecked'],
     ['apis/store.yaml', 'backup/store.yaml', 'unchecked'],
+    ['apis/store.yaml', 'api-template/store.yaml', 'unchecked'],
   ])('one composition in %s and %s is %s', async (a, b, level) => {
     const files = { 'xrd.yaml': [xrd()], [a]: [composition('')], [b]: [composition('# other')] };
     expect(await levels('defined-twice', files)).toEqual([level]);

@@ -22,6 +22,13 @@ describe('findings with one cause', () => {
     expect(results.find(({ ruleId }) => ruleId === 'xr-refused').relatedLocations).toHaveLength(12);
   });
 
+  test('include all that one composition puts in another namespace', async () => {
+    const template = ['a', 'b'].map((name) => doc(name, configMap({}, { name, namespace: 'other' }))).join('');
+    expect(await found('foreign-namespace', { 'api.yaml': api(template) })).toMatchObject([
+      { message: expect.stringContaining('"a"'), alsoAt: [{ resource: 'Composition app' }] },
+    ]);
+  });
+
   test('include all that one sync applies too early', async () => {
     const all = [...api(''), xr(), xrd({}, { kind: 'Db' }), xr({}, 'orders', 'Db')];
     expect(

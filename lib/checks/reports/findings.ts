@@ -2,6 +2,7 @@ import { listed } from '../../kubernetes/listed';
 import { sortBy } from '../../kubernetes/values';
 import { groupBy } from '../fields';
 import type { Finding, FindingLevel, FindingOrigin } from '../finding';
+import type { Rule } from '../rule';
 import { markdownText, printable } from './text';
 
 const LEVEL_NAMES: Readonly<Record<FindingLevel, readonly [one: string, many: string]>> = {
@@ -23,12 +24,15 @@ export function sortFindings<T extends Finding>(findings: readonly T[]): T[] {
   );
 }
 
-/** Makes one finding of those that differ only in their place, since they have one cause. */
-export function foldFindings(findings: readonly Finding[]): Finding[] {
-  // Files that cannot be read, and compositions that cannot be rendered, are each a gap of their own.
-  const standsAlone = ({ id, origin }: Finding) => id === 'not-rendered' || origin.resource.startsWith('File ');
-  const causeOf = (one: Finding) =>
-    JSON.stringify([one.id, one.level, one.message, one.fix, standsAlone(one) && one.origin]);
+/** Makes one finding of those that have one cause. Most of them differ only in their place. */
+export function foldFindings(findings: readonly Finding[], rules: readonly Rule[]): Finding[] {
+  const onceEach = new Set(rules.filter(({ hasOneCause }) => hasOneCause).map(({ id }) => id));
+  const causeOf = ({ id, level, message, fix, origin }: Finding) => {
+    if (onceEach.has(id)) return JSON.stringify([id, level, origin.file, origin.resource]);
+    // Files that cannot be read, and compositions that cannot be rendered, are each a gap of their own.
+    const standsAlone = id === 'not-rendered' || origin.resource.startsWith('File ');
+    return JSON.stringify([id, level, message, fix, standsAlone && origin]);
+  };
   return [...groupBy(findings, causeOf).values()].flatMap(([first, ...others]) =>
     first && others.length > 0 ? { ...first, alsoAt: others.map(({ origin }) => origin) } : (first ?? []),
   );

@@ -6,6 +6,7 @@ export const clusterScopedUnderNamespaced: StaticRule = {
   finds: 'A cluster-scoped kind composed by a namespaced XR.',
   because: 'The Composition is accepted, and every pass then fails.',
   fix: "Use the kind's namespaced form, send it in a provider-kubernetes Object, or give the XRD scope Cluster.",
+  hasOneCause: true,
 
   *check({ resources, inventory }) {
     for (const resource of resources) {

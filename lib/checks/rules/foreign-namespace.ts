@@ -9,6 +9,7 @@ export const foreignNamespace: StaticRule = {
   finds: 'A namespaced XR that composes into another namespace.',
   because: "Crossplane puts the resource in the XR's own namespace instead, and says so only in an event.",
   fix: 'Leave the namespace out, send the resource in a provider-kubernetes Object, or give the XRD scope Cluster.',
+  hasOneCause: true,
 
   *check({ resources }) {
     for (const resource of resources) {

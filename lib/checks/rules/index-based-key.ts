@@ -15,6 +15,7 @@ export const indexBasedKey: Rule = {
     'Reordering the list, or removing an item from it, makes each later resource take over the values of another, ' +
     'or be replaced.',
   fix: "Key each resource by its item's content, and not by its position.",
+  hasOneCause: true,
 
   async *check({ runs }) {
     const numbered = (run: Run) => run.resources.some(({ key = '' }) => /(^|\D)[01](\D|$)/.test(key));
