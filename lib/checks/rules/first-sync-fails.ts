@@ -42,7 +42,7 @@ export const firstSyncFails: StaticRule = {
       if (source && !early.has(source)) early.set(source, { sync, maker });
     }
     // One sync that needs dividing is one mistake.
-    for (const [first, ...others] of groupBy([...early], ([, { sync }]) => syncs.indexOf(sync)).values()) {
+    for (const [first, ...others] of groupBy([...early], ([, { sync }]) => String(syncs.indexOf(sync))).values()) {
       if (!first) continue;
       const [source, { sync, maker }] = first;
       const more = sameHoldsFor(
