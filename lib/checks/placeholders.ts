@@ -7,7 +7,7 @@ import type { Run } from './runs';
 
 /** What marks a placeholder beyond doubt, such as `${REGION}`, `<name>` or `REPLACE_ME`. */
 const MARKS =
-  /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|^[xX]{4,}=*$|\{\{|<%|<(?!no value>|nil>)\w[\w -]*>|__[A-Z]\w*__|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]/;
+  /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|^[xX]{4,}=*$|\{\{|<%|<(?!no value>|nil>)\w[\w -]*>|__[A-Z]\w*__|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]|PLACEHOLDER/;
 
 /** What hints at one, such as `CLUSTER_NAME`. Real values look like these too. */
 const HINTS =
@@ -18,10 +18,13 @@ export function isPlaceholder(value: unknown): boolean {
   return typeof value === 'string' && MARKS.test(value);
 }
 
-/** A value that is refused may be words for its reader. That is not so among an enum's values. */
+/** A value that is refused may be words for its reader. Among an enum's values, only the field's own name is. */
 export function doubtAboutValues(manifest: Manifest, problems: readonly FieldProblem[]): string | undefined {
-  const isUnfilled = ({ path, message }: FieldProblem) =>
-    message.startsWith('Invalid value') && HINTS.test(textAt(manifest, segments(path)) ?? '');
+  const isUnfilled = ({ path, message }: FieldProblem) => {
+    const value = textAt(manifest, segments(path)) ?? '';
+    const isOwnName = value === String(segments(path).at(-1)).toUpperCase();
+    return isOwnName || (message.startsWith('Invalid value') && HINTS.test(value));
+  };
   return problems.every(isUnfilled) ? 'The value may be a placeholder.' : undefined;
 }
 

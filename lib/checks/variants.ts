@@ -48,9 +48,18 @@ export function isNamedAfter({ origin }: LoadedManifest, other: LoadedManifest):
   return own.dir === theirs.dir && own.name !== theirs.name && own.name.startsWith(theirs.name);
 }
 
+/** Whether a file that no Kustomization lists, or its folder, is named as a patch. */
+export function isNamedAsPatch({ origin, kustomized }: LoadedManifest): boolean {
+  return !kustomized && /\bpatch(es)?\b[^/]*(\/[^/]+)?$/.test(origin.file ?? '');
+}
+
 /** Whether the repository gives a sign that no cluster gets both. */
 export function areAlternatives(inventory: Inventory, a: LoadedManifest, b: LoadedManifest): boolean {
   if (areAppliedTogether(inventory, a, b)) return false;
   const isOnlyOneApplied = (applierOf(inventory, a) === undefined) !== (applierOf(inventory, b) === undefined);
-  return isOnlyOneApplied || isExample(inventory, a) || isExample(inventory, b) || areSteps(inventory, a, b);
+  return (
+    isOnlyOneApplied ||
+    [a, b].some((one) => isExample(inventory, one) || isNamedAsPatch(one)) ||
+    areSteps(inventory, a, b)
+  );
 }

@@ -86,12 +86,17 @@ export function rawText(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes).replaceAll('\0', '');
 }
 
-/** The delimiters of Go, Jinja and ERB, and the pairs that are chosen in their place. */
-const DELIMITER = /^[^#\n'"]*(\{\{|\{%|<%|<<[^:\n].*>>|\[\[[-\s]*[.$a-z].*\]\])/m;
+const BRACES = /^[^#\n'"]*\{\{/m;
+/** Jinja's and ERB's delimiters, the pairs that are chosen in place of braces, and a line for the reader to fill in. */
+const OTHER_DELIMITER = /^[^#\n'"]*(\{%|<%|<<[^:\n].*>>|\[\[[-\s]*[.$a-z].*\]\])|^ *<\w+( \w+)+> *\r?$/m;
 const YTT_CODE = /^\s*#@( |data\/|overlay\/|schema\/)|[:-] +#@ /m;
 
 /** @internal */
-export const isTemplate = (text: string): boolean => DELIMITER.test(text.replace(BLOCK_TEXT, ''));
+export function isTemplate(text: string): boolean {
+  const yaml = text.replace(BLOCK_TEXT, '');
+  // A Composition has a template inside it, so braces say nothing there.
+  return OTHER_DELIMITER.test(yaml) || (!DEFINITION.test(text) && BRACES.test(yaml));
+}
 
 /** ytt's code is in comments, so its templates are valid YAML. */
 const isYttTemplate = (text: string): boolean => text.includes('#@') && YTT_CODE.test(text.replace(BLOCK_TEXT, ''));
@@ -102,10 +107,8 @@ const isYttTemplate = (text: string): boolean => text.includes('#@') && YTT_CODE
  * @internal
  */
 export function isBrokenManifest(text: string): boolean {
-  // A Composition has a template inside it, so braces say nothing there.
-  if (DEFINITION.test(text)) return true;
   const has = (key: string) => new RegExp(`(^\\W{0,4}|[{,]\\s*"?)${key}["']?\\s*:`, 'im').test(text);
-  return !isTemplate(text) && ['apiVersion', 'kind', 'metadata'].filter(has).length > 1;
+  return !isTemplate(text) && ['apiVersion', 'kind', 'metadata'].filter(has).length > (DEFINITION.test(text) ? 0 : 1);
 }
 
 const REASONS = { excluded: 'as excluded', test: 'as parts of tests', 'not-a-manifest': 'as not being manifests' };

@@ -225,13 +225,32 @@ test("another tool's files may repeat a name", async () => {
   );
 });
 
+const pod = { metadata: { labels: { a: 'b' } }, spec: { containers: [{ name: 'a', image: 'a:1' }] } };
+
 test.each([
-  ['web-patch.yaml', 'unchecked'],
-  ['patches/web.yaml', 'unchecked'],
-  ['dispatcher.yaml', 'error'],
-])('a part of a Deployment in %s is %s', async (file, level) => {
-  const part = named('apps/v1', 'Deployment', 'web', { spec: { replicas: 2 } });
+  ['web-patch.yaml', { template: pod }, 'unchecked'],
+  ['patches/web.yaml', { template: pod }, 'unchecked'],
+  ['dispatcher.yaml', { template: pod }, 'error'],
+  ['web.yaml', { replicas: 2 }, 'unchecked'],
+])('a Deployment with no selector in %s is a patch or a mistake (%#)', async (file, spec, level) => {
+  const part = named('apps/v1', 'Deployment', 'web', { spec });
   expect(await levels('manifest-invalid', { [file]: [part] })).toEqual([level]);
+});
+
+test('two patches may be for one object', async () => {
+  const part = (replicas) => [named('apps/v1', 'Deployment', 'web', { spec: { replicas } })];
+  expect(await levels('defined-twice', { 'patches/a.yaml': part(1), 'patches/b.yaml': part(2) })).toEqual([
+    'unchecked',
+  ]);
+});
+
+test.each([
+  ['SIZE', ['unchecked']],
+  ['SIZE_PLACEHOLDER', []],
+  ['HUGE', ['error']],
+])('%s, which an enum lacks, gives %j', async (size, expected) => {
+  const files = { 'a.yaml': [...api('', { size: { ...text, enum: ['small'] } }), xr({ size })] };
+  expect(await levels('xr-refused', files)).toEqual(expected);
 });
 
 test.each([
@@ -248,12 +267,13 @@ test.each([
 });
 
 test.each([
-  ['function-conditional-patch-and-transform', 'unchecked'],
-  ['function-patch-and-transform', 'error'],
+  ['function-conditional-patch-and-transform:v0.4.0', 'unchecked'],
+  ['function-patch-and-transform:v0.1.4', 'warning'],
+  ['function-patch-and-transform:v0.10.8', 'error'],
 ])('a field that patch-and-transform lacks, in the input of %s, is %s', async (image, level) => {
   const resources = [{ name: 'a', condition: 'true', base: configMap() }];
   const patching = composition('', { more: { pipeline: [step('patch-and-transform', 'pt', { resources })] } });
-  const installed = pkg('Function', 'function-patch-and-transform', `example.org/a/${image}:v0.4.0`);
+  const installed = pkg('Function', 'function-patch-and-transform', `example.org/a/${image}`);
   expect(await levels('function-input-invalid', { 'a.yaml': [patching, installed] })).toEqual([level]);
 });
 

@@ -32,6 +32,11 @@ test.each([
     'a ytt template',
     { 'a.yaml': `#@ load("@ytt:data", "data")\n---\n${map('a')}`, 'b.yaml': `${map('b')}data: #@ data.values.all\n` },
   ],
+  [
+    'a Composition with delimiters other than braces',
+    { 'a.yaml': `${fragment}spec:\n  a: b\n  << if .a ->>\n  - c: [\n` },
+  ],
+  ['a file with a line to fill in', { 'a.yaml': `${map('a')}data:\n  a: b\n  <more settings here>\nc: d\n` }],
   ['a file with a kind and a version', { 'role.yaml': 'kind: role\nversion: v7\nmetadata: { name: a }\n' }],
   ["another tool's file", { 'a.json': '{\n // A comment.\n "apiVersion": 1,\n}', 'b.yaml': Buffer.from([0xff, 0xfe]) }],
 ])('%s is passed over', (_, files) => {

@@ -128,6 +128,13 @@ test("a project's own function is not taken for function-kcl because of its name
   expect(findings).toContainEqual(expect.objectContaining({ message: expect.stringContaining('not built into') }));
 });
 
+test('an XR that pins a revision of its own cluster is not blamed for that', async () => {
+  const crossplane = { compositionUpdatePolicy: 'Manual', compositionRevisionRef: { name: 'app-ba6e116' } };
+  const { findings } = await check([...api(''), xr({ crossplane })]);
+  expect(findings.filter(({ level }) => level === 'error')).toEqual([]);
+  expect(findings).toContainEqual(expect.objectContaining({ message: expect.stringContaining('pins a revision') }));
+});
+
 test('a key that only a made-up item repeats is a warning', async () => {
   const loop = `{{ range .observed.composite.resource.spec.users }}\n${doc('{{ . }}', configMap())}{{ end }}\n`;
   const files = {

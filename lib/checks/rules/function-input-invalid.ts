@@ -33,7 +33,6 @@ export const functionInputInvalid: StaticRule = {
         const image = inventory.widest.packages.find((one) => one.name === functionName);
         const installed = /:(v\d[^@]*)/.exec(image?.reference ?? '')?.[1];
         const isFork = image !== undefined && image.shortName !== runs;
-        const mayBeLater = installed === undefined || installed.localeCompare(version, 'en', { numeric: true }) > 0;
         // A patch may yet add what is missing. Or it has slipped into the pipeline, which is reported.
         const isElsewhere = source.kustomized?.unfinished === true || strayStepsOf(source.manifest).length > 0;
         const certain = problems.filter(({ incomplete }) => !(incomplete && isElsewhere));
@@ -45,7 +44,8 @@ export const functionInputInvalid: StaticRule = {
             others.map((one) => one.path),
             3,
           );
-          const isDoubtful = mayBeLater && problem.undeclared === 'unknown';
+          // A later release may know the field, and an earlier one may pass over it.
+          const isDoubtful = installed !== version && problem.undeclared === 'unknown';
           const reason = `${problem.path}: ${problem.message}`.replace(/[^?]$/, '$&.');
           yield doubted(
             {

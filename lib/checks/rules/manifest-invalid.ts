@@ -13,8 +13,7 @@ import { doubtAboutValues, isPlaceholder } from '../placeholders';
 import { may } from '../resources';
 import { listed, type Problem, type StaticRule } from '../rule';
 import type { Resource } from '../runs';
-
-const NAMED_AS_PATCH = /\bpatch(es)?\b[^/]*(\/[^/]+)?$/;
+import { isNamedAsPatch } from '../variants';
 
 /** Whether more is written into it before it is applied, or it is only a part of an object that exists. */
 function isUnfinished(resource: Resource): boolean {
@@ -30,6 +29,17 @@ function holds(resource: Resource, { path, message, structural, incomplete }: Ma
   // A later step may add to a base, and the values of a composed resource are judged as it is applied.
   if (resource.composition && (incomplete || resource.run)) return structural === true;
   return structural === true || !isUnfinished(resource);
+}
+
+/** A patch for kubectl has only what changes. Nobody leaves both the selector and the images out of a whole workload. */
+function mayBePatch(resource: Resource, problems: readonly ManifestProblem[]): boolean {
+  const { source } = resource.site();
+  if (resource.manifest !== source.manifest || source.kustomized || source.origin.file === undefined) return false;
+  const lacks = (field: RegExp) => problems.some(({ path }) => field.test(path));
+  return (
+    problems.every(({ message }) => message.startsWith('Required value')) &&
+    (isNamedAsPatch(source) || (lacks(/^spec\.selector$/) && lacks(/\.(template|containers|image)$/)))
+  );
 }
 
 /** text-changes-type reports these, with the fix. */
@@ -83,15 +93,20 @@ export const manifestInvalid: StaticRule = {
       if (!isNamed) problems.push({ path: 'metadata.name', message: 'Required value' });
       if (!problems[0]) continue;
       const reasons = listed(problems.map(({ path, message }) => `${path}: ${message}`));
+      const isDoubtful = problems.every(({ doubtful }) => doubtful);
       const problem: Problem = {
         at: resource.site(segments(problems[0].path)),
         message: `${label} would be refused: ${reasons}${reasons.endsWith('?') ? '' : '.'}`,
-        level: problems.every(({ doubtful }) => doubtful) ? 'warning' : 'error',
+        ...(isDoubtful && {
+          level: 'warning',
+          fix: 'Correct it, unless it is meant for another release, which may take it.',
+        }),
       };
-      const mayBePatch =
-        problems.every(({ message }) => message.startsWith('Required value')) &&
-        NAMED_AS_PATCH.test(problem.at.source.origin.file ?? '');
-      yield doubted(problem, doubtAboutValues(manifest, problems), mayBePatch && 'Its file may be a patch.');
+      yield doubted(
+        problem,
+        doubtAboutValues(manifest, problems),
+        mayBePatch(resource, problems) && 'It may be a patch.',
+      );
     }
   },
 };

@@ -27,6 +27,12 @@ export const renderFails: Rule = {
       const isOfInput = ({ id, source: one }: (typeof found)[number]) =>
         id === 'function-input-invalid' && one === composition.source;
       if (FAILURES.input.test(error) && found.some(isOfInput)) continue;
+      if (FAILURES.revision.test(error)) {
+        const message = `${run.label} was not rendered: it pins a revision, and only its cluster has those.`;
+        const fix = 'To check it against this Composition, check a copy without compositionRevisionRef.';
+        yield { run, at: { source: source ?? composition.source }, level: 'unchecked', message, fix };
+        continue;
+      }
       const step = composition.steps.find(({ name }) => error.includes(`pipeline step "${name}"`));
       const line = Number([...error.matchAll(/template: manifests:(\d+)/g)].at(-1)?.[1]);
       const site =
@@ -56,6 +62,7 @@ export const renderFails: Rule = {
         run,
         at: site,
         message,
+        ...(FAILURES.input.test(error) && { fix: 'Correct the field that the message names.' }),
         ...(isUnsure ? { level: 'unchecked', fix } : { level: source ? 'error' : 'warning' }),
       };
       yield shownBy(inventory, run, problem);

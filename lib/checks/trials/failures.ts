@@ -12,6 +12,7 @@ export const FAILURES = {
   parse: /cannot parse the provided templates/,
   input: /invalid function input|cannot get function input/i,
   undeclared: /field not declared in schema/,
+  revision: /cannot get CompositionRevision/,
   absentReference: /cannot get referenced resource/,
   assertion: /error calling fail: /,
   missingValue: /<no value>|<nil>|%!\w\(/,

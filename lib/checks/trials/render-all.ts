@@ -33,6 +33,13 @@ function obstacleTo(composition: CompositionEntry, functions: readonly string[])
     const message = `It was not rendered: step "${step.name}" cannot be run: ${lack.reason}`;
     return { at: { source, path: step.path }, message, fix: lack.fix };
   }
+  if (step?.functionName === '') {
+    return {
+      at: { source, path: step.path },
+      message: 'It was not rendered: a step names no function.',
+      fix: 'Give it a functionRef.',
+    };
+  }
   if (step) {
     const message = `It was not rendered: step "${step.name}" uses ${step.runs}, which is not built into the simulator.`;
     const fix = `Start the function with --insecure, and pass --function ${step.functionName}=HOST:PORT.`;

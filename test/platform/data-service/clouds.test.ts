@@ -179,6 +179,9 @@ describe('Azure', () => {
     [{ sizes: { large: { skuName: 'Standard_D2s_v3' } } }, 'platform/backing: in sizes.large, the skuName'],
     [{ sizes: { small: { storageMb: 50000 } } }, 'Use one of: 32768'],
     [{ sizes: { small: { highAvailability: true } } }, 'burstable'],
-    [{ expose: () => ({ region: 'eu' }) }, 'expose gave "region". Use any of: namePrefix'],
+    [
+      { expose: () => ({ region: 'eu' }) },
+      'expose gave "region", which this backing does not have. Use any of: namePrefix',
+    ],
   ])('%j is refused at synth', (props, message) => expect(() => azure(props)).toThrow(message));
 });
