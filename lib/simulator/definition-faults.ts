@@ -43,6 +43,11 @@ export function crdFault(crd: KubeObject): DefinitionFault | undefined {
 export function xrdFault(xrd: KubeObject): DefinitionFault | undefined {
   const fault = crdFault(xrd);
   if (fault) return fault;
+  const scope = valueAt(xrd, 'spec.scope') ?? 'Namespaced';
+  if (!['Namespaced', 'Cluster', 'LegacyCluster'].includes(scope as string)) {
+    const message = `spec.scope: Unsupported value: ${JSON.stringify(scope)}: supported values: "Namespaced", "Cluster"`;
+    return { path: 'spec.scope', message };
+  }
   const versions = listAt(xrd, 'spec.versions');
   const referenceable = versions.filter((version) => valueAt(version, 'referenceable') === true);
   if (referenceable.length !== 1 || valueAt(referenceable[0], 'served') !== true) {

@@ -171,6 +171,10 @@ describe('the simulator', () => {
     ]);
   });
 
+  test('refuses an XRD whose scope is misspelt', () => {
+    expect(() => new Simulator(xrd({}, { more: { scope: 'NAMESPACED' } }))).toThrow('spec.scope: Unsupported value');
+  });
+
   test('in any other folder stops at it', () => {
     expect(() => new Simulator(folderOf(files))).toThrow('broken.yaml:3');
   });
