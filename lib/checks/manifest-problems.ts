@@ -67,6 +67,8 @@ function bodyProblems(kinds: Kinds, manifest: Manifest): ManifestProblem[] {
 
 /** Whether an API server is known to get the kind. Other tools, such as Backstage, have files that look like manifests. */
 export function isApplied(kinds: Kinds, manifest: Manifest): boolean {
+  // A function's input has a CRD only to describe it.
+  if (groupOf(manifest.apiVersion).endsWith('.fn.crossplane.io')) return false;
   return (
     kinds.get(manifest) !== undefined ||
     isManagedResource(manifest) ||

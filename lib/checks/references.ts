@@ -1,7 +1,7 @@
 import type { LoadedManifest } from '../manifests/origin';
 import { coreInstallOf } from './core-install';
 import { at, textAt } from './fields';
-import type { Inventory } from './inventory';
+import type { Inventory, PackageEntry } from './inventory';
 
 /** Whether a name must be found among the inputs: they define others of its kind, or they install Crossplane. */
 export function mustDefine(inventory: Inventory, definesOthers: boolean): boolean {
@@ -28,10 +28,15 @@ export function isExample({ surroundings: { reader } }: Inventory, source: Loade
   return /(^|\/)_?(examples?|samples?|test|docs|archived?)\//.test(reader.placeOf(reader.pathOf(source) ?? ''));
 }
 
-/** Whether a Function only tells Crossplane's CLI to render with a program that is running. Its package is not read. */
-export function isForLocalRender({ manifest }: LoadedManifest): boolean {
+/** The packages that a cluster pulls. Other Functions only tell Crossplane's CLI which program or local image to render with. */
+export function pulledPackages(inventory: Inventory): PackageEntry[] {
   // The command was once called xrender.
-  return ['render', 'xrender'].some(
-    (tool) => textAt(manifest, ['metadata', 'annotations', `${tool}.crossplane.io/runtime`]) === 'Development',
+  const isRunning = ({ manifest }: LoadedManifest) =>
+    ['render', 'xrender'].some(
+      (tool) => textAt(manifest, ['metadata', 'annotations', `${tool}.crossplane.io/runtime`]) === 'Development',
+    );
+  return inventory.packages.filter(
+    ({ source, kind, reference }) =>
+      !isRunning(source) && !(kind === 'Function' && !reference.includes('/') && isExample(inventory, source)),
   );
 }

@@ -20,12 +20,16 @@ function unreadTexts(reader: Reader): ReadonlyMap<string, string> {
 }
 
 /** Names a file, not read as a manifest, which may make what the manifests lack. */
-export function doubtFromUnread({ surroundings: { reader } }: Inventory, makes: (text: string) => boolean) {
+export function doubtFromUnread(
+  { surroundings: { reader } }: Inventory,
+  makes: (text: string) => boolean,
+  subject = 'It',
+) {
   if (!reader) return undefined;
   const texts = known.get(reader) ?? unreadTexts(reader);
   known.set(reader, texts);
   const [file] = [...texts].find(([, text]) => makes(text)) ?? [];
-  return file === undefined ? undefined : `It may come from ${file}, which was not read as a manifest.`;
+  return file === undefined ? undefined : `${subject} may come from ${file}, which was not read as a manifest.`;
 }
 
 /** Tells whether a text has a document of a kind, with some words in it or with a name that is filled in later. */

@@ -1,5 +1,6 @@
 // A repository holds more than any one cluster gets. These tell which of its files are applied together.
 import { parse } from 'node:path';
+import { isRepository } from '../manifests/file-tree';
 import type { LoadedManifest } from '../manifests/origin';
 import { syncOf, syncsOf } from './delivery';
 import type { Inventory } from './inventory';
@@ -62,4 +63,12 @@ export function areAlternatives(inventory: Inventory, a: LoadedManifest, b: Load
     [a, b].some((one) => isExample(inventory, one) || isNamedAsPatch(one)) ||
     areSteps(inventory, a, b)
   );
+}
+
+/** Whether two files are only known to share a repository. Files that a user names, or their folder, are for one cluster. */
+export function onlyShareRepository(inventory: Inventory, a: LoadedManifest, b: LoadedManifest): boolean {
+  const { reader } = inventory.surroundings;
+  const [root, other] = reader?.paths ?? [];
+  if (!reader || root === undefined || other !== undefined) return false;
+  return isRepository(reader.tree, root) && !areAppliedTogether(inventory, a, b);
 }

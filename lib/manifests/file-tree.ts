@@ -1,4 +1,5 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { decodeText, explainFileErrors, type InputFile, listFiles, readBytes } from './files';
 
 /** Files to read manifests from: those on the disk, or those of a commit. */
@@ -27,4 +28,9 @@ export const disk: FileTree = {
 
 export function textOf(tree: FileTree, path: string): string {
   return decodeText(tree.read(path), tree.nameOf(path));
+}
+
+/** Whether a folder is the root of a repository, or of an archive of one. That holds more than any one cluster gets. */
+export function isRepository(tree: FileTree, folder: string): boolean {
+  return ['.git', 'README.md'].some((name) => tree.typeOf(join(folder, name)) !== undefined);
 }

@@ -1,16 +1,9 @@
 // A repository holds more than any one cluster gets, so a fault in one corner must not stop the tests of another.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { groupOf } from '../kubernetes/manifest';
 import { disk } from '../manifests/file-tree';
-import { type LoadedManifest, type ManifestInput, readInput } from '../manifests/load';
+import { type LoadedManifest, readInput } from '../manifests/load';
 import type { ControlPlane } from '../simulator/control-plane';
 import { applicable } from './input';
-
-/** Whether an input is the root of a repository, or of an archive of one. */
-export function isRepository(input: ManifestInput): input is string {
-  return typeof input === 'string' && ['.git', 'README.md'].some((name) => existsSync(join(input, name)));
-}
 
 /** Applies what a cluster would accept, and warns of the rest. */
 export function applyRepository(plane: ControlPlane, root: string, exclude?: readonly string[]): void {

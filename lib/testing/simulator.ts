@@ -7,6 +7,7 @@ import {
   type TypeName,
 } from '../kubernetes/manifest';
 import { copy } from '../kubernetes/values';
+import { disk, isRepository } from '../manifests/file-tree';
 import { InputError } from '../manifests/input-error';
 import type { ManifestInput } from '../manifests/load';
 import { ControlPlane } from '../simulator/control-plane';
@@ -17,7 +18,7 @@ import { neverSettles } from './flapping';
 import { loadApplicable } from './input';
 import { requireKind } from './kind-argument';
 import type { SettleOptions, StepOptions } from './options';
-import { applyRepository, isRepository } from './repository';
+import { applyRepository } from './repository';
 import type { KindOf } from './resource';
 import { traceOf } from './trace';
 import { SimulatedXr } from './xr';
@@ -35,7 +36,7 @@ export class Simulator extends SimulatedCluster {
   constructor(input: ManifestInput, options: SimulatorOptions = {}) {
     const plane = new ControlPlane(options);
     super(plane, plane.server);
-    if (isRepository(input)) applyRepository(plane, input, options.exclude);
+    if (typeof input === 'string' && isRepository(disk, input)) applyRepository(plane, input, options.exclude);
     else plane.apply(plane.server, loadApplicable(input, { exclude: options.exclude }));
   }
 

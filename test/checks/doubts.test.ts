@@ -39,6 +39,17 @@ describe('files that may never be applied together', () => {
     expect(await levels('defined-twice', files)).toEqual([level]);
   });
 
+  test.each([
+    ['a repository', { 'README.md': '' }, 'unchecked'],
+    ['a repository that syncs them', { 'README.md': '', 'flux.yaml': [flux('apis')] }, 'error'],
+    ['a folder that is given', {}, 'error'],
+  ])('two files that only share %s', async (_, around, level) => {
+    const both = (name) => [composition(`# ${name}`), pkg('Provider', name, 'example.org/a/provider-sql:v1.0.0')];
+    const files = { ...around, 'xrd.yaml': [xrd()], 'apis/a.yaml': both('a'), 'apis/b.yaml': both('b') };
+    expect(await levels('defined-twice', files)).toEqual([level]);
+    expect(await levels('package-installed-twice', files)).toEqual([level]);
+  });
+
   test('a second XRD is a clash, unless its folder has a whole API of its own', async () => {
     const [a, b] = [xrd(), xrd({ size: text })];
     expect(await levels('defined-twice', { 'xrd.yaml': [a], 'xrd-copy.yaml': [b] })).toEqual(['error']);
@@ -110,6 +121,13 @@ describe('what a file that is not a manifest may make', () => {
   ])('is a note of %s (%#)', async (id, manifests, wanted, other) => {
     expect(await found(id, { 'a.yaml': manifests, 'up.sh': script(wanted) })).toMatchObject(note('come from up.sh'));
     expect(await levels(id, { 'a.yaml': manifests, 'up.sh': script(other) })).toEqual(['error']);
+  });
+
+  test('may be the package that uses a runtime config', async () => {
+    const files = { 'a.yaml': [{ ...runtimeConfig(), metadata: { name: 'debug' } }, templating] };
+    const guide = script(pkg('Provider', 'provider-sql', undefined, 'debug'));
+    expect(await found('runtime-config-unused', { ...files, 'guide.md': guide })).toMatchObject(note('from guide.md'));
+    expect(await levels('runtime-config-unused', files)).toEqual(['warning']);
   });
 
   test('may be a right', async () => {

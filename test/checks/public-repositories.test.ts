@@ -3,7 +3,7 @@ import { check } from '../../lib/checks';
 import { printReport } from '../../lib/checks/reports/check';
 import { Simulator } from '../../lib/testing';
 import { folderOf } from './folders';
-import { api, composition, configMap, doc, flux, named, object, pkg, step, text, xr, xrd } from './manifests';
+import { api, composition, configMap, doc, flux, named, object, pkg, step, text, wrap, xr, xrd } from './manifests';
 
 const found = async (id, files) => (await check(folderOf(files))).findings.filter((one) => one.id === id);
 
@@ -27,6 +27,14 @@ describe('findings with one cause', () => {
     expect(await found('foreign-namespace', { 'api.yaml': api(template) })).toMatchObject([
       { message: expect.stringContaining('"a"'), alsoAt: [{ resource: 'Composition app' }] },
     ]);
+  });
+
+  test('include a fault of a base that is met as it is written and as it is composed', async () => {
+    const base = wrap(configMap({}, { name: 'a', namespace: 'a' }), { readiness: { policy: 'DeriveFromObject' } });
+    const pipeline = [step('patch-and-transform', 'pt', { resources: [{ name: 'a', base }] })];
+    const files = { 'api.yaml': [xrd(), composition('', { more: { pipeline } }), xr()] };
+    const all = await found('object-impossible-readiness', files);
+    expect(all.map(({ level, alsoAt }) => [level, alsoAt])).toEqual([['error', undefined]]);
   });
 
   test('include all that one sync applies too early', async () => {
@@ -133,6 +141,18 @@ test('an XR that pins a revision of its own cluster is not blamed for that', asy
   const { findings } = await check([...api(''), xr({ crossplane })]);
   expect(findings.filter(({ level }) => level === 'error')).toEqual([]);
   expect(findings).toContainEqual(expect.objectContaining({ message: expect.stringContaining('pins a revision') }));
+});
+
+test("what is only for Crossplane's CLI is not judged as if a cluster got it", async () => {
+  const definition: any = xrd({}, { more: { claimNames: { kind: 'Claim', plural: 'claims' } } });
+  definition.apiVersion = 'apiextensions.crossplane.io/v1';
+  delete definition.spec.scope;
+  const fixture = { ...xr({ claimRef: { name: 'a', namespace: 'a' } }), metadata: { name: 'a' } };
+  const image = pkg('Function', 'function-mine', 'function-mine');
+  const input = named('pt.fn.crossplane.io/v1beta1', 'Resources', 'NOT A NAME');
+  const { findings } = await check(folderOf({ 'xrd.yaml': [definition], 'example/all.yaml': [fixture, image, input] }));
+  expect(findings.filter(({ level }) => level !== 'unchecked')).toEqual([]);
+  expect(await found('package-unqualified', { 'install/a.yaml': [image] })).toHaveLength(1);
 });
 
 test('a key that only a made-up item repeats is a warning', async () => {

@@ -1,7 +1,7 @@
 import { listed } from '../../kubernetes/listed';
 import { sortBy } from '../../kubernetes/values';
 import { groupBy } from '../fields';
-import type { Finding, FindingLevel, FindingOrigin } from '../finding';
+import { type Finding, type FindingLevel, type FindingOrigin, LEVELS } from '../finding';
 import type { Rule } from '../rule';
 import { markdownText, printable } from './text';
 
@@ -33,7 +33,11 @@ export function foldFindings(findings: readonly Finding[], rules: readonly Rule[
     const standsAlone = id === 'not-rendered' || origin.resource.startsWith('File ');
     return JSON.stringify([id, level, message, fix, standsAlone && origin]);
   };
-  return [...groupBy(findings, causeOf).values()].flatMap(([first, ...others]) =>
+  // A fault that is met both as it is written and as it is composed counts at the worse level.
+  const distinct = [
+    ...groupBy(findings, ({ id, message, origin }) => JSON.stringify([id, message, origin])).values(),
+  ].flatMap((same) => sortBy(same, ({ level }) => LEVELS.indexOf(level)).slice(0, 1));
+  return [...groupBy(distinct, causeOf).values()].flatMap(([first, ...others]) =>
     first && others.length > 0 ? { ...first, alsoAt: others.map(({ origin }) => origin) } : (first ?? []),
   );
 }

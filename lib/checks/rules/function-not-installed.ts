@@ -2,7 +2,8 @@ import { dependencyName } from '../../kubernetes/package-reference';
 import { sortBy } from '../../kubernetes/values';
 import { doubted } from '../doubts';
 import { listAt, textAt } from '../fields';
-import type { CompositionEntry } from '../inventory';
+import { type CompositionEntry, nameOf } from '../inventory';
+import { isPlaceholder } from '../placeholders';
 import { hasConfigurations, isExample, mustDefine } from '../references';
 import type { StaticRule } from '../rule';
 import { defining, doubtFromUnread } from '../unread-files';
@@ -29,7 +30,9 @@ export const functionNotInstalled: StaticRule = {
 
     const examplesLast = ({ source }: CompositionEntry) => String(isExample(inventory, source));
     for (const { source, steps } of sortBy(inventory.compositions, examplesLast)) {
-      const isShown = isExample(inventory, source) && !functions.some((one) => isExample(inventory, one.source));
+      const isShown =
+        isPlaceholder(nameOf(source)) ||
+        (isExample(inventory, source) && !functions.some((one) => isExample(inventory, one.source)));
       for (const { name, functionName, runs, path } of steps) {
         if (functionName === '' || installed.has(functionName) || scope.isElsewhere(functionName)) continue;
         // One missing function is one mistake.
@@ -44,7 +47,7 @@ export const functionNotInstalled: StaticRule = {
           yield doubted(
             { at: site, message, fix },
             doubtFromUnread(inventory, defining('Function', functionName)),
-            isShown && 'An example may be run with other Functions.',
+            isShown && 'An example or a template may be run with other Functions.',
           );
         }
       }

@@ -43,6 +43,8 @@ export const kindNotGranted: StaticRule = {
     for (const [resource] of groupBy(composed, ({ manifest }) => groupKind(manifest)).values()) {
       if (!resource || isHeld(inventory, resource.manifest) || inventory.xrdOf(resource.manifest)) continue;
       const { manifest } = resource;
+      // No right helps where the apiVersion lacks its version, which is reported.
+      if (!/^v\d|\//.test(manifest.apiVersion)) continue;
       // The RBAC manager grants claims with their XRs.
       if (inventory.kinds.get(manifest)?.claimed) continue;
       const missing = missingVerbs(inventory, grants, manifest, VERBS);

@@ -3,7 +3,7 @@ import { APART, doubted } from '../doubts';
 import { at, groupBy } from '../fields';
 import { isExample } from '../references';
 import type { StaticRule } from '../rule';
-import { areAlternatives, areAppliedTogether } from '../variants';
+import { areAlternatives, areAppliedTogether, onlyShareRepository } from '../variants';
 
 export const packageInstalledTwice: StaticRule = {
   id: 'package-installed-twice',
@@ -25,7 +25,9 @@ export const packageInstalledTwice: StaticRule = {
       const message = `${repository} is installed as both ${first.name} and ${twin.name}.`;
       const [a, b] = [first.source, twin.source];
       const isBeside =
-        dirname(a.origin.file ?? '') === dirname(b.origin.file ?? '') && !areAlternatives(inventory, a, b);
+        dirname(a.origin.file ?? '') === dirname(b.origin.file ?? '') &&
+        !areAlternatives(inventory, a, b) &&
+        !onlyShareRepository(inventory, a, b);
       const problem = { at: { source: b, path: ['spec', 'package'] }, message };
       yield doubted(problem, isBeside || areAppliedTogether(inventory, a, b) ? undefined : APART);
     }

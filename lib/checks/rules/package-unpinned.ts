@@ -1,6 +1,6 @@
 import { doubted } from '../doubts';
 import { isPlaceholder } from '../placeholders';
-import { isForLocalRender } from '../references';
+import { pulledPackages } from '../references';
 import type { StaticRule } from '../rule';
 
 export const packageUnpinned: StaticRule = {
@@ -13,7 +13,7 @@ export const packageUnpinned: StaticRule = {
   fix: 'Pin it to a release, such as v1.2.1, or to a digest.',
 
   *check({ inventory }) {
-    for (const { source, reference, repository } of inventory.packages.filter((one) => !isForLocalRender(one.source))) {
+    for (const { source, reference, repository } of pulledPackages(inventory)) {
       const version = reference.slice(repository.length + 1);
       if (
         reference === '' ||

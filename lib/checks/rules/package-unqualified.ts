@@ -1,5 +1,5 @@
 import { isPlaceholder } from '../placeholders';
-import { isForLocalRender } from '../references';
+import { pulledPackages } from '../references';
 import type { StaticRule } from '../rule';
 
 export const packageUnqualified: StaticRule = {
@@ -10,7 +10,7 @@ export const packageUnqualified: StaticRule = {
   fix: 'Write the whole reference, as in xpkg.crossplane.io/crossplane-contrib/function-auto-ready:v0.7.0.',
 
   *check({ inventory }) {
-    for (const { source, reference } of inventory.packages.filter((one) => !isForLocalRender(one.source))) {
+    for (const { source, reference } of pulledPackages(inventory)) {
       // A `$` or a brace is filled in on the way to the cluster.
       if (/^[^/]+\.[^/]+\/|[${]/.test(reference) || isPlaceholder(reference.split('/')[0])) continue;
       yield { at: { source, path: ['spec', 'package'] }, message: `The package "${reference}" names no registry.` };

@@ -1,6 +1,8 @@
+import { doubted } from '../doubts';
 import { textAt } from '../fields';
 import { nameOf } from '../inventory';
 import type { StaticRule } from '../rule';
+import { doubtFromUnread } from '../unread-files';
 
 export const runtimeConfigUnused: StaticRule = {
   id: 'runtime-config-unused',
@@ -21,10 +23,13 @@ export const runtimeConfigUnused: StaticRule = {
       ...byImage,
     ]);
     for (const source of inventory.runtimeConfigs.filter((one) => !used.has(nameOf(one)))) {
-      yield {
-        at: { source, path: ['metadata', 'name'] },
-        message: `No package refers to the runtime config ${nameOf(source)}, so it has no effect.`,
-      };
+      const name = nameOf(source);
+      const message = `No package refers to the runtime config ${name}, so it has no effect.`;
+      const refers = (text: string) => text.includes('runtimeConfigRef') && text.includes(name);
+      yield doubted(
+        { at: { source, path: ['metadata', 'name'] }, message },
+        doubtFromUnread(inventory, refers, 'A package that does'),
+      );
     }
   },
 };

@@ -87,7 +87,10 @@ export const xrRefused: Rule = {
           continue;
         }
         const { pruned, problems } = admit(schema, xr);
-        const certain = problems.filter(({ path }) => !isPlaceholder(valueAt(xr, path)));
+        // Crossplane writes a claimRef. One that is written by hand is there for a local render to read.
+        const certain = problems.filter(
+          ({ path }) => !isPlaceholder(valueAt(xr, path)) && !path.startsWith('spec.claimRef'),
+        );
         const faults = [...pruned.map((path) => ({ path, message: 'not declared in the XRD' })), ...certain];
         if (!faults[0]) continue;
         const message = `Its XRD does not admit it: ${listed(faults.map((one) => `${one.path}: ${one.message}`))}.`;
