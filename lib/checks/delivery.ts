@@ -60,3 +60,8 @@ export function helmChartOf(source: LoadedManifest): string | undefined {
   const chart = /^(.*)\/templates\//.exec(fileOf(source) ?? '')?.[1];
   return chart !== undefined && existsSync(`${chart}/Chart.yaml`) ? chart : undefined;
 }
+
+/** Whether a manifest is a chart's template as it is written. What Helm has printed has no lines. */
+export function awaitsHelm(source: LoadedManifest): boolean {
+  return source.origin.line !== undefined && helmChartOf(source) !== undefined;
+}

@@ -3,7 +3,7 @@ import { leavesOf } from '../kubernetes/field-path';
 import { groupOf } from '../kubernetes/manifest';
 import { helmChartOf } from './delivery';
 import { doubted } from './doubts';
-import { groupBy, textAt } from './fields';
+import { groupBy, mapAt, textAt } from './fields';
 import { isPlaceholder } from './placeholders';
 import { isExample, mustDefine } from './references';
 import { isPatched, writtenResources } from './resources';
@@ -64,9 +64,17 @@ export function* danglingProviderConfigs({ inventory, resources }: Scope): Gener
     if (reported.has(key)) continue;
     reported.add(key);
     const others = reachable.length > 0 ? ` They define ${listed(reachable)}.` : '';
+    // Only a whole providerConfigRef has a default.
+    const lacksKind =
+      usual === 'ClusterProviderConfig' && Object.keys(mapAt(manifest, 'spec.providerConfigRef')).join() === 'name';
     const problem: Problem = {
       at: resource.site(['spec', 'providerConfigRef']),
-      message: `${resource.label} uses the ${kind} ${namespace ? `${namespace}/` : ''}${name}, which the inputs do not define.${others}`,
+      message: lacksKind
+        ? `${resource.label} names the provider config ${name} without its kind, which is required.`
+        : `${resource.label} uses the ${kind} ${namespace ? `${namespace}/` : ''}${name}, which the inputs do not define.${others}`,
+      fix: lacksKind
+        ? 'Set providerConfigRef.kind to ProviderConfig or ClusterProviderConfig, and define that config.'
+        : undefined,
       // A provider's only configs may well be made by hand, beside their credentials. A real XR may name another.
       level: family.length > 0 && (!run || run.source) ? 'error' : 'warning',
     };

@@ -158,6 +158,7 @@ test.each([
   ['xpkg.upbound.io/upbound/provider-aws-s3:v1', ['warning']],
   ['example.org/team/platform:v9', ['unchecked']],
   ['<your-registry>/platform', []],
+  ['REGISTRY/platform:v1.0.0', []],
 ])('the package %s gives %j', async (reference, expected) => {
   const { findings } = await check(pkg('Provider', 'p', reference));
   expect(findings.map(({ level }) => level)).toEqual(expected);
@@ -209,6 +210,24 @@ describe('patch-and-transform', () => {
     expect(await errors([xrd(), patching(null, entry('a', configMap()), entry('b', configMap()))])).toEqual([
       'There is neither step nor functionRef in spec.pipeline[1], spec.pipeline[2].',
     ]);
+  });
+
+  test("may yet fill the XR's status, which a template prints", async () => {
+    const patch = { type: 'ToCompositeFieldPath', fromFieldPath: 'status.atProvider.url', toFieldPath: 'status.url' };
+    const base = { apiVersion: 'sqs.aws.m.upbound.io/v1beta1', kind: 'Queue', spec: { forProvider: {} } };
+    const before = [step('patch-and-transform', 'pt', { resources: [{ ...entry('queue', base), patches: [patch] }] })];
+    const template = doc('a', configMap({ url: '{{ .observed.composite.resource.status.url }}' }));
+    const files = (more) => ({ 'a.yaml': [xrd({}, { status: { url: text } }), composition(template, more), xr()] });
+    expect(await levels('missing-value-printed', files({ before }))).toEqual(['unchecked']);
+    expect(await levels('missing-value-printed', files({}))).toEqual(['error']);
+  });
+
+  test("in v1's resources mode is not blamed for the name in a base", async () => {
+    const { spec, ...rest } = composition('');
+    const resources = [entry('a', configMap({}, { name: 'Not A Name' }))];
+    const legacy = { ...rest, spec: { compositeTypeRef: spec.compositeTypeRef, resources } };
+    expect(await levels('manifest-invalid', { 'a.yaml': [legacy] })).toEqual([]);
+    expect(await levels('manifest-invalid', { 'a.yaml': [patching(resources)] })).toEqual(['error']);
   });
 
   test("in v1's resources mode says what fails only after its conversion", async () => {

@@ -155,6 +155,17 @@ test("what is only for Crossplane's CLI is not judged as if a cluster got it", a
   expect(await found('package-unqualified', { 'install/a.yaml': [image] })).toHaveLength(1);
 });
 
+test('a provider config that is named without its kind is not taken for a missing one', async () => {
+  const spec = { forProvider: {}, providerConfigRef: { name: 'aws' } };
+  const manifests = [
+    named('aws.m.upbound.io/v1beta1', 'ProviderConfig', 'aws'),
+    named('s3.aws.m.upbound.io/v1beta1', 'Bucket', 'a', { spec }),
+  ];
+  expect(await found('reference-unresolved', { 'a.yaml': manifests })).toMatchObject([
+    { level: 'error', message: expect.stringContaining('without its kind') },
+  ]);
+});
+
 test('a key that only a made-up item repeats is a warning', async () => {
   const loop = `{{ range .observed.composite.resource.spec.users }}\n${doc('{{ . }}', configMap())}{{ end }}\n`;
   const files = {

@@ -3,6 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { check, diff } from '../../lib/checks';
 import { loadManifests } from '../../lib/manifests/load';
+import { printYaml } from '../../lib/manifests/print';
+import { api } from '../checks/manifests';
 import { committed, scratchFolder } from '../manifests/scratch-folder';
 import { requirePrograms } from './servers/search-path';
 
@@ -105,6 +107,17 @@ describe('Helm', () => {
       changes: [{ fields: expect.arrayContaining([expect.objectContaining({ after: 'large' })]) }],
       notChecked: [{ id: 'not-checked:chart', blocking: true }],
     });
+  });
+
+  test("a function's template that a chart includes as a file is not taken for Helm's", async () => {
+    const files = {
+      'chart/Chart.yaml': chart['chart/Chart.yaml'],
+      'chart/files/api.yaml': printYaml(api('# {{ .observed.composite.resource.kind }}')),
+      'chart/templates/api.yaml': '{{ .Files.Get "files/api.yaml" }}',
+    };
+    const { findings, checked } = await check(scratchFolder(files), { exclude: ['files'] });
+    expect(checked.xrs).toBeGreaterThan(0);
+    expect(findings.map(({ id }) => id)).not.toContain('rewritten-in-delivery');
   });
 
   test('a chart that needs a value is left out, with what Helm said', async () => {

@@ -25,6 +25,9 @@ function isUnfinished(resource: Resource): boolean {
 
 function holds(resource: Resource, { path, message, structural, incomplete }: ManifestProblem): boolean {
   if (isPlaceholder(valueAt(resource.manifest, path)) || isPlaceholder(message)) return false;
+  // v1's resources mode never used the name in a base.
+  if (path === 'metadata.name' && !resource.carrier && resource.composition?.steps[0]?.path[1] === 'resources')
+    return false;
   if (resource.patched?.some((field) => path.startsWith(field))) return false;
   // A later step may add to a base, and the values of a composed resource are judged as it is applied.
   if (resource.composition && (incomplete || resource.run)) return structural === true;

@@ -1,5 +1,5 @@
 import { type FieldPath, leavesOf, printPath } from '../../kubernetes/field-path';
-import { shownBy } from '../doubts';
+import { doubted, shownBy } from '../doubts';
 import { textAt } from '../fields';
 import { listed, type Rule } from '../rule';
 import type { Run } from '../runs';
@@ -7,6 +7,14 @@ import { FAILURES } from '../trials/failures';
 
 function printedAtOnce({ first }: Run, key: string, path: FieldPath): boolean {
   return FAILURES.missingValue.test(textAt(first, ['resources', key, 'resource', ...path]) ?? '');
+}
+
+/** A patch copies what a real provider reports, and the simulator may not have made that up. */
+function readsPatchedStatus({ composition: { steps } }: Run): boolean {
+  return (
+    steps.some(({ template = '' }) => /(composite\.resource|\$xr)\.status\b/.test(template)) &&
+    steps.some(({ input }) => JSON.stringify(input).includes('"toFieldPath":"status.'))
+  );
 }
 
 export const missingValuePrinted: Rule = {
@@ -37,7 +45,11 @@ export const missingValuePrinted: Rule = {
         others.length > 0 ? ` It is also printed in ${listed(others.map((one) => one.resource.label))}.` : '';
       const message = `For ${run.label}, ${resource.label} has <no value> or <nil> in ${listed(paths.map(printPath), 3)}.${more}`;
       const level = run.source ? 'error' : 'warning';
-      yield shownBy(inventory, run, { run, at: resource.site(paths[0]), message, level });
+      const problem = shownBy(inventory, run, { run, at: resource.site(paths[0]), message, level });
+      yield doubted(
+        problem,
+        readsPatchedStatus(run) && "It may be there once a patch has copied it to the XR's status.",
+      );
     }
   },
 };

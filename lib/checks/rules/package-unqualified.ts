@@ -11,9 +11,10 @@ export const packageUnqualified: StaticRule = {
 
   *check({ inventory }) {
     for (const { source, reference } of pulledPackages(inventory)) {
-      // A `$` or a brace is filled in on the way to the cluster.
-      if (/^[^/]+\.[^/]+\/|[${]/.test(reference) || isPlaceholder(reference.split('/')[0])) continue;
-      yield { at: { source, path: ['spec', 'package'] }, message: `The package "${reference}" names no registry.` };
+      // A `$`, a brace or a word in capitals is filled in on the way to the cluster.
+      if (/^[^/]+\.[^/]+\/|[${]|^[A-Z_]+\//.test(reference) || isPlaceholder(reference.split('/')[0])) continue;
+      const message = reference === '' ? 'It names no package.' : `The package "${reference}" names no registry.`;
+      yield { at: { source, path: ['spec', 'package'] }, message };
     }
   },
 };

@@ -1,4 +1,4 @@
-import { helmChartOf, syncOf, syncsOf } from '../delivery';
+import { awaitsHelm, syncOf, syncsOf } from '../delivery';
 import { at } from '../fields';
 import { nameOf } from '../inventory';
 import { listed, type StaticRule } from '../rule';
@@ -23,7 +23,7 @@ export const rewrittenInDelivery: StaticRule = {
       const { source, steps } = composition;
       if (
         steps.some(({ template = '' }) => FOR_FUNCTION.test(template) && !ESCAPED.test(template)) &&
-        helmChartOf(source)
+        awaitsHelm(source)
       ) {
         const fix = 'Move the Composition out of templates/, and include it with .Files.Get.';
         yield {

@@ -1,7 +1,7 @@
 import { isMapping } from '../../kubernetes/values';
 import type { SimulatorOptions } from '../../simulator/options';
 import { NoSample } from '../../testing/scenarios/sample-xr';
-import { helmChartOf } from '../delivery';
+import { awaitsHelm } from '../delivery';
 import { groupBy } from '../fields';
 import type { CompositionEntry, Inventory } from '../inventory';
 import { isRecord } from '../resources';
@@ -48,9 +48,7 @@ function obstacleTo(composition: CompositionEntry, functions: readonly string[])
   if (steps.length === 0) {
     return { at, message: 'It was not rendered: it has no pipeline.', fix: 'Give it one.' };
   }
-  // What Helm has printed has no lines.
-  const isForHelm = source.origin.line !== undefined && JSON.stringify(source.manifest).includes('{{');
-  if (isForHelm && helmChartOf(source) !== undefined) {
+  if (awaitsHelm(source) && JSON.stringify(source.manifest).includes('{{')) {
     const message = 'It was not rendered: it is a template of a Helm chart.';
     return { at, message, fix: 'Check the output of `helm template`.' };
   }
