@@ -12,7 +12,7 @@ function printedAtOnce({ first }: Run, key: string, path: FieldPath): boolean {
 /** A patch copies what a real provider reports, and the simulator may not have made that up. */
 function readsPatchedStatus({ composition: { steps } }: Run): boolean {
   return (
-    steps.some(({ template = '' }) => /(composite\.resource|\$xr)\.status\b/.test(template)) &&
+    steps.some(({ template = '' }) => template.includes('.status')) &&
     steps.some(({ input }) => JSON.stringify(input).includes('"toFieldPath":"status.'))
   );
 }
