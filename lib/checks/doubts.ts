@@ -1,7 +1,7 @@
 // What keeps a finding from being certain. A finding in doubt is a note, and says what could not be known.
 import { groupKind, type TypeName } from '../kubernetes/manifest';
 import { equal } from '../kubernetes/values';
-import type { Inventory } from './inventory';
+import { type Inventory, isInResourcesMode } from './inventory';
 import type { Problem } from './rule';
 import type { Run } from './runs';
 import { areSteps } from './variants';
@@ -30,7 +30,7 @@ export function doubtAboutXrd(inventory: Inventory, type: TypeName): string | un
 export function shownBy(inventory: Inventory, { source, composition, xrd }: Run, problem: Problem): Problem {
   // v1's resources mode drops unknown fields, and keeps whole numbers whole. A pipeline does neither.
   const needsConversion =
-    composition.steps[0]?.path[1] === 'resources' && /typed patch object|float64=|Function input/.test(problem.message);
+    isInResourcesMode(composition) && /typed patch object|float64=|Function input/.test(problem.message);
   return doubted(
     needsConversion ? { ...problem, message: `Once it is converted to a pipeline: ${problem.message}` } : problem,
     source !== undefined &&

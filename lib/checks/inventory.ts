@@ -95,6 +95,9 @@ export function functionOfInput(apiVersion: string, installedAs?: string): strin
   return builtInFor(apiVersion, installedAs)?.name;
 }
 
+/** Whether a composition is in v1's resources mode, so that its steps only stand for that. */
+export const isInResourcesMode = ({ steps }: CompositionEntry): boolean => steps[0]?.path[1] === 'resources';
+
 export const nameOf = ({ manifest }: LoadedManifest): string => manifest.metadata?.name ?? '';
 
 /** The manifests of one control plane, indexed. Building it is linear, and loads neither the simulator nor CEL. */

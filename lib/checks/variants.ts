@@ -65,10 +65,8 @@ export function areAlternatives(inventory: Inventory, a: LoadedManifest, b: Load
   );
 }
 
-/** Whether two files are only known to share a repository. Files that a user names, or their folder, are for one cluster. */
-export function onlyShareRepository(inventory: Inventory, a: LoadedManifest, b: LoadedManifest): boolean {
-  const { reader } = inventory.surroundings;
+/** Whether a whole repository was read. Files that a user names, or their folder, are for one cluster. */
+export function isWholeRepository({ surroundings: { reader } }: Inventory): boolean {
   const [root, other] = reader?.paths ?? [];
-  if (!reader || root === undefined || other !== undefined) return false;
-  return isRepository(reader.tree, root) && !areAppliedTogether(inventory, a, b);
+  return reader !== undefined && root !== undefined && other === undefined && isRepository(reader.tree, root);
 }

@@ -1,6 +1,6 @@
 import { type Fields, isMapping } from '../kubernetes/values';
 import { prune } from '../schema/admission';
-import { inputSchemas } from './functions/input-problems';
+import { inputSchemas } from './functions/input-schemas';
 import type { Step } from './step';
 
 // Crossplane v1 filled in these defaults, and the functions do not.

@@ -43,7 +43,7 @@ export function foldFindings(findings: readonly Finding[], rules: readonly Rule[
 }
 
 /** The message, followed by the other places that it is about. */
-export function messageOf({ message, alsoAt = [] }: Finding): string {
+function messageOf({ message, alsoAt = [] }: Finding): string {
   return alsoAt.length > 0 ? `${message}\nAlso at ${listed(alsoAt.map(placeOf), 10)}.` : message;
 }
 

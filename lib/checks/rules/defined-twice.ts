@@ -12,7 +12,7 @@ import { isApplied } from '../manifest-problems';
 import { isPlaceholder } from '../placeholders';
 import { isRecord } from '../resources';
 import { listed, type StaticRule } from '../rule';
-import { areAlternatives, areAppliedTogether, isNamedAfter, onlyShareRepository } from '../variants';
+import { areAlternatives, areAppliedTogether, isNamedAfter, isWholeRepository } from '../variants';
 
 const agree = ({ source, other }: Clash) => equal(source.manifest, other.manifest);
 const folderOf = (one: LoadedManifest) => one.kustomized?.by[0] ?? dirname(one.origin.file ?? '');
@@ -52,7 +52,7 @@ function mayBeVariants(clash: Clash, inventory: Inventory): boolean {
   if (areAppliedTogether(inventory, source, other)) return false;
   const { name, namespace } = source.manifest.metadata ?? {};
   if ([name, namespace].some(isPlaceholder)) return true;
-  if (areAlternatives(inventory, source, other) || onlyShareRepository(inventory, source, other)) return true;
+  if (areAlternatives(inventory, source, other) || isWholeRepository(inventory)) return true;
   // Another tool's files, such as Backstage's, may never reach a cluster. With no XRDs here, they may be XRs.
   if (inventory.xrds.length > 0 && !isApplied(inventory.kinds, source.manifest)) return true;
   const kind = groupKind(source.manifest);

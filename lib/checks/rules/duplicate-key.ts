@@ -1,18 +1,16 @@
 import { NAME_ANNOTATION } from '../../go-template/engine/functions/crossplane';
-import { leavesOf } from '../../kubernetes/field-path';
 import { equal } from '../../kubernetes/values';
 import { at, groupBy, listAt, textAt } from '../fields';
 import type { Rule } from '../rule';
 import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';
-import { isOfMadeUpItem } from '../trials/failures';
+import { isOfMadeUpItem, textsInLists } from '../trials/failures';
 
 /** Whether two items of a sample's lists have the same text in a field. */
-function repeats({ xr }: Run): boolean {
-  const inLists = leavesOf(xr.spec).filter(
-    ([path, value]) => typeof value === 'string' && path.some((step) => typeof step === 'number'),
+function repeats(run: Run): boolean {
+  const ids = textsInLists(run).map(([path, text]) =>
+    JSON.stringify([path.filter((step) => typeof step === 'string'), text]),
   );
-  const ids = inLists.map(([path, value]) => JSON.stringify([path.filter((step) => typeof step === 'string'), value]));
   return new Set(ids).size < ids.length;
 }
 

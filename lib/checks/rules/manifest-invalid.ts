@@ -7,7 +7,7 @@ import type { LoadedManifest } from '../../manifests/origin';
 import { helmChartOf } from '../delivery';
 import { doubted } from '../doubts';
 import { groupBy, listAt, textAt } from '../fields';
-import type { Inventory } from '../inventory';
+import { type Inventory, isInResourcesMode } from '../inventory';
 import { isApplied, type ManifestProblem, manifestProblems } from '../manifest-problems';
 import { doubtAboutValues, isPlaceholder } from '../placeholders';
 import { may } from '../resources';
@@ -26,7 +26,7 @@ function isUnfinished(resource: Resource): boolean {
 function holds(resource: Resource, { path, message, structural, incomplete }: ManifestProblem): boolean {
   if (isPlaceholder(valueAt(resource.manifest, path)) || isPlaceholder(message)) return false;
   // v1's resources mode never used the name in a base.
-  if (path === 'metadata.name' && !resource.carrier && resource.composition?.steps[0]?.path[1] === 'resources')
+  if (path === 'metadata.name' && !resource.carrier && resource.composition && isInResourcesMode(resource.composition))
     return false;
   if (resource.patched?.some((field) => path.startsWith(field))) return false;
   // A later step may add to a base, and the values of a composed resource are judged as it is applied.

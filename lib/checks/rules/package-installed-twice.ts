@@ -3,7 +3,7 @@ import { APART, doubted } from '../doubts';
 import { at, groupBy } from '../fields';
 import { isExample } from '../references';
 import type { StaticRule } from '../rule';
-import { areAlternatives, areAppliedTogether, onlyShareRepository } from '../variants';
+import { areAlternatives, areAppliedTogether, isWholeRepository } from '../variants';
 
 export const packageInstalledTwice: StaticRule = {
   id: 'package-installed-twice',
@@ -27,7 +27,7 @@ export const packageInstalledTwice: StaticRule = {
       const isBeside =
         dirname(a.origin.file ?? '') === dirname(b.origin.file ?? '') &&
         !areAlternatives(inventory, a, b) &&
-        !onlyShareRepository(inventory, a, b);
+        !isWholeRepository(inventory);
       const problem = { at: { source: b, path: ['spec', 'package'] }, message };
       yield doubted(problem, isBeside || areAppliedTogether(inventory, a, b) ? undefined : APART);
     }

@@ -1,4 +1,4 @@
-import { leavesOf } from '../../kubernetes/field-path';
+import { type FieldPath, leavesOf } from '../../kubernetes/field-path';
 import { quotesSampleValue } from '../../testing/scenarios/sample-quotes';
 import type { Run } from '../runs';
 import { inputsAndCodeOf } from '../step-files';
@@ -22,10 +22,16 @@ export function quotesMadeUpValue({ xr, xrd, source }: Run, message: string): bo
   return !source && quotesSampleValue(xr, xrd.definition, message);
 }
 
+/** The texts in the lists of a run's XR, each with its path. */
+export function textsInLists({ xr }: Run): (readonly [FieldPath, string])[] {
+  return leavesOf(xr.spec).flatMap(([path, value]) =>
+    typeof value === 'string' && path.some((step) => typeof step === 'number') ? [[path, value] as const] : [],
+  );
+}
+
 /** Whether a key or a name is made of an item of a sample's list, so that other items would give another. */
-export function isOfMadeUpItem({ xr, source }: Run, name: string): boolean {
-  const items = source ? [] : leavesOf(xr.spec).filter(([path]) => path.some((step) => typeof step === 'number'));
-  return items.some(([, value]) => typeof value === 'string' && value !== '' && name.includes(value));
+export function isOfMadeUpItem(run: Run, name: string): boolean {
+  return !run.source && textsInLists(run).some(([, text]) => text !== '' && name.includes(text));
 }
 
 /** Without its CRD, a managed resource's id is made up as text, though a provider may report a number. */

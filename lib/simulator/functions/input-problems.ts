@@ -1,8 +1,8 @@
-import type * as Generated from '../../../imports/crossplane/inputs';
 import { type Fields, own } from '../../kubernetes/values';
 import { type DecodingProblem, decodingProblems } from '../../schema/decoding';
 import { Field, type FieldProblem } from '../../schema/field';
 import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
+import { inputSchemas } from './input-schemas';
 import { patchAndTransform } from './patch-and-transform/refusals';
 
 function goTemplating(input: Field): void {
@@ -59,10 +59,6 @@ function checkValues(schema: OpenApiSchema, field: Field): void {
     if (inner && (child.exists || schema.items)) checkValues(inner, child);
   }
 }
-
-/** The schemas of the pinned functions' inputs, by each function's usual name. */
-// eslint-disable-next-line @typescript-eslint/no-require-imports -- few commands need them
-export const inputSchemas = () => (require('../../../imports/crossplane/inputs') as typeof Generated).schemas;
 
 /**
  * Why a function would refuse its input, and the release whose schema says so.
