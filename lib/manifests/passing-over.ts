@@ -88,8 +88,8 @@ export function rawText(bytes: Uint8Array): string {
 
 const BRACES = /^[^#\n'"]*\{\{/m;
 /** Jinja's and ERB's delimiters, the pairs that are chosen in place of braces, and a line for the reader to fill in. */
-const OTHER_DELIMITER = /^[^#\n'"]*(\{%|<%|<<[^:\n].*>>|\[\[[-\s]*[.$a-z].*\]\])|^ *<\w+( \w+)+> *\r?$/m;
-const YTT_CODE = /^\s*#@( |data\/|overlay\/|schema\/)|[:-] +#@ /m;
+const OTHER_DELIMITER = /^[^#\n'"]*(\{%|<%|<<[^:\n].{0,200}>>|\[\[[- ]*[.$a-z].{0,200}\]\])|^ *<\w+( \w+)+> *\r?$/m;
+const YTT_CODE = /^[ \t]*#@( |data\/|overlay\/|schema\/)|[:-] +#@ /m;
 
 /** @internal */
 export function isTemplate(text: string): boolean {
