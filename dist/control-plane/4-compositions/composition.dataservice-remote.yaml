@@ -631,7 +631,7 @@ spec:
                 {{- range $item := $it.status.conditions }}
                   {{- if or (eq $item.reason "NewReplicaSetAvailable") (eq $item.reason "ProgressDeadlineExceeded") }}{{ $reason = true }}{{ end }}
                 {{- end }}
-                {{- ternary "it cannot log in with the password in the Secret, which may have been changed in the database" "it has not logged in yet" $reason }}
+                {{- ternary "it cannot log in with the password in the Secret, so the server is down or has another password" "it has not logged in yet" $reason }}
               {{- else if $why := include "generation" (list $it true) }}{{ $why }}
               {{- else if ne (default 0 $it.status.updatedReplicas) $specReplicas }}
                 {{- printf "%v of %v replicas are up to date" (default 0 $it.status.updatedReplicas) $specReplicas }}

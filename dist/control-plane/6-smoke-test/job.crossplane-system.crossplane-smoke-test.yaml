@@ -16,7 +16,7 @@ spec:
       labels:
         app.kubernetes.io/name: crossplane-smoke-test
       annotations:
-        checksum/control-plane: c82004ce7a2544eb
+        checksum/control-plane: 046436161e0e3d05
     spec:
       automountServiceAccountToken: true
       containers:

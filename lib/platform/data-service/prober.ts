@@ -52,7 +52,7 @@ const LOGS_IN = Readiness.rule<Pick<Deployment, 'status'>>(
   ({ status }) =>
     when(
       hasRolloutEnded(status),
-      'it cannot log in with the password in the Secret, which may have been changed in the database',
+      'it cannot log in with the password in the Secret, so the server is down or has another password',
       'it has not logged in yet',
     ),
 );

@@ -50,7 +50,7 @@ describe.each([
 
     // A pod that turns unready after its rollout leaves that rollout's reason in place.
     expect(await settleWith('NewReplicaSetAvailable')).toBe('False LoginFailed');
-    expect(xr).toBeWaitingFor('cannot log in with the password');
+    expect(xr).toBeWaitingFor('so the server is down or has another password');
   });
 
   test('nor is it blamed while the old prober logs in and a new one starts', async () => {
