@@ -69,7 +69,7 @@ export function writtenResources({ manifests, compositions }: Inventory): Resour
       const { manifest } = source.claim ?? source;
       return {
         manifest,
-        label: `${manifest.kind} ${manifest.metadata?.name ?? ''}`,
+        label: `${manifest.kind} ${manifest.metadata?.name ?? '(unnamed)'}`,
         site: (path) => ({ source, path }),
       };
     });

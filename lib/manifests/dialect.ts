@@ -53,14 +53,18 @@ export const KUBECTL_DIALECT: LoadOptions & { readonly maxDepth: number } = {
   maxDepth: MAX_NESTING,
 };
 
-const MAY_BE_REFUSED = /\\(\/|ud[89a-f])|(~|\bnull)[ \t]*:/i;
+const MAY_BE_REFUSED = /\\(\/|ud[89a-f])|(~|\bnull)[ \t]*:|[:\-[,][ \t]*\{\{/i;
 
-/** The dialect for a text. Where it may hold what js-yaml takes and kubectl does not, each scalar is looked at. */
+/** The dialect for a text. Where it may hold what js-yaml takes and kubectl does not, each node is looked at. */
 export function dialectFor(text: string): LoadOptions {
   if (!MAY_BE_REFUSED.test(text)) return KUBECTL_DIALECT;
   let start = 0;
   const listener: LoadOptions['listener'] = (event, { kind, position, result }) => {
     if (event === 'open') start = position;
+    // js-yaml makes this text of a key that is a mapping.
+    if (event === 'close' && kind === 'mapping' && Object.hasOwn(result as object, '[object Object]')) {
+      throw new UnusableYaml('a key here is read as a mapping. If {{ }} is meant as text, put the value in quotes');
+    }
     if (event === 'open' || kind !== 'scalar') return;
     if (result === null && /^[ \t]*:\s/.test(text.slice(position, position + 80))) {
       throw new UnusableYaml('this key is read as null. Put it in quotes');

@@ -24,6 +24,7 @@ test.each([
   ['expected output', { 'apis/expected.yaml': map('b'), 'apis/a.golden.yaml': map('c') }],
   ['a folder of tests', { 'tests/a/b.yaml': 'apiVersion: [', 'tests/kustomization.yaml': 'resources: 1' }],
   ['a template', { 'templates/a.yaml': `{{- if .on }}\n${map('b')}{{- end }}\n`, 'b.yaml': map('{{ name }}') }],
+  ['a template whose braces look like mappings', { 'a.yaml': `${map('a')}data:\n  b: {{ c }}\n` }],
   [
     'a template with delimiters of its own',
     { 'a.yaml': `${map('a')}data:\n  a: b\n<< if .on >>\n  c: d\n`, 'b.yaml': `[[ range .all ]]\n${map('b')}` },

@@ -55,6 +55,8 @@ describe('parseYaml', () => {
       ['a: 1\n--- b: 2\n', 'f.yaml:2: only a comment may follow ---'],
       ['a: 1\nb: .inf\n', 'f.yaml:2: .inf is a number that JSON cannot hold'],
       ['a: 1\nnull: 2\n', 'f.yaml:2: this key is read as null'],
+      ['a: 1\nb: {{ c }}\n', 'f.yaml:2: a key here is read as a mapping'],
+      ['a: [{{ c }}]\n', 'f.yaml:1: a key here is read as a mapping'],
       ['a: 1\nb: "x\\/y"\n', "f.yaml:2: Kubernetes' YAML has no escape \\/"],
       ['a: "\\ud83d\\ude00"\n', 'has no escape \\ud83d'],
       ['a: 1\nb: "\x7f"\n', 'f.yaml:2: control characters are not allowed. Remove U+007f'],
