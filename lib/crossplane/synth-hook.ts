@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ApiObject, type App, type Chart } from 'cdk8s';
+import { ApiObject, type App, Chart, DependencyGraph } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import type { ObjectManifest } from '../kubernetes/manifest';
 import { DefinitionObject } from './manifest-object';
@@ -25,15 +25,40 @@ export function hookSynth(app: App, planeOf: PlaneOf): void {
   };
 }
 
-/** cdk8s writes whatever `app.charts` lists, so the charts that we write ourselves are hidden while it runs. */
+/**
+ * cdk8s writes whatever `app.charts` lists, so the charts that we write ourselves are hidden while it runs.
+ *
+ * It validates the app and resolves its dependencies before it asks for that list. Its `Chart.toJson` then does both
+ * again, for the whole app, so each listed chart is lent one that does not. A chart with a `toJson` of its own keeps it.
+ */
 function withCharts(app: App, isListed: (chart: Chart) => boolean, action: () => void): void {
-  const get = () => Reflect.get(Object.getPrototypeOf(app) as App, 'charts', app).filter(isListed);
-  Object.defineProperty(app, 'charts', { get, configurable: true });
+  const lent: [owner: object, key: string][] = [];
+  const lend = (owner: object, key: string, property: PropertyDescriptor) => {
+    Object.defineProperty(owner, key, { ...property, configurable: true });
+    lent.push([owner, key]);
+  };
+  const get = () => {
+    const charts = Reflect.get(Object.getPrototypeOf(app) as App, 'charts', app).filter(isListed);
+    for (const chart of charts) {
+      if (chart.toJson === Chart.prototype.toJson) lend(chart, 'toJson', { value: () => manifestsOf(chart) });
+    }
+    return charts;
+  };
+  lend(app, 'charts', { get });
   try {
     action();
   } finally {
-    Reflect.deleteProperty(app, 'charts');
+    for (const [owner, key] of lent) Reflect.deleteProperty(owner, key);
   }
+}
+
+/** A chart's manifests in the order of their dependencies, without those of the charts inside it. */
+function manifestsOf(chart: Chart): unknown[] {
+  return new DependencyGraph(chart.node)
+    .topology()
+    .filter((construct) => construct instanceof ApiObject)
+    .filter((object) => Chart.of(object) === chart)
+    .map((object): unknown => object.toJson());
 }
 
 /** Validates the app, and returns each plane's checked manifests. */

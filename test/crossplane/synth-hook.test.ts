@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ApiObject, Chart, Testing } from 'cdk8s';
+import { ApiObject, Chart, Testing, YamlOutputType } from 'cdk8s';
+import { Construct } from 'constructs';
 import { ClusterObject } from '../../lib/crossplane/manifest-object';
 import { ControlPlane, CrossplaneSettings } from '../../lib/crossplane';
 import { Needs } from '../../lib/crossplane/needs';
@@ -113,23 +114,73 @@ describe('several control planes', () => {
   });
 });
 
-test('charts are written as cdk8s writes them: nested, in the order of dependencies, and with their own toJson', () => {
+describe('the charts that cdk8s writes', () => {
+  const configMap = (scope: Construct, id: string) => new ApiObject(scope, id, { apiVersion: 'v1', kind: 'ConfigMap' });
+
   class Reversed extends Chart {
     override toJson() {
       return super.toJson().reverse();
     }
   }
-  const written = (hooked: boolean) => {
-    const app = Testing.app();
-    const outer = new Chart(app, 'outer');
-    for (const chart of [outer, new Chart(outer, 'inner'), new Reversed(app, 'reversed')]) {
-      const [a, , c] = ['a', 'b', 'c'].map((id) => new ApiObject(chart, id, { apiVersion: 'v1', kind: 'ConfigMap' }));
-      a.addDependency(c);
+
+  test.each([
+    ['FILE_PER_APP', 1],
+    ['FILE_PER_CHART', 4],
+    ['FILE_PER_RESOURCE', 16],
+    ['FOLDER_PER_CHART_FILE_PER_RESOURCE', 16],
+  ] as const)(
+    'are the same as without the library, with nesting, dependencies and their own toJson: %s',
+    (type, count) => {
+      const written = (hooked: boolean) => {
+        const app = Testing.app({ yamlOutputType: YamlOutputType[type], recordConstructMetadata: true });
+        const outer = new Chart(app, 'outer');
+        const charts = [outer, new Chart(outer, 'inner'), new Reversed(app, 'reversed'), new Chart(app, 'last')];
+        const [first, , , last] = charts.map((chart) => {
+          const group = new Construct(chart, 'group');
+          configMap(group, 'a');
+          const [b, c, d] = ['b', 'c', 'd'].map((id) => configMap(chart, id));
+          group.node.addDependency(c);
+          b.addDependency(d);
+          return b;
+        });
+        first.addDependency(last);
+        if (hooked) Plane.of(outer);
+        app.synth();
+        const all = [...files(app.outdir), 'construct-metadata.json'];
+        return all.map((file) => [file, readFileSync(join(app.outdir, file), 'utf8')]);
+      };
+      expect(written(true)).toHaveLength(count + 1);
+      expect(written(true)).toEqual(written(false));
+    },
+  );
+
+  test('do not each cost a walk and a validation of the whole app', () => {
+    const callsWith = (charts: number) => {
+      const { app, object } = marked();
+      const validate = jest.fn(() => []);
+      object.node.addValidation({ validate });
+      for (let index = 0; index < charts; index++) configMap(new Chart(app, `team-${index}`), 'map');
+      // Any walk that comes by this object asks for its children.
+      const children = jest.spyOn(object.node, 'children', 'get');
+      app.synth();
+      expect(files(app.outdir)).toHaveLength(charts + 1);
+      return { validations: validate.mock.calls.length, walks: children.mock.calls.length };
+    };
+    const few = callsWith(1);
+    expect(Math.min(few.validations, few.walks)).toBeGreaterThan(0);
+    expect(callsWith(20)).toEqual(few);
+  });
+
+  test('validate the app in toJson again after a synth, even one that failed', () => {
+    class Broken extends Chart {
+      override toJson(): never {
+        throw new Error('Broken.');
+      }
     }
-    if (hooked) Plane.of(outer);
-    app.synth();
-    return files(app.outdir).map((file) => [file, readFileSync(join(app.outdir, file), 'utf8')]);
-  };
-  expect(written(true)).toHaveLength(3);
-  expect(written(true)).toEqual(written(false));
+    const { app, chart, object } = marked();
+    new Broken(app, 'broken');
+    expect(() => app.synth()).toThrow('Broken.');
+    object.node.addValidation({ validate: () => ['Added later.'] });
+    expect(() => chart.toJson()).toThrow('[test/map] Added later.');
+  });
 });
