@@ -12,7 +12,9 @@ function withKeys(value: unknown, rename: (key: string) => string): unknown {
   if (value instanceof Lazy) return Lazy.any({ produce: () => withKeys(value.produce(), rename) });
   if (Array.isArray(value)) return value.map((item) => withKeys(item, rename));
   if (!isPlainMap(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [rename(key), withKeys(item, rename)]));
+  const map = mapValues(value, (item) => withKeys(item, rename));
+  if (Object.keys(map).every((key) => rename(key) === key)) return map;
+  return Object.fromEntries(Object.entries(map).map(([key, item]) => [rename(key), item]));
 }
 
 /** cdk8s resolves or refuses the rest by itself: instances of classes, and tokens, which have a `resolve()`. */

@@ -20,8 +20,7 @@ export function wordsOf(value: Code): Word[] {
       // Go takes nil as an argument, but not by itself.
       if (value.value === null) return ['first', 'list'];
       if (typeof value.value !== 'string') return [numberOrBoolean(value.value)];
-      if (quote(value.value).length <= LONGEST_STRING) return [quote(value.value)];
-      return ['print', ...pieces(value.value, LONGEST_STRING - 2).map(quote)];
+      return stringWords(value.value);
     case 'variable':
       return [value.name];
     case 'field':
@@ -33,6 +32,11 @@ export function wordsOf(value: Code): Word[] {
       return [...input, `| ${value.fn}`, ...value.args.slice(0, -1).map(operand)];
     }
   }
+}
+
+function stringWords(text: string): Word[] {
+  const quoted = quote(text);
+  return quoted.length <= LONGEST_STRING ? [quoted] : ['print', ...pieces(text, LONGEST_STRING - 2).map(quote)];
 }
 
 const isNothing = (value: Code) => value.kind === 'constant' && value.value === null;
