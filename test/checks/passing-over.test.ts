@@ -4,7 +4,7 @@ import { audit, check, diff } from '../../lib/checks';
 import { loadManifests } from '../../lib/manifests/load';
 import { runCommand } from '../cli/run-command';
 import { scratchFolder } from '../manifests/scratch-folder';
-import { asYaml, configMap, gates, platform } from './diff/platform';
+import { asYaml, composition, configMap, gates, platform, store, xrd } from './diff/platform';
 
 const map = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: ${name} }\n`;
 const fragment =
@@ -101,6 +101,48 @@ test('diff names a broken file that has not changed, blocks on one that is mende
   expect(gates(await compare(broken, mended))).toEqual(['not-checked:b.yaml']);
   await expect(compare(mended, broken)).rejects.toThrow('not valid YAML');
   await expect(compare(broken, `${broken} 1`)).rejects.toThrow('not valid YAML');
+});
+
+describe('a manifest that a cluster would refuse', () => {
+  const compare = (before, after) => diff(repository({ 'b.yaml': before }), repository({ 'b.yaml': after }));
+
+  test.each([
+    [
+      'has no name',
+      { apiVersion: 'example.org/v1', kind: 'Other', metadata: {}, spec: {} },
+      'metadata.name: Required value',
+    ],
+    [
+      'is an XRD of an old version',
+      { ...xrd(), apiVersion: 'apiextensions.crossplane.io/v1beta1', metadata: { name: 'a' } },
+      'Crossplane has no CompositeResourceDefinition',
+    ],
+    [
+      'is a Composition with no steps',
+      { ...composition({}, 'a'), spec: { ...composition({}).spec, pipeline: [] } },
+      'pipeline',
+    ],
+  ])('and %s is named by diff while it is unchanged, and stops it otherwise', async (_, manifest, cause) => {
+    const text = asYaml(manifest);
+    expect(await compare(text, text)).toMatchObject({
+      ok: true,
+      notChecked: [{ message: expect.stringContaining(cause) }],
+    });
+    await expect(compare(map('b'), text)).rejects.toThrow(cause);
+    await expect(compare(text, `${text}status: {}\n`)).rejects.toThrow(cause);
+  });
+
+  test('does not let a change to what rests on it pass', async () => {
+    const side = (name) =>
+      scratchFolder({
+        'a.yaml': asYaml(
+          { ...xrd(), apiVersion: 'apiextensions.crossplane.io/v1beta1' },
+          composition({ config: configMap(name) }),
+          store(),
+        ),
+      });
+    expect(gates(await diff(side('a'), side('b')))).toEqual(['not-checked:store']);
+  });
 });
 
 test('a link that leads nowhere stops no check, and is a finding if it is named as a manifest', async () => {

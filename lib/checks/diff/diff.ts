@@ -1,11 +1,8 @@
-import { isManagedResource, xrdKind } from '../../kubernetes/crossplane-kinds';
+import { isManagedResource } from '../../kubernetes/crossplane-kinds';
 import type { KubeObject } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
-import { InputError } from '../../manifests/input-error';
-import { describeOrigin, type ManifestInput } from '../../manifests/load';
-import { compositionFault } from '../../simulator/definition-faults';
+import type { ManifestInput } from '../../manifests/load';
 import type { SimulatorOptions } from '../../simulator/options';
-import { unusableXrd } from '../definitions';
 import { installedElsewhere } from '../elsewhere';
 import { type CompositionEntry, Inventory } from '../inventory';
 import type { ReferenceOptions } from '../load-inventories';
@@ -53,7 +50,6 @@ export async function diff(
   options: DiffOptions = {},
 ): Promise<DiffResult> {
   const { old, now, unbuilt, passedOver } = loadSides(before, after, options);
-  now.planes.forEach(requireDefinitions);
 
   const plan = new Plan();
   const needs: Need[][] = [];
@@ -81,18 +77,6 @@ export async function diff(
 /** Target accounts, Flux's stages and allow-lists are written at synth, so an App lacks them. */
 function isSynthesised({ manifests }: Inventory): boolean {
   return !manifests.some(({ origin }) => origin.constructPath);
-}
-
-/** A definition that the API server would refuse must not pass for one that was removed. */
-function requireDefinitions(inventory: Inventory): void {
-  for (const source of inventory.ofKind(xrdKind)) {
-    const [fault] = unusableXrd(source.manifest);
-    if (fault) throw new InputError(`${describeOrigin(source, fault.path)}: ${fault.message}`);
-  }
-  for (const { source } of inventory.compositions) {
-    const fault = compositionFault(source.manifest as KubeObject);
-    if (fault) throw new InputError(`${describeOrigin(source)}: ${fault.message}.`);
-  }
 }
 
 async function comparePlane(plan: Plan, sides: Sides, options: SimulatorOptions): Promise<void> {
