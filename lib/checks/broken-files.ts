@@ -9,6 +9,8 @@ export interface BrokenFile {
   /** Stands for it in a finding. */
   readonly source: LoadedManifest;
   readonly message: string;
+  /** Whether a Kustomization lists it. */
+  readonly isListed: boolean;
 }
 
 export const MEND_FILE = 'Correct the file, or leave it out with --exclude.';
@@ -20,6 +22,7 @@ export function brokenFilesOf(reader: Reader | undefined): BrokenFile[] {
     const [line, cause] = error instanceof YamlError ? [error.line, `${error.reason}.`] : [1, error.message];
     const origin = { file, line };
     const manifest = { apiVersion: '', kind: 'File', metadata: { name } };
-    return { name, source: { manifest, origin, locate: () => origin }, message: `It was not read: ${cause}` };
+    const source = { manifest, origin, locate: () => origin };
+    return { name, source, message: `It was not read: ${cause}`, isListed: reader.isListed(path) };
   });
 }

@@ -4,7 +4,7 @@ import type { PassedOverFile } from '../manifests/passing-over';
 import type { CompositionFunction } from '../simulator/functions/protocol';
 import { brokenFilesOf, MEND_FILE } from './broken-files';
 import { isRule, RULES } from './catalogue';
-import { doubted } from './doubts';
+import { asApplied, doubted } from './doubts';
 import { installedElsewhere } from './elsewhere';
 import { type Finding, type FindingLevel, LEVELS } from './finding';
 import { chartsOf, RENDER_CHART } from './helm-charts';
@@ -83,7 +83,7 @@ export async function* problemsIn(
     try {
       for await (const problem of rule.check(scope)) {
         found.push({ id: rule.id, source: problem.at.source, run: problem.run });
-        yield [rule, doubted(problem, doubtAboutXr(problem.run))];
+        yield [rule, asApplied(inventory, rule, doubted(problem, doubtAboutXr(problem.run)))];
       }
     } catch (error) {
       yield [rule, uncheckedProblem(error, inventory.manifests[0])];
@@ -105,19 +105,22 @@ function newIn(): (inventory: Inventory, composition: CompositionEntry) => boole
 export async function check(input: ManifestInput, options: CheckOptions = {}): Promise<CheckResult> {
   requireUsable(options);
   const inventories = loadInventories(input, options);
-  if (inventories.length === 0) {
+  const [first] = inventories;
+  if (!first) {
     throw new InputError('There are no manifests to check. Name the files, or the folders, that hold them.');
   }
   const ledger = new Ledger(options.suppress);
   const checked = { manifests: 0, compositions: 0, xrs: 0 };
   let branches = NO_BRANCHES;
-  const reader = inventories[0]?.surroundings.reader;
+  const reader = first.surroundings.reader;
   const passedOver = reader?.passedOver ?? [];
   for (const { source, gap } of chartsOf(reader)) {
     if (gap !== undefined) ledger.add(notRendered, { at: { source }, message: gap, fix: RENDER_CHART });
   }
-  for (const { source, message } of brokenFilesOf(reader))
-    ledger.add(manifestInvalid, { at: { source }, message, fix: MEND_FILE });
+  for (const { source, message, isListed } of brokenFilesOf(reader)) {
+    const problem = { at: { source }, message, fix: MEND_FILE, isCurable: !isListed };
+    ledger.add(manifestInvalid, asApplied(first, manifestInvalid, problem));
+  }
   const isNew = newIn();
   for (const inventory of inventories) {
     const compositions = inventory.compositions.filter((one) => isNew(inventory, one));

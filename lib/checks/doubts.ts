@@ -1,19 +1,35 @@
 // What keeps a finding from being certain. A finding in doubt is a note, and says what could not be known.
 import { groupKind, type TypeName } from '../kubernetes/manifest';
 import { equal } from '../kubernetes/values';
+import type { FindingLevel } from './finding';
 import { type Inventory, isInResourcesMode } from './inventory';
-import type { Problem } from './rule';
+import type { Problem, Rule } from './rule';
 import type { Run } from './runs';
-import { areSteps } from './variants';
+import { areSteps, isLoose } from './variants';
 
 export const APART = 'Whether one cluster gets both is not known.';
 
-/** Makes a note of a problem if any of the doubts holds. `diff` still counts it at the level that it had. */
+/** `diff` still counts the problem at the level that it had. */
+function lowered(problem: Problem, level: FindingLevel, doubt: string): Problem {
+  const message = `${problem.message.replace(/[^.?]$/, '$&.')} ${doubt}`;
+  return { ...problem, level, message, undoubted: problem.undoubted ?? problem };
+}
+
+/** Makes a note of a problem if any of the doubts holds. */
 export function doubted(problem: Problem, ...doubts: (string | false | undefined)[]): Problem {
   const doubt = doubts.find((one) => typeof one === 'string');
-  if (doubt === undefined) return problem;
-  const message = `${problem.message.replace(/[^.?]$/, '$&.')} ${doubt}`;
-  return { ...problem, level: 'unchecked', message, undoubted: problem.undoubted ?? problem };
+  return doubt === undefined ? problem : lowered(problem, 'unchecked', doubt);
+}
+
+/**
+ * Makes a warning of an error that could be cured on the way to a cluster, unless something shows that its file, or its
+ * XR's, is applied as it stands. A repository also has blanks to fill in, drafts, and steps that are taken by hand.
+ */
+export function asApplied(inventory: Inventory, rule: Rule, problem: Problem): Problem {
+  const { level = rule.level, isCurable = rule.isCurable, run, at } = problem;
+  if (level !== 'error' || !isCurable || !isLoose(inventory, run?.source ?? at.source)) return problem;
+  const doubt = `No Kustomization or sync applies ${run?.source ? 'that XR' : 'this file'}, so it may not be used as it stands.`;
+  return lowered(problem, 'warning', doubt);
 }
 
 /** Whether the inputs have XRDs for a kind that differ. */

@@ -16,6 +16,8 @@ export interface Problem {
   readonly level?: FindingLevel;
   /** The run whose failing, waiting or never settling it explains. */
   readonly run?: Run;
+  /** @default - the rule's */
+  readonly isCurable?: boolean;
   /** What it would be if nothing put it in doubt. */
   readonly undoubted?: Problem;
 }
@@ -48,6 +50,8 @@ interface RuleText {
   readonly fix: string;
   /** Whether all that it finds in one manifest has one cause, and so is shown once. */
   readonly hasOneCause?: true;
+  /** Whether a value that is filled in later, or an object that is installed by hand, could cure what it finds. */
+  readonly isCurable?: true;
 }
 
 /** A rule that reads what is there. */

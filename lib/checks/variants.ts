@@ -65,6 +65,11 @@ export function areAlternatives(inventory: Inventory, a: LoadedManifest, b: Load
   );
 }
 
+/** Whether a manifest lies in a repository in which no Kustomization or sync applies it. */
+export function isLoose(inventory: Inventory, source: LoadedManifest): boolean {
+  return isWholeRepository(inventory) && applierOf(inventory, source) === undefined;
+}
+
 /** Whether a whole repository was read. Files that a user names, or their folder, are for one cluster. */
 export function isWholeRepository({ surroundings: { reader } }: Inventory): boolean {
   const [root, other] = reader?.paths ?? [];

@@ -150,6 +150,11 @@ export class Reader {
     return sources;
   }
 
+  /** Whether a Kustomization lists or names a file. */
+  isListed(path: string): boolean {
+    return this.claimed.has(this.tree.idOf(path));
+  }
+
   /** The path of a manifest's file in the tree. */
   pathOf({ origin }: LoadedManifest): string | undefined {
     return origin.file === undefined ? undefined : this.named.get(origin.file);

@@ -16,6 +16,7 @@ export const functionNotInstalled: StaticRule = {
     'The Composition is accepted, and every XR of it then fails. A function that comes as a dependency is named ' +
     'after its registry path.',
   fix: 'Install the Function, or correct functionRef.name.',
+  isCurable: true,
 
   *check(scope) {
     const inventory = scope.inventory.widest;

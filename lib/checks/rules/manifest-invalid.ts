@@ -100,6 +100,7 @@ export const manifestInvalid: StaticRule = {
       const problem: Problem = {
         at: resource.site(segments(problems[0].path)),
         message: `${label} would be refused: ${reasons}${reasons.endsWith('?') ? '' : '.'}`,
+        isCurable: !problems.some(({ path, undeclared }) => undeclared ?? path === 'apiVersion'),
         ...(isDoubtful && {
           level: 'warning',
           fix: 'Correct it, unless it is meant for another release, which may take it.',

@@ -97,11 +97,13 @@ export const xrNotWorking: Rule = {
     'It would do the same on a cluster. It is an error for a given XR that fails, and "could not be checked" where ' +
     'the cause may be a value that the simulator made up.',
   fix: 'Correct the cause. To see more of it, run the XR with the render command or in the simulator.',
+  isCurable: true,
 
   *check(scope) {
     for (const run of scope.runs) {
       if (works(run) || isExplained(run, scope) || isOfSample(run, scope.runs)) continue;
-      yield shownBy(scope.inventory, run, doubted(problemOf(run), doubtAboutProvider(scope.inventory, run)));
+      const problem = doubted({ run, ...problemOf(run) }, doubtAboutProvider(scope.inventory, run));
+      yield shownBy(scope.inventory, run, problem);
     }
   },
 };

@@ -46,6 +46,7 @@ function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope)
         ? `Spell it ${intended}.`
         : 'Add its XRD or CRD to the paths that are checked, or correct the kind.',
       level: isOurs ? 'error' : 'warning',
+      isCurable: intended === undefined,
     };
     yield doubted(
       problem,
@@ -95,7 +96,7 @@ export const xrRefused: Rule = {
         if (!faults[0]) continue;
         const message = `Its XRD does not admit it: ${listed(faults.map((one) => `${one.path}: ${one.message}`))}.`;
         yield doubted(
-          { at: { source, path: segments(faults[0].path) }, message },
+          { at: { source, path: segments(faults[0].path) }, message, isCurable: pruned.length === 0 },
           areSteps(inventory, source, xrd) && 'It may be meant for another XRD.',
           doubtAboutValues(xr, faults),
           pruned.length === 0 && helmChartOf(source) !== undefined && 'A release of its chart may have other values.',
