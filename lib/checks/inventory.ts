@@ -234,7 +234,7 @@ export class Inventory {
     return listAt(manifest, 'spec.pipeline').map((step, index) => {
       const functionName = textAt(step, 'functionRef.name') ?? '';
       const written = mapAt(step, 'input');
-      const installed = this.functions.get(functionName)?.shortName ?? functionName;
+      const installed = this.functions.get(functionName)?.shortName || functionName;
       const runs = functionOfInput(textAt(written, 'apiVersion') ?? '', installed) ?? installed;
       const gathered = gatheringOf(this, source, { runs, input: written, functionName });
       // Templates from a folder are then read like inline ones.

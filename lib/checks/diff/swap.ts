@@ -78,9 +78,11 @@ function swapLookedUp(trial: Trial, fresh: Trial | undefined, { before, after, o
     if (now) refusalOf(() => sim.apply(merge(now, { metadata: { namespace: object.metadata.namespace } }) as Manifest));
     else if (olds.has(id)) refusalOf(() => handle(object).delete());
   }
+  // Nothing shows that a Secret which a step newly names as its credentials exists, and without it no pass runs.
+  const unproven = [...(fresh?.madeUp.credentials.values() ?? [])].map((secret) => after.identityOf(secret));
   for (const object of fresh ? lookedUpIn(fresh) : []) {
     const id = after.identityOf(object);
-    if (handle(object).exists || (olds.has(id) && !news.has(id))) continue;
+    if (handle(object).exists || (olds.has(id) && !news.has(id)) || unproven.includes(id)) continue;
     const runs = sim._server.kinds.get(object)?.xrd !== undefined || isProviderObject(object);
     refusalOf(() => sim.apply({ ...contentOf(object), ...(!runs && { status: object.status }) }));
   }

@@ -168,6 +168,8 @@ const CALLS: Readonly<Record<string, Call>> = {
   getCompositeResource: ([request = []]) => along(request, 'observed', 'composite', 'resource'),
   getComposedResource: ([request = [], key = []]) =>
     select(entry(along(request, 'observed', 'resources'), key), 'resource'),
+  getCredentialData: ([request = [], name = []]) =>
+    along(entry(select(request, 'credentials'), name), 'credentialData', 'data'),
   getExtraResources: ([request = [], name = []]) =>
     lookedUp(name, select(request, 'requiredResources'), select(request, 'extraResources')),
   getExtraResourcesFromContext: ([request = [], name = []]) =>

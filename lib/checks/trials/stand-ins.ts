@@ -45,6 +45,8 @@ function declaredAs(schema: OpenApiSchema | undefined, name: string): OpenApiSch
 export class StandIns {
   /** The objects that were made up for a look-up. */
   readonly objects: Manifest[] = [];
+  /** The Secrets that were made up for steps' credentials, by the name of each credential. */
+  readonly credentials = new Map<string, KubeObject>();
   /** The objects that came with a status of their own. */
   private readonly complete = new Set<string>();
   /** A value stays as it is when another template takes over, as a real one would. */
@@ -107,6 +109,10 @@ export class StandIns {
     const start = (one: KubeObject, ...open: string[]) => ({ request, object: one, path: [], open });
     if (!object && path.at(-1) === ENVIRONMENT_KEY) {
       return this.objects.some(({ kind }) => kind === 'EnvironmentConfig') ? start(environment, '') : undefined;
+    }
+    if (!object && path[0] === 'credentials' && path[2] === 'credentialData') {
+      const secret = value.data === undefined ? this.credentials.get(path[1] ?? '') : undefined;
+      return secret && start(secret, 'data');
     }
     if (!object && path.at(-1) === 'connectionDetails') {
       const owner = at(request, [...path.slice(0, -1), 'resource']) as KubeObject | undefined;

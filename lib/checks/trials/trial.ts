@@ -107,6 +107,8 @@ export class Trial {
         this.ask({ ...(wanted as ResourceSelector), matchName: textAt(wanted, 'name'), matchLabels: { labels } });
       }
     }
+    const steps = sources.flatMap(({ manifest }) => listAt(manifest, 'spec.pipeline'));
+    for (const credential of steps.flatMap((step) => listAt(step, 'credentials'))) this.supplyCredential(credential);
   }
 
   /** What was looked up and is not among the inputs: sample XRs, and objects that hold just what is read of them. */
@@ -168,14 +170,28 @@ export class Trial {
     for (const entry of this.asked.values()) {
       if (entry.supplied || (!isLastResort && this.isUnknownSecret(entry.selector))) continue;
       entry.supplied = true;
-      try {
-        added = this.bringIn(entry.selector) || added;
-      } catch (error) {
-        // What the API server would refuse cannot be found, and the composition then sees just that.
-        if (!(error instanceof InputError)) throw error;
-      }
+      added = this.bringInIfAccepted(entry.selector) || added;
     }
     return added;
+  }
+
+  /** No step runs without its credentials, so they cannot wait to be asked for. */
+  private supplyCredential(credential: unknown): void {
+    const [matchName, namespace] = ['name', 'namespace'].map((field) => textAt(credential, ['secretRef', field]));
+    if (matchName === undefined) return;
+    this.bringInIfAccepted({ apiVersion: 'v1', kind: 'Secret', matchName, namespace });
+    const standIn = this.standIns.find(({ kind, metadata }) => kind === 'Secret' && metadata?.name === matchName);
+    if (standIn) this.madeUp.credentials.set(textAt(credential, 'name') ?? '', standIn as KubeObject);
+  }
+
+  private bringInIfAccepted(selector: ResourceSelector): boolean {
+    try {
+      return this.bringIn(selector);
+    } catch (error) {
+      // What the API server would refuse cannot be found, and the composition then sees just that.
+      if (error instanceof InputError) return false;
+      throw error;
+    }
   }
 
   private isUnknownSecret({ apiVersion = '', kind, matchName }: ResourceSelector): boolean {
