@@ -10,7 +10,7 @@ import { type Finding, type FindingLevel, LEVELS } from './finding';
 import { chartsOf, RENDER_CHART } from './helm-charts';
 import type { CompositionEntry, Inventory } from './inventory';
 import { loadInventories, type ReferenceOptions } from './load-inventories';
-import { doubtAboutXr } from './placeholders';
+import { doubtAboutBlanks, doubtAboutXr } from './placeholders';
 import { foldFindings, sortFindings } from './reports/findings';
 import { writtenResources } from './resources';
 import { type Problem, type Rule, type Scope, uncheckedProblem } from './rule';
@@ -83,7 +83,8 @@ export async function* problemsIn(
     try {
       for await (const problem of rule.check(scope)) {
         found.push({ id: rule.id, source: problem.at.source, run: problem.run });
-        yield [rule, asApplied(inventory, rule, doubted(problem, doubtAboutXr(problem.run)))];
+        const weighed = doubted(problem, doubtAboutXr(problem.run), doubtAboutBlanks(problem));
+        yield [rule, asApplied(inventory, rule, weighed)];
       }
     } catch (error) {
       yield [rule, uncheckedProblem(error, inventory.manifests[0])];
@@ -118,7 +119,7 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
     if (gap !== undefined) ledger.add(notRendered, { at: { source }, message: gap, fix: RENDER_CHART });
   }
   for (const { source, message, isListed } of brokenFilesOf(reader)) {
-    const problem = { at: { source }, message, fix: MEND_FILE, isCurable: !isListed };
+    const problem = { at: { source }, message, fix: MEND_FILE, dependsOnUse: !isListed };
     ledger.add(manifestInvalid, asApplied(first, manifestInvalid, problem));
   }
   const isNew = newIn();

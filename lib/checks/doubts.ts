@@ -22,12 +22,12 @@ export function doubted(problem: Problem, ...doubts: (string | false | undefined
 }
 
 /**
- * Makes a warning of an error that could be cured on the way to a cluster, unless something shows that its file, or its
- * XR's, is applied as it stands. A repository also has blanks to fill in, drafts, and steps that are taken by hand.
+ * Makes a warning of an error that depends on how a file is used, unless something shows that the file, or the XR's, is
+ * applied as it stands. A repository also has blanks to fill in, drafts, and steps that are taken by hand.
  */
 export function asApplied(inventory: Inventory, rule: Rule, problem: Problem): Problem {
-  const { level = rule.level, isCurable = rule.isCurable, run, at } = problem;
-  if (level !== 'error' || !isCurable || !isLoose(inventory, run?.source ?? at.source)) return problem;
+  const { level = rule.level, dependsOnUse = rule.dependsOnUse, run, at } = problem;
+  if (level !== 'error' || !dependsOnUse || !isLoose(inventory, run?.source ?? at.source)) return problem;
   const doubt = `No Kustomization or sync applies ${run?.source ? 'that XR' : 'this file'}, so it may not be used as it stands.`;
   return lowered(problem, 'warning', doubt);
 }

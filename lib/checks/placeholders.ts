@@ -3,19 +3,23 @@ import { leavesOf, segments } from '../kubernetes/field-path';
 import type { Manifest } from '../kubernetes/manifest';
 import type { FieldProblem } from '../schema/field';
 import { textAt } from './fields';
+import type { Problem } from './rule';
 import type { Run } from './runs';
 
-/** What marks a placeholder beyond doubt, such as `${REGION}`, `<name>` or `REPLACE_ME`. */
-const MARKS =
-  /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|^[xX]{4,}=*$|\{\{|<%|<(?!no value>|nil>)\w[\w -]*>|__[A-Z]\w*__|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]|PLACEHOLDER/;
+/** What a tool fills in, such as `${REGION}`. */
+const VARIABLES = /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|\{\{|<%/;
 
-/** What hints at one, such as `CLUSTER_NAME`. Real values look like these too. */
+/** What is left for a reader or a script to fill in, such as `<name>` or `REPLACE_ME`. */
+const BLANKS =
+  /^[xX]{4,}=*$|<(?!no value>|nil>)\w[\w -]*>|^<>$|__[A-Z]\w*__|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]|PLACEHOLDER/;
+
+/** What hints at a placeholder, such as `CLUSTER_NAME`. Real values look like these too. */
 const HINTS =
   /\b[A-Z][A-Z\d]+(_[A-Z\d]+)+\b|[Bb]ase64|\b([Yy]our|[Ii]nsert|here|TODO|REDACTED)\b|placeholder|\.\.\.|\*\*\*/;
 
 /** Whether a value is filled in on its way to the cluster, by Flux, by Helm, or by whoever applies it. */
 export function isPlaceholder(value: unknown): boolean {
-  return typeof value === 'string' && MARKS.test(value);
+  return typeof value === 'string' && (VARIABLES.test(value) || BLANKS.test(value));
 }
 
 /** A value that is refused may be words for its reader. Among an enum's values, only the field's own name is. */
@@ -26,6 +30,13 @@ export function doubtAboutValues(manifest: Manifest, problems: readonly FieldPro
     return isOwnName || (message.startsWith('Invalid value') && HINTS.test(value));
   };
   return problems.every(isUnfilled) ? 'The value may be a placeholder.' : undefined;
+}
+
+/** Whichever rule found it, a problem that quotes a blank of its manifest may go when that is filled in. */
+export function doubtAboutBlanks({ at, message }: Problem): string | undefined {
+  const isQuoted = ([, value]: [unknown, unknown]) =>
+    typeof value === 'string' && message.includes(value) && BLANKS.test(value);
+  return leavesOf(at.source.manifest).some(isQuoted) ? 'It has a placeholder, which may be the cause.' : undefined;
 }
 
 /** An XR that is still to be filled in may fail for that reason alone. */

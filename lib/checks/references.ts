@@ -1,6 +1,6 @@
 import type { LoadedManifest } from '../manifests/origin';
 import { coreInstallOf } from './core-install';
-import { at, textAt } from './fields';
+import { listAt, textAt } from './fields';
 import type { Inventory, PackageEntry } from './inventory';
 
 /** Whether a name must be found among the inputs: they define others of its kind, or they install Crossplane. */
@@ -13,12 +13,17 @@ export function hasConfigurations({ packages }: Inventory): boolean {
   return packages.some(({ kind }) => kind === 'Configuration');
 }
 
+/** What the packages that are built from these inputs depend on. */
+export function packageDependencies(inventory: Inventory): unknown[] {
+  return inventory
+    .ofKind('Configuration.meta.pkg.crossplane.io', 'Project.meta.dev.upbound.io')
+    .flatMap(({ manifest }) => listAt(manifest, 'spec.dependsOn'));
+}
+
 /** An XRD or a composition which the inputs lack may be on the cluster all the same. */
 export function doubtAboutPackages(inventory: Inventory): string | undefined {
-  const dependencies = inventory
-    .ofKind('Configuration.meta.pkg.crossplane.io', 'Project.meta.dev.upbound.io')
-    .map(({ manifest }) => JSON.stringify(at(manifest, 'spec.dependsOn') ?? []));
-  const mayComeInPackage = hasConfigurations(inventory) || dependencies.some((text) => /configuration/i.test(text));
+  const mayComeInPackage =
+    hasConfigurations(inventory) || /configuration/i.test(JSON.stringify(packageDependencies(inventory)));
   return mayComeInPackage ? 'A Configuration package may bring it.' : undefined;
 }
 

@@ -17,7 +17,7 @@ export interface Problem {
   /** The run whose failing, waiting or never settling it explains. */
   readonly run?: Run;
   /** @default - the rule's */
-  readonly isCurable?: boolean;
+  readonly dependsOnUse?: boolean;
   /** What it would be if nothing put it in doubt. */
   readonly undoubted?: Problem;
 }
@@ -50,8 +50,8 @@ interface RuleText {
   readonly fix: string;
   /** Whether all that it finds in one manifest has one cause, and so is shown once. */
   readonly hasOneCause?: true;
-  /** Whether a value that is filled in later, or an object that is installed by hand, could cure what it finds. */
-  readonly isCurable?: true;
+  /** Whether what it finds depends on how a file is used: on what is filled in first, or on what is applied with it. */
+  readonly dependsOnUse?: true;
 }
 
 /** A rule that reads what is there. */

@@ -1,5 +1,6 @@
 // Scripts, Terraform, templates and instructions put objects on a cluster too, and no manifest shows it.
 import { basename } from 'node:path';
+import type { LoadedManifest } from '../manifests/origin';
 import type { Reader } from '../manifests/reader';
 import type { Inventory } from './inventory';
 
@@ -19,17 +20,38 @@ function unreadTexts(reader: Reader): ReadonlyMap<string, string> {
   return new Map(files.map((path) => [reader.placeOf(path), reader.glanceAt(path)]));
 }
 
-/** Names a file, not read as a manifest, which may make what the manifests lack. */
-export function doubtFromUnread(
-  { surroundings: { reader } }: Inventory,
-  makes: (text: string) => boolean,
-  subject = 'It',
-) {
+function unreadFileThat({ surroundings: { reader } }: Inventory, fits: (text: string) => boolean): string | undefined {
   if (!reader) return undefined;
   const texts = known.get(reader) ?? unreadTexts(reader);
   known.set(reader, texts);
-  const [file] = [...texts].find(([, text]) => makes(text)) ?? [];
+  return [...texts].find(([, text]) => fits(text))?.[0];
+}
+
+/** Names a file, not read as a manifest, which may make what the manifests lack. */
+export function doubtFromUnread(inventory: Inventory, makes: (text: string) => boolean, subject = 'It') {
+  const file = unreadFileThat(inventory, makes);
   return file === undefined ? undefined : `${subject} may come from ${file}, which was not read as a manifest.`;
+}
+
+const EDITS = /\b(envsubst|sed|yq|kubectl\b.*\spatch|oc process)\s/;
+const RENDERS = /\b(crossplane( beta)? render|xrender)\s/;
+
+/** Names a script, or a page of instructions, that does something with a manifest's file other than apply it. */
+export function doubtFromScripts(inventory: Inventory, { manifest, origin, kustomized }: LoadedManifest) {
+  if (origin.file === undefined || kustomized) return undefined;
+  const name = basename(origin.file);
+  // Crossplane's CLI is given Functions only to know which programs to run.
+  const isUse = (line: string) =>
+    line.split(/[\s/"'`<=]+/).includes(name) &&
+    (EDITS.test(line) || (manifest.kind === 'Function' && RENDERS.test(line)));
+  const uses = (text: string) =>
+    text.includes(name) &&
+    text
+      .replace(/\\\r?\n/g, ' ')
+      .split('\n')
+      .some(isUse);
+  const file = unreadFileThat(inventory, uses);
+  return file === undefined ? undefined : `${file} gives this file to a program that does not apply it as it stands.`;
 }
 
 /** Tells whether a text has a document of a kind, with some words in it or with a name that is filled in later. */

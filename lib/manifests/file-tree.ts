@@ -30,7 +30,9 @@ export function textOf(tree: FileTree, path: string): string {
   return decodeText(tree.read(path), tree.nameOf(path));
 }
 
+const ROOT_SIGNS = ['.git', '.github', 'README.md', 'README.MD', 'Readme.md', 'readme.md'];
+
 /** Whether a folder is the root of a repository, or of an archive of one. That holds more than any one cluster gets. */
 export function isRepository(tree: FileTree, folder: string): boolean {
-  return ['.git', 'README.md'].some((name) => tree.typeOf(join(folder, name)) !== undefined);
+  return ROOT_SIGNS.some((name) => tree.typeOf(join(folder, name)) !== undefined);
 }

@@ -3,7 +3,21 @@ import { join } from 'node:path';
 import { check, diff } from '../../lib/checks';
 import { gates } from './diff/platform';
 import { folderOf } from './folders';
-import { api, configMap, doc, flux, named, pkg, text, xr } from './manifests';
+import {
+  api,
+  composition,
+  configMap,
+  doc,
+  flux,
+  named,
+  pkg,
+  text,
+  version,
+  workload,
+  wrap,
+  xr,
+  xrd,
+} from './manifests';
 
 const TEMPLATE = doc('a', configMap({ size: '{{ .observed.composite.resource.spec.size }}' }));
 const platform = api(TEMPLATE, { size: { ...text, enum: ['small'] } });
@@ -14,16 +28,22 @@ const levelsOf = async (id, folder) =>
     .filter((one) => one.id === id && !one.message.includes('sample'))
     .map(({ level }) => level);
 
-const CURABLE: [string, string, unknown][] = [
+const DEPEND_ON_USE: [string, string, unknown][] = [
   ['a blank name', 'manifest-invalid', 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: # choose one\n'],
   ["another tool's kind", 'manifest-invalid', [named('v1', 'Template', 'a', { objects: [] })]],
   ['a file that is not YAML', 'manifest-invalid', 'apiVersion: v1\nkind: Secret\n bad: [\n'],
   ['a value that the XRD refuses', 'xr-refused', [xr({ size: 'pick one' })]],
+  ['a kind that no XRD defines', 'xr-refused', [xr({}, 'a', 'Appp')]],
+  [
+    'an object that is defined twice',
+    'defined-twice',
+    [configMap({ a: 'a' }, { name: 'a' }), configMap({}, { name: 'a' })],
+  ],
   ['a composition that is not there', 'reference-unresolved', [xr({ crossplane: { compositionRef: { name: 'b' } } })]],
   ['an XR that lacks what its template prints', 'missing-value-printed', [xr()]],
 ];
 
-describe.each(CURABLE)('%s', (_, id, content) => {
+describe.each(DEPEND_ON_USE)('%s', (_, id, content) => {
   test('is a warning that says why, and still fails the check', async () => {
     const { ok, findings } = await check(repository(content));
     expect(findings.filter(({ level }) => level === 'error')).toEqual([]);
@@ -50,17 +70,80 @@ test.each([
   ['a field that does not exist', 'manifest-invalid', [{ ...configMap({}, { name: 'a' }), dta: {} }]],
   ['a version that is gone', 'manifest-invalid', [named('extensions/v1beta1', 'Ingress', 'a')]],
   ['a field that the XRD lacks', 'xr-refused', [xr({ sise: 'small' })]],
-  ['a misspelt kind of XR', 'xr-refused', [xr({}, 'a', 'Appp')]],
   [
     'a package with no registry',
     'package-unqualified',
     [pkg('Provider', 'provider-sql', 'crossplane/provider-sql:v1')],
   ],
-])('%s stays an error, since nothing that is filled in cures it', async (_, id, content) => {
+])('%s stays an error, however its file is used', async (_, id, content) => {
   expect(await levelsOf(id, repository(content))).toEqual(['error']);
 });
 
 test('diff blocks a change that brings such a warning', async () => {
   const side = (name) => repository([configMap({}, { name })]);
   expect(gates(await diff(side('a'), side('not a name')))).toContainEqual(expect.stringContaining('manifest-invalid'));
+});
+
+test.each(['.git/HEAD', 'Readme.md', '.github/CODEOWNERS'])('%s marks the root of a repository', async (sign) => {
+  const files = { [sign]: '', 'api.yaml': platform, 'a.yaml': [xr({ size: 'pick one' })] };
+  expect(await levelsOf('xr-refused', folderOf(files))).toEqual(['warning']);
+});
+
+describe('a finding is only a note', () => {
+  const badName = [configMap({}, { name: 'Some Name' })];
+  const image = [pkg('Function', 'mine', 'mine:local')];
+
+  test.each([
+    ['manifest-invalid', badName, 'sed "s/Some Name/$1/" apps/a.yaml | kubectl apply -f -', 'unchecked'],
+    ['manifest-invalid', badName, 'sed "s/Some Name/$1/" apps/data.yaml | kubectl apply -f -', 'warning'],
+    ['manifest-invalid', badName, 'kubectl apply -f apps/a.yaml', 'warning'],
+    ['xr-refused', [xr({ size: 'pick one' })], 'yq .spec.size <apps/a.yaml', 'unchecked'],
+    ['xr-refused', [xr({ size: 'pick one' })], 'crossplane render apps/a.yaml api.yaml', 'warning'],
+    ['package-unqualified', image, 'crossplane render xr.yaml api.yaml \\\n  apps/a.yaml', 'unchecked'],
+  ])('where a script changes or only reads its file: %s after %#', async (id, content, script, level) => {
+    expect(await levelsOf(id, repository(content, { 'up.sh': script }))).toEqual([level]);
+  });
+
+  test('where it quotes a blank, whichever rule found it', async () => {
+    const vpc = (value) => [xrd({ vpc: { ...text, pattern: '^vpc-', default: value } }), xr()];
+    const found = async (manifests) => (await check(manifests)).findings.map(({ id, level }) => `${level} ${id}`);
+    expect(await found(vpc('<vpc_id>'))).toEqual(['unchecked xrd-invalid']);
+    expect(await found(vpc('subnet-1'))).toContain('error xrd-invalid');
+    const twice = ['a', 'b'].map((name) => pkg('Provider', name, 'PLACEHOLDER'));
+    expect(await found(twice)).toEqual(['unchecked package-installed-twice']);
+  });
+
+  test('where one file of examples shows an object in two ways', async () => {
+    const both = [configMap({ a: 'a' }, { name: 'a' }), configMap({}, { name: 'a' })];
+    expect(await levelsOf('defined-twice', repository([], { 'examples/a.yaml': both }))).toEqual(['unchecked']);
+  });
+
+  test("where another copy of the XRD has the composition's version", async () => {
+    const next = xrd({}, { more: { versions: [version({}, { name: 'v2' })] } });
+    expect(await levelsOf('composition-version', repository([], { 'api2.yaml': [next] }))).toEqual(['unchecked']);
+  });
+
+  test('where two compositions lie beside copies of their XRD', async () => {
+    const other = [composition('', { name: 'other' })];
+    expect(await levelsOf('no-default-composition', repository(other))).toEqual(['warning']);
+    expect(await levelsOf('no-default-composition', repository([...other, platform[0]]))).toEqual(['unchecked']);
+  });
+});
+
+test("a project's dependency installs a function, and an outdated CRD defines a kind", async () => {
+  const dependsOn = ['go-templating', 'auto-ready'].map((name) => ({ function: `example.org/function-${name}` }));
+  const project = named('meta.dev.upbound.io/v1alpha1', 'Project', 'a', { spec: { dependsOn } });
+  const crd = named('apiextensions.k8s.io/v1beta1', 'CustomResourceDefinition', 'dbs.example.org', {
+    spec: { group: 'example.org', names: { kind: 'Db' } },
+  });
+  const { findings } = await check([...api(''), project, pkg('Function', 'function-kcl'), crd, xr({}, 'a', 'Db')]);
+  expect(findings.map(({ origin }) => origin.resource)).toEqual(['CustomResourceDefinition dbs.example.org']);
+});
+
+test.each([
+  [workload('Deployment', { env: [{ name: 'A' }, { name: 'A' }] }), 'That is so with server-side apply'],
+  [wrap({ ...configMap({}, { name: 'a' }), dta: {} }), 'the provider drops the field instead'],
+])('a refusal that only server-side apply makes says so', async (manifest, words) => {
+  const { findings } = await check([manifest]);
+  expect(findings).toContainEqual(expect.objectContaining({ message: expect.stringContaining(words) }));
 });

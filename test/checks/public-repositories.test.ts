@@ -215,3 +215,17 @@ describe('the simulator', () => {
     expect(() => new Simulator(folderOf(listed))).toThrow(/bad-xr.yaml.*refused/);
   });
 });
+
+test('a status field that a patch fills from a provider is not taken for unpublished', async () => {
+  const base = named('s3.aws.m.upbound.io/v1beta1', 'Bucket', 'a', { spec: { forProvider: {} } });
+  const patching = (name, fromFieldPath) => {
+    const patches = fromFieldPath ? [{ type: 'ToCompositeFieldPath', fromFieldPath, toFieldPath: 'status.id' }] : [];
+    const pipeline = [step('patch-and-transform', 'pt', { resources: [{ name: 'a', base, patches }] })];
+    return composition('', { name, more: { pipeline } });
+  };
+  const beside = (path) => ({
+    'a.yaml': [xrd({}, { status: { id: text } }), patching('a', 'metadata.name'), patching('b', path)],
+  });
+  expect(await found('outputs-differ', beside('status.atProvider.rare'))).toEqual([]);
+  expect(await found('outputs-differ', beside(undefined))).toHaveLength(1);
+});

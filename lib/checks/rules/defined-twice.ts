@@ -10,6 +10,7 @@ import { type FindingLevel, originOf } from '../finding';
 import type { Clash, Inventory } from '../inventory';
 import { isApplied } from '../manifest-problems';
 import { isPlaceholder } from '../placeholders';
+import { isExample } from '../references';
 import { isRecord } from '../resources';
 import { listed, type StaticRule } from '../rule';
 import { areAlternatives, areAppliedTogether, isNamedAfter, isWholeRepository } from '../variants';
@@ -49,6 +50,9 @@ function isOfRepeatedApi({ manifest }: LoadedManifest, { widest }: Inventory): b
 /** Folders and files are often variants, of which one is applied. */
 function mayBeVariants(clash: Clash, inventory: Inventory): boolean {
   const { source, other } = clash;
+  // One file of examples may show several ways to write an object.
+  if (isExample(inventory, source) && isExample(inventory, other) && source.origin.file === other.origin.file)
+    return true;
   if (areAppliedTogether(inventory, source, other)) return false;
   const { name, namespace } = source.manifest.metadata ?? {};
   if ([name, namespace].some(isPlaceholder)) return true;
@@ -77,6 +81,7 @@ export const definedTwice: StaticRule = {
     'a note where the files look like examples or like variants of one another.',
   because: 'Whichever is applied last wins, and two GitOps syncs take the object from each other for good.',
   fix: 'Keep one. If they are for different clusters, check each folder on its own, or move them under clusters/.',
+  dependsOnUse: true,
 
   *check({ inventory }) {
     // Kustomize or Helm may yet give them different names.

@@ -12,6 +12,7 @@ export const environmentSelection: StaticRule = {
     '`resolution: Optional` applies only to references by name. A single selector fails unless exactly one config ' +
     'matches, and the keys of several matches overwrite each other in silence.',
   fix: 'Refer to EnvironmentConfigs by name, in the order in which they should override each other.',
+  dependsOnUse: true,
 
   *check({ inventory }) {
     const configs = inventory.ofKind('EnvironmentConfig.apiextensions.crossplane.io');

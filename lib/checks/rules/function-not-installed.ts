@@ -1,10 +1,10 @@
 import { dependencyName } from '../../kubernetes/package-reference';
 import { sortBy } from '../../kubernetes/values';
 import { doubted } from '../doubts';
-import { listAt, textAt } from '../fields';
+import { textAt } from '../fields';
 import { type CompositionEntry, nameOf } from '../inventory';
 import { isPlaceholder } from '../placeholders';
-import { hasConfigurations, isExample, mustDefine } from '../references';
+import { hasConfigurations, isExample, mustDefine, packageDependencies } from '../references';
 import type { StaticRule } from '../rule';
 import { defining, doubtFromUnread } from '../unread-files';
 
@@ -16,17 +16,16 @@ export const functionNotInstalled: StaticRule = {
     'The Composition is accepted, and every XR of it then fails. A function that comes as a dependency is named ' +
     'after its registry path.',
   fix: 'Install the Function, or correct functionRef.name.',
-  isCurable: true,
+  dependsOnUse: true,
 
   *check(scope) {
     const inventory = scope.inventory.widest;
     const functions = inventory.packages.filter(({ kind }) => kind === 'Function');
     const installed = new Set(functions.map(({ name }) => name));
     const isCertain = mustDefine(inventory, functions.length > 0) && !hasConfigurations(inventory);
-    const dependencies = inventory
-      .ofKind('Configuration.meta.pkg.crossplane.io')
-      .flatMap(({ manifest }) => listAt(manifest, 'spec.dependsOn'))
-      .flatMap((one) => textAt(one, 'function') ?? textAt(one, 'package') ?? []);
+    const dependencies = packageDependencies(inventory).flatMap(
+      (one) => textAt(one, 'function') ?? textAt(one, 'package') ?? [],
+    );
     for (const repository of dependencies) installed.add(dependencyName({ repository, version: '' }));
 
     const examplesLast = ({ source }: CompositionEntry) => String(isExample(inventory, source));

@@ -3,16 +3,17 @@ import { segments, valueAt } from '../../kubernetes/field-path';
 import { crdKind } from '../../kubernetes/kinds';
 import { groupKind } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
-import type { LoadedManifest } from '../../manifests/origin';
+import { kindDefinedBy } from '../definitions';
 import { helmChartOf } from '../delivery';
 import { doubted } from '../doubts';
-import { groupBy, listAt, textAt } from '../fields';
+import { groupBy, listAt } from '../fields';
 import { type Inventory, isInResourcesMode } from '../inventory';
 import { isApplied, type ManifestProblem, manifestProblems } from '../manifest-problems';
 import { doubtAboutValues, isPlaceholder } from '../placeholders';
 import { may } from '../resources';
 import { listed, type Problem, type StaticRule } from '../rule';
 import type { Resource } from '../runs';
+import { doubtFromScripts } from '../unread-files';
 import { isNamedAsPatch } from '../variants';
 
 /** Whether more is written into it before it is applied, or it is only a part of an object that exists. */
@@ -50,11 +51,20 @@ const isUnquoted = ({ path, message }: ManifestProblem) =>
   /^(metadata\.(labels|annotations)|data)\b|\.env\[\d+\]\.value$/.test(path) &&
   /^expected string, got (true|false|-?\d)/.test(message);
 
+/** Says so where some ways of applying a manifest let its problems through. */
+function exceptionFor({ carrier, composition }: Resource, problems: readonly ManifestProblem[]): string {
+  const isRepeated = ({ path, message }: ManifestProblem) =>
+    message.startsWith('Duplicate value') && /ontainers\[\d+\]\.(env|ports)\[\d+\]$/.test(path);
+  if (!composition && problems.every(isRepeated)) return ' That is so with server-side apply, which Flux uses.';
+  return carrier && problems.every(({ undeclared }) => undeclared)
+    ? ' Without server-side apply, the provider drops the field instead.'
+    : '';
+}
+
 /** Which of two CRDs for one kind is installed is not known, and defined-twice reports them. */
 function kindsWithRivalCrds({ widest }: Inventory): Set<string> {
-  const kindOf = ({ manifest }: LoadedManifest) =>
-    ['spec.names.kind', 'spec.group'].map((path) => textAt(manifest, path) ?? '').join('.');
-  const rivals = [...groupBy(widest.ofKind(crdKind), kindOf)].filter(([, [first, ...others]]) =>
+  const byKind = groupBy(widest.ofKind(crdKind), ({ manifest }) => kindDefinedBy(manifest));
+  const rivals = [...byKind].filter(([, [first, ...others]]) =>
     others.some(({ manifest }) => !equal(manifest.spec, first?.manifest.spec)),
   );
   return new Set(rivals.map(([kind]) => kind));
@@ -99,8 +109,8 @@ export const manifestInvalid: StaticRule = {
       const isDoubtful = problems.every(({ doubtful }) => doubtful);
       const problem: Problem = {
         at: resource.site(segments(problems[0].path)),
-        message: `${label} would be refused: ${reasons}${reasons.endsWith('?') ? '' : '.'}`,
-        isCurable: !problems.some(({ path, undeclared }) => undeclared ?? path === 'apiVersion'),
+        message: `${label} would be refused: ${reasons}${reasons.endsWith('?') ? '' : '.'}${exceptionFor(resource, problems)}`,
+        dependsOnUse: !problems.some(({ path, undeclared }) => undeclared ?? path === 'apiVersion'),
         ...(isDoubtful && {
           level: 'warning',
           fix: 'Correct it, unless it is meant for another release, which may take it.',
@@ -109,6 +119,7 @@ export const manifestInvalid: StaticRule = {
       yield doubted(
         problem,
         doubtAboutValues(manifest, problems),
+        problem.dependsOnUse && doubtFromScripts(inventory, problem.at.source),
         mayBePatch(resource, problems) && 'It may be a patch.',
       );
     }

@@ -25,7 +25,7 @@ export const missingValuePrinted: Rule = {
     'A template prints those for a field that is absent. In a name, the bad reference can wedge the XR even after ' +
     'the fix.',
   fix: 'Give the value a fallback, or a default in the XRD, or leave the field out when it is absent.',
-  isCurable: true,
+  dependsOnUse: true,
 
   *check({ inventory, runs }) {
     for (const run of runs.filter(({ standIns }) => standIns.length === 0)) {

@@ -1,8 +1,10 @@
+import { dirname } from 'node:path';
+import { groupKind } from '../../kubernetes/manifest';
 import type { LoadedManifest } from '../../manifests/origin';
 import { APART, doubted } from '../doubts';
 import { isExample } from '../references';
 import { listed, type StaticRule } from '../rule';
-import { areAlternatives } from '../variants';
+import { areAlternatives, areAppliedTogether } from '../variants';
 
 export const noDefaultComposition: StaticRule = {
   id: 'no-default-composition',
@@ -19,9 +21,14 @@ export const noDefaultComposition: StaticRule = {
       const names = new Set(installed.map(({ name }) => name));
       if (defaultCompositionRef ?? enforcedCompositionRef ?? (names.size < 2 || scope.isChecked(source))) continue;
       const message = `${type.kind} has the compositions ${listed(names)} and no default, so an XR that names none gets one at random.`;
-      const meet = installed.some((a) =>
-        installed.some((b) => a.name !== b.name && !areAlternatives(scope.inventory, a.source, b.source)),
-      );
+      // Where the XRD has copies, each folder may be a platform of its own.
+      const hasCopies = scope.inventory.widest.xrds.filter((one) => groupKind(one.type) === groupKind(type)).length > 1;
+      const areApart = (a: LoadedManifest, b: LoadedManifest) =>
+        areAlternatives(scope.inventory, a, b) ||
+        (hasCopies &&
+          dirname(a.origin.file ?? '') !== dirname(b.origin.file ?? '') &&
+          !areAppliedTogether(scope.inventory, a, b));
+      const meet = installed.some((a) => installed.some((b) => a.name !== b.name && !areApart(a.source, b.source)));
       yield doubted({ at: { source, path: ['spec'] }, message }, meet ? undefined : APART);
     }
   },

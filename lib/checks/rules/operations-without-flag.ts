@@ -9,6 +9,7 @@ export const operationsWithoutFlag: StaticRule = {
   finds: 'An Operation, where Crossplane runs without `--enable-operations`.',
   because: 'The CRDs are always installed, so an Operation is accepted and never runs.',
   fix: "Add --enable-operations to the args of Crossplane's chart.",
+  dependsOnUse: true,
 
   *check(scope) {
     const [first] = scope.resources.filter(

@@ -21,11 +21,13 @@ export const outputsDiffer: Rule = {
       for (const [run, own] of outputs) {
         const [other, fields = []] =
           [...outputs].find(([, theirs]) => theirs.some((field) => !own.includes(field))) ?? [];
-        // A field that a template mentions may only be waiting for a value that the simulator did not invent.
-        const missing = fields.filter(
-          (field) =>
-            !own.includes(field) && !run.composition.steps.some(({ template }) => template?.includes(`${field}:`)),
-        );
+        // A field that a step mentions may only be waiting for a value that the simulator did not invent.
+        const isMentioned = (field: string) =>
+          run.composition.steps.some(
+            ({ template = '', input }) =>
+              template.includes(`${field}:`) || JSON.stringify(input).includes(`"status.${field}`),
+          );
+        const missing = fields.filter((field) => !own.includes(field) && !isMentioned(field));
         if (!other || missing.length === 0) continue;
         const message = `It does not publish ${listed(missing.map((field) => `status.${field}`))}, which ${other.composition.name} does.`;
         yield { at: siteOfText(run.composition, /^\s*status:/), message };

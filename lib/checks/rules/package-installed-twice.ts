@@ -13,6 +13,7 @@ export const packageInstalledTwice: StaticRule = {
     "Two packages with one source break Crossplane's dependency resolution, also for packages that have nothing " +
     'to do with them.',
   fix: 'Keep one, and refer to it by that name.',
+  dependsOnUse: true,
 
   *check({ inventory }) {
     // A package that skips dependency resolution is never entered in Crossplane's lock.

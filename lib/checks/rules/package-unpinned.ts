@@ -11,6 +11,7 @@ export const packageUnpinned: StaticRule = {
     'Crossplane v2 refuses a package with no tag or digest. With a moving tag, two clusters run different code ' +
     'from the same manifest.',
   fix: 'Pin it to a release, such as v1.2.1, or to a digest.',
+  dependsOnUse: true,
 
   *check({ inventory }) {
     for (const { source, reference, repository } of pulledPackages(inventory)) {

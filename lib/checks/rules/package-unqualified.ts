@@ -1,6 +1,8 @@
+import { doubted } from '../doubts';
 import { isPlaceholder } from '../placeholders';
 import { pulledPackages } from '../references';
 import type { StaticRule } from '../rule';
+import { doubtFromScripts } from '../unread-files';
 
 export const packageUnqualified: StaticRule = {
   id: 'package-unqualified',
@@ -10,11 +12,13 @@ export const packageUnqualified: StaticRule = {
   fix: 'Write the whole reference, as in xpkg.crossplane.io/crossplane-contrib/function-auto-ready:v0.7.0.',
 
   *check({ inventory }) {
-    for (const { source, reference } of pulledPackages(inventory)) {
+    for (const { source, kind, reference } of pulledPackages(inventory)) {
       // A `$`, a brace or a word in capitals is filled in on the way to the cluster.
       if (/^[^/]+\.[^/]+\/|[${]|^[A-Z_]+\//.test(reference) || isPlaceholder(reference.split('/')[0])) continue;
       const message = reference === '' ? 'It names no package.' : `The package "${reference}" names no registry.`;
-      yield { at: { source, path: ['spec', 'package'] }, message };
+      // A Function is also how Crossplane's CLI is told of a local image.
+      const problem = { at: { source, path: ['spec', 'package'] }, message, dependsOnUse: kind === 'Function' };
+      yield doubted(problem, doubtFromScripts(inventory, source));
     }
   },
 };

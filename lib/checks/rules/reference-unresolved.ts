@@ -84,7 +84,7 @@ export const referenceUnresolved: StaticRule = {
     'inputs define others of its kind or install Crossplane.',
   because: 'The manifest is accepted, and then waits for good for what it names.',
   fix: 'Correct the name, or add what it names to the paths that are checked.',
-  isCurable: true,
+  dependsOnUse: true,
 
   *check(scope) {
     const inventory = scope.inventory.widest;

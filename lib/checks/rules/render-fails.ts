@@ -15,7 +15,7 @@ export const renderFails: Rule = {
     'The XR is not Synced, and keeps whatever Ready it had. A failure that may come from a made-up value is ' +
     'reported as "could not be checked".',
   fix: 'Guard the read of what may be absent, or make the XRD refuse such an XR.',
-  isCurable: true,
+  dependsOnUse: true,
 
   *check({ inventory, runs, found = [] }) {
     for (const run of runs) {

@@ -13,6 +13,7 @@ export const watchWithoutFlag: StaticRule = {
   fix:
     'Pass --enable-watches to the container package-runtime in a DeploymentRuntimeConfig, and name that in the ' +
     "Provider's runtimeConfigRef.",
+  dependsOnUse: true,
 
   *check(scope) {
     const { name, on } = providerSwitch(scope.inventory, 'enable-watches');

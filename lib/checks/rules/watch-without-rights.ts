@@ -23,6 +23,7 @@ export const watchWithoutRights: StaticRule = {
     'The provider watches a kind in all namespaces. With rights in one namespace only, the watch fails in silence ' +
     'and drift waits for the poll.',
   fix: 'Give the account list and watch on the kind in a ClusterRole, with a ClusterRoleBinding. Or set watch to false.',
+  dependsOnUse: true,
 
   *check({ resources, inventory }) {
     let saidUnknown = false;

@@ -97,7 +97,7 @@ export const xrNotWorking: Rule = {
     'It would do the same on a cluster. It is an error for a given XR that fails, and "could not be checked" where ' +
     'the cause may be a value that the simulator made up.',
   fix: 'Correct the cause. To see more of it, run the XR with the render command or in the simulator.',
-  isCurable: true,
+  dependsOnUse: true,
 
   *check(scope) {
     for (const run of scope.runs) {

@@ -1,10 +1,12 @@
 import { isManagedResource, xrdKind } from '../../kubernetes/crossplane-kinds';
 import { segments, valueAt } from '../../kubernetes/field-path';
+import { crdKind } from '../../kubernetes/kinds';
 import { groupKind, groupOf } from '../../kubernetes/manifest';
 import { admit } from '../../schema/admission';
 import { intendedBy } from '../../kubernetes/spelling';
 import type { LoadedManifest } from '../../manifests/origin';
 import { isUnder } from '../clashes';
+import { kindDefinedBy } from '../definitions';
 import { helmChartOf } from '../delivery';
 import { doubted, hasRivalXrds } from '../doubts';
 import { textAt } from '../fields';
@@ -13,7 +15,7 @@ import { doubtAboutValues, isPlaceholder } from '../placeholders';
 import { doubtAboutPackages, isExample } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type Rule, type Scope } from '../rule';
-import { defining, doubtFromUnread } from '../unread-files';
+import { defining, doubtFromScripts, doubtFromUnread } from '../unread-files';
 import { areSteps } from '../variants';
 
 /** A kind of another group may be defined somewhere else, though it differs from one of ours by a letter. */
@@ -25,7 +27,8 @@ function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope)
     }),
   );
   const defined = types.map(groupKind);
-  const reported = new Set<string>();
+  // A CRD that cannot be used has a finding of its own.
+  const reported = new Set(inventory.ofKind(crdKind).map(({ manifest }) => kindDefinedBy(manifest)));
   const groups = new Set(types.map(({ apiVersion }) => groupOf(apiVersion)));
   // An XRD too damaged to name its kind has a finding of its own.
   if (types.length === 0 || inventory.xrds.length < inventory.ofKind(xrdKind).length) return;
@@ -46,11 +49,12 @@ function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope)
         ? `Spell it ${intended}.`
         : 'Add its XRD or CRD to the paths that are checked, or correct the kind.',
       level: isOurs ? 'error' : 'warning',
-      isCurable: intended === undefined,
+      dependsOnUse: true,
     };
     yield doubted(
       problem,
       doubtFromUnread(inventory, defining('CompositeResourceDefinition', resource.manifest.kind)),
+      doubtFromScripts(inventory, problem.at.source),
       intended === undefined && doubtAboutPackages(inventory),
       intended === undefined &&
         isExample(inventory, problem.at.source) &&
@@ -87,18 +91,19 @@ export const xrRefused: Rule = {
           yield { at: { source, path: ['apiVersion'] }, message: `Its XRD does not serve ${xr.apiVersion}.`, fix };
           continue;
         }
-        const { pruned, problems } = admit(schema, xr);
+        const { object, pruned, problems } = admit(schema, xr);
         // Crossplane writes a claimRef. One that is written by hand is there for a local render to read.
         const certain = problems.filter(
-          ({ path }) => !isPlaceholder(valueAt(xr, path)) && !path.startsWith('spec.claimRef'),
+          ({ path }) => !isPlaceholder(valueAt(object, path)) && !path.startsWith('spec.claimRef'),
         );
         const faults = [...pruned.map((path) => ({ path, message: 'not declared in the XRD' })), ...certain];
         if (!faults[0]) continue;
         const message = `Its XRD does not admit it: ${listed(faults.map((one) => `${one.path}: ${one.message}`))}.`;
         yield doubted(
-          { at: { source, path: segments(faults[0].path) }, message, isCurable: pruned.length === 0 },
+          { at: { source, path: segments(faults[0].path) }, message, dependsOnUse: pruned.length === 0 },
           areSteps(inventory, source, xrd) && 'It may be meant for another XRD.',
           doubtAboutValues(xr, faults),
+          pruned.length === 0 && doubtFromScripts(inventory, source),
           pruned.length === 0 && helmChartOf(source) !== undefined && 'A release of its chart may have other values.',
         );
       }
