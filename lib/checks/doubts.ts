@@ -42,6 +42,14 @@ export function doubtAboutXrd(inventory: Inventory, type: TypeName): string | un
   return hasRivalXrds(inventory, type) ? `Which of the XRDs for ${type.kind} is installed is not known.` : undefined;
 }
 
+/** patch-and-transform composes a Secret of an XR's connection details from v0.10 on, and the model is of such a release. */
+export function doubtAboutConnectionSecret({ widest }: Inventory, { xr }: Run, key: string | undefined) {
+  const isOlder = widest.packages.some(({ reference }) => /function-patch-and-transform:v0\.\d\./.test(reference));
+  return isOlder && key === `${xr.metadata?.name ?? ''}-connection-secret`
+    ? 'The release of patch-and-transform that is installed does not compose this Secret.'
+    : undefined;
+}
+
 /** A problem that a run has shown, as far as its XR, its XRD and its composition are sure to meet. */
 export function shownBy(inventory: Inventory, { source, composition, xrd }: Run, problem: Problem): Problem {
   // v1's resources mode drops unknown fields, and keeps whole numbers whole. A pipeline does neither.

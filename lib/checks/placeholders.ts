@@ -15,7 +15,7 @@ const BLANKS =
 
 /** What hints at a placeholder, such as `CLUSTER_NAME`. Real values look like these too. */
 const HINTS =
-  /\b[A-Z][A-Z\d]+(_[A-Z\d]+)+\b|[Bb]ase64|\b([Yy]our|[Ii]nsert|here|TODO|REDACTED)\b|placeholder|\.\.\.|\*\*\*/;
+  /\b[A-Z][A-Z\d]+(_[A-Z\d]+)+\b|[Bb]ase64|\b([Yy]our|[Ii]nsert|here|TODO|TBD|REDACTED)\b|placeholder|\.\.\.|\*\*\*/;
 
 /** Whether a value is filled in on its way to the cluster, by Flux, by Helm, or by whoever applies it. */
 export function isPlaceholder(value: unknown): boolean {

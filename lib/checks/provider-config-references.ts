@@ -4,6 +4,7 @@ import { groupOf } from '../kubernetes/manifest';
 import { helmChartOf } from './delivery';
 import { doubted } from './doubts';
 import { groupBy, mapAt, textAt } from './fields';
+import type { StepEntry } from './inventory';
 import { isPlaceholder } from './placeholders';
 import { isExample, mustDefine } from './references';
 import { isPatched, writtenResources } from './resources';
@@ -24,6 +25,13 @@ function isMadeUp({ run }: Resource, name: string): boolean {
   return !isWritten || invented.includes(name);
 }
 
+/** Whether a patch would name its config, for an XR that has the field which this one lacks. */
+function isLeftToPatch({ run, manifest }: Resource): boolean {
+  const isPatching = ({ input }: StepEntry) => JSON.stringify(input).includes('"spec.providerConfigRef.name"');
+  const isNamed = textAt(manifest, 'spec.providerConfigRef.name') !== undefined;
+  return run !== undefined && !run.source && !isNamed && run.composition.steps.some(isPatching);
+}
+
 /** The managed resources whose provider config is not among the inputs. */
 export function* danglingProviderConfigs({ inventory, resources }: Scope): Generator<Problem> {
   const around = inventory.widest === inventory ? [] : writtenResources(inventory.widest);
@@ -41,6 +49,7 @@ export function* danglingProviderConfigs({ inventory, resources }: Scope): Gener
     const usual = group.includes('.m.') ? 'ClusterProviderConfig' : 'ProviderConfig';
     const kind = textAt(manifest, 'spec.providerConfigRef.kind') ?? usual;
     if (isPlaceholder(name) || isPatched(resource, 'spec.providerConfigRef') || isMadeUp(resource, name)) continue;
+    if (isLeftToPatch(resource)) continue;
 
     // A sample is in no namespace in particular.
     const namespace = kind === usual || (run && !run.source) ? undefined : (run?.xr ?? manifest).metadata?.namespace;

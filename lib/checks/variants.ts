@@ -65,6 +65,13 @@ export function areAlternatives(inventory: Inventory, a: LoadedManifest, b: Load
   );
 }
 
+/** As `areAlternatives`, or they lie in two folders of a repository, and nothing applies both. */
+export function mayBeApart(inventory: Inventory, a: LoadedManifest, b: LoadedManifest): boolean {
+  const [own, theirs] = [a, b].map(({ origin }) => parse(origin.file ?? '').dir);
+  const areElsewhere = isWholeRepository(inventory) && own !== theirs && !areAppliedTogether(inventory, a, b);
+  return areElsewhere || areAlternatives(inventory, a, b);
+}
+
 /** Whether a manifest lies in a repository in which no Kustomization or sync applies it. */
 export function isLoose(inventory: Inventory, source: LoadedManifest): boolean {
   return isWholeRepository(inventory) && applierOf(inventory, source) === undefined;

@@ -31,7 +31,7 @@ export function xrdNames(props: XrdProps, where: string): XrdNames {
   const plural = props.plural ?? pluralOf(kind);
   identifier('plural', plural, pluralOf(kind));
   const name = `${plural}.${group}`;
-  const tooLong = `It has ${name.length} characters, and Crossplane copies it into a label, which holds 63.`;
+  const tooLong = `It has ${name.length} characters, and Crossplane v1 copies it into a label, which holds 63.`;
   demand(name.length <= 63, "the XRD's name", name, `${tooLong} Shorten plural or group.`);
   for (const short of props.shortNames ?? []) identifier('a short name', short, 'db');
   for (const category of props.categories ?? []) identifier('a category', category, 'platform');

@@ -89,13 +89,14 @@ export function rawText(bytes: Uint8Array): string {
 const BRACES = /^[^#\n'"]*\{\{/m;
 /** Jinja's and ERB's delimiters, the pairs that are chosen in place of braces, and a line for the reader to fill in. */
 const OTHER_DELIMITER = /^[^#\n'"]*(\{%|<%|<<[^:\n].{0,200}>>|\[\[[- ]*[.$a-z].{0,200}\]\])|^ *<\w+( \w+)+> *\r?$/m;
+const HELM_VALUE = /\{\{[^}\n]{0,200}\.Values\./;
 const YTT_CODE = /^[ \t]*#@( |data\/|overlay\/|schema\/)|[:-] +#@ /m;
 
 /** @internal */
 export function isTemplate(text: string): boolean {
   const yaml = text.replace(BLOCK_TEXT, '');
-  // A Composition has a template inside it, so braces say nothing there.
-  return OTHER_DELIMITER.test(yaml) || (!DEFINITION.test(text) && BRACES.test(yaml));
+  // A Composition has a template inside it, so there only Helm's values say something.
+  return OTHER_DELIMITER.test(yaml) || (DEFINITION.test(text) ? HELM_VALUE : BRACES).test(yaml);
 }
 
 /** ytt's code is in comments, so its templates are valid YAML. */

@@ -41,6 +41,7 @@ test.each([
     'a large file of unclosed delimiters, or of blank lines',
     { 'a.yaml': `{${'<<a[[a'.repeat(200_000)}`, 'b.yaml': `#@x${'\n'.repeat(1_000_000)}` },
   ],
+  ["a Composition with Helm's values", { 'a.yaml': `${fragment}spec:\n  a: {{ .Values.a }}\n` }],
   ['a file with a line to fill in', { 'a.yaml': `${map('a')}data:\n  a: b\n  <more settings here>\nc: d\n` }],
   ['a file with a kind and a version', { 'role.yaml': 'kind: role\nversion: v7\nmetadata: { name: a }\n' }],
   ["another tool's file", { 'a.json': '{\n // A comment.\n "apiVersion": 1,\n}', 'b.yaml': Buffer.from([0xff, 0xfe]) }],

@@ -229,3 +229,53 @@ test('a status field that a patch fills from a provider is not taken for unpubli
   expect(await found('outputs-differ', beside('status.atProvider.rare'))).toEqual([]);
   expect(await found('outputs-differ', beside(undefined))).toHaveLength(1);
 });
+
+describe('with patch-and-transform', () => {
+  const patching = (resources, more = {}) =>
+    composition('', { more: { pipeline: [step('patch-and-transform', 'pt', { resources })] }, ...more });
+  const bucket = (spec) => named('s3.aws.m.upbound.io/v1beta1', 'Bucket', 'a', { spec }, { namespace: 'team' });
+  const levels = async (id, ...manifests) => (await found(id, { 'a.yaml': manifests })).map(({ level }) => level);
+
+  test.each([
+    ['v0.9.1', 'unchecked'],
+    ['v0.10.8', 'error'],
+  ])('a fault of the connection Secret under %s is %s', async (release, level) => {
+    const connectionDetails = [{ name: 'a', type: 'FromValue', value: 'a' }];
+    const made = patching([{ name: 'a', base: bucket({ forProvider: {} }), connectionDetails }]);
+    const installed = pkg('Function', 'function-patch-and-transform', `a.org/function-patch-and-transform:${release}`);
+    const given = { ...xr(), metadata: { name: 'shop' } };
+    const manifests = [xrd({}, { more: { scope: 'Cluster' } }), made, installed, given];
+    expect(await levels('composed-resource-invalid', ...manifests)).toEqual([level]);
+  });
+
+  test('a patch into a field with no value fails only for some ways of applying it', async () => {
+    const patches = [{ fromFieldPath: 'metadata.name', toFieldPath: 'spec.forProvider.name' }];
+    const into = (forProvider) => patching([{ name: 'a', base: bucket({ forProvider }), patches }]);
+    expect(await levels('render-fails', xrd(), into(null), xr())).toEqual(['unchecked']);
+    expect(await levels('render-fails', xrd(), into('text'), xr())).toEqual(['error']);
+  });
+
+  test('a provider config that a patch names is not taken to be the default', async () => {
+    const config = named('aws.m.upbound.io/v1beta1', 'ClusterProviderConfig', 'prod');
+    const base = bucket({ forProvider: {} });
+    const to = (toFieldPath) => patching([{ name: 'a', base, patches: [{ fromFieldPath: 'spec.x', toFieldPath }] }]);
+    expect(await levels('reference-unresolved', xrd(), config, to('spec.providerConfigRef.name'))).toEqual([]);
+    expect(await levels('reference-unresolved', xrd(), config, to('spec.forProvider.x'))).not.toEqual([]);
+  });
+});
+
+test('two Objects that send the same thing are not blamed when others fight', async () => {
+  const sent = (key, name, value) =>
+    doc(key, wrap(configMap({ value }, { name, namespace: 'a' }), {}, { name: `{{ $xr.metadata.name }}-${key}` }));
+  const template = sent('a', 'same', 'x') + sent('b', 'same', 'x') + sent('c', 'other', 'x') + sent('d', 'other', 'y');
+  expect(await found('never-settles', { 'a.yaml': [...api(template), xr()] })).toMatchObject([
+    { message: expect.stringContaining('"c" and "d"') },
+  ]);
+});
+
+test('two XRDs for one kind in two folders of a repository may never meet', async () => {
+  const other = xrd({}, { name: 'things.example.org', more: { names: { kind: 'App', plural: 'things' } } });
+  const files = { 'a/xrd.yaml': [xrd()], 'b/xrd.yaml': [other] };
+  expect(await found('xrd-name', files)).toMatchObject([{ level: 'error' }]);
+  expect(await found('xrd-name', { ...files, 'README.md': '' })).toMatchObject([{ level: 'unchecked' }]);
+});

@@ -1,6 +1,6 @@
 import { isProviderObject } from '../../kubernetes/crossplane-kinds';
 import type { Manifest } from '../../kubernetes/manifest';
-import { shownBy } from '../doubts';
+import { doubtAboutConnectionSecret, doubted, shownBy } from '../doubts';
 import { textAt } from '../fields';
 import { nameOf } from '../inventory';
 import { may } from '../resources';
@@ -50,7 +50,8 @@ export const composedResourceInvalid: Rule = {
         const isUnsure =
           isPartial || adopts || lacksKey || mayBeOwn || mayBeOfMadeUpType(run, why) || run.standIns.length > 0;
         const level = isUnsure ? 'unchecked' : run.source ? 'error' : 'warning';
-        yield shownBy(inventory, run, { run, at: site, message, level });
+        const problem = shownBy(inventory, run, { run, at: site, message, level });
+        yield doubted(problem, doubtAboutConnectionSecret(inventory, run, key));
       }
     }
   },

@@ -1,10 +1,10 @@
 import { groupKind } from '../../kubernetes/manifest';
-import { APART, doubted } from '../doubts';
+import { APART, doubtAboutConnectionSecret, doubted } from '../doubts';
 import { groupBy, textAt } from '../fields';
 import { may, targetOf, wrappedBy } from '../resources';
 import type { Rule } from '../rule';
 import type { Resource } from '../runs';
-import { areAlternatives } from '../variants';
+import { areAlternatives, mayBeApart } from '../variants';
 
 /** A Service's name is the address that users ask for. Where Crossplane refuses its second claimant, that is right. */
 function isAddress(one: Resource, other: Resource): boolean {
@@ -64,7 +64,9 @@ export const nameCollision: Rule = {
       const [a, b] = [mine.source ?? mine.composition.source, rival.run.source ?? rival.run.composition.source];
       yield doubted(
         { at: rival.site(['metadata', 'name']), message },
-        areAlternatives(inventory, a, b) ? APART : undefined,
+        // XRs in two folders are often two exercises, where two APIs are both meant to be installed.
+        (real ? mayBeApart : areAlternatives)(inventory, a, b) && APART,
+        doubtAboutConnectionSecret(inventory, rival.run, rival.key),
       );
     }
   },

@@ -1,5 +1,6 @@
 import { changedFields, printPath, segments } from '../../kubernetes/field-path';
 import { groupKind } from '../../kubernetes/manifest';
+import { equal } from '../../kubernetes/values';
 import { at, groupBy } from '../fields';
 import { targetOf } from '../resources';
 import type { Rule } from '../rule';
@@ -16,8 +17,9 @@ function sharedObjects({ resources, final }: Run): (readonly [Resource, Resource
     return JSON.stringify([targetOf(resource), groupKind(manifest), namespace, manifest.metadata?.name]);
   };
   const named = resources.filter(({ manifest }) => manifest.metadata?.name);
+  // Two Objects that send the same thing do not fight.
   return [...groupBy(named, identityOf).values()].flatMap(([one, other]) =>
-    one && other ? [[one, other] as const] : [],
+    one && other && !(one.carrier && equal(one.manifest, other.manifest)) ? [[one, other] as const] : [],
   );
 }
 

@@ -1,10 +1,9 @@
-import { dirname } from 'node:path';
 import { groupKind } from '../../kubernetes/manifest';
 import type { LoadedManifest } from '../../manifests/origin';
 import { APART, doubted } from '../doubts';
 import { isExample } from '../references';
 import { listed, type StaticRule } from '../rule';
-import { areAlternatives, areAppliedTogether } from '../variants';
+import { areAlternatives, mayBeApart } from '../variants';
 
 export const noDefaultComposition: StaticRule = {
   id: 'no-default-composition',
@@ -23,12 +22,10 @@ export const noDefaultComposition: StaticRule = {
       const message = `${type.kind} has the compositions ${listed(names)} and no default, so an XR that names none gets one at random.`;
       // Where the XRD has copies, each folder may be a platform of its own.
       const hasCopies = scope.inventory.widest.xrds.filter((one) => groupKind(one.type) === groupKind(type)).length > 1;
-      const areApart = (a: LoadedManifest, b: LoadedManifest) =>
-        areAlternatives(scope.inventory, a, b) ||
-        (hasCopies &&
-          dirname(a.origin.file ?? '') !== dirname(b.origin.file ?? '') &&
-          !areAppliedTogether(scope.inventory, a, b));
-      const meet = installed.some((a) => installed.some((b) => a.name !== b.name && !areApart(a.source, b.source)));
+      const areApart = hasCopies ? mayBeApart : areAlternatives;
+      const meet = installed.some((a) =>
+        installed.some((b) => a.name !== b.name && !areApart(scope.inventory, a.source, b.source)),
+      );
       yield doubted({ at: { source, path: ['spec'] }, message }, meet ? undefined : APART);
     }
   },

@@ -6,7 +6,7 @@ import { mapAt, textAt } from '../fields';
 import type { Inventory, XrdEntry } from '../inventory';
 import { danglingProviderConfigs } from '../provider-config-references';
 import { isPlaceholder } from '../placeholders';
-import { doubtAboutPackages, isExample, mustDefine } from '../references';
+import { doubtAboutPackages, isExample, mustDefine, pulledPackages } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type StaticRule } from '../rule';
 import { defining, doubtFromUnread } from '../unread-files';
@@ -20,7 +20,7 @@ function* xrdReferences(inventory: Inventory, { source, type, definition }: XrdE
   for (const field of ['defaultCompositionRef', 'enforcedCompositionRef'] as const) {
     const name = definition.spec[field]?.name;
     if (!name || isPlaceholder(name) || inventory.compositionsOf(type).some((one) => one.name === name)) continue;
-    const message = `Its ${field} names ${name}, and there is no such composition. ${choicesFor(inventory, type)}`;
+    const message = `Its ${field} names ${name}, and there is no such composition for ${type.kind}. ${choicesFor(inventory, type)}`;
     const doubt = doubtFromUnread(inventory, defining('Composition', name));
     yield doubted({ at: { source, path: ['spec', field, 'name'] }, message }, doubt);
   }
@@ -67,7 +67,7 @@ function* compositeTypes(inventory: Inventory): Generator<Problem> {
 
 function* runtimeConfigs(inventory: Inventory): Generator<Problem> {
   if (!mustDefine(inventory, inventory.runtimeConfigs.length > 0)) return;
-  for (const { source, runtimeConfigName: name, runtimeConfig } of inventory.packages) {
+  for (const { source, runtimeConfigName: name, runtimeConfig } of pulledPackages(inventory)) {
     // Crossplane creates the one named default.
     if (runtimeConfig || name === 'default' || isPlaceholder(name)) continue;
     const message = `It uses the DeploymentRuntimeConfig ${name}, which the inputs do not define, so it never starts.`;
