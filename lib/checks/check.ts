@@ -118,9 +118,9 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   for (const { source, gap } of chartsOf(reader)) {
     if (gap !== undefined) ledger.add(notRendered, { at: { source }, message: gap, fix: RENDER_CHART });
   }
-  for (const { source, message, isListed } of brokenFilesOf(reader)) {
+  for (const { source, message, isListed, doubt } of brokenFilesOf(reader)) {
     const problem = { at: { source }, message, fix: MEND_FILE, dependsOnUse: !isListed };
-    ledger.add(manifestInvalid, asApplied(first, manifestInvalid, problem));
+    ledger.add(manifestInvalid, asApplied(first, manifestInvalid, doubted(problem, doubt)));
   }
   const isNew = newIn();
   for (const inventory of inventories) {

@@ -10,11 +10,21 @@ export interface Sync {
   readonly source: LoadedManifest;
   readonly folder: string;
   readonly recursive: boolean;
+  /** Argo CD's patterns for the files of that folder that it applies, and for those that it does not. */
+  readonly include?: RegExp;
+  readonly exclude?: RegExp;
   /** Its own file, where all was read from one folder. The root of the repository is then a folder above that file. */
   readonly file?: string;
 }
 
 const fileOf = ({ origin }: LoadedManifest) => origin.file && resolve(origin.file).replaceAll('\\', '/');
+
+/** Such as `*.yaml` or `{a.yaml,b/*}`. Its `*` also stands for slashes. */
+function argoPattern(glob: string | undefined): RegExp | undefined {
+  const choices = glob?.replace(/^\{(.*)\}$/, '$1').split(',');
+  const sourceOf = (one: string) => one.replace(/\*+|\W/g, (part) => (part[0] === '*' ? '.*' : `\\${part}`));
+  return glob && choices ? new RegExp(`^(${choices.map(sourceOf).join('|')})$`) : undefined;
+}
 
 export function syncsOf(inventory: Inventory): Sync[] {
   const folder = (path: string) => posix.normalize(`/${path}/`);
@@ -35,6 +45,8 @@ export function syncsOf(inventory: Inventory): Sync[] {
       source,
       folder: folder(textAt(one, 'path') ?? ''),
       recursive: at(one, 'directory.recurse') === true,
+      include: argoPattern(textAt(one, 'directory.include')),
+      exclude: argoPattern(textAt(one, 'directory.exclude')),
       file: file(source),
     })),
   );
@@ -48,10 +60,13 @@ export function syncOf(syncs: readonly Sync[], source: LoadedManifest): Sync | u
   if (!file) return undefined;
   const home = `${posix.dirname(file)}/`;
   const roots = [...home.matchAll(/\//g)].map(({ index }) => home.slice(0, index));
-  return syncs.find(({ folder, recursive, file: own = file }) =>
-    roots.some(
-      (root) => own.startsWith(`${root}/`) && (recursive ? home.startsWith(root + folder) : home === root + folder),
-    ),
+  return syncs.find(({ folder, recursive, include, exclude, file: own = file }) =>
+    roots.some((root) => {
+      const isInside =
+        own.startsWith(`${root}/`) && (recursive ? home.startsWith(root + folder) : home === root + folder);
+      const name = file.slice((root + folder).length);
+      return isInside && include?.test(name) !== false && exclude?.test(name) !== true;
+    }),
   );
 }
 

@@ -1,4 +1,5 @@
 // What keeps a finding from being certain. A finding in doubt is a note, and says what could not be known.
+import { printPath, valueAt } from '../kubernetes/field-path';
 import { groupKind, type TypeName } from '../kubernetes/manifest';
 import { equal } from '../kubernetes/values';
 import type { FindingLevel } from './finding';
@@ -28,13 +29,18 @@ export function doubted(problem: Problem, ...doubts: (string | false | undefined
 export function asApplied(inventory: Inventory, rule: Rule, problem: Problem): Problem {
   const { level = rule.level, dependsOnUse = rule.dependsOnUse, run, at } = problem;
   if (level !== 'error' || !dependsOnUse || !isLoose(inventory, run?.source ?? at.source)) return problem;
+  const field = printPath(at.path ?? []);
+  const value = valueAt(at.source.manifest, field);
+  if (value === null || (value === undefined && field === 'metadata.name'))
+    return doubted(problem, 'It may be left blank for the reader to fill in.');
   const doubt = `No Kustomization or sync applies ${run?.source ? 'that XR' : 'this file'}, so it may not be used as it stands.`;
   return lowered(problem, 'warning', doubt);
 }
 
-/** Whether the inputs have XRDs for a kind that differ. */
+/** Whether the inputs have XRDs for a kind, or under the name of its XRD, that differ. */
 export function hasRivalXrds({ xrds }: Inventory, type: TypeName): boolean {
-  const copies = xrds.filter((xrd) => groupKind(xrd.type) === groupKind(type));
+  const names = xrds.filter((xrd) => groupKind(xrd.type) === groupKind(type)).map(({ name }) => name);
+  const copies = xrds.filter(({ name }) => names.includes(name));
   return copies.some(({ definition }) => !equal(definition.spec, copies[0]?.definition.spec));
 }
 

@@ -11,11 +11,13 @@ const VARIABLES = /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|\{\{|<%/;
 
 /** What is left for a reader or a script to fill in, such as `<name>` or `REPLACE_ME`. */
 const BLANKS =
-  /^[xX]{4,}=*$|<(?!no value>|nil>)\w[\w -]*>|^<>$|__[A-Z]\w*__|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]|PLACEHOLDER/;
+  /^[xX]{4,}=*$|<(?!no value>|nil>)\w[\w -]*>|^<>$|__[A-Z]\w*__|(?<!\$)\{[A-Z][A-Z\d_]{3,}\}|\bREPLACE_|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]|PLACEHOLDER/;
 
 /** What hints at a placeholder, such as `CLUSTER_NAME`. Real values look like these too. */
 const HINTS =
   /\b[A-Z][A-Z\d]+(_[A-Z\d]+)+\b|[Bb]ase64|\b([Yy]our|[Ii]nsert|here|TODO|TBD|REDACTED)\b|placeholder|\.\.\.|\*\*\*/;
+
+export const hasBlank = (text: string): boolean => BLANKS.test(text);
 
 /** Whether a value is filled in on its way to the cluster, by Flux, by Helm, or by whoever applies it. */
 export function isPlaceholder(value: unknown): boolean {
@@ -34,9 +36,13 @@ export function doubtAboutValues(manifest: Manifest, problems: readonly FieldPro
 
 /** Whichever rule found it, a problem that quotes a blank of its manifest may go when that is filled in. */
 export function doubtAboutBlanks({ at, message }: Problem): string | undefined {
-  const isQuoted = ([, value]: [unknown, unknown]) =>
-    typeof value === 'string' && message.includes(value) && BLANKS.test(value);
-  return leavesOf(at.source.manifest).some(isQuoted) ? 'It has a placeholder, which may be the cause.' : undefined;
+  // YAML reads an unquoted {NAME} as a key with no value.
+  const texts = leavesOf(at.source.manifest).map(([path, value]) =>
+    value === null ? `{${String(path.at(-1))}}` : value,
+  );
+  const isQuoted = (text: unknown) =>
+    typeof text === 'string' && message.includes(text.replace(/^\{(\w+)\}$/, '$1')) && BLANKS.test(text);
+  return texts.some(isQuoted) ? 'It has a placeholder, which may be the cause.' : undefined;
 }
 
 /** An XR that is still to be filled in may fail for that reason alone. */

@@ -29,9 +29,11 @@ export function doubtAboutPackages(inventory: Inventory): string | undefined {
 
 /** Whether a file only shows how something may be used, or how it once was. Such files are applied one at a time, or never. */
 export function isExample({ surroundings: { reader } }: Inventory, source: LoadedManifest): boolean {
-  if (!reader || source.kustomized) return false;
-  return /(^|\/)_?(examples?|samples?|test|docs|archived?)\//.test(reader.placeOf(reader.pathOf(source) ?? ''));
+  return reader !== undefined && !source.kustomized && isAmongExamples(reader.placeOf(reader.pathOf(source) ?? ''));
 }
+
+export const isAmongExamples = (place: string): boolean =>
+  /(^|\/)_?(examples?|samples?|test|docs|archived?)\//.test(place);
 
 /** The packages that a cluster pulls. Other Functions only tell Crossplane's CLI which program or local image to render with. */
 export function pulledPackages(inventory: Inventory): PackageEntry[] {

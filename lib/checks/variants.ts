@@ -4,7 +4,7 @@ import { isRepository } from '../manifests/file-tree';
 import type { LoadedManifest } from '../manifests/origin';
 import { syncOf, syncsOf } from './delivery';
 import type { Inventory } from './inventory';
-import { isExample } from './references';
+import { isAmongExamples, isExample } from './references';
 
 const STEP = /(^|[-_.])(v|lab|step|module|part|chapter|day|exercise|demo|task|scenario|lesson)[-_]?\d/i;
 const SET_ASIDE =
@@ -72,9 +72,10 @@ export function mayBeApart(inventory: Inventory, a: LoadedManifest, b: LoadedMan
   return areElsewhere || areAlternatives(inventory, a, b);
 }
 
-/** Whether a manifest lies in a repository in which no Kustomization or sync applies it. */
+/** Whether a manifest lies in a repository in which no sync applies it, nor a Kustomization other than an example's. */
 export function isLoose(inventory: Inventory, source: LoadedManifest): boolean {
-  return isWholeRepository(inventory) && applierOf(inventory, source) === undefined;
+  if (!isWholeRepository(inventory) || syncOf(syncsOf(inventory.widest), source)) return false;
+  return !source.kustomized || isAmongExamples(placeOf(inventory, source).join('/'));
 }
 
 /** Whether a whole repository was read. Files that a user names, or their folder, are for one cluster. */

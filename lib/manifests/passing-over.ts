@@ -88,7 +88,8 @@ export function rawText(bytes: Uint8Array): string {
 
 const BRACES = /^[^#\n'"]*\{\{/m;
 /** Jinja's and ERB's delimiters, the pairs that are chosen in place of braces, and a line for the reader to fill in. */
-const OTHER_DELIMITER = /^[^#\n'"]*(\{%|<%|<<[^:\n].{0,200}>>|\[\[[- ]*[.$a-z].{0,200}\]\])|^ *<\w+( \w+)+> *\r?$/m;
+const OTHER_DELIMITER =
+  /^[^#\n'"]*(\{%|<%|(?<!\$)\{[A-Z][A-Z\d_]{3,200}\}|<<[^:\n].{0,200}>>|\[\[[- ]*[.$a-z].{0,200}\]\])|^ *<\w+( \w+)+> *\r?$/m;
 const HELM_VALUE = /\{\{[^}\n]{0,200}\.Values\./;
 const YTT_CODE = /^[ \t]*#@( |data\/|overlay\/|schema\/)|[:-] +#@ /m;
 

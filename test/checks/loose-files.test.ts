@@ -1,4 +1,5 @@
 // At a repository's root, a file that nothing applies may be a blank to fill in, a draft, or one step of several.
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { check, diff } from '../../lib/checks';
 import { gates } from './diff/platform';
@@ -29,11 +30,11 @@ const levelsOf = async (id, folder) =>
     .map(({ level }) => level);
 
 const DEPEND_ON_USE: [string, string, unknown][] = [
-  ['a blank name', 'manifest-invalid', 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: # choose one\n'],
+  ['a name that is refused', 'manifest-invalid', [configMap({}, { name: 'Some Name' })]],
   ["another tool's kind", 'manifest-invalid', [named('v1', 'Template', 'a', { objects: [] })]],
   ['a file that is not YAML', 'manifest-invalid', 'apiVersion: v1\nkind: Secret\n bad: [\n'],
   ['a value that the XRD refuses', 'xr-refused', [xr({ size: 'pick one' })]],
-  ['a kind that no XRD defines', 'xr-refused', [xr({}, 'a', 'Appp')]],
+  ['a misspelt kind of XR', 'xr-refused', [xr({}, 'a', 'Appp')]],
   [
     'an object that is defined twice',
     'defined-twice',
@@ -84,6 +85,25 @@ test('diff blocks a change that brings such a warning', async () => {
   expect(gates(await diff(side('a'), side('not a name')))).toContainEqual(expect.stringContaining('manifest-invalid'));
 });
 
+test("an example's Kustomization does not show that its files are applied", async () => {
+  const samples = { 'samples/kustomization.yaml': 'resources: [a.yaml]', 'samples/a.yaml': [xr({ size: 'pick one' })] };
+  expect(await levelsOf('xr-refused', repository([], samples))).toEqual(['warning']);
+});
+
+test.each([
+  [{}, 'error'],
+  [{ exclude: '{*.json,a.*}' }, 'warning'],
+  [{ exclude: '*claim*.yaml' }, 'error'],
+  [{ include: 'b.yaml' }, 'warning'],
+])('an Argo CD Application with the directory %j makes it the level %s', async (directory, level) => {
+  const application = named('argoproj.io/v1alpha1', 'Application', 'a', {
+    spec: { source: { path: 'apps', directory } },
+  });
+  expect(await levelsOf('xr-refused', repository([xr({ size: 'pick one' })], { 'argo.yaml': [application] }))).toEqual([
+    level,
+  ]);
+});
+
 test.each(['.git/HEAD', 'Readme.md', '.github/CODEOWNERS'])('%s marks the root of a repository', async (sign) => {
   const files = { [sign]: '', 'api.yaml': platform, 'a.yaml': [xr({ size: 'pick one' })] };
   expect(await levelsOf('xr-refused', folderOf(files))).toEqual(['warning']);
@@ -111,6 +131,39 @@ describe('a finding is only a note', () => {
     expect(await found(vpc('subnet-1'))).toContain('error xrd-invalid');
     const twice = ['a', 'b'].map((name) => pkg('Provider', name, 'PLACEHOLDER'));
     expect(await found(twice)).toEqual(['unchecked package-installed-twice']);
+  });
+
+  test.each([
+    ['a name is left blank', 'manifest-invalid', 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: # choose one\n'],
+    ['a kind may be of some other tool', 'xr-refused', [xr({}, 'a', 'Pattern')]],
+    [
+      'a large object may be applied in any way',
+      'near-annotation-limit',
+      [configMap({ a: 'a'.repeat(250_000) }, { name: 'a' })],
+    ],
+  ])('where %s, unless a Kustomization lists it', async (_, id, content) => {
+    expect(await levelsOf(id, repository(content))).toEqual(['unchecked']);
+    const listed = repository(content, { 'apps/kustomization.yaml': 'resources: [a.yaml]' });
+    expect(await levelsOf(id, listed)).toEqual([expect.stringMatching(/error|warning/)]);
+  });
+
+  test.each([
+    ['manifest-invalid', 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {REPO_NAME}-a\n'],
+    ['xr-refused', 'apiVersion: example.org/v1\nkind: App\nmetadata: { name: a }\nspec:\n  size: {REPO_NAME}\n'],
+  ])('where a listed file has a name in braces to fill in: %s', async (id, content) => {
+    const listed = repository(content, { 'apps/kustomization.yaml': 'resources: [a.yaml]' });
+    expect(await levelsOf(id, listed)).toEqual(['unchecked']);
+  });
+
+  test('where a link leads to a file that is yet to be made', async () => {
+    const root = repository([]);
+    symlinkSync('nowhere', join(root, 'kubeconfig.yaml'));
+    expect(await levelsOf('manifest-invalid', root)).toEqual(['unchecked']);
+  });
+
+  test("where an Object sends one of v1's kinds to another cluster", async () => {
+    const sent = wrap(named('pkg.crossplane.io/v1alpha1', 'ControllerConfig', 'a'));
+    expect(await levelsOf('manifest-invalid', [sent])).toEqual(['unchecked']);
   });
 
   test('where one file of examples shows an object in two ways', async () => {

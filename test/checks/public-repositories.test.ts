@@ -3,7 +3,22 @@ import { check } from '../../lib/checks';
 import { printReport } from '../../lib/checks/reports/check';
 import { Simulator } from '../../lib/testing';
 import { folderOf } from './folders';
-import { api, composition, configMap, doc, flux, named, object, pkg, step, text, wrap, xr, xrd } from './manifests';
+import {
+  api,
+  composition,
+  configMap,
+  deployment,
+  doc,
+  flux,
+  named,
+  object,
+  pkg,
+  step,
+  text,
+  wrap,
+  xr,
+  xrd,
+} from './manifests';
 
 const found = async (id, files) => (await check(folderOf(files))).findings.filter((one) => one.id === id);
 
@@ -255,6 +270,26 @@ describe('with patch-and-transform', () => {
     expect(await levels('render-fails', xrd(), into('text'), xr())).toEqual(['error']);
   });
 
+  test('a default that the base repeats is not missed', async () => {
+    const definition = xrd({ place: object({ region: { ...text, default: 'eu-west-1' } }) });
+    const holding = (region) => patching([{ name: 'a', base: bucket({ forProvider: { region } }) }]);
+    const own = composition('', { more: { pipeline: [{ step: 'a', functionRef: { name: 'function-mine' } }] } });
+    expect(await levels('nested-default-unreachable', definition, holding('eu-west-1'))).toEqual([]);
+    expect(await levels('nested-default-unreachable', definition, holding('us-east-1'))).toEqual(['warning']);
+    expect(await levels('nested-default-unreachable', definition, own)).toEqual(['unchecked']);
+  });
+
+  test('an Object with readiness checks is not taken to be ready once it is applied', async () => {
+    const base = wrap(deployment);
+    const readinessChecks = [
+      { type: 'MatchInteger', fieldPath: 'status.atProvider.manifest.status.x', matchInteger: 1 },
+    ];
+    expect(await levels('object-default-readiness', xrd(), patching([{ name: 'a', base, readinessChecks }]))).toEqual(
+      [],
+    );
+    expect(await levels('object-default-readiness', xrd(), patching([{ name: 'a', base }]))).toEqual(['warning']);
+  });
+
   test('a provider config that a patch names is not taken to be the default', async () => {
     const config = named('aws.m.upbound.io/v1beta1', 'ClusterProviderConfig', 'prod');
     const base = bucket({ forProvider: {} });
@@ -271,6 +306,11 @@ test('two Objects that send the same thing are not blamed when others fight', as
   expect(await found('never-settles', { 'a.yaml': [...api(template), xr()] })).toMatchObject([
     { message: expect.stringContaining('"c" and "d"') },
   ]);
+});
+
+test('an XR is not judged while another XRD has the name of its own', async () => {
+  const other = xrd({}, { more: { names: { kind: 'APP', plural: 'apps' } } });
+  expect(await found('xr-refused', { 'a.yaml': [xrd(), xr({ size: 'a' })], 'b.yaml': [other] })).toEqual([]);
 });
 
 test('two XRDs for one kind in two folders of a repository may never meet', async () => {

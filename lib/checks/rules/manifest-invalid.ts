@@ -120,6 +120,10 @@ export const manifestInvalid: StaticRule = {
         problem,
         doubtAboutValues(manifest, problems),
         problem.dependsOnUse && doubtFromScripts(inventory, problem.at.source),
+        resource.carrier !== undefined &&
+          isOfCrossplane &&
+          problems.every(({ path }) => /^(apiVersion|kind)$/.test(path)) &&
+          'Its target may run another release of Crossplane.',
         mayBePatch(resource, problems) && 'It may be a patch.',
       );
     }

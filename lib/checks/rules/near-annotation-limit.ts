@@ -1,6 +1,8 @@
 import { syncOf, syncsOf } from '../delivery';
+import { doubted } from '../doubts';
 import { at } from '../fields';
 import type { StaticRule } from '../rule';
+import { isLoose } from '../variants';
 
 const LIMIT = 256 * 1024;
 
@@ -25,10 +27,8 @@ export const nearAnnotationLimit: StaticRule = {
       ];
       if (sync?.tool === 'Flux' || JSON.stringify(options).includes('ServerSideApply=true')) continue;
       const verdict = size > LIMIT ? 'over' : 'near';
-      yield {
-        at: { source },
-        message: `It is ${Math.round(size / 1024)} KiB of JSON, ${verdict} the 256 KiB that client-side apply can hold.`,
-      };
+      const message = `It is ${Math.round(size / 1024)} KiB of JSON, ${verdict} the 256 KiB that client-side apply can hold.`;
+      yield doubted({ at: { source }, message }, isLoose(inventory, source) && 'How it is applied is not known.');
     }
   },
 };

@@ -1,4 +1,6 @@
 import { leavesOf } from '../../kubernetes/field-path';
+import { isBuiltInFunction } from '../../simulator/functions/built-ins';
+import { doubted } from '../doubts';
 import { at } from '../fields';
 import type { CompositionEntry } from '../inventory';
 import { listed, sameHoldsFor, type StaticRule } from '../rule';
@@ -18,8 +20,9 @@ function linesOf(composition: CompositionEntry): string[] {
   return leavesOf(inputsAndCodeOf(composition)).flatMap(([, value]) => String(value).split('\n'));
 }
 
-/** Whether a composition makes up for a default itself, with a fallback to the same value. */
+/** Whether a composition makes up for a default itself, with a fallback to the same value or a base that holds it. */
 function repeats(lines: readonly string[], node: SchemaNode): boolean {
+  if (lines.includes(String(node.schema.default))) return true;
   const reading = lines.filter((line) => line.split(/[^\w-]+/).includes(nameOf(node)));
   const value = String(node.schema.default).toLowerCase();
   return reading.some(
@@ -69,7 +72,11 @@ export const nestedDefaultUnreachable: StaticRule = {
         10,
       );
       const message = `An XR without ${node.field} gets no default for ${listed(defaulted.map(({ field }) => field))}.${more}`;
-      yield { at: { source: xrd.source, path: node.path }, message };
+      const isUnread = ({ steps }: CompositionEntry) => steps.some(({ runs }) => !isBuiltInFunction(runs));
+      yield doubted(
+        { at: { source: xrd.source, path: node.path }, message },
+        compositions.length > 0 && compositions.every(isUnread) && 'Its function may have the same defaults.',
+      );
     }
   },
 };

@@ -1,7 +1,7 @@
 import { isManagedResource } from '../../kubernetes/crossplane-kinds';
 import { groupKind } from '../../kubernetes/manifest';
 import { at } from '../fields';
-import { isPatched, may, wrappedBy } from '../resources';
+import { hasReadinessChecks, isPatched, may, wrappedBy } from '../resources';
 import type { StaticRule } from '../rule';
 
 const CAN_FAIL = new Set(
@@ -30,7 +30,7 @@ export const objectDefaultReadiness: StaticRule = {
       if (manifest.metadata?.labels?.['cdk8s-crossplane/readiness'] !== undefined || !may(manifest, 'Create')) continue;
       if ((at(manifest, 'spec.readiness.policy') ?? 'SuccessfulCreate') !== 'SuccessfulCreate') continue;
       const canFail = CAN_FAIL.has(groupKind(inner)) || isManagedResource(inner) || inventory.xrdOf(inner);
-      if (!canFail) continue;
+      if (!canFail || (resource.composition && hasReadinessChecks(resource.composition, resource.key))) continue;
       const message = `${resource.label} is ready as soon as its ${inner.kind} is applied, whether or not that works.`;
       yield { at: resource.site(['spec', 'readiness']), message };
     }

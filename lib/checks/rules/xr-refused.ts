@@ -16,7 +16,7 @@ import { doubtAboutPackages, isExample } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type Rule, type Scope } from '../rule';
 import { defining, doubtFromScripts, doubtFromUnread } from '../unread-files';
-import { areSteps } from '../variants';
+import { areSteps, isLoose } from '../variants';
 
 /** A kind of another group may be defined somewhere else, though it differs from one of ours by a letter. */
 function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope): Generator<Problem> {
@@ -57,8 +57,8 @@ function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope)
       doubtFromScripts(inventory, problem.at.source),
       intended === undefined && doubtAboutPackages(inventory),
       intended === undefined &&
-        isExample(inventory, problem.at.source) &&
-        'An example may be of an API that is defined elsewhere.',
+        (isExample(inventory, problem.at.source) || isLoose(inventory, problem.at.source)) &&
+        'It may be of an API that is defined elsewhere, or be no manifest for a cluster.',
     );
   }
 }
