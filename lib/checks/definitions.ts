@@ -4,7 +4,6 @@ import { applyDefaults, prune, validate } from '../schema/admission';
 import { fieldOf, type OpenApiSchema } from '../schema/openapi';
 import { xrdFault } from '../simulator/definition-faults';
 import { SCHEMAS } from './definition-schemas';
-import { textAt } from './fields';
 
 export type DefinitionKind = keyof typeof SCHEMAS;
 
@@ -47,9 +46,4 @@ export function unusableXrd(manifest: Manifest): FieldFault[] {
   const fault = xrdFault(manifest as KubeObject);
   if (fault === undefined) return invalidFields('CompositeResourceDefinition', manifest);
   return [{ path: segments(fault.path), message: `${fault.message}.` }];
-}
-
-/** The kind and group that a CRD names, even one that cannot be used. */
-export function kindDefinedBy(crd: Manifest): string {
-  return ['spec.names.kind', 'spec.group'].map((path) => textAt(crd, path) ?? '').join('.');
 }

@@ -1,6 +1,6 @@
 import type * as Generated from '../../imports/crossplane/kinds';
 import { servedSchema } from '../kubernetes/built-in-schema';
-import { isManagedResource } from '../kubernetes/crossplane-kinds';
+import { isManagedResource, isProviderConfig } from '../kubernetes/crossplane-kinds';
 import { groupOf, type Manifest, type TypeName } from '../kubernetes/manifest';
 import { own } from '../kubernetes/values';
 import { applyDefaults, checkValue } from '../schema/admission';
@@ -39,9 +39,7 @@ function crossplaneProblems(manifest: Manifest): ManifestProblem[] {
   if (schema)
     return schemaProblems(schema, manifest).map((one) => ({
       ...one,
-      doubtful:
-        one.undeclared === 'unknown' ||
-        (manifest.kind.endsWith('ProviderConfig') && !one.structural && !one.incomplete),
+      doubtful: one.undeclared === 'unknown' || (isProviderConfig(manifest) && !one.structural && !one.incomplete),
     }));
   const served = Object.keys(pinned()).map((key): TypeName => {
     const [apiVersion = '', kind = ''] = key.split(' ');

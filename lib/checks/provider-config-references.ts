@@ -1,4 +1,4 @@
-import { isManagedResource } from '../kubernetes/crossplane-kinds';
+import { isManagedResource, isProviderConfig } from '../kubernetes/crossplane-kinds';
 import { leavesOf } from '../kubernetes/field-path';
 import { groupOf } from '../kubernetes/manifest';
 import { helmChartOf } from './delivery';
@@ -12,7 +12,7 @@ import { listed, type Problem, type Scope } from './rule';
 import type { Resource } from './runs';
 import { defining, doubtFromUnread } from './unread-files';
 
-const isConfig = ({ manifest, carrier }: Resource) => !carrier && /^(Cluster)?ProviderConfig$/.test(manifest.kind);
+const isConfig = ({ manifest, carrier }: Resource) => !carrier && isProviderConfig(manifest);
 
 /** A family of providers keeps its configs in the group above their own: `aws.m.upbound.io` for `s3.aws.m.upbound.io`. */
 const configGroupsOf = (group: string) => [group, group.slice(group.indexOf('.') + 1)];

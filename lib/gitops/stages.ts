@@ -1,5 +1,11 @@
 import type { Synthesised } from '../crossplane/plane-output';
-import { activationPolicyKind, compositionKind, definedKind, xrdKind } from '../kubernetes/crossplane-kinds';
+import {
+  activationPolicyKind,
+  compositionKind,
+  definedKind,
+  isProviderConfig,
+  xrdKind,
+} from '../kubernetes/crossplane-kinds';
 import { at } from '../kubernetes/fields';
 import { groupKind, type ObjectManifest } from '../kubernetes/manifest';
 import { type Health, healthOf } from './health';
@@ -49,7 +55,7 @@ function stageByKind(manifest: ObjectManifest): StageName {
   if (manifest.metadata.labels?.['app.kubernetes.io/name'] === SMOKE_TEST) return 'smoke-test';
   if (installsCrossplane(manifest)) return 'core';
   if (manifest.apiVersion.startsWith('pkg.crossplane.io/')) return 'packages';
-  if (/^(Cluster)?ProviderConfig$/.test(manifest.kind)) return 'definitions';
+  if (isProviderConfig(manifest)) return 'definitions';
   return BY_KIND.get(groupKind(manifest)) ?? 'resources';
 }
 

@@ -29,6 +29,11 @@ export function isProviderObject(type: TypeName): boolean {
   return objectKinds.includes(groupKind(type));
 }
 
+/** By the whole name, since EKS has a managed resource named IdentityProviderConfig. */
+export function isProviderConfig({ kind }: TypeName): boolean {
+  return kind === 'ProviderConfig' || kind === 'ClusterProviderConfig';
+}
+
 export const usageKinds = [
   'Usage.protection.crossplane.io',
   'ClusterUsage.protection.crossplane.io',
@@ -68,7 +73,7 @@ export function crossplaneHolds(kind: ResourceType & { readonly category?: strin
   );
 }
 
-/** The `Kind.group` that an XRD defines. */
+/** The `Kind.group` that an XRD or a CRD defines. */
 export function definedKind(xrd: Manifest): string {
   return `${String(at(xrd, 'spec.names.kind'))}.${String(at(xrd, 'spec.group'))}`;
 }

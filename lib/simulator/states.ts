@@ -73,7 +73,7 @@ export interface StateDetails {
 
 export type StatusState = 'healthy' | 'stuckRollout' | 'failed';
 
-const statusless = /ProviderConfig\b|^(EnvironmentConfig|Composition|\w*Usage)\.\w+\.crossplane\.io$/;
+const statusless = /^(Cluster)?ProviderConfig\b|^(EnvironmentConfig|Composition|\w*Usage)\.\w+\.crossplane\.io$/;
 
 /** Stands in for the controllers that the simulator does not run: workloads', cloud providers' and operators'. */
 export class States {

@@ -270,6 +270,22 @@ describe('with patch-and-transform', () => {
     expect(await levels('render-fails', xrd(), into('text'), xr())).toEqual(['error']);
   });
 
+  test('an IdentityProviderConfig gets ready like any managed resource', async () => {
+    const base = named('eks.aws.m.upbound.io/v1beta1', 'IdentityProviderConfig', 'a', { spec: { forProvider: {} } });
+    const sim = new Simulator([xrd(), patching([{ name: 'a', base }]), xr()]);
+    await sim.settle({ healthy: true });
+    expect(sim.xrs.map(({ ready }) => ready)).toEqual([true]);
+  });
+
+  test('a function that is named as a fork may take more', async () => {
+    const own = step('patch-and-transform', 'pt', { resources: [{ name: 'a', base: configMap(), condition: 'a' }] });
+    const using = (name) => composition('', { more: { pipeline: [{ ...own, functionRef: { name } }] } });
+    expect(await levels('function-input-invalid', using('function-conditional-patch-and-transform'))).toEqual([
+      'unchecked',
+    ]);
+    expect(await levels('function-input-invalid', using('contrib-function-patch-and-transform'))).toEqual(['warning']);
+  });
+
   test('a default that the base repeats is not missed', async () => {
     const definition = xrd({ place: object({ region: { ...text, default: 'eu-west-1' } }) });
     const holding = (region) => patching([{ name: 'a', base: bucket({ forProvider: { region } }) }]);
@@ -306,6 +322,19 @@ test('two Objects that send the same thing are not blamed when others fight', as
   expect(await found('never-settles', { 'a.yaml': [...api(template), xr()] })).toMatchObject([
     { message: expect.stringContaining('"c" and "d"') },
   ]);
+});
+
+test('an edit that puts another kind under a key is not called a rename', async () => {
+  const size = '{{ $xr.spec.size }}';
+  const edited = (kind) => {
+    const template = doc('a', named('example.net/v1', kind, `db-${size}`));
+    const fields = { size: { ...text, enum: ['a', 'b'] } };
+    return found('edit-renames-resource', {
+      'a.yaml': [...api(template, fields, { required: ['size'] }), xr({ size: 'a' })],
+    });
+  };
+  expect(await edited('Db')).toHaveLength(1);
+  expect(await edited(`Db${size}`)).toEqual([]);
 });
 
 test('an XR is not judged while another XRD has the name of its own', async () => {

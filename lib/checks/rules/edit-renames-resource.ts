@@ -25,8 +25,10 @@ export const editRenamesResource: Rule = {
         const wanted = finalCalls(trial).at(-1)?.response.desired?.resources;
         const renamed = run.resources.findLast(({ key = '', manifest, carrier }) => {
           const now = at(wanted, [key, 'resource', ...(carrier ? WRAPPED : [])]);
+          // Another kind under the key is no rename.
+          if (textAt(now, 'kind') !== manifest.kind) return false;
           // An Object that only reads is meant to follow its reference.
-          if (now === undefined || (carrier && !may(carrier.manifest, 'Delete'))) return false;
+          if (carrier && !may(carrier.manifest, 'Delete')) return false;
           const count = carrier || run.xrd.definition.scope !== 'Namespaced' ? 2 : 1;
           return !equal(identityOf(now).slice(0, count), identityOf(manifest).slice(0, count));
         });

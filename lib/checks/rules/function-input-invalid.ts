@@ -32,7 +32,8 @@ export const functionInputInvalid: StaticRule = {
         const { version = '', problems = [] } = inputProblems(runs, input) ?? {};
         const image = inventory.widest.packages.find((one) => one.name === functionName);
         const installed = /:(v\d[^@]*)/.exec(image?.reference ?? '')?.[1];
-        const isFork = image !== undefined && image.shortName !== runs;
+        const program = image?.shortName ?? functionName;
+        const isFork = image ? program !== runs : !program.endsWith(runs);
         // A patch may yet add what is missing. Or it has slipped into the pipeline, which is reported.
         const isElsewhere = source.kustomized?.unfinished === true || strayStepsOf(source.manifest).length > 0;
         const certain = problems.filter(({ incomplete }) => !(incomplete && isElsewhere));
@@ -53,7 +54,7 @@ export const functionInputInvalid: StaticRule = {
               message: `${runs}${isDoubtful ? ` ${version}` : ''} refuses the input of step "${name}": ${reason}${more}`,
               level: isDoubtful ? 'warning' : 'error',
             },
-            isFork && problem.undeclared === 'unknown' && `The step runs ${image.shortName}, which may take more.`,
+            isFork && problem.undeclared === 'unknown' && `The step runs ${program}, which may take more.`,
           );
         }
       }

@@ -1,4 +1,4 @@
-import { crossplaneHolds, isManagedResource } from '../../kubernetes/crossplane-kinds';
+import { crossplaneHolds, isManagedResource, isProviderConfig } from '../../kubernetes/crossplane-kinds';
 import { isBuiltIn } from '../../kubernetes/kinds';
 import { groupKind, groupOf, type Manifest } from '../../kubernetes/manifest';
 import { doubted } from '../doubts';
@@ -14,8 +14,7 @@ const OPERATORS =
 
 function isHeld(inventory: Inventory, manifest: Manifest): boolean {
   const { apiVersion, kind } = manifest;
-  const ofProvider =
-    /\.(crossplane|upbound)\.io$/.test(groupOf(manifest.apiVersion)) || kind.endsWith('ProviderConfig');
+  const ofProvider = /\.(crossplane|upbound)\.io$/.test(groupOf(manifest.apiVersion)) || isProviderConfig(manifest);
   if (ofProvider || isManagedResource(manifest)) return true;
   return pluralsOf(inventory, manifest).some((plural) => crossplaneHolds({ apiVersion, plural }));
 }

@@ -1,9 +1,8 @@
-import { compositionKind, isProviderObject, xrdKind } from '../../kubernetes/crossplane-kinds';
+import { compositionKind, definedKind, isProviderObject, xrdKind } from '../../kubernetes/crossplane-kinds';
 import { segments, valueAt } from '../../kubernetes/field-path';
 import { crdKind } from '../../kubernetes/kinds';
 import { groupKind } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
-import { kindDefinedBy } from '../definitions';
 import { helmChartOf } from '../delivery';
 import { doubted } from '../doubts';
 import { groupBy, listAt } from '../fields';
@@ -63,7 +62,7 @@ function exceptionFor({ carrier, composition }: Resource, problems: readonly Man
 
 /** Which of two CRDs for one kind is installed is not known, and defined-twice reports them. */
 function kindsWithRivalCrds({ widest }: Inventory): Set<string> {
-  const byKind = groupBy(widest.ofKind(crdKind), ({ manifest }) => kindDefinedBy(manifest));
+  const byKind = groupBy(widest.ofKind(crdKind), ({ manifest }) => definedKind(manifest));
   const rivals = [...byKind].filter(([, [first, ...others]]) =>
     others.some(({ manifest }) => !equal(manifest.spec, first?.manifest.spec)),
   );

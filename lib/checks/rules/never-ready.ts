@@ -1,3 +1,4 @@
+import { isProviderConfig } from '../../kubernetes/crossplane-kinds';
 import { isBuiltIn } from '../../kubernetes/kinds';
 import type { Manifest } from '../../kubernetes/manifest';
 import { READY_ANNOTATION } from '../../simulator/functions/go-templating';
@@ -9,7 +10,9 @@ import type { Resource } from '../runs';
 /** Other kinds depend on their controller, and may only be unready in the simulator. */
 function hasNoCondition(manifest: Manifest): boolean {
   const checked = /^(Pod|Service|Ingress|PersistentVolumeClaim|Deployment|StatefulSet|DaemonSet|Job|CronJob)$/;
-  return isBuiltIn(manifest) ? !checked.test(manifest.kind) : /(ProviderConfig|EnvironmentConfig)$/.test(manifest.kind);
+  return isBuiltIn(manifest)
+    ? !checked.test(manifest.kind)
+    : isProviderConfig(manifest) || manifest.kind === 'EnvironmentConfig';
 }
 
 export const neverReady: Rule = {

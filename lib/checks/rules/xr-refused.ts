@@ -1,4 +1,4 @@
-import { isManagedResource, xrdKind } from '../../kubernetes/crossplane-kinds';
+import { definedKind, isManagedResource, isProviderConfig, xrdKind } from '../../kubernetes/crossplane-kinds';
 import { segments, valueAt } from '../../kubernetes/field-path';
 import { crdKind } from '../../kubernetes/kinds';
 import { groupKind, groupOf } from '../../kubernetes/manifest';
@@ -6,7 +6,6 @@ import { admit } from '../../schema/admission';
 import { intendedBy } from '../../kubernetes/spelling';
 import type { LoadedManifest } from '../../manifests/origin';
 import { isUnder } from '../clashes';
-import { kindDefinedBy } from '../definitions';
 import { helmChartOf } from '../delivery';
 import { doubted, hasRivalXrds } from '../doubts';
 import { textAt } from '../fields';
@@ -28,7 +27,7 @@ function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope)
   );
   const defined = types.map(groupKind);
   // A CRD that cannot be used has a finding of its own.
-  const reported = new Set(inventory.ofKind(crdKind).map(({ manifest }) => kindDefinedBy(manifest)));
+  const reported = new Set(inventory.ofKind(crdKind).map(({ manifest }) => definedKind(manifest)));
   const groups = new Set(types.map(({ apiVersion }) => groupOf(apiVersion)));
   // An XRD too damaged to name its kind has a finding of its own.
   if (types.length === 0 || inventory.xrds.length < inventory.ofKind(xrdKind).length) return;
@@ -36,7 +35,7 @@ function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope)
     const kind = groupKind(resource.manifest);
     if (defined.includes(kind) || reported.has(kind)) continue;
     // An XRD may be in a provider's group.
-    if (isManagedResource(resource.manifest) || resource.manifest.kind.endsWith('ProviderConfig')) continue;
+    if (isManagedResource(resource.manifest) || isProviderConfig(resource.manifest)) continue;
     // One missing XRD is one mistake.
     reported.add(kind);
     const isOurs = groups.has(groupOf(resource.manifest.apiVersion));
