@@ -1,3 +1,4 @@
+import { isAmongExamples } from '../manifests/file-tree';
 import type { LoadedManifest } from '../manifests/origin';
 import { coreInstallOf } from './core-install';
 import { listAt, textAt } from './fields';
@@ -31,9 +32,6 @@ export function doubtAboutPackages(inventory: Inventory): string | undefined {
 export function isExample({ surroundings: { reader } }: Inventory, source: LoadedManifest): boolean {
   return reader !== undefined && !source.kustomized && isAmongExamples(reader.placeOf(reader.pathOf(source) ?? ''));
 }
-
-export const isAmongExamples = (place: string): boolean =>
-  /(^|\/)_?(examples?|samples?|test|docs|archived?)\//.test(place);
 
 /** The packages that a cluster pulls. Other Functions only tell Crossplane's CLI which program or local image to render with. */
 export function pulledPackages(inventory: Inventory): PackageEntry[] {

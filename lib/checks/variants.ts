@@ -1,10 +1,10 @@
 // A repository holds more than any one cluster gets. These tell which of its files are applied together.
 import { parse } from 'node:path';
-import { isRepository } from '../manifests/file-tree';
+import { isAmongExamples, isRepository } from '../manifests/file-tree';
 import type { LoadedManifest } from '../manifests/origin';
 import { syncOf, syncsOf } from './delivery';
 import type { Inventory } from './inventory';
-import { isAmongExamples, isExample } from './references';
+import { isExample } from './references';
 
 const STEP = /(^|[-_.])(v|lab|step|module|part|chapter|day|exercise|demo|task|scenario|lesson)[-_]?\d/i;
 const SET_ASIDE =

@@ -36,3 +36,8 @@ const ROOT_SIGNS = ['.git', '.github', 'README.md', 'README.MD', 'Readme.md', 'r
 export function isRepository(tree: FileTree, folder: string): boolean {
   return ROOT_SIGNS.some((name) => tree.typeOf(join(folder, name)) !== undefined);
 }
+
+/** Whether a path in a repository is under a folder that shows how something may be used, or how it once was. */
+export function isAmongExamples(place: string): boolean {
+  return /(^|\/)_?(examples?|samples?|test|docs|archived?)\//.test(place);
+}

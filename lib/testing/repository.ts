@@ -1,6 +1,6 @@
 // A repository holds more than any one cluster gets, so a fault in one corner must not stop the tests of another.
 import { groupOf } from '../kubernetes/manifest';
-import { disk } from '../manifests/file-tree';
+import { disk, isAmongExamples } from '../manifests/file-tree';
 import { type LoadedManifest, readInput } from '../manifests/load';
 import type { ControlPlane } from '../simulator/control-plane';
 import { applicable } from './input';
@@ -11,6 +11,7 @@ export function applyRepository(plane: ControlPlane, root: string, exclude?: rea
   // An XRD, a Composition or an XR that a Kustomization lists is certain to be applied, as all of dist/ is.
   const isNeeded = ({ kustomized, manifest }: LoadedManifest) =>
     kustomized !== undefined &&
+    !isAmongExamples(reader.placeOf(kustomized.by[0] ?? '')) &&
     (groupOf(manifest.apiVersion) === 'apiextensions.crossplane.io' || plane.server.kinds.get(manifest) !== undefined);
   const { refusals } = plane.applyAccepted(applicable(sources), isNeeded);
   const leftOut = [...[...reader.broken.values()].map(({ message }) => message), ...refusals];

@@ -195,6 +195,7 @@ test("a project's dependency installs a function, and an outdated CRD defines a 
 
 test.each([
   [workload('Deployment', { env: [{ name: 'A' }, { name: 'A' }] }), 'That is so with server-side apply'],
+  [{ ...configMap({}, { name: 'a' }), stray: null }, 'That is so with server-side apply'],
   [wrap({ ...configMap({}, { name: 'a' }), dta: {} }), 'the provider drops the field instead'],
 ])('a refusal that only server-side apply makes says so', async (manifest, words) => {
   const { findings } = await check([manifest]);

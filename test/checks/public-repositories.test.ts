@@ -225,6 +225,13 @@ describe('the simulator', () => {
     expect(() => new Simulator(folderOf(files))).toThrow('broken.yaml:3');
   });
 
+  test("goes on past an XR that only an example's Kustomization lists", () => {
+    const warn = jest.spyOn(console, 'warn').mockImplementation(() => undefined);
+    const samples = { 'samples/kustomization.yaml': 'resources: [a.yaml]', 'samples/a.yaml': files['bad-xr.yaml'] };
+    expect(new Simulator(folderOf({ 'api.yaml': files['api.yaml'], 'README.md': '', ...samples })).xrs).toEqual([]);
+    expect(warn).toHaveBeenLastCalledWith(expect.stringMatching(/samples.a.yaml.*refused/));
+  });
+
   test('stops at an XR that a Kustomization lists, since that is certain to be applied', () => {
     const listed = { ...files, 'README.md': '', 'kustomization.yaml': 'resources: [api.yaml, bad-xr.yaml]' };
     expect(() => new Simulator(folderOf(listed))).toThrow(/bad-xr.yaml.*refused/);

@@ -13,7 +13,7 @@ const OPERATORS =
   /(^|\.)(k8s\.io|cert-manager\.io|cnpg\.io|external-secrets\.io|argoproj\.io|fluxcd\.io|coreos\.com|keda\.sh|istio\.io)$/;
 
 function isHeld(inventory: Inventory, manifest: Manifest): boolean {
-  const { apiVersion, kind } = manifest;
+  const { apiVersion } = manifest;
   const ofProvider = /\.(crossplane|upbound)\.io$/.test(groupOf(manifest.apiVersion)) || isProviderConfig(manifest);
   if (ofProvider || isManagedResource(manifest)) return true;
   return pluralsOf(inventory, manifest).some((plural) => crossplaneHolds({ apiVersion, plural }));

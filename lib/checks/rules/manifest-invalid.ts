@@ -51,10 +51,13 @@ const isUnquoted = ({ path, message }: ManifestProblem) =>
   /^expected string, got (true|false|-?\d)/.test(message);
 
 /** Says so where some ways of applying a manifest let its problems through. */
-function exceptionFor({ carrier, composition }: Resource, problems: readonly ManifestProblem[]): string {
+function exceptionFor({ manifest, carrier, composition }: Resource, problems: readonly ManifestProblem[]): string {
   const isRepeated = ({ path, message }: ManifestProblem) =>
     message.startsWith('Duplicate value') && /ontainers\[\d+\]\.(env|ports)\[\d+\]$/.test(path);
-  if (!composition && problems.every(isRepeated)) return ' That is so with server-side apply, which Flux uses.';
+  // kubectl apply drops a field that has no value.
+  const isEmpty = ({ path, undeclared }: ManifestProblem) => undeclared && valueAt(manifest, path) === null;
+  if (!composition && problems.every((one) => isRepeated(one) || isEmpty(one)))
+    return ' That is so with server-side apply, which Flux uses.';
   return carrier && problems.every(({ undeclared }) => undeclared)
     ? ' Without server-side apply, the provider drops the field instead.'
     : '';
