@@ -1,7 +1,10 @@
 import { isRepository } from '../manifests/file-tree';
+import { InputError } from '../manifests/input-error';
 import type { LoadedManifest } from '../manifests/origin';
-import type { Reader } from '../manifests/reader';
+import { loadFile, type Reader } from '../manifests/reader';
 import { YamlError } from '../manifests/yaml';
+import { syncOf, syncsOf } from './delivery';
+import type { Inventory } from './inventory';
 import { hasBlank } from './placeholders';
 
 /** A file among the inputs that was meant to hold manifests, and cannot be read. */
@@ -28,16 +31,33 @@ function doubtAbout(reader: Reader, path: string, line: number): string | undefi
     : undefined;
 }
 
+function brokenFile(reader: Reader, path: string, error: InputError): BrokenFile {
+  const [name, file] = [reader.placeOf(path), reader.tree.nameOf(path)];
+  const [line, cause] = error instanceof YamlError ? [error.line, `${error.reason}.`] : [1, error.message];
+  const origin = { file, line };
+  const manifest = { apiVersion: '', kind: 'File', metadata: { name } };
+  const source = { manifest, origin, locate: () => origin };
+  const isListed = reader.isListed(path);
+  return { name, source, message: `It was not read: ${cause}`, isListed, doubt: doubtAbout(reader, path, line) };
+}
+
 export function brokenFilesOf(reader: Reader | undefined): BrokenFile[] {
-  if (!reader) return [];
-  return [...reader.broken].map(([path, error]) => {
-    const [name, file] = [reader.placeOf(path), reader.tree.nameOf(path)];
-    const [line, cause] = error instanceof YamlError ? [error.line, `${error.reason}.`] : [1, error.message];
-    const origin = { file, line };
-    const manifest = { apiVersion: '', kind: 'File', metadata: { name } };
-    const source = { manifest, origin, locate: () => origin };
-    const isListed = reader.isListed(path);
-    const doubt = doubtAbout(reader, path, line);
-    return { name, source, message: `It was not read: ${cause}`, isListed, doubt };
+  return reader ? [...reader.broken].map(([path, error]) => brokenFile(reader, path, error)) : [];
+}
+
+/** The files that were passed over as templates, though a sync applies them with no tool to fill them in. */
+export function syncedTemplates(inventory: Inventory): BrokenFile[] {
+  const { reader } = inventory.surroundings;
+  const syncs = syncsOf(inventory.widest);
+  if (!reader || syncs.length === 0) return [];
+  const templates = [...reader.skipped].flatMap(([path, reason]) => {
+    try {
+      if (reason === 'not-a-manifest') loadFile({ path, found: true }, reader.tree);
+      return [];
+    } catch (error) {
+      if (error instanceof InputError) return brokenFile(reader, path, error);
+      throw error;
+    }
   });
+  return templates.filter(({ source }) => syncOf(syncs, source)?.isPlain);
 }

@@ -2,7 +2,7 @@ import { InputError } from '../manifests/input-error';
 import type { ManifestInput } from '../manifests/load';
 import type { PassedOverFile } from '../manifests/passing-over';
 import type { CompositionFunction } from '../simulator/functions/protocol';
-import { brokenFilesOf, MEND_FILE } from './broken-files';
+import { brokenFilesOf, MEND_FILE, syncedTemplates } from './broken-files';
 import { isRule, RULES } from './catalogue';
 import { asApplied, doubted } from './doubts';
 import { installedElsewhere } from './elsewhere';
@@ -118,7 +118,7 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   for (const { source, gap } of chartsOf(reader)) {
     if (gap !== undefined) ledger.add(notRendered, { at: { source }, message: gap, fix: RENDER_CHART });
   }
-  for (const { source, message, isListed, doubt } of brokenFilesOf(reader)) {
+  for (const { source, message, isListed, doubt } of [...brokenFilesOf(reader), ...syncedTemplates(first)]) {
     const problem = { at: { source }, message, fix: MEND_FILE, dependsOnUse: !isListed };
     ledger.add(manifestInvalid, asApplied(first, manifestInvalid, doubted(problem, doubt)));
   }

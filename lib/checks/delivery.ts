@@ -10,6 +10,8 @@ export interface Sync {
   readonly source: LoadedManifest;
   readonly folder: string;
   readonly recursive: boolean;
+  /** Whether it reads the files as YAML, with no plugin or Helm before that. */
+  readonly isPlain: boolean;
   /** Argo CD's patterns for the files of that folder that it applies, and for those that it does not. */
   readonly include?: RegExp;
   readonly exclude?: RegExp;
@@ -36,6 +38,7 @@ export function syncsOf(inventory: Inventory): Sync[] {
       source,
       folder: folder(textAt(source.manifest, 'spec.path') ?? ''),
       recursive: true,
+      isPlain: true,
       file: file(source),
     }),
   );
@@ -45,6 +48,7 @@ export function syncsOf(inventory: Inventory): Sync[] {
       source,
       folder: folder(textAt(one, 'path') ?? ''),
       recursive: at(one, 'directory.recurse') === true,
+      isPlain: (at(one, 'plugin') ?? at(one, 'helm')) === undefined,
       include: argoPattern(textAt(one, 'directory.include')),
       exclude: argoPattern(textAt(one, 'directory.exclude')),
       file: file(source),

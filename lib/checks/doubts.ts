@@ -1,5 +1,5 @@
 // What keeps a finding from being certain. A finding in doubt is a note, and says what could not be known.
-import { printPath, valueAt } from '../kubernetes/field-path';
+import { leavesOf, printPath, valueAt } from '../kubernetes/field-path';
 import { groupKind, type TypeName } from '../kubernetes/manifest';
 import { equal } from '../kubernetes/values';
 import type { FindingLevel } from './finding';
@@ -68,5 +68,8 @@ export function shownBy(inventory: Inventory, { source, composition, xrd }: Run,
       'The XR may be meant for another composition.',
     areSteps(inventory, xrd.source, composition.source) && 'The composition may be meant for another XRD.',
     doubtAboutXrd(inventory, xrd.type),
+    problem.message.endsWith('is not an object') &&
+      inventory.compositions.some(({ source }) => leavesOf(source.manifest.spec).some(([, value]) => value === null)) &&
+      'If that field is written with no value, kubectl apply drops it, and server-side apply keeps it.',
   );
 }

@@ -83,5 +83,7 @@ export function manifestProblems(kinds: Kinds, manifest: Manifest): ManifestProb
   const metadata = servedSchema({ apiVersion: 'v1', kind: 'ConfigMap' })?.properties?.metadata ?? {};
   const malformed = decodingProblems({ properties: { metadata } }, { metadata: manifest.metadata });
   if (malformed.length > 0) return malformed.map(structural);
-  return [...bodyProblems(kinds, manifest), ...metadataProblems(manifest)];
+  // The API server clears the namespace of a cluster-scoped object.
+  const isKept = ({ path }: FieldProblem) => path !== 'metadata.namespace' || kinds.isNamespaced(manifest) !== false;
+  return [...bodyProblems(kinds, manifest), ...metadataProblems(manifest).filter(isKept)];
 }

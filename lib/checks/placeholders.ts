@@ -7,7 +7,7 @@ import type { Problem } from './rule';
 import type { Run } from './runs';
 
 /** What a tool fills in, such as `${REGION}`. */
-const VARIABLES = /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|\{\{|<%/;
+const VARIABLES = /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|\{\{|<%|(<<|\[\[)-? *\./;
 
 /** What is left for a reader or a script to fill in, such as `<name>` or `REPLACE_ME`. */
 const BLANKS =

@@ -34,16 +34,12 @@ export function doubtFromUnread(inventory: Inventory, makes: (text: string) => b
 }
 
 const EDITS = /\b(envsubst|sed|yq|kubectl\b.*\spatch|oc process)\s/;
-const RENDERS = /\b(crossplane( beta)? render|xrender)\s/;
 
 /** Names a script, or a page of instructions, that does something with a manifest's file other than apply it. */
-export function doubtFromScripts(inventory: Inventory, { manifest, origin, kustomized }: LoadedManifest) {
+export function doubtFromScripts(inventory: Inventory, { origin, kustomized }: LoadedManifest) {
   if (origin.file === undefined || kustomized) return undefined;
   const name = basename(origin.file);
-  // Crossplane's CLI is given Functions only to know which programs to run.
-  const isUse = (line: string) =>
-    line.split(/[\s/"'`<=]+/).includes(name) &&
-    (EDITS.test(line) || (manifest.kind === 'Function' && RENDERS.test(line)));
+  const isUse = (line: string) => EDITS.test(line) && line.split(/[\s/"'`<=]+/).includes(name);
   const uses = (text: string) =>
     text.includes(name) &&
     text

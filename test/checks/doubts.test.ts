@@ -283,7 +283,9 @@ test('two patches may be for one object', async () => {
 
 test.each([
   ['SIZE', ['unchecked']],
-  ['SIZE_PLACEHOLDER', []],
+  ['SIZE_PLACEHOLDER', ['unchecked']],
+  ['${SIZE}', []],
+  ['<< .size >>', []],
   ['HUGE', ['error']],
 ])('%s, which an enum lacks, gives %j', async (size, expected) => {
   const files = { 'a.yaml': [...api('', { size: { ...text, enum: ['small'] } }), xr({ size })] };

@@ -111,7 +111,6 @@ test.each(['.git/HEAD', 'Readme.md', '.github/CODEOWNERS'])('%s marks the root o
 
 describe('a finding is only a note', () => {
   const badName = [configMap({}, { name: 'Some Name' })];
-  const image = [pkg('Function', 'mine', 'mine:local')];
 
   test.each([
     ['manifest-invalid', badName, 'sed "s/Some Name/$1/" apps/a.yaml | kubectl apply -f -', 'unchecked'],
@@ -119,7 +118,6 @@ describe('a finding is only a note', () => {
     ['manifest-invalid', badName, 'kubectl apply -f apps/a.yaml', 'warning'],
     ['xr-refused', [xr({ size: 'pick one' })], 'yq .spec.size <apps/a.yaml', 'unchecked'],
     ['xr-refused', [xr({ size: 'pick one' })], 'crossplane render apps/a.yaml api.yaml', 'warning'],
-    ['package-unqualified', image, 'crossplane render xr.yaml api.yaml \\\n  apps/a.yaml', 'unchecked'],
   ])('where a script changes or only reads its file: %s after %#', async (id, content, script, level) => {
     expect(await levelsOf(id, repository(content, { 'up.sh': script }))).toEqual([level]);
   });
@@ -127,7 +125,7 @@ describe('a finding is only a note', () => {
   test('where it quotes a blank, whichever rule found it', async () => {
     const vpc = (value) => [xrd({ vpc: { ...text, pattern: '^vpc-', default: value } }), xr()];
     const found = async (manifests) => (await check(manifests)).findings.map(({ id, level }) => `${level} ${id}`);
-    expect(await found(vpc('<vpc_id>'))).toEqual(['unchecked xrd-invalid']);
+    expect(await found(vpc('<vpc_id>'))).toEqual(['unchecked xr-refused', 'unchecked xrd-invalid']);
     expect(await found(vpc('subnet-1'))).toContain('error xrd-invalid');
     const twice = ['a', 'b'].map((name) => pkg('Provider', name, 'PLACEHOLDER'));
     expect(await found(twice)).toEqual(['unchecked package-installed-twice']);
@@ -135,6 +133,7 @@ describe('a finding is only a note', () => {
 
   test.each([
     ['a name is left blank', 'manifest-invalid', 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: # choose one\n'],
+    ['a Function may be a local image', 'package-unqualified', [pkg('Function', 'mine', 'mine:local')]],
     ['a kind may be of some other tool', 'xr-refused', [xr({}, 'a', 'Pattern')]],
     [
       'a large object may be applied in any way',
@@ -200,4 +199,24 @@ test.each([
 ])('a refusal that only server-side apply makes says so', async (manifest, words) => {
   const { findings } = await check([manifest]);
   expect(findings).toContainEqual(expect.objectContaining({ message: expect.stringContaining(words) }));
+});
+
+test.each([
+  [undefined, []],
+  [{ path: 'apps' }, ['error']],
+  [{ path: 'apps', plugin: { name: 'jinja' } }, []],
+])('unquoted braces under an Application with the source %j give %j', async (source, levels) => {
+  const content = 'apiVersion: example.org/v1\nkind: App\nmetadata: { name: a }\nspec:\n  size: {{ size }}\n';
+  const argo = source && { 'argo.yaml': [named('argoproj.io/v1alpha1', 'Application', 'a', { spec: { source } })] };
+  expect(await levelsOf('manifest-invalid', repository(content, argo))).toEqual(levels);
+});
+
+test('an XR that a blank keeps from being rendered is named, and one with a variable is not', async () => {
+  expect(await levelsOf('xr-refused', [...platform, xr({ size: 'REPLACE_ME' })])).toEqual(['unchecked']);
+  expect(await levelsOf('xr-refused', [...platform, xr({ size: '${SIZE}' })])).toEqual([]);
+});
+
+test('diff blocks a new XR whose group is misspelt', async () => {
+  const result = await diff(platform, [...platform, { ...xr({ size: 'small' }), apiVersion: 'exmaple.org/v1' }]);
+  expect(gates(result)).toEqual([expect.stringContaining('xr-refused')]);
 });

@@ -15,6 +15,7 @@ import {
   pkg,
   step,
   text,
+  workload,
   wrap,
   xr,
   xrd,
@@ -35,6 +36,13 @@ describe('findings with one cause', () => {
     expect(printReport(result, 'text', '')).toMatch(/\n {2}Also at \S+app-11.yaml:\d+, .* and 2 more\.\n {2}Fix/);
     const { results } = JSON.parse(printReport(result, 'sarif', '')).runs[0];
     expect(results.find(({ ruleId }) => ruleId === 'xr-refused').relatedLocations).toHaveLength(12);
+  });
+
+  test('include one fault in manifests of one kind that have other names', async () => {
+    const maps = ['a', 'b'].map((name) => configMap({}, { name, namespace: 'a.b' }));
+    expect(await found('manifest-invalid', { 'a.yaml': maps })).toMatchObject([
+      { alsoAt: [{ resource: 'ConfigMap a.b/b' }] },
+    ]);
   });
 
   test('include all that one composition puts in another namespace', async () => {
@@ -342,6 +350,26 @@ test('an edit that puts another kind under a key is not called a rename', async 
   };
   expect(await edited('Db')).toHaveLength(1);
   expect(await edited(`Db${size}`)).toEqual([]);
+});
+
+test("a cluster-scoped object's namespace is not validated", async () => {
+  const role = named('rbac.authorization.k8s.io/v1', 'ClusterRole', 'a', {}, { namespace: 'a.b' });
+  expect(await found('manifest-invalid', { 'a.yaml': [role] })).toEqual([]);
+});
+
+test('a generated name is not taken for one that an edit changes', async () => {
+  const made: any = composition(doc('a', configMap({ size: '{{ $xr.spec.size }}' })));
+  made.spec.pipeline.splice(1, 0, step('patch-and-transform', 'pt', { resources: [{ name: 'b', base: configMap() }] }));
+  const files = { 'a.yaml': [xrd({ size: { ...text, enum: ['a', 'b'], default: 'a' } }), made, xr()] };
+  expect(await found('edit-renames-resource', files)).toEqual([]);
+});
+
+test.each([
+  ['RollingUpdate', 1],
+  ['Recreate', 0],
+])('a Deployment with the strategy %s gives %d findings of a stuck rollout', async (type, count) => {
+  const files = { 'a.yaml': api(doc('a', workload('Deployment', {}, { strategy: { type } }))) };
+  expect(await found('green-over-broken', files)).toHaveLength(count);
 });
 
 test('an XR is not judged while another XRD has the name of its own', async () => {

@@ -258,7 +258,8 @@ test.each(['REPLACE_ME', '<your name>', '$NAME', '$name', 'XXXXX==', '__NAME__']
   async (name) => {
     expect(await found(configMap(name), 'manifest-invalid')).toEqual([]);
     const api = [xrd({ properties: { public: { type: 'boolean' } } }), composition({})];
-    expect(await found([...api, store({ public: name })], 'xr-refused')).toEqual([]);
+    const { findings } = await check([...api, store({ public: name })]);
+    expect(findings.filter(({ id, level }) => id === 'xr-refused' && level !== 'unchecked')).toEqual([]);
     expect(await found([...api, store({ public: 'yes' })], 'xr-refused')).toHaveLength(1);
   },
 );
@@ -473,7 +474,7 @@ describe('examples', () => {
     const local = (annotations) =>
       manifest('pkg.crossplane.io/v1', 'Function', { spec: { package: 'mine' } }, { annotations });
     expect((await check(local({ 'render.crossplane.io/runtime': 'Development' }))).findings).toEqual([]);
-    expect((await check(local({}))).findings).toHaveLength(2);
+    expect((await check(local({}))).findings).toHaveLength(1);
   });
 
   test('may install a package under another name', async () => {

@@ -35,6 +35,15 @@ test.each([
   );
 });
 
+test.each([
+  ['login', []],
+  ['logni', ['error']],
+  ['vault', ['unchecked']],
+])('beside the Secret login, credentials from %s give %j', async (name, levels) => {
+  const { findings } = await check(platform({ name }, secret({ tenant: 'a' })));
+  expect(findings.filter(({ id }) => id === 'reference-unresolved').map(({ level }) => level)).toEqual(levels);
+});
+
 test('a step with no function of a usable package is named by its functionRef', async () => {
   const spec = { package: ':' };
   const blank = { apiVersion: 'pkg.crossplane.io/v1', kind: 'Function', metadata: { name: 'mine' }, spec };

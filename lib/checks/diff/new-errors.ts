@@ -17,8 +17,8 @@ import { breaking } from './edits/edit';
 import type { Plan } from './plan';
 import type { Sides } from './sides';
 
-/** Warnings only because the inputs may be a part of a platform. If the old side had what is missing, they are not. */
-const AS_ERRORS = ['function-not-installed', 'kind-not-granted'];
+/** Warnings only because the inputs may be a part of a platform. Where a change brings one, it is not. */
+const AS_ERRORS = ['function-not-installed', 'kind-not-granted', 'xr-refused'];
 
 /** Those that cost further trials are left out unless they find errors. */
 const RULES_TO_RUN = RULES.filter((rule) => rule.level === 'error' || SYNTH_RULES.some(({ id }) => id === rule.id));

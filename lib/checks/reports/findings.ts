@@ -31,7 +31,12 @@ export function foldFindings(findings: readonly Finding[], rules: readonly Rule[
     if (onceEach.has(id)) return JSON.stringify([id, level, origin.file, origin.resource]);
     // Files that cannot be read, and compositions that cannot be rendered, are each a gap of their own.
     const standsAlone = id === 'not-rendered' || origin.resource.startsWith('File ');
-    return JSON.stringify([id, level, message, fix, standsAlone && origin]);
+    // A message may start with the kind and the name of its manifest.
+    const unnamed = message.replace(
+      `${origin.resource.replace(/ .*\//, ' ')} `,
+      `${origin.resource.split(' ')[0] ?? ''} `,
+    );
+    return JSON.stringify([id, level, unnamed, fix, standsAlone && origin]);
   };
   // A fault that is met both as it is written and as it is composed counts at the worse level.
   const distinct = [

@@ -24,13 +24,15 @@ export const editRenamesResource: Rule = {
       )) {
         const wanted = finalCalls(trial).at(-1)?.response.desired?.resources;
         const renamed = run.resources.findLast(({ key = '', manifest, carrier }) => {
-          const now = at(wanted, [key, 'resource', ...(carrier ? WRAPPED : [])]);
+          // Both are as the template wrote them, with no name that Crossplane has generated.
+          const path = [key, 'resource', ...(carrier ? WRAPPED : [])];
+          const [was, now] = [at(run.desired[1].resources, path), at(wanted, path)];
           // Another kind under the key is no rename.
           if (textAt(now, 'kind') !== manifest.kind) return false;
           // An Object that only reads is meant to follow its reference.
           if (carrier && !may(carrier.manifest, 'Delete')) return false;
           const count = carrier || run.xrd.definition.scope !== 'Namespaced' ? 2 : 1;
-          return !equal(identityOf(now).slice(0, count), identityOf(manifest).slice(0, count));
+          return !equal(identityOf(now).slice(0, count), identityOf(was).slice(0, count));
         });
         if (!renamed) continue;
         const effect = renamed.carrier

@@ -17,7 +17,8 @@ export const packageUnpinned: StaticRule = {
     for (const { source, reference, repository } of pulledPackages(inventory)) {
       const version = reference.slice(repository.length + 1);
       if (
-        reference === '' ||
+        // package-unqualified reports a bare name.
+        !reference.includes('/') ||
         /[${]/.test(reference) ||
         isPlaceholder(reference) ||
         !/^(|latest|main|master|stable|edge|v?\d+(\.\d+)?)$/.test(version)

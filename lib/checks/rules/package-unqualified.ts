@@ -2,7 +2,7 @@ import { doubted } from '../doubts';
 import { isPlaceholder } from '../placeholders';
 import { pulledPackages } from '../references';
 import type { StaticRule } from '../rule';
-import { doubtFromScripts } from '../unread-files';
+import { isLoose } from '../variants';
 
 export const packageUnqualified: StaticRule = {
   id: 'package-unqualified',
@@ -16,9 +16,11 @@ export const packageUnqualified: StaticRule = {
       // A `$`, a brace or a word in capitals is filled in on the way to the cluster.
       if (/^[^/]+\.[^/]+\/|[${]|^[A-Z_]+\//.test(reference) || isPlaceholder(reference.split('/')[0])) continue;
       const message = reference === '' ? 'It names no package.' : `The package "${reference}" names no registry.`;
-      // A Function is also how Crossplane's CLI is told of a local image.
-      const problem = { at: { source, path: ['spec', 'package'] }, message, dependsOnUse: kind === 'Function' };
-      yield doubted(problem, doubtFromScripts(inventory, source));
+      const mayBeLocal = kind === 'Function' && !reference.includes('/') && isLoose(inventory, source);
+      yield doubted(
+        { at: { source, path: ['spec', 'package'] }, message },
+        mayBeLocal && "It may be a local image for Crossplane's CLI, or one that a build fills in.",
+      );
     }
   },
 };

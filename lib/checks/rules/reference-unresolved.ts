@@ -1,9 +1,10 @@
 import { xrdKind } from '../../kubernetes/crossplane-kinds';
+import { leavesOf } from '../../kubernetes/field-path';
 import { groupKind, type KubeObject, type TypeName } from '../../kubernetes/manifest';
 import { intendedBy } from '../../kubernetes/spelling';
 import { doubted } from '../doubts';
 import { mapAt, textAt } from '../fields';
-import type { Inventory, XrdEntry } from '../inventory';
+import { type Inventory, nameOf, type XrdEntry } from '../inventory';
 import { danglingProviderConfigs } from '../provider-config-references';
 import { isPlaceholder } from '../placeholders';
 import { doubtAboutPackages, isExample, mustDefine, pulledPackages } from '../references';
@@ -42,7 +43,7 @@ function* xrReferences(inventory: Inventory, { type, definition }: XrdEntry): Ge
         ? ['compositionSelector', `none has the labels ${JSON.stringify(mapAt(compositionSelector, 'matchLabels'))}`]
         : ['', 'the inputs have none that fits'];
     const problem = {
-      at: { source, path: definition.legacy ? ['spec', field] : ['spec', 'crossplane', field] },
+      at: { source, path: (definition.legacy ? ['spec', field] : ['spec', 'crossplane', field]).filter(Boolean) },
       message: `It can never get a composition: ${cause}. ${choicesFor(inventory, type)}`,
     };
     yield doubted(problem, doubtFromUnread(inventory, defining('Composition', type.kind, compositionRef?.name ?? '')));
@@ -76,12 +77,36 @@ function* runtimeConfigs(inventory: Inventory): Generator<Problem> {
   }
 }
 
+/** Secrets are often made by hand, so one that is absent is a fault only where another has nearly its name. */
+function* stepCredentials(inventory: Inventory): Generator<Problem> {
+  const secrets = inventory.ofKind('Secret').map(nameOf);
+  const reported = new Set(secrets);
+  for (const { source } of inventory.compositions) {
+    for (const [path, name] of leavesOf(source.manifest.spec, ['spec'])) {
+      const isCredential = path[3] === 'credentials' && path.slice(5).join() === 'secretRef,name';
+      if (!isCredential || typeof name !== 'string' || reported.has(name)) continue;
+      reported.add(name);
+      const intended = intendedBy(name, secrets);
+      const message = `A step takes its credentials from the Secret ${name}, which the inputs do not define.`;
+      yield doubted(
+        {
+          at: { source, path },
+          message,
+          fix: intended && `Spell it ${intended}.`,
+          level: intended ? 'error' : 'warning',
+        },
+        intended === undefined && 'Its values were made up.',
+      );
+    }
+  }
+}
+
 export const referenceUnresolved: StaticRule = {
   id: 'reference-unresolved',
   level: 'error',
   finds:
     'A composition, an XRD, a runtime config or a provider config that is referred to and not defined, though the ' +
-    'inputs define others of its kind or install Crossplane.',
+    "inputs define others of its kind or install Crossplane. Also the Secret of a step's credentials.",
   because: 'The manifest is accepted, and then waits for good for what it names.',
   fix: 'Correct the name, or add what it names to the paths that are checked.',
   dependsOnUse: true,
@@ -105,6 +130,7 @@ export const referenceUnresolved: StaticRule = {
         ),
       ),
       ...runtimeConfigs(inventory),
+      ...stepCredentials(inventory),
       ...danglingProviderConfigs(scope),
     ];
     for (const problem of problems) {

@@ -1,5 +1,4 @@
-import { leavesOf } from '../../kubernetes/field-path';
-import { doubted, shownBy } from '../doubts';
+import { shownBy } from '../doubts';
 import type { Problem, Rule } from '../rule';
 import { templateLine } from '../template-sites';
 import { FAILURES } from '../trials/failures';
@@ -67,13 +66,7 @@ export const renderFails: Rule = {
         ...(FAILURES.input.test(error) && { fix: 'Correct the field that the message names.' }),
         ...(isUnsure ? { level: 'unchecked', fix } : { level: source ? 'error' : 'warning' }),
       };
-      const hasEmptyField = () => leavesOf(composition.source.manifest.spec).some(([, value]) => value === null);
-      yield doubted(
-        shownBy(inventory, run, problem),
-        cause.endsWith('is not an object') &&
-          hasEmptyField() &&
-          'If that field is written with no value, kubectl apply drops it, and server-side apply keeps it.',
-      );
+      yield shownBy(inventory, run, problem);
     }
   },
 };

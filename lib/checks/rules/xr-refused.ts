@@ -10,7 +10,7 @@ import { helmChartOf } from '../delivery';
 import { doubted, hasRivalXrds } from '../doubts';
 import { textAt } from '../fields';
 import type { Inventory } from '../inventory';
-import { doubtAboutValues, isPlaceholder } from '../placeholders';
+import { doubtAboutValues, hasBlank, isPlaceholder } from '../placeholders';
 import { doubtAboutPackages, isExample } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type Rule, type Scope } from '../rule';
@@ -96,6 +96,11 @@ export const xrRefused: Rule = {
           ({ path }) => !isPlaceholder(valueAt(object, path)) && !path.startsWith('spec.claimRef'),
         );
         const faults = [...pruned.map((path) => ({ path, message: 'not declared in the XRD' })), ...certain];
+        const blank = problems.find(({ path }) => hasBlank(textAt(object, segments(path)) ?? ''));
+        if (!faults[0] && blank) {
+          const message = `Its XRD does not admit it, so it was not rendered: ${blank.path}: ${blank.message}.`;
+          yield doubted({ at: { source, path: segments(blank.path) }, message }, 'The value may be a placeholder.');
+        }
         if (!faults[0]) continue;
         const message = `Its XRD does not admit it: ${listed(faults.map((one) => `${one.path}: ${one.message}`))}.`;
         yield doubted(
