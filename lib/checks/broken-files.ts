@@ -26,7 +26,9 @@ function doubtAbout(reader: Reader, path: string, line: number): string | undefi
   const { tree, paths } = reader;
   if (!tree.typeOf(path) && paths.some((one) => isRepository(tree, one)))
     return 'It may be a link to a file that is generated.';
-  return hasBlank(reader.glanceAt(path).split('\n')[line - 1] ?? '')
+  const text = reader.glanceAt(path);
+  if (/\$\{\{|\{%/.test(text)) return "It may be a scaffolder's template.";
+  return hasBlank(text.split('\n')[line - 1] ?? '')
     ? 'That line has a placeholder, which may be the cause.'
     : undefined;
 }

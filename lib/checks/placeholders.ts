@@ -6,12 +6,12 @@ import { textAt } from './fields';
 import type { Problem } from './rule';
 import type { Run } from './runs';
 
-/** What a tool fills in, such as `${REGION}`. */
-const VARIABLES = /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|\{\{|<%|(<<|\[\[)-? *\./;
+/** What a tool fills in, such as `${REGION}`, or decrypts. */
+const VARIABLES = /\$[{(]|\$[A-Z_]{3}|^\$[a-z]\w+$|^ENC\[|\{\{|<%|(<<|\[\[)-? *\./;
 
 /** What is left for a reader or a script to fill in, such as `<name>` or `REPLACE_ME`. */
 const BLANKS =
-  /^[xX]{4,}=*$|<(?!no value>|nil>)\w[\w -]*>|^<>$|__[A-Z]\w*__|(?<!\$)\{[A-Z][A-Z\d_]{3,}\}|\bREPLACE_|(REPLACE|CHANGE)[_-]?(ME|WITH)|\bYOUR[_-]|PLACEHOLDER/;
+  /^[xX]{4,}=*$|<(?!no value>|nil>)\w[\w -]*>|^<>$|__[A-Z]\w*__|(?<!\$)\{[A-Z][A-Z\d_]{3,}\}|\bREPLACE_|(REPLACE|CHANGE)[_-]?(ME|WITH)|replace[_-]me|%%[A-Z]\w*%%|\b(YOUR|your)[_-]|PLACEHOLDER/;
 
 /** What hints at a placeholder, such as `CLUSTER_NAME`. Real values look like these too. */
 const HINTS =

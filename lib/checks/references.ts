@@ -1,3 +1,4 @@
+import type { Manifest } from '../kubernetes/manifest';
 import { isAmongExamples } from '../manifests/file-tree';
 import type { LoadedManifest } from '../manifests/origin';
 import { coreInstallOf } from './core-install';
@@ -33,15 +34,18 @@ export function isExample({ surroundings: { reader } }: Inventory, source: Loade
   return reader !== undefined && !source.kustomized && isAmongExamples(reader.placeOf(reader.pathOf(source) ?? ''));
 }
 
+/** Whether a Function stands for a program that runs beside Crossplane's CLI, whose command was once called xrender. */
+export function isForRenderOnly(manifest: Manifest): boolean {
+  return ['render', 'xrender'].some(
+    (tool) => textAt(manifest, ['metadata', 'annotations', `${tool}.crossplane.io/runtime`]) === 'Development',
+  );
+}
+
 /** The packages that a cluster pulls. Other Functions only tell Crossplane's CLI which program or local image to render with. */
 export function pulledPackages(inventory: Inventory): PackageEntry[] {
-  // The command was once called xrender.
-  const isRunning = ({ manifest }: LoadedManifest) =>
-    ['render', 'xrender'].some(
-      (tool) => textAt(manifest, ['metadata', 'annotations', `${tool}.crossplane.io/runtime`]) === 'Development',
-    );
   return inventory.packages.filter(
     ({ source, kind, reference }) =>
-      !isRunning(source) && !(kind === 'Function' && !reference.includes('/') && isExample(inventory, source)),
+      !isForRenderOnly(source.manifest) &&
+      !(kind === 'Function' && !reference.includes('/') && isExample(inventory, source)),
   );
 }

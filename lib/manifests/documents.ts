@@ -32,10 +32,17 @@ export function unpack(value: unknown, lenient: boolean, locate: LoadedManifest[
     if (value.items === null) return [];
   }
   const fault = faultOf(value);
-  if (fault === undefined) return [{ manifest: withoutNulls(value as Manifest), origin: locate([]), locate }];
+  if (fault === undefined)
+    return [{ manifest: withoutNulls(withoutSops(value as Manifest)), origin: locate([]), locate }];
   if (lenient && !meantAsManifest(value)) return [];
   const [reason, { file, line = 1 }] = [`this is not a Kubernetes manifest: ${fault}`, locate([])];
   throw file === undefined ? new InputError(`In the objects given, ${reason}.`) : new YamlError(reason, line, file);
+}
+
+/** SOPS adds a field of its own to what it encrypts, and takes it out again before anything is applied. */
+function withoutSops(manifest: Manifest): Manifest {
+  const { sops, ...rest } = manifest;
+  return isMapping(sops) && 'mac' in sops ? rest : manifest;
 }
 
 function faultOf(value: unknown): string | undefined {

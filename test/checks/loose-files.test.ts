@@ -12,6 +12,7 @@ import {
   flux,
   named,
   pkg,
+  secret,
   text,
   version,
   workload,
@@ -165,6 +166,37 @@ describe('a finding is only a note', () => {
     expect(await levelsOf('manifest-invalid', [sent])).toEqual(['unchecked']);
   });
 
+  test("where a listed file is a scaffolder's template", async () => {
+    const content = 'apiVersion: v1\nkind: ConfigMap\n{% if a %}\nmetadata: { name: a }\n';
+    const listed = repository(content, { 'apps/kustomization.yaml': 'resources: [a.yaml]' });
+    expect(await levelsOf('manifest-invalid', listed)).toEqual(['unchecked']);
+  });
+
+  test('where a CRD in another folder refuses a loose file', async () => {
+    const spec = { group: 'example.net', scope: 'Cluster', names: { kind: 'Db', plural: 'dbs' } };
+    const { referenceable, ...served } = version({ size: text });
+    const crd = named('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'dbs.example.net', {
+      spec: { ...spec, versions: [{ ...served, storage: true }] },
+    });
+    const db = [named('example.net/v1', 'Db', 'a', { spec: { tier: 'a' } })];
+    expect(await levelsOf('manifest-invalid', repository(db, { 'demo/crd.yaml': [crd] }))).toEqual(['unchecked']);
+    expect(await levelsOf('manifest-invalid', repository(db, { 'apps/crd.yaml': [crd] }))).toEqual(['error']);
+  });
+
+  test('where a script applies an XRD before the first sync', async () => {
+    const files = { 'flux.yaml': [flux('apps')], 'apps/xrd.yaml': [xrd({}, { kind: 'Db' })] };
+    const levels = (more) => levelsOf('first-sync-fails', repository([xr({}, 'a', 'Db')], { ...files, ...more }));
+    expect(await levels({})).toEqual(['warning']);
+    expect(await levels({ 'up.sh': 'kubectl apply -f apps/xrd.yaml' })).toEqual(['unchecked']);
+  });
+
+  test("where an operator's Makefile generates what a Kustomization lists", async () => {
+    const files = { 'config/webhook/kustomization.yaml': 'resources: [manifests.yaml]' };
+    const levels = (more) => levelsOf('kustomization-not-built', repository([], { ...files, ...more }));
+    expect(await levels({})).toEqual(['error']);
+    expect(await levels({ Makefile: 'controller-gen webhook' })).toEqual(['unchecked']);
+  });
+
   test('where one file of examples shows an object in two ways', async () => {
     const both = [configMap({ a: 'a' }, { name: 'a' }), configMap({}, { name: 'a' })];
     expect(await levelsOf('defined-twice', repository([], { 'examples/a.yaml': both }))).toEqual(['unchecked']);
@@ -219,4 +251,10 @@ test('an XR that a blank keeps from being rendered is named, and one with a vari
 test('diff blocks a new XR whose group is misspelt', async () => {
   const result = await diff(platform, [...platform, { ...xr({ size: 'small' }), apiVersion: 'exmaple.org/v1' }]);
   expect(gates(result)).toEqual([expect.stringContaining('xr-refused')]);
+});
+
+test('a Secret that SOPS has encrypted is judged by all but its values', async () => {
+  const sealed = (more) => [{ ...secret({ a: 'ENC[AES256_GCM,data:x,type:str]' }), sops: { mac: 'ENC[x]' }, ...more }];
+  expect(await levelsOf('manifest-invalid', repository(sealed({})))).toEqual([]);
+  expect(await levelsOf('manifest-invalid', repository(sealed({ tpye: 'Opaque' })))).toEqual(['error']);
 });

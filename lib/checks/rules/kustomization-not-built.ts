@@ -30,6 +30,8 @@ export const kustomizationNotBuilt: StaticRule = {
         yield doubted(
           { at: { source, path: ['resources'] }, message, level: 'error', fix: 'Correct the entry, or remove it.' },
           doubtFromUnread(inventory, (text) => missing.every((entry) => writes(text, basename(entry)))),
+          /(^|\/)config\//.test(kustomization.path) &&
+            doubtFromUnread(inventory, (text) => /controller-gen|operator-sdk/.test(text)),
         );
       }
       if (settings[0] !== undefined) {

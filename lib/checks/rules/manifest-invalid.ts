@@ -9,11 +9,12 @@ import { groupBy, listAt } from '../fields';
 import { type Inventory, isInResourcesMode } from '../inventory';
 import { isApplied, type ManifestProblem, manifestProblems } from '../manifest-problems';
 import { doubtAboutValues, isPlaceholder } from '../placeholders';
+import { isForRenderOnly } from '../references';
 import { may } from '../resources';
 import { listed, type Problem, type StaticRule } from '../rule';
 import type { Resource } from '../runs';
 import { doubtFromScripts } from '../unread-files';
-import { isNamedAsPatch } from '../variants';
+import { isLoose, isNamedAsPatch, mayBeApart } from '../variants';
 
 /** Whether more is written into it before it is applied, or it is only a part of an object that exists. */
 function isUnfinished(resource: Resource): boolean {
@@ -72,6 +73,15 @@ function kindsWithRivalCrds({ widest }: Inventory): Set<string> {
   return new Set(rivals.map(([kind]) => kind));
 }
 
+/** A repository may hold a CRD for one of its corners, or for a test, in a release that others do not use. */
+function doubtAboutCrd(inventory: Inventory, resource: Resource): string | undefined {
+  const [{ manifest }, { source }] = [resource, resource.site()];
+  const crd = inventory.ofKind(crdKind).find((one) => definedKind(one.manifest) === groupKind(manifest));
+  return crd && isLoose(inventory, source) && mayBeApart(inventory, crd, source)
+    ? 'Its cluster may have another release of that CRD.'
+    : undefined;
+}
+
 export const manifestInvalid: StaticRule = {
   id: 'manifest-invalid',
   level: 'error',
@@ -92,6 +102,7 @@ export const manifestInvalid: StaticRule = {
       const isOfCrossplane = isProviderObject(manifest) || /^\w+\.crossplane\.io\//.test(manifest.apiVersion);
       const isJudged = !resource.carrier && (!isOfCrossplane || inventory.kinds.get(manifest) !== undefined);
       if (run && (isJudged || run.refusals.has(resource.key ?? ''))) continue;
+      if (isForRenderOnly(manifest)) continue;
       if (!isApplied(inventory.kinds, manifest) || helmChartOf(resource.site().source)) continue;
       // An XRD and a Composition have rules of their own for their version and their unknown fields.
       const isDefinition = [xrdKind, compositionKind].includes(groupKind(manifest));
@@ -126,6 +137,7 @@ export const manifestInvalid: StaticRule = {
           isOfCrossplane &&
           problems.every(({ path }) => /^(apiVersion|kind)$/.test(path)) &&
           'Its target may run another release of Crossplane.',
+        doubtAboutCrd(inventory, resource),
         mayBePatch(resource, problems) && 'It may be a patch.',
       );
     }
