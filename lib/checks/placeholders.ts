@@ -34,14 +34,14 @@ export function doubtAboutValues(manifest: Manifest, problems: readonly FieldPro
   return problems.every(isUnfilled) ? 'The value may be a placeholder.' : undefined;
 }
 
-/** Whichever rule found it, a problem that quotes a blank of its manifest may go when that is filled in. */
+/** Whichever rule found it, a problem that quotes a value which starts with a blank may go when that is filled in. */
 export function doubtAboutBlanks({ at, message }: Problem): string | undefined {
   // YAML reads an unquoted {NAME} as a key with no value.
   const texts = leavesOf(at.source.manifest).map(([path, value]) =>
     value === null ? `{${String(path.at(-1))}}` : value,
   );
   const isQuoted = (text: unknown) =>
-    typeof text === 'string' && message.includes(text.replace(/^\{(\w+)\}$/, '$1')) && BLANKS.test(text);
+    typeof text === 'string' && message.includes(text.replace(/^\{(\w+)\}$/, '$1')) && text.search(BLANKS) === 0;
   return texts.some(isQuoted) ? 'It has a placeholder, which may be the cause.' : undefined;
 }
 
