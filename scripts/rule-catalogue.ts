@@ -1,12 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RULES } from '../lib/checks/catalogue';
-import type { Rule } from '../lib/checks/rule';
 import { SYNTH_RULES } from '../lib/checks/synth-rules';
 
 export const CATALOGUE = join(__dirname, '..', 'docs', 'reference', 'rules.md');
 
-const atSynth: ReadonlySet<Rule> = new Set(SYNTH_RULES);
+const atSynth = new Set(SYNTH_RULES.map(({ id }) => id));
 
 /** Outside code, Markdown would take `<name>` for a tag. */
 const prose = (text: string) => text.replace(/`[^`]*`|</g, (found) => (found === '<' ? '\\<' : found));
@@ -16,7 +15,7 @@ export function ruleCatalogue(): string {
   const rules = [...RULES].sort((a, b) => (a.id < b.id ? -1 : 1));
   const rows = rules.map(
     (rule) =>
-      `| [${rule.id}](#${rule.id}) | ${rule.level} | ${atSynth.has(rule) ? 'yes' : ''} | ${prose(rule.finds)} |`,
+      `| [${rule.id}](#${rule.id}) | ${rule.level} | ${atSynth.has(rule.id) ? 'yes' : ''} | ${prose(rule.finds)} |`,
   );
   const sections = rules.map(({ id, finds, because, fix }) =>
     prose(`## ${id}\n\n${finds} ${because}\n\n**Fix.** ${fix}\n`),

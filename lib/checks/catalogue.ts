@@ -18,6 +18,7 @@ import { manifestInvalid } from './rules/manifest-invalid';
 import { missingValuePrinted } from './rules/missing-value-printed';
 import { nameCollision } from './rules/name-collision';
 import { nameTooLong } from './rules/name-too-long';
+import { nestedDefaultWhenRendered } from './rules/nested-default-unreachable';
 import { neverReady } from './rules/never-ready';
 import { neverSettles } from './rules/never-settles';
 import { notRendered } from './rules/not-rendered';
@@ -30,6 +31,7 @@ import { secretExposed } from './rules/secret-exposed';
 import { statusUndeclared } from './rules/status-undeclared';
 import { trackingLabelCopied } from './rules/tracking-label-copied';
 import { watchWithoutRights } from './rules/watch-without-rights';
+import { xrFieldMisspelt } from './rules/xr-field-misspelt';
 import { xrMetadataIgnored } from './rules/xr-metadata-ignored';
 import { xrNotWorking } from './rules/xr-not-working';
 import { xrRefused } from './rules/xr-refused';
@@ -37,7 +39,7 @@ import { SYNTH_RULES } from './synth-rules';
 
 /** Every rule. Those added here need rendering, or files, or say what the library's constructs say already at synth. */
 export const RULES: readonly Rule[] = [
-  ...SYNTH_RULES,
+  ...SYNTH_RULES.map((rule) => (rule.id === nestedDefaultWhenRendered.id ? nestedDefaultWhenRendered : rule)),
   watchWithoutRights,
   operationsWithoutFlag,
   rewrittenInDelivery,
@@ -52,6 +54,7 @@ export const RULES: readonly Rule[] = [
   renderFails,
   composedResourceInvalid,
   missingValuePrinted,
+  xrFieldMisspelt,
   statusUndeclared,
   outputsDiffer,
   duplicateKey,

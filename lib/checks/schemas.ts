@@ -44,3 +44,14 @@ export function descendantsOf(node: SchemaNode): SchemaNode[] {
 export function schemaAtPath(root: OpenApiSchema | undefined, path: FieldPath): OpenApiSchema | undefined {
   return path.reduce((parent, key) => (typeof key === 'number' ? parent?.items : fieldOf(parent, key)), root);
 }
+
+/** How many steps of a path a schema declares. Below a field that takes anything, it declares all. */
+export function declaredDepth(schema: OpenApiSchema, [key, ...rest]: FieldPath): number {
+  if (key === undefined) return 0;
+  const inner = schema.items ?? fieldOf(schema, String(key));
+  const isOpen = schema['x-kubernetes-preserve-unknown-fields'] === true || schema.additionalProperties === true;
+  return isOpen ? 1 + rest.length : inner ? 1 + declaredDepth(inner, rest) : 0;
+}
+
+/** The last part of a field such as `spec.ports[*].name`. */
+export const nameOfField = (field: string): string => field.slice(field.lastIndexOf('.') + 1);

@@ -432,6 +432,12 @@ export const cases: Case[] = [
     (bad) => xrd({ backup: object({ days: { type: 'integer', default: 7 } }, bad ? {} : { default: {} }) }),
   ],
   [
+    'xr-field-misspelt',
+    'never reads spec.image, and reads spec.imgae',
+    (bad) =>
+      api(doc('a', configMap({ image: `x{{ $xr.spec.${bad ? 'imgae' : 'image'} | default "y" }}` })), { image: text }),
+  ],
+  [
     'no-default-composition',
     'app, other',
     (bad) => [

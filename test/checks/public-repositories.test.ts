@@ -301,15 +301,6 @@ describe('with patch-and-transform', () => {
     expect(await levels('function-input-invalid', using('contrib-function-patch-and-transform'))).toEqual(['warning']);
   });
 
-  test('a default that the base repeats is not missed', async () => {
-    const definition = xrd({ place: object({ region: { ...text, default: 'eu-west-1' } }) });
-    const holding = (region) => patching([{ name: 'a', base: bucket({ forProvider: { region } }) }]);
-    const own = composition('', { more: { pipeline: [{ step: 'a', functionRef: { name: 'function-mine' } }] } });
-    expect(await levels('nested-default-unreachable', definition, holding('eu-west-1'))).toEqual([]);
-    expect(await levels('nested-default-unreachable', definition, holding('us-east-1'))).toEqual(['warning']);
-    expect(await levels('nested-default-unreachable', definition, own)).toEqual(['unchecked']);
-  });
-
   test('an Object with readiness checks is not taken to be ready once it is applied', async () => {
     const base = wrap(deployment);
     const readinessChecks = [

@@ -516,17 +516,6 @@ test('resources become healthy while the pipeline fails for want of their status
   expect([xr.error, xr.ready]).toEqual([undefined, true]);
 });
 
-test.each([
-  ['is reported', {}, '{{ $xr.spec.backup.days }}', 1],
-  ['is not reported where the composition falls back on it', {}, '{{ dig "backup" "days" 7 $xr.spec }}', 0],
-  ['is reported where the fallback differs', {}, '{{ dig "backup" "days" 30 $xr.spec }}', 1],
-  ['is not reported for a feature with a switch', { enabled: { type: 'boolean' } }, '', 0],
-])('a default inside an optional object %s', async (_, more, days, count) => {
-  const backup = { type: 'object', properties: { days: { type: 'integer', default: 7 }, ...more } };
-  const input = [xrd({ properties: { backup } }), composition({ config: configMap('a', { days }) })];
-  expect(await found(input, 'nested-default-unreachable')).toHaveLength(count);
-});
-
 test('render observes a resource whose owner has an empty uid', async () => {
   const owner = { apiVersion: 'example.org/v1', kind: 'Store', name: 'orders', uid: '', controller: true };
   const annotations = { 'crossplane.io/composition-resource-name': 'db' };

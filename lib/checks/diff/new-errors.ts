@@ -17,11 +17,14 @@ import { breaking } from './edits/edit';
 import type { Plan } from './plan';
 import type { Sides } from './sides';
 
-/** Warnings only because the inputs may be a part of a platform. Where a change brings one, it is not. */
-const AS_ERRORS = ['function-not-installed', 'kind-not-granted', 'xr-refused'];
+/** Warnings only because the inputs may be a part of a platform, or the fault may be an old one that harms nothing. */
+const AS_ERRORS = ['function-not-installed', 'kind-not-granted', 'xr-refused', 'xr-field-misspelt'];
 
 /** Those that cost further trials are left out unless they find errors. */
-const RULES_TO_RUN = RULES.filter((rule) => rule.level === 'error' || SYNTH_RULES.some(({ id }) => id === rule.id));
+const RULES_TO_RUN = RULES.flatMap(
+  (rule) =>
+    SYNTH_RULES.find(({ id }) => id === rule.id) ?? (rule.level === 'error' || AS_ERRORS.includes(rule.id) ? rule : []),
+);
 
 /** What the comparison reports itself, as an XR that fails or is refused. */
 const SHOWN_BY_RUNS = ['render-fails', 'template-invalid', 'composed-resource-invalid', 'xr-refused'];

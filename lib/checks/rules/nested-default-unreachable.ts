@@ -2,19 +2,20 @@ import { leavesOf } from '../../kubernetes/field-path';
 import { isBuiltInFunction } from '../../simulator/functions/built-ins';
 import { doubted } from '../doubts';
 import { at } from '../fields';
-import type { CompositionEntry } from '../inventory';
-import { listed, sameHoldsFor, type StaticRule } from '../rule';
-import { childrenOf, descendantsOf, type SchemaNode, versionsOf } from '../schemas';
+import type { CompositionEntry, Inventory, XrdEntry } from '../inventory';
+import { listed, type Problem, type Rule, sameHoldsFor, type Scope, type StaticRule } from '../rule';
+import { childrenOf, descendantsOf, nameOfField, type SchemaNode, versionsOf } from '../schemas';
 import { inputsAndCodeOf } from '../step-files';
 import { isCompiled } from '../template-sites';
+import { omittingMatters } from '../trials/omitted-objects';
 
 const isDemanded = ({ required, schema }: SchemaNode) => required && !('default' in schema);
 
 /** Templates and patches read a missing field much as they read its zero value, so such a default is not missed. */
 const isNotZero = (value: unknown) => !/^(null|false|0|""|\[\]|\{\})$/.test(JSON.stringify(value ?? null));
 
-const nameOf = ({ field }: SchemaNode) => field.slice(field.lastIndexOf('.') + 1);
-const isSwitch = (node: SchemaNode) => /^(enabled?|create|install)$/.test(nameOf(node)) && node.schema.default !== true;
+const isSwitch = (node: SchemaNode) =>
+  /^(enabled?|create|install)$/.test(nameOfField(node.field)) && node.schema.default !== true;
 
 function linesOf(composition: CompositionEntry): string[] {
   return leavesOf(inputsAndCodeOf(composition)).flatMap(([, value]) => String(value).split('\n'));
@@ -23,11 +24,63 @@ function linesOf(composition: CompositionEntry): string[] {
 /** Whether a composition makes up for a default itself, with a fallback to the same value or a base that holds it. */
 function repeats(lines: readonly string[], node: SchemaNode): boolean {
   if (lines.includes(String(node.schema.default))) return true;
-  const reading = lines.filter((line) => line.split(/[^\w-]+/).includes(nameOf(node)));
+  const reading = lines.filter((line) => line.split(/[^\w-]+/).includes(nameOfField(node.field)));
   const value = String(node.schema.default).toLowerCase();
   return reading.some(
     (line) => /\b(default|dig|or|else|get|coalesce)\b/.test(line) && line.toLowerCase().includes(value),
   );
+}
+
+/** An optional object, and its fields whose defaults an XR without it does not get. */
+interface Unreachable {
+  readonly object: SchemaNode;
+  readonly defaulted: readonly SchemaNode[];
+}
+
+function unreachableIn(scope: Scope, xrd: XrdEntry): Unreachable[] {
+  // A typed composition cannot read an optional object without saying what its absence means.
+  const compositions = scope.inventory.compositionsOf(xrd.type);
+  const isTyped = compositions.length > 0 && compositions.every(({ steps }) => steps.some(isCompiled));
+  if (isTyped || scope.isChecked(xrd.source)) return [];
+  const nodes = versionsOf(xrd).flatMap(({ root, referenceable }) => (referenceable ? descendantsOf(root) : []));
+  return nodes.flatMap((object) => {
+    if (!object.field.startsWith('spec.') || object.required || 'default' in object.schema) return [];
+    // Crossplane's own reference type, copied from a provider's CRD, whose default is what its absence means.
+    if (at(object.schema, 'properties.resolution.default') === 'Required') return [];
+    const children = childrenOf(object);
+    // An object with a required field or a switch of its own is a feature that is off until it is written.
+    if (children.some((child) => isDemanded(child) || isSwitch(child))) return [];
+    const defaulted = children.filter(({ schema, field }) => !field.endsWith('[*]') && isNotZero(schema.default));
+    return defaulted.length > 0 ? { object, defaulted } : [];
+  });
+}
+
+/** Leaves out the defaults that every composition seems, by its text, to make up for. */
+function notRepeated(compositions: readonly CompositionEntry[], all: readonly Unreachable[]): Unreachable[] {
+  const texts = all.length > 0 ? compositions.map(linesOf) : [];
+  const isMissed = (child: SchemaNode) => texts.length === 0 || !texts.every((lines) => repeats(lines, child));
+  return all
+    .map(({ object, defaulted }) => ({ object, defaulted: defaulted.filter(isMissed) }))
+    .filter(({ defaulted }) => defaulted.length > 0);
+}
+
+/** One problem for all, since an author who does not know this makes the mistake all through an XRD. */
+function problemOf(inventory: Inventory, xrd: XrdEntry, [first, ...others]: readonly Unreachable[]): Problem[] {
+  if (!first) return [];
+  const { object, defaulted } = first;
+  const more = sameHoldsFor(
+    others.map((one) => one.object.field),
+    10,
+  );
+  const message = `An XR without ${object.field} gets no default for ${listed(defaulted.map(({ field }) => field))}.${more}`;
+  const compositions = inventory.compositionsOf(xrd.type);
+  const isUnread = ({ steps }: CompositionEntry) => steps.some(({ runs }) => !isBuiltInFunction(runs));
+  return [
+    doubted(
+      { at: { source: xrd.source, path: object.path }, message },
+      compositions.length > 0 && compositions.every(isUnread) && 'Its function may have the same defaults.',
+    ),
+  ];
 }
 
 export const nestedDefaultUnreachable: StaticRule = {
@@ -36,47 +89,35 @@ export const nestedDefaultUnreachable: StaticRule = {
   finds: 'Defaults inside an optional object that has no default itself.',
   because:
     'The API server fills in defaults only within objects that are there. An XR that leaves the object out gets ' +
-    'none of them.',
+    'none of them. Where XRs are rendered, it is reported only if that changes what is composed.',
   fix: 'Give the object `default: {}`.',
 
   *check(scope) {
     const { inventory } = scope;
+    for (const xrd of inventory.xrds)
+      yield* problemOf(inventory, xrd, notRepeated(inventory.compositionsOf(xrd.type), unreachableIn(scope, xrd)));
+  },
+};
+
+const MAX_OBJECTS = 8;
+
+/** The same rule where XRs are rendered, which shows whether a composition makes up for the defaults. */
+export const nestedDefaultWhenRendered: Rule = {
+  ...nestedDefaultUnreachable,
+
+  async *check(scope) {
+    const { inventory, runs } = scope;
     for (const xrd of inventory.xrds) {
-      // A typed composition cannot read an optional object without saying what its absence means.
       const compositions = inventory.compositionsOf(xrd.type);
-      if (
-        scope.isChecked(xrd.source) ||
-        (compositions.length > 0 && compositions.every(({ steps }) => steps.some(isCompiled)))
-      )
-        continue;
-      const texts = compositions.map(linesOf);
-      const nodes = versionsOf(xrd).flatMap(({ root, referenceable }) => (referenceable ? descendantsOf(root) : []));
-      const unreachable: (readonly [SchemaNode, SchemaNode[]])[] = [];
-      for (const node of nodes.filter(({ field }) => field.startsWith('spec.'))) {
-        // Crossplane's own reference type, copied from a provider's CRD, whose default is what its absence means.
-        if (at(node.schema, 'properties.resolution.default') === 'Required') continue;
-        // An object with a required field or a switch of its own is a feature that is off until it is written.
-        if (node.required || 'default' in node.schema || childrenOf(node).some(isDemanded)) continue;
-        if (childrenOf(node).some(isSwitch)) continue;
-        const defaulted = childrenOf(node)
-          .filter(({ schema, field }) => !field.endsWith('[*]') && isNotZero(schema.default))
-          .filter((child) => texts.length === 0 || !texts.every((lines) => repeats(lines, child)));
-        if (defaulted.length > 0) unreachable.push([node, defaulted]);
+      const own = runs.filter((run) => run.xrd === xrd);
+      const missed = [];
+      for (const [index, one] of unreachableIn(scope, xrd).entries()) {
+        const isTried: boolean = missed.length === 0 && index < MAX_OBJECTS;
+        const matters = isTried ? await omittingMatters(compositions, own, one.object.field) : undefined;
+        if (matters === undefined) missed.push(...notRepeated(compositions, [one]));
+        else if (matters) missed.push(one);
       }
-      // An author who does not know this makes the mistake all through an XRD.
-      const [first, ...others] = unreachable;
-      if (!first) continue;
-      const [node, defaulted] = first;
-      const more = sameHoldsFor(
-        others.map(([{ field }]) => field),
-        10,
-      );
-      const message = `An XR without ${node.field} gets no default for ${listed(defaulted.map(({ field }) => field))}.${more}`;
-      const isUnread = ({ steps }: CompositionEntry) => steps.some(({ runs }) => !isBuiltInFunction(runs));
-      yield doubted(
-        { at: { source: xrd.source, path: node.path }, message },
-        compositions.length > 0 && compositions.every(isUnread) && 'Its function may have the same defaults.',
-      );
+      yield* problemOf(inventory, xrd, missed);
     }
   },
 };

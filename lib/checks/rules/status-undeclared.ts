@@ -1,19 +1,12 @@
-import { type FieldPath, leavesOf, segments } from '../../kubernetes/field-path';
+import { leavesOf, segments } from '../../kubernetes/field-path';
 import type { LoadedManifest } from '../../manifests/origin';
 import { prune } from '../../schema/admission';
-import { fieldOf, type OpenApiSchema } from '../../schema/openapi';
 import { doubtAboutXrd, doubted } from '../doubts';
 import { at, textAt } from '../fields';
 import { listed, type Rule } from '../rule';
+import { declaredDepth } from '../schemas';
 import { siteOfText } from '../template-sites';
 import { FAILURES, mayBeOfMadeUpType } from '../trials/failures';
-
-function isDeclared(schema: OpenApiSchema | undefined, [key, ...rest]: FieldPath): boolean {
-  if (!schema) return false;
-  if (key === undefined || schema['x-kubernetes-preserve-unknown-fields'] || schema.additionalProperties === true)
-    return true;
-  return isDeclared(schema.items ?? fieldOf(schema, String(key)), rest);
-}
 
 export const statusUndeclared: Rule = {
   id: 'status-undeclared',
@@ -27,19 +20,20 @@ export const statusUndeclared: Rule = {
     const reported = new Set<LoadedManifest>();
     for (const { source, steps, xrd } of inventory.compositions) {
       const schema = xrd && inventory.kinds.get(xrd.type)?.schemas.get(xrd.type.apiVersion);
+      if (!xrd || !schema) continue;
       const fields = new Set<string>();
-      for (const step of schema ? steps.filter(({ runs }) => runs === 'function-patch-and-transform') : []) {
+      for (const step of steps.filter(({ runs }) => runs === 'function-patch-and-transform')) {
         for (const [path, field] of leavesOf(step.input)) {
           const type = path.at(-1) === 'toFieldPath' ? textAt(step.input, [...path.slice(0, -1), 'type']) : undefined;
           if (!/ToComposite/.test(type ?? '') || typeof field !== 'string' || !field.startsWith('status.')) continue;
           const list = field.replace(/\[\d+\]/g, '');
-          if (isDeclared(schema, segments(field)) || fields.has(list)) continue;
+          if (declaredDepth(schema, segments(field)) === segments(field).length || fields.has(list)) continue;
           fields.add(list);
           reported.add(source);
-          const message = `It patches ${field}, which ${xrd?.name ?? ''} does not declare.`;
+          const message = `It patches ${field}, which ${xrd.name} does not declare.`;
           yield doubted(
             { at: { source, path: [...step.path, 'input', ...path] }, message },
-            xrd && doubtAboutXrd(inventory, xrd.type),
+            doubtAboutXrd(inventory, xrd.type),
           );
         }
       }

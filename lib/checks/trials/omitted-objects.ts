@@ -1,0 +1,49 @@
+import { equal, sortBy } from '../../kubernetes/values';
+import type { CompositionEntry } from '../inventory';
+import { ANY, assuming, valuesAt } from '../reads/read';
+import type { Run } from '../runs';
+import type { Trial } from './trial';
+
+const MAX_XRS = 3;
+
+const wantedBy = ({ xr }: Trial) => [...(xr._lastPass?.desired ?? [])];
+const hasFailed = (trial: Trial) => trial.xr.error !== undefined && wantedBy(trial).length === 0;
+const outcomeOf = (trial: Trial) => [trial.xr.error, wantedBy(trial), trial.xr._object.status];
+
+async function differs(run: Run, path: readonly string[]): Promise<boolean | undefined> {
+  const empty = assuming(run.xr, [{ path, value: {} }]);
+  const omitted = assuming(empty, [{ path }]);
+  if (equal(empty, omitted)) return undefined;
+  const [one, other] = [await run.again(empty), await run.again(omitted)];
+  // A pipeline that fails either way has not shown what it does with the object.
+  if (!one || !other || (hasFailed(one) && hasFailed(other))) return undefined;
+  return !equal(outcomeOf(one), outcomeOf(other));
+}
+
+/**
+ * Whether an XR that leaves an object out is rendered differently from one that has it empty, and so with its defaults.
+ * Undefined if that could not be tried for each composition.
+ *
+ * @param field - Such as `spec.pools[*].scaling`.
+ */
+export async function omittingMatters(
+  compositions: readonly CompositionEntry[],
+  runs: readonly Run[],
+  field: string,
+): Promise<boolean | undefined> {
+  const path = field.replaceAll('[*]', `.${ANY}`).split('.');
+  let isEachTried = compositions.length > 0;
+  for (const composition of compositions) {
+    const own = runs.filter((run) => run.composition === composition && run.outcome === 'settled');
+    // An XR that has the object, and composes much, is the likeliest to reach where it is read.
+    const likeliest = sortBy(own, ({ xr, resources }) => (valuesAt(xr, path).length > 0 ? 1e6 : 0) + resources.length);
+    let isTried = false;
+    for (const run of likeliest.reverse().slice(0, MAX_XRS)) {
+      const result = await differs(run, path);
+      if (result) return true;
+      isTried ||= result === false;
+    }
+    isEachTried &&= isTried;
+  }
+  return isEachTried ? false : undefined;
+}
