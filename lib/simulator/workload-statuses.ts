@@ -84,6 +84,13 @@ const minimumAvailable: [string, boolean, string, string] = [
   'Deployment has minimum availability.',
 ];
 
+const unavailable: typeof minimumAvailable = [
+  'Available',
+  false,
+  'MinimumReplicasUnavailable',
+  'Deployment does not have minimum availability.',
+];
+
 export const healthyStatuses: Readonly<Record<string, StatusMaker>> = {
   'Deployment.apps': (at) => ({
     ...deployment(at, wanted(at), wanted(at), wanted(at)),
@@ -141,10 +148,14 @@ export const healthyStatuses: Readonly<Record<string, StatusMaker>> = {
 
 /** A rollout whose first new pod never gets ready, while the old pods go on serving. */
 export const stuckStatuses: Readonly<Record<string, StatusMaker>> = {
-  'Deployment.apps': (at) => ({
-    ...deployment(at, wanted(at) + 1, 1, wanted(at)),
-    ...conditions(at, minimumAvailable, ['Progressing', true, 'ReplicaSetUpdated']),
-  }),
+  'Deployment.apps': (at) => {
+    // Here the old pods go first, so none serves.
+    const isRecreated = valueAt(at.object, 'spec.strategy.type') === 'Recreate';
+    return {
+      ...(isRecreated ? deployment(at, wanted(at), wanted(at), 0) : deployment(at, wanted(at) + 1, 1, wanted(at))),
+      ...conditions(at, isRecreated ? unavailable : minimumAvailable, ['Progressing', true, 'ReplicaSetUpdated']),
+    };
+  },
   'StatefulSet.apps': (at) => statefulSet(at, 1, wanted(at) - 1),
   'DaemonSet.apps': (at) => daemonSet(at, 1, nodes - 1),
 };
@@ -152,11 +163,7 @@ export const stuckStatuses: Readonly<Record<string, StatusMaker>> = {
 export const failedStatuses: Readonly<Record<string, StatusMaker>> = {
   'Deployment.apps': (at) => ({
     ...deployment(at, wanted(at), wanted(at), 0),
-    ...conditions(
-      at,
-      ['Available', false, 'MinimumReplicasUnavailable', 'Deployment does not have minimum availability.'],
-      ['Progressing', false, 'ProgressDeadlineExceeded', at.message],
-    ),
+    ...conditions(at, unavailable, ['Progressing', false, 'ProgressDeadlineExceeded', at.message]),
   }),
   'StatefulSet.apps': (at) => statefulSet(at, wanted(at), 0),
   'DaemonSet.apps': (at) => daemonSet(at, nodes, 0),

@@ -44,7 +44,8 @@ export type SimulatedStatus<TStatus> = (unknown extends TStatus ? Record<string,
  * A ready-made state. Given to an Object, each applies to the resource on the target.
  *
  * - `healthy`: working, at its current generation.
- * - `stuckRollout`: the first new pod of a workload never gets ready, while the old ones serve.
+ * - `stuckRollout`: the first new pod of a workload never gets ready, while the old ones serve. With
+ *   the strategy Recreate, none serves.
  * - `failed`: a workload is down, a Job has failed, a managed resource is not Synced, or another kind is not Ready.
  * - `maintained`: a managed resource's cloud has failed it over to its standby, and moved its maintenance version on.
  * - `deletedOnTarget`: someone has deleted an Object's resource.

@@ -40,6 +40,19 @@ describe('readiness', () => {
     expect(seen).toEqual(expected);
   });
 
+  test('a Deployment that is recreated is not available while its rollout is stuck', async () => {
+    const recreated = { ...deployment, spec: leastSpec('Deployment', { strategy: { type: 'Recreate' } }) };
+    const { sim, object } = wrap(recreated, { readiness: { policy: 'AllTrue' } });
+    const seen = [];
+    for (const state of ['healthy', 'stuckRollout'] as const) {
+      await sim.settle();
+      object.become(state);
+      await sim.settle();
+      seen.push(object.condition('Ready')?.status);
+    }
+    expect(seen).toEqual(['True', 'False']);
+  });
+
   test.each([
     ['object.status.replicas == 1', 'failed to eval the program: no such key: replicas'],
     ['object.kind.lowerAscii() == "a"', "failed to compile query: undeclared reference to 'lowerAscii'"],

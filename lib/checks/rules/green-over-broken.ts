@@ -36,8 +36,6 @@ export const greenOverBroken: Rule = {
         const fault: Fault = (resource) => resource.become(state);
         const red = await unlessRefused(() => turningRed(trial, new Map(judged.map(({ key = '' }) => [key, fault]))));
         for (const resource of judged.filter(({ key = '' }) => red?.has(key) === false)) {
-          // Its old pods go first, so it is down while it is stuck.
-          if (state === 'stuckRollout' && at(resource.manifest, 'spec.strategy.type') === 'Recreate') continue;
           yield {
             at: (resource.carrier ?? resource).site(),
             message: `${resource.label} can be ${words} while its XR is Ready.`,
