@@ -52,14 +52,14 @@ export function syncedTemplates(inventory: Inventory): BrokenFile[] {
   const { reader } = inventory.surroundings;
   const syncs = syncsOf(inventory.widest);
   if (!reader || syncs.length === 0) return [];
-  const templates = [...reader.skipped].flatMap(([path, reason]) => {
+  const isSynced = (path: string) => syncOf(syncs, { origin: { file: reader.tree.nameOf(path) } })?.isPlain;
+  return [...reader.skipped].flatMap(([path, reason]) => {
     try {
-      if (reason === 'not-a-manifest') loadFile({ path, found: true }, reader.tree);
+      if (reason === 'not-a-manifest' && isSynced(path)) loadFile({ path, found: true }, reader.tree);
       return [];
     } catch (error) {
       if (error instanceof InputError) return brokenFile(reader, path, error);
       throw error;
     }
   });
-  return templates.filter(({ source }) => syncOf(syncs, source)?.isPlain);
 }

@@ -19,7 +19,9 @@ export interface Sync {
   readonly file?: string;
 }
 
-const fileOf = ({ origin }: LoadedManifest) => origin.file && resolve(origin.file).replaceAll('\\', '/');
+type InFile = { readonly origin: { readonly file?: string } };
+
+const fileOf = ({ origin }: InFile) => origin.file && resolve(origin.file).replaceAll('\\', '/');
 
 /** Such as `*.yaml` or `{a.yaml,b/*}`. Its `*` also stands for slashes. */
 function argoPattern(glob: string | undefined): RegExp | undefined {
@@ -28,7 +30,16 @@ function argoPattern(glob: string | undefined): RegExp | undefined {
   return glob && choices ? new RegExp(`^(${choices.map(sourceOf).join('|')})$`) : undefined;
 }
 
-export function syncsOf(inventory: Inventory): Sync[] {
+const known = new WeakMap<Inventory, readonly Sync[]>();
+
+/** The syncs of a control plane, with the innermost folders first. */
+export function syncsOf(inventory: Inventory): readonly Sync[] {
+  const syncs = known.get(inventory) ?? findSyncs(inventory);
+  known.set(inventory, syncs);
+  return syncs;
+}
+
+function findSyncs(inventory: Inventory): Sync[] {
   const folder = (path: string) => posix.normalize(`/${path}/`);
   const file = (source: LoadedManifest) =>
     inventory.surroundings.reader?.paths.length === 1 ? fileOf(source) : undefined;
@@ -59,7 +70,7 @@ export function syncsOf(inventory: Inventory): Sync[] {
 }
 
 /** The sync that applies a manifest's file. */
-export function syncOf(syncs: readonly Sync[], source: LoadedManifest): Sync | undefined {
+export function syncOf(syncs: readonly Sync[], source: InFile): Sync | undefined {
   const file = syncs.length > 0 ? fileOf(source) : undefined;
   if (!file) return undefined;
   const home = `${posix.dirname(file)}/`;

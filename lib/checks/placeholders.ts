@@ -40,8 +40,13 @@ export function doubtAboutBlanks({ at, message }: Problem): string | undefined {
   const texts = leavesOf(at.source.manifest).map(([path, value]) =>
     value === null ? `{${String(path.at(-1))}}` : value,
   );
+  // A message names its resource, and a name such as your-app is no cause of a fault in another field.
+  const isName = (text: string) => text === at.source.manifest.metadata?.name && at.path?.join() !== 'metadata,name';
   const isQuoted = (text: unknown) =>
-    typeof text === 'string' && message.includes(text.replace(/^\{(\w+)\}$/, '$1')) && text.search(BLANKS) === 0;
+    typeof text === 'string' &&
+    !isName(text) &&
+    message.includes(text.replace(/^\{(\w+)\}$/, '$1')) &&
+    text.search(BLANKS) === 0;
   return texts.some(isQuoted) ? 'It has a placeholder, which may be the cause.' : undefined;
 }
 

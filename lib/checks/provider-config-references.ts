@@ -4,10 +4,9 @@ import { groupOf } from '../kubernetes/manifest';
 import { helmChartOf } from './delivery';
 import { doubted } from './doubts';
 import { groupBy, mapAt, textAt } from './fields';
-import type { StepEntry } from './inventory';
 import { isPlaceholder } from './placeholders';
 import { isExample, mustDefine } from './references';
-import { isPatched, writtenResources } from './resources';
+import { isPatched, patchedUnder, writtenResources } from './resources';
 import { listed, type Problem, type Scope } from './rule';
 import type { Resource } from './runs';
 import { defining, doubtFromUnread } from './unread-files';
@@ -26,10 +25,9 @@ function isMadeUp({ run }: Resource, name: string): boolean {
 }
 
 /** Whether a patch would name its config, for an XR that has the field which this one lacks. */
-function isLeftToPatch({ run, manifest }: Resource): boolean {
-  const isPatching = ({ input }: StepEntry) => JSON.stringify(input).includes('"spec.providerConfigRef.name"');
-  const isNamed = textAt(manifest, 'spec.providerConfigRef.name') !== undefined;
-  return run !== undefined && !run.source && !isNamed && run.composition.steps.some(isPatching);
+function isLeftToPatch({ run, manifest, key }: Resource): boolean {
+  if (!run || run.source || textAt(manifest, 'spec.providerConfigRef.name') !== undefined) return false;
+  return isPatched({ patched: patchedUnder(run.composition, key) }, 'spec.providerConfigRef.name');
 }
 
 /** The managed resources whose provider config is not among the inputs. */

@@ -28,7 +28,7 @@ export function wrappedBy({ manifest }: Resource): Manifest | undefined {
 }
 
 /** Whether a patch may write a field, something in it, or something around it. */
-export function isPatched({ patched = [] }: Resource, field: string): boolean {
+export function isPatched({ patched = [] }: Pick<Resource, 'patched'>, field: string): boolean {
   return patched.some((path) => path.startsWith(field) || field.startsWith(path));
 }
 
@@ -76,20 +76,33 @@ export function writtenResources({ manifests, compositions }: Inventory): Resour
   return [...written, ...compositions.flatMap(basesOf)].flatMap(withWrapped);
 }
 
+const patchersOf = ({ steps }: CompositionEntry) => steps.filter(({ runs }) => runs === 'function-patch-and-transform');
+
+/** The fields of its resource that an entry of patch-and-transform writes. */
+function patchedBy(input: unknown, entry: unknown): string[] {
+  const patches = listAt(entry, 'patches').flatMap((patch) => {
+    const set = listAt(input, 'patchSets').find((one) => at(one, 'name') === at(patch, 'patchSetName'));
+    return set ? listAt(set, 'patches') : [patch];
+  });
+  return patches
+    .filter((patch) => !/^(Combine)?To/.test(textAt(patch, 'type') ?? ''))
+    .flatMap((patch) => textAt(patch, 'toFieldPath') ?? textAt(patch, 'fromFieldPath') ?? []);
+}
+
+/** The fields that patches write in the resource under a key, whichever step has made it. */
+export function patchedUnder(composition: CompositionEntry, key: string | undefined): string[] {
+  return patchersOf(composition).flatMap(({ input }) =>
+    listAt(input, 'resources').flatMap((entry) => (at(entry, 'name') === key ? patchedBy(input, entry) : [])),
+  );
+}
+
 function basesOf(composition: CompositionEntry): Resource[] {
-  const { source, steps } = composition;
-  const patchers = steps.filter(({ runs }) => runs === 'function-patch-and-transform');
-  return patchers.flatMap(({ input, path }) =>
+  const { source } = composition;
+  return patchersOf(composition).flatMap(({ input, path }) =>
     listAt(input, 'resources').flatMap((entry, index): Resource[] => {
       const manifest = at(entry, 'base');
       if (!isManifest(manifest)) return [];
-      const patches = listAt(entry, 'patches').flatMap((patch) => {
-        const set = listAt(input, 'patchSets').find((one) => at(one, 'name') === at(patch, 'patchSetName'));
-        return set ? listAt(set, 'patches') : [patch];
-      });
-      const patched = patches
-        .filter((patch) => !/^(Combine)?To/.test(textAt(patch, 'type') ?? ''))
-        .flatMap((patch) => textAt(patch, 'toFieldPath') ?? textAt(patch, 'fromFieldPath') ?? []);
+      const patched = patchedBy(input, entry);
       const key = textAt(entry, 'name') ?? String(index);
       const base = [...path, 'input', 'resources', index, 'base'];
       const site = (field: FieldPath = []) => ({ source, path: [...base, ...field], inner: manifest });

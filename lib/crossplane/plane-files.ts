@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { type App, Chart, Yaml } from 'cdk8s';
+import { isProviderConfig } from '../kubernetes/crossplane-kinds';
 import type { ObjectManifest } from '../kubernetes/manifest';
 import type { Files, PlaneOutput, Synthesised } from './plane-output';
 
@@ -50,9 +51,7 @@ function filePerChart(app: App, plane: PlaneOutput, objects: readonly Synthesise
 /** `cdk8s synth --format helm` makes the outdir a chart's templates/, and tells the app nothing. */
 function refuseHelmFormat(app: App, plane: PlaneOutput, objects: readonly Synthesised[]): void {
   if (basename(app.outdir) !== 'templates' || !existsSync(join(app.outdir, '..', 'Chart.yaml'))) return;
-  const ours = objects.some(
-    ({ manifest }) => manifest.kind === 'Composition' || manifest.kind.endsWith('ProviderConfig'),
-  );
+  const ours = objects.some(({ manifest }) => manifest.kind === 'Composition' || isProviderConfig(manifest));
   if (!ours && !plane.layouts.first) return;
   throw new Error(
     'Helm would evaluate the templates in these compositions, and apply what belongs on other clusters. ' +

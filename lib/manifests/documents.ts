@@ -41,8 +41,10 @@ export function unpack(value: unknown, lenient: boolean, locate: LoadedManifest[
 
 /** SOPS adds a field of its own to what it encrypts, and takes it out again before anything is applied. */
 function withoutSops(manifest: Manifest): Manifest {
-  const { sops, ...rest } = manifest;
-  return isMapping(sops) && 'mac' in sops ? rest : manifest;
+  if (!isMapping(manifest.sops) || !('mac' in manifest.sops)) return manifest;
+  const plain: Record<string, unknown> = { ...manifest };
+  delete plain.sops;
+  return plain as Manifest;
 }
 
 function faultOf(value: unknown): string | undefined {

@@ -1,3 +1,4 @@
+import { isProviderConfig } from '../kubernetes/crossplane-kinds';
 import type { Check } from './check';
 import { currentCondition } from './conditions';
 import { certificate } from './kinds/certificate';
@@ -55,7 +56,7 @@ const BY_GROUP: Readonly<Record<string, Readonly<Record<string, readonly Check[]
 /** The checks that we know for a kind, and a name for them. */
 export function kindRule({ apiVersion, kind, category }: KindIdentity): [string, readonly Check[]] | undefined {
   if (category) return [category, category === 'managed' ? managed : composite];
-  const checks = /^(Cluster)?ProviderConfig$/.test(kind)
+  const checks = isProviderConfig({ apiVersion, kind })
     ? EXISTS
     : BY_GROUP[apiVersion.replace(/\/?[^/]*$/, '')]?.[kind];
   return checks && [kind, checks];

@@ -258,3 +258,21 @@ test('a Secret that SOPS has encrypted is judged by all but its values', async (
   expect(await levelsOf('manifest-invalid', repository(sealed({})))).toEqual([]);
   expect(await levelsOf('manifest-invalid', repository(sealed({ tpye: 'Opaque' })))).toEqual(['error']);
 });
+
+test.each([
+  ['a sync of its own applies it', [flux('apps'), { ...flux('apps/apis'), metadata: { name: 'apis' } }], ['unchecked']],
+  ['only the sync of that Kustomization is above it', [flux('apps')], ['error']],
+])('a composition that a Kustomization leaves out, where %s', async (_, syncs, expected) => {
+  const more = {
+    'flux.yaml': syncs,
+    'apps/kustomization.yaml': 'resources: [a.yaml]',
+    'apps/apis/b.yaml': [composition('', { name: 'b' })],
+  };
+  const folder = repository([xr({ crossplane: { compositionRef: { name: 'b' } } })], more);
+  expect(await levelsOf('reference-unresolved', folder)).toEqual(expected);
+});
+
+test('a name that reads like a blank does not excuse a fault in another field', async () => {
+  const folder = repository([{ ...configMap({}, { name: 'your-app' }), dta: {} }]);
+  expect(await levelsOf('manifest-invalid', folder)).toEqual(['error']);
+});

@@ -11,8 +11,15 @@ import { conform } from '../../simulator/shapes';
 import { unusableXrd } from '../definitions';
 import type { UncheckedInput } from './kustomizations';
 
+const shapeFaults = new WeakMap<LoadedManifest, string | undefined>();
+
+function shapeFault(source: LoadedManifest): string | undefined {
+  if (!shapeFaults.has(source)) shapeFaults.set(source, findShapeFault(source));
+  return shapeFaults.get(source);
+}
+
 /** A field that the comparison reads is of the wrong type, or the name is missing. */
-function shapeFault({ manifest }: LoadedManifest): string | undefined {
+function findShapeFault({ manifest }: LoadedManifest): string | undefined {
   const faults: string[] = [];
   conform(manifest, shapeOf(manifest as KubeObject), '', faults);
   const { name, generateName } = manifest.metadata ?? { name: '' };

@@ -66,7 +66,12 @@ export function* xrdChanges(
   for (const [path, [impact, message]] of Object.entries(SETTINGS)) {
     const field = { path: `spec.${path}`, before: valueAt(before, path), after: valueAt(after, path) };
     if (equal(field.before, field.after)) continue;
-    yield { type: 'setting-changed', impact, at: [name, path], message, fields: [field], ...about(...path.split('.')) };
+    const change = { type: 'setting-changed', impact, at: [name, path], ...about(...path.split('.')) } as const;
+    // With no default, a kind's only composition is chosen as if it were one.
+    const isImplied = [old, now].every(({ manifest }) => valueAt(manifest, field.path) === undefined);
+    yield isImplied
+      ? { ...change, message: `It has no default, and new XRs have other compositions to choose from. ${message}` }
+      : { ...change, message, fields: [field] };
   }
 
   const versionsOf = ({ manifest }: LoadedManifest) => new Definition(manifest).spec.versions;

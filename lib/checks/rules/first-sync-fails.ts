@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { groupOf } from '../../kubernetes/manifest';
 import type { LoadedManifest } from '../../manifests/origin';
 import { type Sync, syncOf, syncsOf } from '../delivery';
@@ -7,7 +6,7 @@ import { at, groupBy } from '../fields';
 import { originOf } from '../finding';
 import { nameOf } from '../inventory';
 import { sameHoldsFor, type StaticRule } from '../rule';
-import { doubtFromUnread } from '../unread-files';
+import { doubtFromUnread, giving } from '../unread-files';
 
 export const firstSyncFails: StaticRule = {
   id: 'first-sync-fails',
@@ -53,9 +52,7 @@ export const firstSyncFails: StaticRule = {
         3,
       );
       const message = `${sync.tool} applies it together with ${maker.manifest.kind} ${nameOf(maker)}, so its kind does not exist at the first dry run.${more}`;
-      const file = basename(maker.origin.file ?? '');
-      const applies = (text: string) =>
-        text.split('\n').some((line) => line.includes('kubectl') && line.includes(file));
+      const applies = giving(maker.origin.file ?? '', /kubectl/);
       yield doubted(
         { at: { source, path: ['kind'] }, message },
         doubtFromUnread(inventory, applies, `The ${maker.manifest.kind}`),

@@ -1,9 +1,8 @@
 import { xrdKind } from '../../kubernetes/crossplane-kinds';
-import { leavesOf } from '../../kubernetes/field-path';
 import { groupKind, type KubeObject, type TypeName } from '../../kubernetes/manifest';
 import { intendedBy } from '../../kubernetes/spelling';
 import { doubted } from '../doubts';
-import { mapAt, textAt } from '../fields';
+import { listAt, mapAt, textAt } from '../fields';
 import { type Inventory, nameOf, type XrdEntry } from '../inventory';
 import { danglingProviderConfigs } from '../provider-config-references';
 import { isPlaceholder } from '../placeholders';
@@ -81,10 +80,19 @@ function* runtimeConfigs(inventory: Inventory): Generator<Problem> {
 function* stepCredentials(inventory: Inventory): Generator<Problem> {
   const secrets = inventory.ofKind('Secret').map(nameOf);
   const reported = new Set(secrets);
-  for (const { source } of inventory.compositions) {
-    for (const [path, name] of leavesOf(source.manifest.spec, ['spec'])) {
-      const isCredential = path[3] === 'credentials' && path.slice(5).join() === 'secretRef,name';
-      if (!isCredential || typeof name !== 'string' || reported.has(name)) continue;
+  for (const { source, steps } of inventory.compositions) {
+    const paths = steps.flatMap(({ path }) =>
+      listAt(source.manifest, [...path, 'credentials']).map((_, index) => [
+        ...path,
+        'credentials',
+        index,
+        'secretRef',
+        'name',
+      ]),
+    );
+    for (const path of paths) {
+      const name = textAt(source.manifest, path);
+      if (name === undefined || reported.has(name)) continue;
       reported.add(name);
       const intended = intendedBy(name, secrets);
       const message = `A step takes its credentials from the Secret ${name}, which the inputs do not define.`;

@@ -138,6 +138,12 @@ describe('with an XR', () => {
     expect(lines(result).filter((line) => line.endsWith(':config'))).toEqual([]);
   });
 
+  test('a second composition is not shown as an edit of a default that nobody wrote', async () => {
+    const { changes } = await diff([xrd(), uses], [xrd(), uses, composition({}, 'other')]);
+    const change = changes.find(({ type }) => type === 'setting-changed');
+    expect([change?.message, change?.fields ?? []]).toEqual([expect.stringMatching(/^It has no default/), []]);
+  });
+
   test('a new default composition does not move it', async () => {
     const side = (name) => [xrd({}, { defaultCompositionRef: { name } }), uses, composition({}, 'other'), store()];
     expect(summary(await diff(side('store'), side('other')))).toEqual(['new-objects-only setting-changed']);
