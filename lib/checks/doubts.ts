@@ -1,12 +1,15 @@
 // What keeps a finding from being certain. A finding in doubt is a note, and says what could not be known.
+import { definedKind } from '../kubernetes/crossplane-kinds';
 import { leavesOf, printPath, valueAt } from '../kubernetes/field-path';
+import { crdKind } from '../kubernetes/kinds';
 import { groupKind, type TypeName } from '../kubernetes/manifest';
 import { equal } from '../kubernetes/values';
+import type { LoadedManifest } from '../manifests/origin';
 import type { FindingLevel } from './finding';
 import { type Inventory, isInResourcesMode } from './inventory';
 import type { Problem, Rule } from './rule';
 import type { Run } from './runs';
-import { areSteps, isLoose } from './variants';
+import { areSteps, isLoose, isOnlyShown, mayBeApart } from './variants';
 
 export const APART = 'Whether one cluster gets both is not known.';
 
@@ -29,6 +32,10 @@ export function doubted(problem: Problem, ...doubts: (string | false | undefined
 export function asApplied(inventory: Inventory, rule: Rule, problem: Problem): Problem {
   const { level = rule.level, dependsOnUse = rule.dependsOnUse, run, at } = problem;
   if (level !== 'error' || !dependsOnUse || !isLoose(inventory, run?.source ?? at.source)) return problem;
+  // An example of an API that is installed is what its users will copy.
+  const written = run?.source ?? at.source;
+  if ([written, inventory.xrdOf(written.manifest)?.source ?? written].every((one) => isOnlyShown(inventory, one)))
+    return doubted(problem, 'It looks like an example or a mock, which no cluster need get.');
   const field = printPath(at.path ?? []);
   const value = valueAt(at.source.manifest, field);
   if (value === null || (value === undefined && field === 'metadata.name'))
@@ -72,4 +79,13 @@ export function shownBy(inventory: Inventory, { source, composition, xrd }: Run,
       inventory.compositions.some(({ source }) => leavesOf(source.manifest.spec).some(([, value]) => value === null)) &&
       'If that field is written with no value, kubectl apply drops it, and server-side apply keeps it.',
   );
+}
+
+/** A repository may hold a CRD as an illustration. One that lies apart from a loose manifest may be for a test, or for another corner. */
+export function doubtAboutCrd(inventory: Inventory, type: TypeName, written?: LoadedManifest): string | undefined {
+  const crd = inventory.ofKind(crdKind).find((one) => definedKind(one.manifest) === groupKind(type));
+  const isApart = crd && written && isLoose(inventory, written) && mayBeApart(inventory, crd, written);
+  return crd && (isApart || isOnlyShown(inventory, crd))
+    ? 'Its cluster may have another release of that CRD.'
+    : undefined;
 }

@@ -43,6 +43,13 @@ export function areSteps(inventory: Inventory, a: LoadedManifest, b: LoadedManif
   return isNamedSo && !areAppliedTogether(inventory, a, b);
 }
 
+/** Whether an XR lies beside a composition for it, as an example for Crossplane's CLI does, and its XRD is another example's. */
+export function isRenderedAlone(inventory: Inventory, xr: LoadedManifest, xrd: LoadedManifest): boolean {
+  const isBeside = (other: LoadedManifest) => branchesOf(inventory, xr, other).flat().length === 0;
+  const hasComposition = inventory.compositionsOf(xr.manifest).some(({ source }) => isBeside(source));
+  return hasComposition && !isBeside(xrd) && isOnlyShown(inventory, xrd);
+}
+
 /** Whether one file is named as a variant of the other beside it, as `composition-kcl.yaml` is of `composition.yaml`. */
 export function isNamedAfter({ origin }: LoadedManifest, other: LoadedManifest): boolean {
   const [own, theirs] = [parse(origin.file ?? ''), parse(other.origin.file ?? '')];
@@ -76,6 +83,19 @@ export function mayBeApart(inventory: Inventory, a: LoadedManifest, b: LoadedMan
 export function isLoose(inventory: Inventory, source: LoadedManifest): boolean {
   if (!isWholeRepository(inventory) || syncOf(syncsOf(inventory.widest), source)) return false;
   return !source.kustomized || isAmongExamples(placeOf(inventory, source).join('/'));
+}
+
+/** What Crossplane's CLI is given in place of a cluster. */
+const MOCKS = /(^|\/)(mocks?|fixtures|observed|(extra|required|observed)[-_]resources)[/.]/;
+
+/** Whether a loose manifest is not meant for a cluster: it lies among examples or mocks, or its file announces several examples. */
+export function isOnlyShown(inventory: Inventory, source: LoadedManifest): boolean {
+  if (!isLoose(inventory, source)) return false;
+  const { reader } = inventory.surroundings;
+  const path = reader?.pathOf(source);
+  const headings = (path && reader?.glanceAt(path).match(/^#.*\bexamples?\b(?![./-])/gim)) ?? [];
+  const place = placeOf(inventory, source).join('/');
+  return headings.length > 1 || isAmongExamples(place) || MOCKS.test(place);
 }
 
 /** Whether a whole repository was read. Files that a user names, or their folder, are for one cluster. */

@@ -136,15 +136,17 @@ describe('a finding is only a note', () => {
     ['a name is left blank', 'manifest-invalid', 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: # choose one\n'],
     ['a Function may be a local image', 'package-unqualified', [pkg('Function', 'mine', 'mine:local')]],
     ['a kind may be of some other tool', 'xr-refused', [xr({}, 'a', 'Pattern')]],
-    [
-      'a large object may be applied in any way',
-      'near-annotation-limit',
-      [configMap({ a: 'a'.repeat(250_000) }, { name: 'a' })],
-    ],
   ])('where %s, unless a Kustomization lists it', async (_, id, content) => {
     expect(await levelsOf(id, repository(content))).toEqual(['unchecked']);
     const listed = repository(content, { 'apps/kustomization.yaml': 'resources: [a.yaml]' });
     expect(await levelsOf(id, listed)).toEqual([expect.stringMatching(/error|warning/)]);
+  });
+
+  test('where a large object may be applied in any way, unless Argo CD applies it', async () => {
+    const large = [configMap({ a: 'a'.repeat(250_000) }, { name: 'a' })];
+    const argo = [named('argoproj.io/v1alpha1', 'Application', 'a', { spec: { source: { path: 'apps' } } })];
+    const levels = (more) => levelsOf('near-annotation-limit', repository(large, more));
+    expect([await levels({}), await levels({ 'argo.yaml': argo })]).toEqual([['unchecked'], ['warning']]);
   });
 
   test.each([

@@ -112,6 +112,21 @@ describe('a default inside an optional object', () => {
     expect(await levels(definition, holding({ value: 'us-east-1', other: 'eu-west-1' }))).toEqual(['warning']);
   });
 
+  test('is not reported where a nested XR makes up for it', async () => {
+    const inner = {
+      apiVersion: 'example.org/v1',
+      kind: 'Db',
+      spec: { days: '<<{{ dig "backup" "days" 0 $xr.spec }}>>' },
+    };
+    const levelsWith = (fallback) =>
+      levels(
+        api(doc('db', inner), { backup: backup() }),
+        xrd({ days: { type: 'integer' } }, { kind: 'Db' }),
+        composition(printing(`{{ $xr.spec.days | default ${fallback} }}`), { kind: 'Db', name: 'db' }),
+      );
+    expect([await levelsWith(7), await levelsWith(30)]).toEqual([[], ['warning']]);
+  });
+
   test('is a note where the function cannot be run', async () => {
     const own = composition('', { more: { pipeline: [{ step: 'a', functionRef: { name: 'function-mine' } }] } });
     expect(await levels(xrd({ backup: backup() }), own)).toEqual(['unchecked']);

@@ -4,7 +4,7 @@ import { crdKind } from '../../kubernetes/kinds';
 import { groupKind } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { helmChartOf } from '../delivery';
-import { doubted } from '../doubts';
+import { doubtAboutCrd, doubted } from '../doubts';
 import { groupBy, listAt } from '../fields';
 import { type Inventory, isInResourcesMode } from '../inventory';
 import { isApplied, type ManifestProblem, manifestProblems } from '../manifest-problems';
@@ -14,7 +14,7 @@ import { may } from '../resources';
 import { listed, type Problem, type StaticRule } from '../rule';
 import type { Resource } from '../runs';
 import { doubtFromScripts } from '../unread-files';
-import { isLoose, isNamedAsPatch, mayBeApart } from '../variants';
+import { isNamedAsPatch, isOnlyShown } from '../variants';
 
 /** Whether more is written into it before it is applied, or it is only a part of an object that exists. */
 function isUnfinished(resource: Resource): boolean {
@@ -73,15 +73,6 @@ function kindsWithRivalCrds({ widest }: Inventory): Set<string> {
   return new Set(rivals.map(([kind]) => kind));
 }
 
-/** A repository may hold a CRD for one of its corners, or for a test, in a release that others do not use. */
-function doubtAboutCrd(inventory: Inventory, resource: Resource): string | undefined {
-  const [{ manifest }, { source }] = [resource, resource.site()];
-  const crd = inventory.ofKind(crdKind).find((one) => definedKind(one.manifest) === groupKind(manifest));
-  return crd && isLoose(inventory, source) && mayBeApart(inventory, crd, source)
-    ? 'Its cluster may have another release of that CRD.'
-    : undefined;
-}
-
 export const manifestInvalid: StaticRule = {
   id: 'manifest-invalid',
   level: 'error',
@@ -120,10 +111,11 @@ export const manifestInvalid: StaticRule = {
       if (!problems[0]) continue;
       const reasons = listed(problems.map(({ path, message }) => `${path}: ${message}`));
       const isDoubtful = problems.every(({ doubtful }) => doubtful);
+      const isShown = !resource.composition && !isDefinition && isOnlyShown(inventory, resource.site().source);
       const problem: Problem = {
         at: resource.site(segments(problems[0].path)),
         message: `${label} would be refused: ${reasons}${reasons.endsWith('?') ? '' : '.'}${exceptionFor(resource, problems)}`,
-        dependsOnUse: !problems.some(({ path, undeclared }) => undeclared ?? path === 'apiVersion'),
+        dependsOnUse: isShown || !problems.some(({ path, undeclared }) => undeclared ?? path === 'apiVersion'),
         ...(isDoubtful && {
           level: 'warning',
           fix: 'Correct it, unless it is meant for another release, which may take it.',
@@ -137,7 +129,7 @@ export const manifestInvalid: StaticRule = {
           isOfCrossplane &&
           problems.every(({ path }) => /^(apiVersion|kind)$/.test(path)) &&
           'Its target may run another release of Crossplane.',
-        doubtAboutCrd(inventory, resource),
+        doubtAboutCrd(inventory, manifest, resource.site().source),
         mayBePatch(resource, problems) && 'It may be a patch.',
       );
     }

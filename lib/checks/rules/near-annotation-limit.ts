@@ -2,7 +2,7 @@ import { syncOf, syncsOf } from '../delivery';
 import { doubted } from '../doubts';
 import { at } from '../fields';
 import type { StaticRule } from '../rule';
-import { isLoose } from '../variants';
+import { isWholeRepository } from '../variants';
 
 const LIMIT = 256 * 1024;
 
@@ -28,7 +28,10 @@ export const nearAnnotationLimit: StaticRule = {
       if (sync?.tool === 'Flux' || JSON.stringify(options).includes('ServerSideApply=true')) continue;
       const verdict = size > LIMIT ? 'over' : 'near';
       const message = `It is ${Math.round(size / 1024)} KiB of JSON, ${verdict} the 256 KiB that client-side apply can hold.`;
-      yield doubted({ at: { source }, message }, isLoose(inventory, source) && 'How it is applied is not known.');
+      yield doubted(
+        { at: { source }, message },
+        isWholeRepository(inventory) && !sync && 'How it is applied is not known.',
+      );
     }
   },
 };

@@ -2,12 +2,13 @@ import { leavesOf } from '../../kubernetes/field-path';
 import { isBuiltInFunction } from '../../simulator/functions/built-ins';
 import { doubted } from '../doubts';
 import { at } from '../fields';
-import type { CompositionEntry, Inventory, XrdEntry } from '../inventory';
+import type { CompositionEntry, XrdEntry } from '../inventory';
 import { listed, type Problem, type Rule, sameHoldsFor, type Scope, type StaticRule } from '../rule';
 import { childrenOf, descendantsOf, nameOfField, type SchemaNode, versionsOf } from '../schemas';
 import { inputsAndCodeOf } from '../step-files';
 import { isCompiled } from '../template-sites';
 import { omittingMatters } from '../trials/omitted-objects';
+import { isWholeRepository } from '../variants';
 
 const isDemanded = ({ required, schema }: SchemaNode) => required && !('default' in schema);
 
@@ -65,7 +66,7 @@ function notRepeated(compositions: readonly CompositionEntry[], all: readonly Un
 }
 
 /** One problem for all, since an author who does not know this makes the mistake all through an XRD. */
-function problemOf(inventory: Inventory, xrd: XrdEntry, [first, ...others]: readonly Unreachable[]): Problem[] {
+function problemOf(xrd: XrdEntry, [first, ...others]: readonly Unreachable[], doubt: string | false): Problem[] {
   if (!first) return [];
   const { object, defaulted } = first;
   const more = sameHoldsFor(
@@ -73,14 +74,12 @@ function problemOf(inventory: Inventory, xrd: XrdEntry, [first, ...others]: read
     10,
   );
   const message = `An XR without ${object.field} gets no default for ${listed(defaulted.map(({ field }) => field))}.${more}`;
-  const compositions = inventory.compositionsOf(xrd.type);
+  return [doubted({ at: { source: xrd.source, path: object.path }, message }, doubt)];
+}
+
+function doubtAboutFunctions(compositions: readonly CompositionEntry[]): string | false {
   const isUnread = ({ steps }: CompositionEntry) => steps.some(({ runs }) => !isBuiltInFunction(runs));
-  return [
-    doubted(
-      { at: { source: xrd.source, path: object.path }, message },
-      compositions.length > 0 && compositions.every(isUnread) && 'Its function may have the same defaults.',
-    ),
-  ];
+  return compositions.length > 0 && compositions.every(isUnread) && 'Its function may have the same defaults.';
 }
 
 export const nestedDefaultUnreachable: StaticRule = {
@@ -94,8 +93,10 @@ export const nestedDefaultUnreachable: StaticRule = {
 
   *check(scope) {
     const { inventory } = scope;
-    for (const xrd of inventory.xrds)
-      yield* problemOf(inventory, xrd, notRepeated(inventory.compositionsOf(xrd.type), unreachableIn(scope, xrd)));
+    for (const xrd of inventory.xrds) {
+      const compositions = inventory.compositionsOf(xrd.type);
+      yield* problemOf(xrd, notRepeated(compositions, unreachableIn(scope, xrd)), doubtAboutFunctions(compositions));
+    }
   },
 };
 
@@ -110,14 +111,16 @@ export const nestedDefaultWhenRendered: Rule = {
     for (const xrd of inventory.xrds) {
       const compositions = inventory.compositionsOf(xrd.type);
       const own = runs.filter((run) => run.xrd === xrd);
-      const missed = [];
+      const [shown, untried]: [Unreachable[], Unreachable[]] = [[], []];
       for (const [index, one] of unreachableIn(scope, xrd).entries()) {
-        const isTried: boolean = missed.length === 0 && index < MAX_OBJECTS;
+        const isTried = shown.length === 0 && index < MAX_OBJECTS;
         const matters = isTried ? await omittingMatters(compositions, own, one.object.field) : undefined;
-        if (matters === undefined) missed.push(...notRepeated(compositions, [one]));
-        else if (matters) missed.push(one);
+        if (matters !== false) (matters ? shown : untried).push(one);
       }
-      yield* problemOf(inventory, xrd, missed);
+      // Somebody who names an XRD alone asks about its schema. In a repository, its compositions decide.
+      const isInDoubt = shown.length === 0 && (compositions.length > 0 || isWholeRepository(inventory));
+      const doubt = isInDoubt && 'Whether that changes what is composed could not be tried.';
+      yield* problemOf(xrd, [...shown, ...notRepeated(compositions, untried)], doubt);
     }
   },
 };

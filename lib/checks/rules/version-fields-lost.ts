@@ -1,4 +1,6 @@
+import { doubted } from '../doubts';
 import { at } from '../fields';
+import { originOf } from '../finding';
 import { listed, type StaticRule } from '../rule';
 import { childrenOf, type SchemaNode, versionsOf } from '../schemas';
 
@@ -25,11 +27,17 @@ export const versionFieldsLost: StaticRule = {
       const versions = versionsOf(xrd);
       const main = versions.find(({ referenceable }) => referenceable);
       if (!main || versions.length < 2 || at(xrd.source.manifest, 'spec.conversion.strategy') === 'Webhook') continue;
+      const converter = inventory.manifests.find(
+        ({ manifest }) => /conver/i.test(manifest.kind) && JSON.stringify(manifest).includes(`"${xrd.name}"`),
+      );
       for (const { name, root } of versions.filter((one) => one.served && one !== main)) {
         const lost = lostFrom(root, main.root).filter(({ field }) => field.startsWith('spec.'));
         if (!lost[0]) continue;
         const message = `${name} has ${listed(lost.map(({ field }) => field))}, which the referenceable ${main.name} lacks.`;
-        yield { at: { source: xrd.source, path: lost[0].path }, message };
+        yield doubted(
+          { at: { source: xrd.source, path: lost[0].path }, message },
+          converter && `${originOf(converter).resource} may give it a conversion webhook.`,
+        );
       }
     }
   },

@@ -15,7 +15,7 @@ import { doubtAboutPackages, isExample } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type Rule, type Scope } from '../rule';
 import { defining, doubtFromScripts, doubtFromUnread } from '../unread-files';
-import { areSteps, isLoose } from '../variants';
+import { areSteps, isLoose, isRenderedAlone } from '../variants';
 
 /** A kind of another group may be defined somewhere else, though it differs from one of ours by a letter. */
 function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope): Generator<Problem> {
@@ -85,9 +85,13 @@ export const xrRefused: Rule = {
         const { status: _status, ...xr } = (source.claim ?? source).manifest;
         const { schemas } = inventory.kinds.get(xr) ?? {};
         const schema = schemas?.get(xr.apiVersion);
+        const doubt =
+          (areSteps(inventory, source, xrd) || isRenderedAlone(inventory, source, xrd)) &&
+          'It may be meant for another XRD.';
         if (!schema) {
           const fix = `Use ${[...(schemas?.keys() ?? [])].join(' or ')}.`;
-          yield { at: { source, path: ['apiVersion'] }, message: `Its XRD does not serve ${xr.apiVersion}.`, fix };
+          const message = `Its XRD does not serve ${xr.apiVersion}.`;
+          yield doubted({ at: { source, path: ['apiVersion'] }, message, fix }, doubt);
           continue;
         }
         const { object, pruned, problems } = admit(schema, xr);
@@ -105,7 +109,7 @@ export const xrRefused: Rule = {
         const message = `Its XRD does not admit it: ${listed(faults.map((one) => `${one.path}: ${one.message}`))}.`;
         yield doubted(
           { at: { source, path: segments(faults[0].path) }, message, dependsOnUse: pruned.length === 0 },
-          areSteps(inventory, source, xrd) && 'It may be meant for another XRD.',
+          doubt,
           doubtAboutValues(xr, faults),
           pruned.length === 0 && doubtFromScripts(inventory, source),
           pruned.length === 0 && helmChartOf(source) !== undefined && 'A release of its chart may have other values.',

@@ -1,6 +1,7 @@
 import { type FieldPath, leavesOf } from '../../kubernetes/field-path';
 import { quotesSampleValue } from '../../testing/scenarios/sample-quotes';
 import type { Run } from '../runs';
+import { descendantsOf, nameOfField, versionsOf } from '../schemas';
 import { inputsAndCodeOf } from '../step-files';
 
 /** The failures of a pass that have a rule of their own, by what Crossplane or the API server says of them. */
@@ -20,6 +21,18 @@ export const FAILURES = {
 
 export function quotesMadeUpValue({ xr, xrd, source }: Run, message: string): boolean {
   return !source && quotesSampleValue(xr, xrd.definition, message);
+}
+
+/** Whether a refusal is of a field that the XRD leaves free, in which a sample has nothing of use. */
+export function isOfFreeFormField({ xrd, source }: Run, message: string): boolean {
+  const nodes = source ? [] : versionsOf(xrd).flatMap(({ root }) => descendantsOf(root));
+  const words = new Set(message.match(/(?<=\.)\w+(?=[.[])/g));
+  return nodes.some(
+    ({ field, schema }) =>
+      schema['x-kubernetes-preserve-unknown-fields'] === true &&
+      field.startsWith('spec.') &&
+      words.has(nameOfField(field.replace(/\[\*\]$/, ''))),
+  );
 }
 
 /** The texts in the lists of a run's XR, each with its path. */

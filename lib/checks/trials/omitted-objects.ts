@@ -1,4 +1,5 @@
 import { equal, sortBy } from '../../kubernetes/values';
+import type { SimulatedXr } from '../../testing/xr';
 import type { CompositionEntry } from '../inventory';
 import { ANY, assuming, valuesAt } from '../reads/read';
 import type { Run } from '../runs';
@@ -6,9 +7,17 @@ import type { Trial } from './trial';
 
 const MAX_XRS = 3;
 
-const wantedBy = ({ xr }: Trial) => [...(xr._lastPass?.desired ?? [])];
-const hasFailed = (trial: Trial) => trial.xr.error !== undefined && wantedBy(trial).length === 0;
-const outcomeOf = (trial: Trial) => [trial.xr.error, wantedBy(trial), trial.xr._object.status];
+/** A nested XR stands for what it composes in turn, since that may have the same defaults. */
+function wantedBy(xr: SimulatedXr): unknown[] {
+  return [...(xr._lastPass?.desired ?? [])].map(([key, manifest]) => {
+    const child = xr._composed.has(key) ? xr.resource(key) : undefined;
+    const inner = child && '_composed' in child ? wantedBy(child as SimulatedXr) : [];
+    return [key, inner.length > 0 ? inner : manifest];
+  });
+}
+
+const hasFailed = ({ xr }: Trial) => xr.error !== undefined && wantedBy(xr).length === 0;
+const outcomeOf = ({ xr }: Trial) => [xr.error, wantedBy(xr), xr._object.status];
 
 async function differs(run: Run, path: readonly string[]): Promise<boolean | undefined> {
   const empty = assuming(run.xr, [{ path, value: {} }]);
