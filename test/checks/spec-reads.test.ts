@@ -96,6 +96,15 @@ describe('a default inside an optional object', () => {
     expect(await levels(api(printing('{{ $xr.spec.backup.days }}'), spec))).toEqual([]);
   });
 
+  test('is not reported where the fallback is the same quantity, as text', async () => {
+    const made = {
+      apiVersion: 'other.org/v1',
+      kind: 'Disk',
+      spec: { days: '<<{{ dig "backup" "days" "7" $xr.spec | toJson }}>>' },
+    };
+    expect(await levels(api(doc('a', made), { backup: backup() }))).toEqual([]);
+  });
+
   test('is reported in the items of a list', async () => {
     const pools = { type: 'array', items: object({ backup: backup() }) };
     const reading = (days) => printing(`{{ range $xr.spec.pools }}{{ dig "backup" "days" ${days} . }}{{ end }}`);

@@ -1,3 +1,4 @@
+import { leavesOf, printPath } from '../../kubernetes/field-path';
 import { equal, sortBy } from '../../kubernetes/values';
 import type { SimulatedXr } from '../../testing/xr';
 import type { CompositionEntry } from '../inventory';
@@ -17,7 +18,12 @@ function wantedBy(xr: SimulatedXr): unknown[] {
 }
 
 const hasFailed = ({ xr }: Trial) => xr.error !== undefined && wantedBy(xr).length === 0;
-const outcomeOf = ({ xr }: Trial) => [xr.error, wantedBy(xr), xr._object.status];
+
+/** As text, since a quantity is the same whether it is written 2 or "2". */
+const outcomeOf = ({ xr }: Trial) =>
+  Object.fromEntries(
+    leavesOf([xr.error, wantedBy(xr), xr._object.status]).map(([path, value]) => [printPath(path), String(value)]),
+  );
 
 async function differs(run: Run, path: readonly string[]): Promise<boolean | undefined> {
   const empty = assuming(run.xr, [{ path, value: {} }]);
