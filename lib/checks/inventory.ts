@@ -15,7 +15,7 @@ import { Definition } from '../simulator/xrd';
 import { withClaimsAsXrs } from './claims';
 import { unusableXrd } from './definitions';
 import { at, groupBy, listAt, mapAt, textAt, textsAt } from './fields';
-import { gatheringOf } from './step-files';
+import { embeddedInputOf, gatheringOf } from './step-files';
 
 /** An XRD that Crossplane would serve. */
 export interface XrdEntry {
@@ -34,6 +34,8 @@ export interface StepEntry {
   /** The function's usual name, such as `function-go-templating`, whatever it is installed as. */
   readonly runs: string;
   readonly input: Readonly<Record<string, unknown>>;
+  /** Whether its function is built from a folder of its project, for which `input` stands. */
+  readonly isEmbedded?: boolean;
   /** Its inline Go template. */
   readonly template?: string;
   /** For a step that may name files: its input with those written into it, or why one is not here. */
@@ -233,8 +235,10 @@ export class Inventory {
     }
     return listAt(manifest, 'spec.pipeline').map((step, index) => {
       const functionName = textAt(step, 'functionRef.name') ?? '';
-      const written = mapAt(step, 'input');
       const installed = this.functions.get(functionName)?.shortName || functionName;
+      const isUnknown = at(step, 'input') === undefined && functionOfInput('', installed) === undefined;
+      const embedded = isUnknown ? embeddedInputOf(this, source, functionName) : undefined;
+      const written = embedded ?? mapAt(step, 'input');
       const runs = functionOfInput(textAt(written, 'apiVersion') ?? '', installed) ?? installed;
       const gathered = gatheringOf(this, source, { runs, input: written, functionName });
       // Templates from a folder are then read like inline ones.
@@ -243,7 +247,16 @@ export class Inventory {
       const inline = textAt(input, 'inline.template') || textsAt(input, 'inline.templates').join('\n---\n');
       const template = runs === 'function-go-templating' && inline !== '' ? inline : undefined;
       const path = ['spec', 'pipeline', index];
-      return { name: textAt(step, 'step') ?? '', path, functionName, runs, input, template, gathered };
+      return {
+        name: textAt(step, 'step') ?? '',
+        path,
+        functionName,
+        runs,
+        input,
+        template,
+        gathered,
+        isEmbedded: embedded !== undefined,
+      };
     });
   }
 }

@@ -6,7 +6,15 @@ import type { Reader } from '../manifests/reader';
 import { builtInNamed } from '../simulator/functions/built-ins';
 import type { Struct } from '../simulator/functions/protocol';
 import { type Files, filesUnder, pathFrom, type Place, remembered } from '../simulator/functions/repository';
-import { CannotRun, homeOf, type Mount, mountsOf, StepFiles, whereabouts } from '../simulator/functions/step-files';
+import {
+  CannotRun,
+  homeOf,
+  inputOfEmbedded,
+  type Mount,
+  mountsOf,
+  StepFiles,
+  whereabouts,
+} from '../simulator/functions/step-files';
 
 /** What is read of an inventory, which calls this as it is built. */
 interface Plane {
@@ -70,6 +78,17 @@ function orObstacle<T>(action: () => T): T | CannotRun {
   }
 }
 
+/** A simulator that is given this composition then looks in the same places. */
+function locate({ surroundings: { reader, folders = {} } }: Plane, source: LoadedManifest): void {
+  whereabouts.set(source, { home: homeIn(reader, source), folders });
+}
+
+/** The input that stands for a function which the composition's project builds from templates or KCL. */
+export function embeddedInputOf(inventory: Plane, source: LoadedManifest, functionName: string): Struct | undefined {
+  if (source.origin.file !== undefined) locate(inventory, source);
+  return inputOfEmbedded(source, functionName);
+}
+
 /** For a step that may name files: what gives its input with those written into it. It reads them once, when asked. */
 export function gatheringOf(
   inventory: Plane,
@@ -78,9 +97,7 @@ export function gatheringOf(
 ): Step['gathered'] {
   const gatherer = builtInNamed(runs)?.gatherer?.(input);
   if (!gatherer) return undefined;
-  // A simulator that is given this composition then looks in the same places.
-  const { reader, folders = {} } = inventory.surroundings;
-  whereabouts.set(source, { home: homeIn(reader, source), folders });
+  locate(inventory, source);
   let known: Struct | CannotRun | undefined;
   return () => (known ??= orObstacle(() => gatherer(input, new StepFiles(source, mountsFor(inventory, functionName)))));
 }

@@ -125,3 +125,62 @@ test.each([
   });
   expect(await unrendered(folder)).toEqual([expect.stringMatching(cause)]);
 });
+
+describe("a function that is built from its project's folder", () => {
+  const project = (spec = {}) =>
+    asYaml({
+      apiVersion: 'dev.crossplane.io/v1alpha1',
+      kind: 'Project',
+      metadata: { name: 'db' },
+      spec: { repository: 'example.org/acme/db', ...spec },
+    });
+  const repository = (more, name = 'acme-dbcompose') =>
+    scratchFolder({
+      '.git/HEAD': '',
+      'db/crossplane-project.yaml': project(),
+      'db/apis/store.yaml': asYaml(...platform(undefined, name)),
+      ...more,
+    });
+  const templates = (key, folder = 'db/functions/compose') => ({
+    [`${folder}/00-name.yaml.gotmpl`]: `{{- $name := "${key}" }}`,
+    [`${folder}/10-map.yaml.gotmpl`]: document('{{ $name }}', configMap('{{ $name }}')),
+  });
+
+  test('is rendered from its templates by check, the simulator and diff', async () => {
+    const folder = repository(templates('a'));
+    const { findings, checked } = await check(folder);
+    expect([findings.filter(({ message }) => message.includes('acme-dbcompose')), checked.xrs > 0]).toEqual([[], true]);
+    const sim = new Simulator(join(folder, 'db/apis'));
+    await sim.step();
+    expect(sim.xrs.map(({ keys }) => keys)).toEqual([['a']]);
+    expect((await diff(folder, repository(templates('b')))).changes).toContainEqual(
+      expect.objectContaining({ impact: 'destructive', id: expect.stringContaining('Store/shop/orders:a') }),
+    );
+  });
+
+  test('is found where the project says that its functions are', async () => {
+    const moved = { 'db/crossplane-project.yaml': project({ paths: { functions: 'code' } }) };
+    expect(await unrendered(repository({ ...moved, ...templates('a', 'db/code/compose') }))).toEqual([]);
+  });
+
+  test('gives way to a function that the user runs', async () => {
+    const mine = jest.fn(({ desired }) => ({ desired }));
+    await new Simulator(join(repository(templates('a')), 'db/apis'), { functions: { 'acme-dbcompose': mine } }).step();
+    expect(mine.mock.calls.map(([{ input }]) => input)).toEqual([undefined]);
+  });
+
+  test('says how to give the generated package that its KCL imports', async () => {
+    const folder = repository({
+      'db/functions/compose/kcl.mod': '[package]\nname = "compose"\n[dependencies]\nmodels = { path = "./model" }\n',
+      'db/functions/compose/main.k': 'import models.v1\nitems = []\n',
+    });
+    expect(await unrendered(folder)).toEqual([expect.stringMatching(/imports models .* --folder models=PATH/)]);
+  });
+
+  test.each([
+    ['has code in another language', { ...templates('a'), 'db/functions/compose/main.py': '' }, 'acme-dbcompose'],
+    ["is another project's", templates('a'), 'acme-cachecompose'],
+  ])('is not rendered if it %s', async (_, files, name) => {
+    expect(await unrendered(repository(files, name))).toEqual([expect.stringContaining('is not built into')]);
+  });
+});

@@ -8,12 +8,13 @@ import { equal, mapValues, own } from '../../kubernetes/values';
 import { builtInFor, modelOf, withFiles } from './built-ins';
 import { grpcFunction } from './grpc';
 import type { CompositionFunction, Struct } from './protocol';
-import { CannotRun, type Mount, mountsOf, StepFiles } from './step-files';
+import { CannotRun, inputOfEmbedded, type Mount, mountsOf, StepFiles } from './step-files';
 
 /** Finds what runs a pipeline step. */
 export class FunctionRegistry {
   private readonly given: Readonly<Record<string, CompositionFunction>>;
   private readonly wholeInputs = new WeakMap<Step, { source: object; mounts: readonly Mount[]; input: Struct }>();
+  private readonly embeddedInputs = new WeakMap<Step, Struct>();
 
   constructor(
     private readonly server: ApiServer,
@@ -28,10 +29,13 @@ export class FunctionRegistry {
     // A team may install a function under any name, so its package and its input say more.
     const installed = this.installed(name)?.spec?.package;
     const repository = typeof installed === 'string' ? /([^/:@]+)(?:[:@][^/]*)?$/.exec(installed)?.[1] : undefined;
-    const builtIn = builtInFor(step.input?.apiVersion, repository ?? name);
     // The name of a step that fetches is its id and a hash.
-    const keys = [step.step, step.step.replace(/-[0-9a-f]{8}$/, ''), name, repository, builtIn?.name];
-    const given = keys.map((key) => own(this.given, key ?? '')).find(Boolean);
+    const keys = [step.step, step.step.replace(/-[0-9a-f]{8}$/, ''), name, repository];
+    const named = keys.map((key) => own(this.given, key ?? '')).find(Boolean);
+    const usual = builtInFor(step.input?.apiVersion, repository ?? name);
+    const input = step.input ?? ((named ?? usual) ? undefined : this.embeddedInput(step, revision));
+    const builtIn = usual ?? builtInFor(input?.apiVersion);
+    const given = named ?? own(this.given, builtIn?.name ?? '');
     const found = given ?? (builtIn && modelOf(builtIn));
     const place = () =>
       describeOrigin(revision.source, ['spec', 'pipeline', revision.spec.pipeline?.indexOf(step) ?? 0]);
@@ -42,10 +46,13 @@ export class FunctionRegistry {
           `--function ${name}=localhost:9443 on the command line.`,
       );
     }
-    const gather = builtIn?.gatherer?.(step.input ?? {});
+    const gather = builtIn?.gatherer?.(input ?? {});
     if (!gather) return found;
     return async (request, lent) => {
-      const context = { ...lent, wholeInput: () => this.wholeInput(step, revision, gather) };
+      const context = {
+        ...lent,
+        wholeInput: () => this.wholeInput(step, revision, (files) => gather(input ?? {}, files)),
+      };
       try {
         return await found(given ? request : withFiles(request, context), context);
       } catch (error) {
@@ -55,12 +62,18 @@ export class FunctionRegistry {
     };
   }
 
+  private embeddedInput(step: Step, { source }: Revision): Struct | undefined {
+    const input = this.embeddedInputs.get(step) ?? inputOfEmbedded(source, step.functionRef.name);
+    if (input) this.embeddedInputs.set(step, input);
+    return input;
+  }
+
   private installed(name: string) {
     return this.server.get({ apiVersion: 'pkg.crossplane.io/v1', kind: 'Function', name });
   }
 
   /** The same object until the Composition is applied from elsewhere, or a mounted ConfigMap changes. */
-  private wholeInput(step: Step, { source }: Revision, gather: (input: Struct, files: StepFiles) => Struct): Struct {
+  private wholeInput(step: Step, { source }: Revision, gather: (files: StepFiles) => Struct): Struct {
     const { server } = this;
     const name = valueAt(this.installed(step.functionRef.name), 'spec.runtimeConfigRef.name') ?? 'default';
     const config = server.index
@@ -71,7 +84,7 @@ export class FunctionRegistry {
     );
     const known = this.wholeInputs.get(step);
     if (known?.source === source && equal(known.mounts, mounts)) return known.input;
-    const input = gather(step.input ?? {}, new StepFiles(source, mounts, this.folders));
+    const input = gather(new StepFiles(source, mounts, this.folders));
     this.wholeInputs.set(step, { source, mounts, input });
     return input;
   }

@@ -7,6 +7,8 @@ import type { Manifest } from '../../kubernetes/manifest';
 import { isMapping, own } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
 import type { LoadedManifest } from '../../manifests/origin';
+import type * as Embedded from './embedded';
+import type { Struct } from './protocol';
 import { type Files, filesUnder, pathFrom, pathsUnder, type Place, placeOnDisk, repositoryAround } from './repository';
 
 /** A step that has a model, and lacks something that the model needs. That is no failure of the composition. */
@@ -71,6 +73,20 @@ export function homeOf({ origin: { file, constructPath } }: LoadedManifest): Pla
   return { files: filesUnder(top), path: pathFrom(top, file) };
 }
 
+function whereaboutsOf(source: LoadedManifest): Whereabouts {
+  const known = whereabouts.get(source) ?? { home: homeOf(source) };
+  whereabouts.set(source, known);
+  return known;
+}
+
+/** For a step with no input, whose function is built from its project's templates or KCL: the input that names those. */
+export function inputOfEmbedded(source: LoadedManifest, functionName: string): Struct | undefined {
+  if (source.origin.file === undefined) return undefined;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- few steps need it
+  const { embeddedInput } = require('./embedded') as typeof Embedded;
+  return embeddedInput(whereaboutsOf(source).home, functionName);
+}
+
 function sharedLength(a: readonly string[], b: readonly string[]): number {
   const first = a.findIndex((part, index) => part !== b[index]);
   return first < 0 ? a.length : first;
@@ -89,8 +105,7 @@ export class StepFiles {
   private readonly mounted: Files;
 
   constructor(source: LoadedManifest, mounts: readonly Mount[], folders?: Whereabouts['folders']) {
-    const known = whereabouts.get(source) ?? { home: homeOf(source) };
-    whereabouts.set(source, known);
+    const known = whereaboutsOf(source);
     this.home = known.home;
     this.folders = known.folders ?? folders;
     const texts = new Map(mounts.flatMap(({ files }) => files));

@@ -1,0 +1,48 @@
+// A project of Crossplane's or Upbound's CLI keeps functions in its own folders, and builds each into an image.
+// For templates and for KCL, that image is the usual function with the folder as its default source.
+import { posix } from 'node:path';
+import { textAt } from '../../kubernetes/fields';
+import { dependencyName } from '../../kubernetes/package-reference';
+import { InputError } from '../../manifests/input-error';
+import { parseYaml } from '../../manifests/yaml';
+import type { Struct } from './protocol';
+import { pathsUnder, type Place } from './repository';
+
+const PROJECT_FILES = ['crossplane-project.yaml', 'upbound.yaml'];
+
+function readProject({ files, path }: Place): unknown {
+  try {
+    return parseYaml(files.read(path))[0];
+  } catch (error) {
+    // Where it is among the inputs, it is reported as a file that cannot be read.
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** The folder from which the nearest project above a composition builds the Function of some name. */
+function folderOf({ files, path }: Place, functionName: string): Place | undefined {
+  const projects = files.paths().filter((one) => PROJECT_FILES.includes(posix.basename(one)));
+  const isAbove = (file: string) => !posix.relative(`/${posix.dirname(file)}`, `/${path}`).startsWith('..');
+  const [file] = projects.filter(isAbove).sort((a, b) => b.split('/').length - a.split('/').length);
+  if (file === undefined) return undefined;
+  const project = readProject({ files, path: file });
+  const repository = textAt(project, 'spec.repository');
+  const functions = posix.join(posix.dirname(file), textAt(project, 'spec.paths.functions') ?? 'functions');
+  const names = new Set(pathsUnder({ files, path: functions }).map((one) => one.split('/')[0]));
+  const name = [...names].find(
+    (one) => dependencyName({ repository: `${repository ?? ''}_${one ?? ''}`, version: '' }) === functionName,
+  );
+  return name === undefined ? undefined : { files, path: posix.join(functions, name) };
+}
+
+/** For a step with no input that uses such a function: the input with which the usual function does the same. */
+export function embeddedInput(home: Place | undefined, functionName: string): Struct | undefined {
+  const folder = home && folderOf(home, functionName);
+  if (!folder) return undefined;
+  const [paths, source] = [pathsUnder(folder), `./${folder.path}`];
+  if (paths.includes('kcl.mod')) return { apiVersion: 'krm.kcl.dev/v1alpha1', kind: 'KCLInput', spec: { source } };
+  if (paths.length === 0 || !paths.every((one) => /\.(go)?tmpl$/.test(one))) return undefined;
+  const apiVersion = 'gotemplating.fn.crossplane.io/v1beta1';
+  return { apiVersion, kind: 'GoTemplate', source: 'FileSystem', fileSystem: { dirPath: source } };
+}
