@@ -10,11 +10,15 @@ import { isPatched, patchedUnder, writtenResources } from './resources';
 import { listed, type Problem, type Scope } from './rule';
 import type { Resource } from './runs';
 import { defining, doubtFromUnread } from './unread-files';
+import { isWholeRepository } from './variants';
 
 const isConfig = ({ manifest, carrier }: Resource) => !carrier && isProviderConfig(manifest);
 
-/** A family of providers keeps its configs in the group above their own: `aws.m.upbound.io` for `s3.aws.m.upbound.io`. */
-const configGroupsOf = (group: string) => [group, group.slice(group.indexOf('.') + 1)];
+/** A family of providers keeps its configs in the group above their own, as `aws.upbound.io` is, or in one such as `cloudflare.cloudflare.crossplane.io`. */
+function configGroupsOf(group: string): string[] {
+  const above = group.slice(group.indexOf('.') + 1);
+  return [...new Set([group, above, `${above.slice(0, above.indexOf('.'))}.${above}`])];
+}
 
 /** Whether a name may come from a value that was made up for the run. */
 function isMadeUp({ run }: Resource, name: string): boolean {
@@ -88,6 +92,9 @@ export function* danglingProviderConfigs({ inventory, resources }: Scope): Gener
     yield doubted(
       problem,
       doubtFromUnread(inventory, defining(kind, name)),
+      family.length === 0 &&
+        isWholeRepository(inventory) &&
+        "The repository has none of that provider's configs, which are often made beside their credentials.",
       isDoubtful && 'An example or a chart may be used with other configs.',
     );
   }

@@ -32,6 +32,12 @@ export function isPatched({ patched = [] }: Pick<Resource, 'patched'>, field: st
   return patched.some((path) => path.startsWith(field) || field.startsWith(path));
 }
 
+/** Whether Kustomize builds it, and so writes each of its own annotations as text. */
+export function hasAnnotationsRewritten(resource: Resource): boolean {
+  const { source } = resource.site();
+  return source.manifest === resource.manifest && source.kustomized !== undefined;
+}
+
 /** Whether an Object, or a managed resource, may do something such as `Create` or `Update`. */
 export function may(manifest: Manifest, action: string): boolean {
   const policies = at(manifest, 'spec.managementPolicies');

@@ -3,7 +3,21 @@ import { check, diff } from '../../lib/checks';
 import { printYaml } from '../../lib/manifests/print';
 import { gates } from './diff/platform';
 import { folderOf } from './folders';
-import { api, composition, configMap, doc, flux, named, object, text, version, workload, xr, xrd } from './manifests';
+import {
+  api,
+  composition,
+  configMap,
+  core,
+  doc,
+  flux,
+  named,
+  object,
+  text,
+  version,
+  workload,
+  xr,
+  xrd,
+} from './manifests';
 
 const repository = (files) => folderOf({ 'README.md': '', ...files });
 const levelsOf = async (id, files) =>
@@ -92,4 +106,58 @@ describe('an XRD with several compositions and no default', () => {
     const files = { 'xrd.yaml': [xrd()], 'lesson/api.yaml': [xrd({ size: text }), ...both] };
     expect(new Set(await levelsOf('no-default-composition', files))).toEqual(new Set(['unchecked']));
   });
+});
+
+test("a scaffolder's template of an XR is only a note, whatever is wrong with it", async () => {
+  const levels = (name) => levelsOf('xr-refused', { 'api.yaml': api(''), 'xr.yaml': [xr({ size: 'a' }, name)] });
+  expect([await levels('<% name %>-a'), await levels('${{ values.name }}'), await levels('a')]).toEqual([
+    ['unchecked'],
+    ['unchecked'],
+    ['error'],
+  ]);
+});
+
+test.each([
+  ['apps', {}, 'error'],
+  ['docs/archive', {}, 'unchecked'],
+  ['apps', { 'apps/Chart.yaml': 'name: a' }, 'unchecked'],
+])('a Kustomization in %s that lists no file, beside %j, is %s', async (folder, more, level) => {
+  const files = { 'api.yaml': api(''), [`${folder}/kustomization.yaml`]: 'resources: [all.yaml]', ...more };
+  expect(await levelsOf('kustomization-not-built', files)).toEqual([level]);
+});
+
+test.each([
+  ['other.org/v1', 'Disk', 'unchecked'],
+  ['example.org/v1', 'Disk', 'warning'],
+  ['other.org/v1', 'App', 'warning'],
+])('a loose composition for %s %s, which no XRD defines, is %s', async (apiVersion, kind, level) => {
+  const stray = composition('', { name: 'b', more: { compositeTypeRef: { apiVersion, kind } } });
+  expect(await levelsOf('reference-unresolved', { 'api.yaml': api(''), 'b.yaml': [stray] })).toEqual([level]);
+});
+
+describe('the provider config of a managed resource', () => {
+  const record = named('dns.cloudflare.crossplane.io/v1', 'Record', 'a', { spec: { forProvider: {} } });
+  const config = (name) => named('cloudflare.cloudflare.crossplane.io/v1', 'ProviderConfig', name);
+
+  test.each([
+    ['is found in a group beside its own', [config('default')], []],
+    ['is missed where that group has another', [config('prod')], ['warning']],
+    ['is only a note where the repository has none for that provider', [], ['unchecked']],
+  ])('%s', async (_, configs, expected) => {
+    expect(await levelsOf('reference-unresolved', { 'a.yaml': [core(), record, ...configs] })).toEqual(expected);
+  });
+});
+
+test('an annotation that is no text is a fault, unless Kustomize rewrites it', async () => {
+  const files = { 'apps/a.yaml': [configMap({}, { name: 'a', annotations: { debug: false } })] };
+  expect(await levelsOf('text-changes-type', files)).toEqual(['error']);
+  const { findings } = await check(repository({ ...files, 'apps/kustomization.yaml': 'resources: [a.yaml]' }));
+  expect(findings).toEqual([]);
+});
+
+test('a file that a Kustomization lists twice is not called a copy of itself', async () => {
+  const files = { 'a.yaml': [configMap({}, { name: 'a' })], 'kustomization.yaml': 'resources: [./a.yaml, a.yaml]' };
+  expect((await check(repository(files))).findings).toMatchObject([
+    { id: 'defined-twice', message: expect.stringMatching(/kustomization.yaml reaches this file twice/) },
+  ]);
 });

@@ -60,6 +60,23 @@ describe('findings with one cause', () => {
     expect(all.map(({ level, alsoAt }) => [level, alsoAt])).toEqual([['error', undefined]]);
   });
 
+  test('include one wrong keyword all through a schema', async () => {
+    const [a, b, c] = ['min', 'min', 'max'].map((keyword) => ({ type: 'integer', [keyword]: 1 }));
+    expect((await found('schema-dropped', { 'xrd.yaml': [xrd({ a, b, c })] })).map(({ message }) => message)).toEqual([
+      expect.stringMatching(/spec\.a has min.* The same holds for spec\.b\.$/),
+      expect.stringMatching(/spec\.c has max/),
+    ]);
+  });
+
+  test('include all that is deleted when one gate closes', async () => {
+    const gate = '{{- if eq (getResourceCondition "Ready" (.observed.resources | default dict).db).Status "True" }}\n';
+    const db = doc('db', { apiVersion: 's3.aws.m.upbound.io/v1beta1', kind: 'Bucket', spec: { forProvider: {} } });
+    const template = `${db}${gate}${doc('a', configMap())}${doc('b', configMap())}{{- end }}`;
+    expect(await found('dropped-when-unready', { 'api.yaml': api(template) })).toMatchObject([
+      { message: expect.stringMatching(/"a" is deleted .* The same holds for "b"\.$/) },
+    ]);
+  });
+
   test('include all that one sync applies too early', async () => {
     const all = [...api(''), xr(), xrd({}, { kind: 'Db' }), xr({}, 'orders', 'Db')];
     expect(

@@ -136,6 +136,11 @@ describe('a default inside an optional object', () => {
     expect([await levelsWith(7), await levelsWith(30)]).toEqual([[], ['warning']]);
   });
 
+  test('is a note where the field that it feeds is only left out', async () => {
+    const definition = xrd({ place: object({ region: { ...text, default: 'eu-west-1' } }) });
+    expect(await levels(definition, patching([copy('spec.place.region')], {}, { other: 'a' }))).toEqual(['unchecked']);
+  });
+
   test('is a note where the function cannot be run', async () => {
     const own = composition('', { more: { pipeline: [{ step: 'a', functionRef: { name: 'function-mine' } }] } });
     expect(await levels(xrd({ backup: backup() }), own)).toEqual(['unchecked']);

@@ -112,7 +112,9 @@ export const definedTwice: StaticRule = {
         [...others].map((one) => describeOrigin(one)),
         3,
       );
-      const message = `It is also defined at ${places}, ${all.every(agree) ? 'in the same way' : 'and differently'}.${more}`;
+      const message = all.every(({ source, other }) => source.kustomized && equal(source.origin, other.origin))
+        ? `${last.source.kustomized?.by[0] ?? ''} reaches this file twice, and Kustomize refuses that.`
+        : `It is also defined at ${places}, ${all.every(agree) ? 'in the same way' : 'and differently'}.${more}`;
       yield doubted(
         { at: { source: last.source, path: ['metadata', 'name'] }, message, level: levelOf(last) },
         mayBeVariants(last, inventory) && APART,

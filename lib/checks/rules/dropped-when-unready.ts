@@ -2,7 +2,7 @@ import { isProviderObject } from '../../kubernetes/crossplane-kinds';
 import { groupKind } from '../../kubernetes/manifest';
 import { failedStatuses } from '../../simulator/workload-statuses';
 import type { SimulatedResource } from '../../testing/resource';
-import type { Rule } from '../rule';
+import { type Rule, sameHoldsFor } from '../rule';
 import type { Run } from '../runs';
 import { siteOfKey } from '../template-sites';
 import { fullestRuns, unlessRefused } from '../trials/run';
@@ -49,11 +49,17 @@ export const droppedWhenUnready: Rule = {
         for (const input of inputs) makeUnready(input);
         return sim.settle({ maxPasses: 20 });
       });
-      for (const [key, object] of composed) {
-        if (!changes?.deleted.some(({ manifest }) => manifest.metadata?.uid === object.metadata.uid)) continue;
-        const message = `${object.kind} "${key}" is deleted when what it waited for stops being ready.`;
-        yield { at: siteOfKey(run.composition, key, object.kind), message };
-      }
+      const deleted = new Set(changes?.deleted.map(({ manifest }) => manifest.metadata?.uid));
+      // One gate often holds many resources.
+      const [first, ...others] = [...composed].filter(([, { metadata }]) => deleted.has(metadata.uid));
+      if (!first) continue;
+      const [key, { kind }] = first;
+      const more = sameHoldsFor(
+        others.map(([other]) => `"${other}"`),
+        10,
+      );
+      const message = `${kind} "${key}" is deleted when what it waited for stops being ready.${more}`;
+      yield { at: siteOfKey(run.composition, key, kind), message };
     }
   },
 };

@@ -1,8 +1,10 @@
-import { basename } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { isAmongExamples } from '../../manifests/file-tree';
 import { doubted } from '../doubts';
 import { isPlaceholder } from '../placeholders';
 import { listed, type StaticRule } from '../rule';
 import { doubtFromUnread } from '../unread-files';
+import { isLoose } from '../variants';
 
 /** Whether a line of a script may write a file. */
 const writes = (text: string, file: string) =>
@@ -29,6 +31,11 @@ export const kustomizationNotBuilt: StaticRule = {
         const message = `It lists ${listed(missing)}, and there is no such file, nor a folder with a Kustomization.`;
         yield doubted(
           { at: { source, path: ['resources'] }, message, level: 'error', fix: 'Correct the entry, or remove it.' },
+          isLoose(inventory, source) &&
+            isAmongExamples(reader?.placeOf(kustomization.path) ?? '') &&
+            'It looks like an example, or like what once was.',
+          reader?.tree.typeOf(join(dirname(kustomization.path), 'Chart.yaml')) !== undefined &&
+            'A plugin of Argo CD may write that file from the chart beside it.',
           doubtFromUnread(inventory, (text) => missing.every((entry) => writes(text, basename(entry)))),
           /(^|\/)config\//.test(kustomization.path) &&
             doubtFromUnread(inventory, (text) => /controller-gen|operator-sdk/.test(text)),

@@ -10,7 +10,7 @@ import { type Inventory, isInResourcesMode } from '../inventory';
 import { isApplied, type ManifestProblem, manifestProblems } from '../manifest-problems';
 import { doubtAboutValues, isPlaceholder } from '../placeholders';
 import { isForRenderOnly } from '../references';
-import { may } from '../resources';
+import { hasAnnotationsRewritten, may } from '../resources';
 import { listed, type Problem, type StaticRule } from '../rule';
 import type { Resource } from '../runs';
 import { doubtFromScripts } from '../unread-files';
@@ -102,6 +102,11 @@ export const manifestInvalid: StaticRule = {
           holds(resource, problem) &&
           !(hasControllerConfig && problem.path === 'spec.controllerConfigRef') &&
           !(mistyped.has(resource.site().source) && isUnquoted(problem)) &&
+          !(
+            isUnquoted(problem) &&
+            problem.path.startsWith('metadata.annotations') &&
+            hasAnnotationsRewritten(resource)
+          ) &&
           !(isDefinition && (problem.undeclared ?? problem.path === 'apiVersion')),
       );
       // Crossplane names what is composed, and the provider what an Object wraps.

@@ -7,7 +7,7 @@ import { listed, type Problem, type Rule, sameHoldsFor, type Scope, type StaticR
 import { childrenOf, descendantsOf, nameOfField, type SchemaNode, versionsOf } from '../schemas';
 import { inputsAndCodeOf } from '../step-files';
 import { isCompiled } from '../template-sites';
-import { omittingMatters } from '../trials/omitted-objects';
+import { effectOfOmitting } from '../trials/omitted-objects';
 import { isWholeRepository } from '../variants';
 
 const isDemanded = ({ required, schema }: SchemaNode) => required && !('default' in schema);
@@ -88,7 +88,7 @@ export const nestedDefaultUnreachable: StaticRule = {
   finds: 'Defaults inside an optional object that has no default itself.',
   because:
     'The API server fills in defaults only within objects that are there. An XR that leaves the object out gets ' +
-    'none of them. Where XRs are rendered, it is reported only if that changes what is composed.',
+    'none of them. Where XRs are rendered, it is a warning only if the XR then fails or composes other values.',
   fix: 'Give the object `default: {}`.',
 
   *check(scope) {
@@ -111,16 +111,20 @@ export const nestedDefaultWhenRendered: Rule = {
     for (const xrd of inventory.xrds) {
       const compositions = inventory.compositionsOf(xrd.type);
       const own = runs.filter((run) => run.xrd === xrd);
-      const [shown, untried]: [Unreachable[], Unreachable[]] = [[], []];
+      const [differing, absent, untried]: [Unreachable[], Unreachable[], Unreachable[]] = [[], [], []];
       for (const [index, one] of unreachableIn(scope, xrd).entries()) {
-        const isTried = shown.length === 0 && index < MAX_OBJECTS;
-        const matters = isTried ? await omittingMatters(compositions, own, one.object.field) : undefined;
-        if (matters !== false) (matters ? shown : untried).push(one);
+        const isTried = differing.length === 0 && index < MAX_OBJECTS;
+        const effect = isTried ? await effectOfOmitting(compositions, own, one.object.field) : undefined;
+        if (effect !== 'none')
+          (effect === undefined ? untried : effect === 'output differs' ? differing : absent).push(one);
       }
       // Somebody who names an XRD alone asks about its schema. In a repository, its compositions decide.
-      const isInDoubt = shown.length === 0 && (compositions.length > 0 || isWholeRepository(inventory));
-      const doubt = isInDoubt && 'Whether that changes what is composed could not be tried.';
-      yield* problemOf(xrd, [...shown, ...notRepeated(compositions, untried)], doubt);
+      const isInDoubt = differing.length === 0 && (compositions.length > 0 || isWholeRepository(inventory));
+      const doubt =
+        absent.length > 0
+          ? 'What is composed then lacks some fields, for which a provider may have the same defaults.'
+          : 'Whether that changes what is composed could not be tried.';
+      yield* problemOf(xrd, [...differing, ...absent, ...notRepeated(compositions, untried)], isInDoubt && doubt);
     }
   },
 };

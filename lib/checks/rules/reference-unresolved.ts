@@ -1,5 +1,5 @@
 import { xrdKind } from '../../kubernetes/crossplane-kinds';
-import { groupKind, type KubeObject, type TypeName } from '../../kubernetes/manifest';
+import { groupKind, groupOf, type KubeObject, type TypeName } from '../../kubernetes/manifest';
 import { intendedBy } from '../../kubernetes/spelling';
 import { doubted } from '../doubts';
 import { listAt, mapAt, textAt } from '../fields';
@@ -10,6 +10,7 @@ import { doubtAboutPackages, isExample, mustDefine, pulledPackages } from '../re
 import { isRecord } from '../resources';
 import { listed, type Problem, type StaticRule } from '../rule';
 import { defining, doubtFromUnread } from '../unread-files';
+import { isLoose } from '../variants';
 
 function choicesFor(inventory: Inventory, type: TypeName): string {
   const names = inventory.compositionsOf(type).map(({ name }) => name);
@@ -61,7 +62,17 @@ function* compositeTypes(inventory: Inventory): Generator<Problem> {
       message: `It is for ${groupKind(type)}, which no XRD defines.`,
       fix: intended && `Spell it ${intended}.`,
     };
-    yield doubted(problem, doubtFromUnread(inventory, defining('CompositeResourceDefinition', type.kind)));
+    const isRelated = xrds.some(
+      (xrd) => xrd.type.kind === type.kind || groupOf(xrd.type.apiVersion) === groupOf(type.apiVersion),
+    );
+    yield doubted(
+      problem,
+      doubtFromUnread(inventory, defining('CompositeResourceDefinition', type.kind)),
+      !intended &&
+        !isRelated &&
+        isLoose(inventory, source) &&
+        'It may be for an API that is defined elsewhere, or only be rendered.',
+    );
   }
 }
 

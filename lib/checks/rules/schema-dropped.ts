@@ -1,7 +1,11 @@
 import { coreInstallOf } from '../core-install';
 import { isKeyword } from '../../schema/keywords';
-import type { StaticRule } from '../rule';
+import { groupBy } from '../fields';
+import { sameHoldsFor, type StaticRule } from '../rule';
 import { childrenOf, descendantsOf, versionsOf } from '../schemas';
+
+/** Other tools may read an extension from the XRD itself. */
+const isStray = (key: string) => !isKeyword(key) && !/^x-(?!kubernetes)/.test(key);
 
 export const schemaDropped: StaticRule = {
   id: 'schema-dropped',
@@ -21,13 +25,18 @@ export const schemaDropped: StaticRule = {
           const path = [...root.path, 'x-kubernetes-validations'];
           yield { at: { source, path }, message: `Crossplane ${old} drops the rules on the root of ${name}.` };
         }
-        for (const { field, schema, path } of [root, ...descendantsOf(root)]) {
-          // Other tools may read an extension from the XRD itself.
-          for (const key of Object.keys(schema).filter((one) => !isKeyword(one) && !/^x-(?!kubernetes)/.test(one))) {
-            const message = `In ${name}, ${field || 'the schema'} has ${key}, which is no keyword of a CRD's schema.`;
-            const fix = 'Correct its spelling, or remove it. If it is meant as a field, put it under properties.';
-            yield { at: { source, path: [...path, key] }, message, fix };
-          }
+        const strays = [root, ...descendantsOf(root)].flatMap((node) =>
+          Object.keys(node.schema).flatMap((key) => (isStray(key) ? { ...node, key } : [])),
+        );
+        for (const [key, [first, ...others]] of groupBy(strays, (one) => one.key)) {
+          if (!first) continue;
+          const more = sameHoldsFor(
+            others.map(({ field }) => field),
+            10,
+          );
+          const message = `In ${name}, ${first.field || 'the schema'} has ${key}, which is no keyword of a CRD's schema.${more}`;
+          const fix = 'Correct its spelling, or remove it. If it is meant as a field, put it under properties.';
+          yield { at: { source, path: [...first.path, key] }, message, fix };
         }
         for (const { field, schema, path } of childrenOf(root)) {
           if (!/^(apiVersion|kind|metadata|spec|status)$/.test(field)) {

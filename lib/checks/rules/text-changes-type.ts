@@ -3,7 +3,7 @@ import { isBuiltIn } from '../../kubernetes/kinds';
 import { groupKind } from '../../kubernetes/manifest';
 import { resolvePlainScalar } from '../../manifests/scalars';
 import { at, listAt, mapAt } from '../fields';
-import { containersOf } from '../resources';
+import { containersOf, hasAnnotationsRewritten } from '../resources';
 import type { StaticRule } from '../rule';
 
 // Numbers to Go's YAML, and text to the YAML 1.1 that cdk8s writes.
@@ -24,7 +24,7 @@ export const textChangesType: StaticRule = {
       const { manifest } = resource;
       const maps = [
         ['metadata', 'labels'],
-        ['metadata', 'annotations'],
+        ...(hasAnnotationsRewritten(resource) ? [] : [['metadata', 'annotations']]),
         ...(groupKind(manifest) === 'ConfigMap' ? [['data']] : []),
       ];
       const variables = (isBuiltIn(manifest) ? containersOf(resource) : []).flatMap(({ container, path }) =>

@@ -25,40 +25,46 @@ const outcomeOf = ({ xr }: Trial) =>
     leavesOf([xr.error, wantedBy(xr), xr._object.status]).map(([path, value]) => [printPath(path), String(value)]),
   );
 
-async function differs(run: Run, path: readonly string[]): Promise<boolean | undefined> {
+/** What comes of leaving an object out. Whatever gets a resource may have a default for a field that is only absent. */
+export type Effect = 'none' | 'fields are absent' | 'output differs';
+
+async function effectOn(run: Run, path: readonly string[]): Promise<Effect | undefined> {
   const empty = assuming(run.xr, [{ path, value: {} }]);
   const omitted = assuming(empty, [{ path }]);
   if (equal(empty, omitted)) return undefined;
   const [one, other] = [await run.again(empty), await run.again(omitted)];
   // A pipeline that fails either way has not shown what it does with the object.
   if (!one || !other || (hasFailed(one) && hasFailed(other))) return undefined;
-  return !equal(outcomeOf(one), outcomeOf(other));
+  const [full, lean] = [outcomeOf(one), outcomeOf(other)];
+  if (equal(full, lean)) return 'none';
+  return Object.entries(lean).every(([field, text]) => full[field] === text) ? 'fields are absent' : 'output differs';
 }
 
 /**
- * Whether an XR that leaves an object out is rendered differently from one that has it empty, and so with its defaults.
- * Undefined if that could not be tried for each composition.
+ * Compares an XR that leaves an object out with one that has it empty, and so with its defaults. Undefined if that
+ * could not be tried for each composition.
  *
  * @param field - Such as `spec.pools[*].scaling`.
  */
-export async function omittingMatters(
+export async function effectOfOmitting(
   compositions: readonly CompositionEntry[],
   runs: readonly Run[],
   field: string,
-): Promise<boolean | undefined> {
+): Promise<Effect | undefined> {
   const path = field.replaceAll('[*]', `.${ANY}`).split('.');
-  let isEachTried = compositions.length > 0;
+  const effects = new Set<Effect | undefined>();
   for (const composition of compositions) {
     const own = runs.filter((run) => run.composition === composition && run.outcome === 'settled');
     // An XR that has the object, and composes much, is the likeliest to reach where it is read.
     const likeliest = sortBy(own, ({ xr, resources }) => (valuesAt(xr, path).length > 0 ? 1e6 : 0) + resources.length);
-    let isTried = false;
+    let found: Effect | undefined;
     for (const run of likeliest.reverse().slice(0, MAX_XRS)) {
-      const result = await differs(run, path);
-      if (result) return true;
-      isTried ||= result === false;
+      const effect = await effectOn(run, path);
+      if (effect === 'output differs') return effect;
+      if (found !== 'fields are absent') found = effect ?? found;
     }
-    isEachTried &&= isTried;
+    effects.add(found);
   }
-  return isEachTried ? false : undefined;
+  if (effects.has('fields are absent')) return 'fields are absent';
+  return effects.has('none') && !effects.has(undefined) ? 'none' : undefined;
 }
