@@ -20,6 +20,7 @@ import type { Run } from './runs';
 import { type BranchCoverage, NO_BRANCHES, sumOf } from './samples/reach';
 import { Ledger, type SuppressedFinding } from './suppression';
 import { renderAll } from './trials/render-all';
+import { doubtFromScripts } from './unread-files';
 
 export interface CheckOptions extends ReferenceOptions {
   /**
@@ -120,7 +121,14 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   }
   for (const { source, message, isListed, doubt } of [...brokenFilesOf(reader), ...syncedTemplates(first)]) {
     const problem = { at: { source }, message, fix: MEND_FILE, dependsOnUse: !isListed };
-    ledger.add(manifestInvalid, asApplied(first, manifestInvalid, doubted(problem, doubt)));
+    ledger.add(
+      manifestInvalid,
+      asApplied(
+        first,
+        manifestInvalid,
+        doubted(problem, doubt, !isListed && doubtFromScripts(first, source, /\benvsubst\s/)),
+      ),
+    );
   }
   const isNew = newIn();
   for (const inventory of inventories) {

@@ -85,6 +85,15 @@ export function syncOf(syncs: readonly Sync[], source: InFile): Sync | undefined
   );
 }
 
+/** Whether a manifest, or the sync that applies it, asks for server-side apply. */
+export function isAppliedServerSide({ manifest }: LoadedManifest, sync: Sync | undefined): boolean {
+  const options = [
+    at(manifest, ['metadata', 'annotations', 'argocd.argoproj.io/sync-options']),
+    at(sync?.source.manifest, 'spec.syncPolicy'),
+  ];
+  return sync?.tool === 'Flux' || JSON.stringify(options).includes('ServerSideApply=true');
+}
+
 /** The folder of the Helm chart among whose templates a manifest lies. */
 export function helmChartOf(source: LoadedManifest): string | undefined {
   const chart = /^(.*)\/templates\//.exec(fileOf(source) ?? '')?.[1];

@@ -6,7 +6,7 @@ import { groupKind, type TypeName } from '../kubernetes/manifest';
 import { equal } from '../kubernetes/values';
 import type { LoadedManifest } from '../manifests/origin';
 import type { FindingLevel } from './finding';
-import { type Inventory, isInResourcesMode, nameOf } from './inventory';
+import { type Inventory, isInResourcesMode } from './inventory';
 import type { Problem, Rule } from './rule';
 import type { Run } from './runs';
 import { areSteps, isLoose, isOnlyShown, mayBeApart } from './variants';
@@ -32,9 +32,7 @@ export function doubted(problem: Problem, ...doubts: (string | false | undefined
 export function asApplied(inventory: Inventory, rule: Rule, problem: Problem): Problem {
   const { level = rule.level, dependsOnUse = rule.dependsOnUse, run, at } = problem;
   const written = run?.source ?? at.source;
-  if (level === 'unchecked' || !isLoose(inventory, written)) return problem;
-  if (/\{\{|<%/.test(nameOf(written))) return doubted(problem, "It is a scaffolder's template.");
-  if (level !== 'error' || !dependsOnUse) return problem;
+  if (level !== 'error' || !dependsOnUse || !isLoose(inventory, written)) return problem;
   // An example of an API that is installed is what its users will copy.
   if ([written, inventory.xrdOf(written.manifest)?.source ?? written].every((one) => isOnlyShown(inventory, one)))
     return doubted(problem, 'It looks like an example or a mock, which no cluster need get.');

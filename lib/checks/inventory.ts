@@ -7,6 +7,7 @@ import type { LoadedManifest } from '../manifests/origin';
 import type { Reader } from '../manifests/reader';
 import { crdFault } from '../simulator/definition-faults';
 import { builtInFor } from '../simulator/functions/built-ins';
+import type { EmbeddedFunction } from '../simulator/functions/embedded';
 import type { Struct } from '../simulator/functions/protocol';
 import { CannotRun } from '../simulator/functions/step-files';
 import { legacyPipeline } from '../simulator/legacy-composition';
@@ -15,7 +16,7 @@ import { Definition } from '../simulator/xrd';
 import { withClaimsAsXrs } from './claims';
 import { unusableXrd } from './definitions';
 import { at, groupBy, listAt, mapAt, textAt, textsAt } from './fields';
-import { embeddedInputOf, gatheringOf } from './step-files';
+import { embeddedIn, gatheringOf } from './step-files';
 
 /** An XRD that Crossplane would serve. */
 export interface XrdEntry {
@@ -34,8 +35,8 @@ export interface StepEntry {
   /** The function's usual name, such as `function-go-templating`, whatever it is installed as. */
   readonly runs: string;
   readonly input: Readonly<Record<string, unknown>>;
-  /** Whether its function is built from a folder of its project, for which `input` stands. */
-  readonly isEmbedded?: boolean;
+  /** Set where its function is built from a folder of its project. */
+  readonly embedded?: EmbeddedFunction;
   /** Its inline Go template. */
   readonly template?: string;
   /** For a step that may name files: its input with those written into it, or why one is not here. */
@@ -237,8 +238,8 @@ export class Inventory {
       const functionName = textAt(step, 'functionRef.name') ?? '';
       const installed = this.functions.get(functionName)?.shortName || functionName;
       const isUnknown = at(step, 'input') === undefined && functionOfInput('', installed) === undefined;
-      const embedded = isUnknown ? embeddedInputOf(this, source, functionName) : undefined;
-      const written = embedded ?? mapAt(step, 'input');
+      const embedded = isUnknown ? embeddedIn(this, source, functionName) : undefined;
+      const written = embedded?.input ?? mapAt(step, 'input');
       const runs = functionOfInput(textAt(written, 'apiVersion') ?? '', installed) ?? installed;
       const gathered = gatheringOf(this, source, { runs, input: written, functionName });
       // Templates from a folder are then read like inline ones.
@@ -255,7 +256,7 @@ export class Inventory {
         input,
         template,
         gathered,
-        isEmbedded: embedded !== undefined,
+        embedded,
       };
     });
   }

@@ -5,6 +5,7 @@ import { disk } from '../manifests/file-tree';
 import { InputError } from '../manifests/input-error';
 import { type LoadedManifest, type ManifestInput, type Reading, readInput } from '../manifests/load';
 import { describePassedOver } from '../manifests/passing-over';
+import { placeOnDisk } from '../simulator/functions/repository';
 import { loadReferenceCrds } from '../testing/reference-crds';
 import { findClashes, isClusterFolder, isUnder, type PlaceOf } from './clashes';
 import { groupBy } from './fields';
@@ -62,6 +63,8 @@ export function loadInventories(input: ManifestInput, options: ReferenceOptions 
  */
 export function inventoriesOf(readings: readonly Reading[], options: ReferenceOptions): Inventory[][] {
   const crds = loadReferenceCrds(options.crds);
+  // A wrong path is bad input, and no gap in what can be rendered.
+  for (const path of Object.values(options.folders ?? {})) placeOnDisk(path);
   const sides = readings.map((reading) => {
     const { reader } = reading;
     const placeOf: PlaceOf = (source) => {

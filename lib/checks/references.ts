@@ -18,7 +18,7 @@ export function hasConfigurations({ packages }: Inventory): boolean {
 /** What the packages that are built from these inputs depend on. */
 export function packageDependencies(inventory: Inventory): unknown[] {
   return inventory
-    .ofKind('Configuration.meta.pkg.crossplane.io', 'Project.meta.dev.upbound.io')
+    .ofKind('Configuration.meta.pkg.crossplane.io', 'Project.meta.dev.upbound.io', 'Project.dev.crossplane.io')
     .flatMap(({ manifest }) => listAt(manifest, 'spec.dependsOn'));
 }
 

@@ -4,12 +4,20 @@ import { InputError } from '../manifests/input-error';
 import type { LoadedManifest } from '../manifests/origin';
 import type { Reader } from '../manifests/reader';
 import { builtInNamed } from '../simulator/functions/built-ins';
+import type { EmbeddedFunction } from '../simulator/functions/embedded';
 import type { Struct } from '../simulator/functions/protocol';
-import { type Files, filesUnder, pathFrom, type Place, remembered } from '../simulator/functions/repository';
+import {
+  type Files,
+  filesUnder,
+  pathFrom,
+  pathsUnder,
+  type Place,
+  remembered,
+} from '../simulator/functions/repository';
 import {
   CannotRun,
   homeOf,
-  inputOfEmbedded,
+  embeddedFor,
   type Mount,
   mountsOf,
   StepFiles,
@@ -28,6 +36,7 @@ interface Step {
   readonly functionName: string;
   readonly input: Struct;
   readonly gathered?: () => Struct | CannotRun;
+  readonly embedded?: EmbeddedFunction;
 }
 
 /** Files that are not on the disk, which must be asked for those that are no manifests. */
@@ -83,11 +92,28 @@ function locate({ surroundings: { reader, folders = {} } }: Plane, source: Loade
   whereabouts.set(source, { home: homeIn(reader, source), folders });
 }
 
-/** The input that stands for a function which the composition's project builds from templates or KCL. */
-export function embeddedInputOf(inventory: Plane, source: LoadedManifest, functionName: string): Struct | undefined {
+/** The function of some name, if the project around a composition builds it. */
+export function embeddedIn(
+  inventory: Plane,
+  source: LoadedManifest,
+  functionName: string,
+): EmbeddedFunction | undefined {
   if (source.origin.file !== undefined) locate(inventory, source);
-  return inputOfEmbedded(source, functionName);
+  return embeddedFor(source, functionName);
 }
+
+/** The text of each file at some places, by its path. */
+function textsAt(places: readonly Place[], isCode = /./): Struct {
+  const files = places.flatMap((place) =>
+    [place.path, ...pathsUnder(place).map((path) => posix.join(place.path, path))]
+      .filter((path, index) => isCode.test(path) && (index > 0 || place.files.paths().includes(path)))
+      .map((path) => [path, String(orObstacle(() => place.files.read(path)))]),
+  );
+  return Object.fromEntries(files) as Struct;
+}
+
+/** What a step that cannot be run has found of its code, all the same. */
+const partialCode = new WeakMap<CannotRun, () => Struct>();
 
 /** For a step that may name files: what gives its input with those written into it. It reads them once, when asked. */
 export function gatheringOf(
@@ -99,7 +125,15 @@ export function gatheringOf(
   if (!gatherer) return undefined;
   locate(inventory, source);
   let known: Struct | CannotRun | undefined;
-  return () => (known ??= orObstacle(() => gatherer(input, new StepFiles(source, mountsFor(inventory, functionName)))));
+  const gather = () => {
+    const files = new StepFiles(source, mountsFor(inventory, functionName));
+    const whole = orObstacle(() => gatherer(input, files));
+    // A KCL module may be a whole repository.
+    const isCode = runs === 'function-kcl' ? /\.k$|\bkcl\.mod$/ : undefined;
+    if (whole instanceof CannotRun) partialCode.set(whole, () => textsAt(files.found, isCode));
+    return whole;
+  };
+  return () => (known ??= gather());
 }
 
 /** What the model of a step lacks on this machine. */
@@ -111,7 +145,12 @@ export function lackOf({ runs, gathered }: Step): CannotRun | undefined {
 
 /** What a composition's steps run, with their files. It tells of a change that the manifest does not show. */
 export function codeOf({ steps }: { readonly steps: readonly Step[] }): unknown[] {
-  return steps.map(({ gathered }) => gathered?.()).map((whole) => (whole instanceof CannotRun ? undefined : whole));
+  return steps.map(({ gathered, embedded }) => {
+    const whole = gathered?.();
+    return whole instanceof CannotRun
+      ? partialCode.get(whole)?.()
+      : (whole ?? (embedded && textsAt([embedded.folder])));
+  });
 }
 
 /** All that a composition's steps are written with, for a search of its text. */

@@ -59,9 +59,9 @@ export function giving(file: string, program: RegExp): (text: string) => boolean
 }
 
 /** Names a script, or a page of instructions, that does something with a manifest's file other than apply it. */
-export function doubtFromScripts(inventory: Inventory, { origin, kustomized }: LoadedManifest) {
+export function doubtFromScripts(inventory: Inventory, { origin, kustomized }: LoadedManifest, programs = EDITS) {
   if (origin.file === undefined || kustomized) return undefined;
-  const file = unreadFileThat(inventory, giving(origin.file, EDITS));
+  const file = unreadFileThat(inventory, giving(origin.file, programs));
   return file === undefined ? undefined : `${file} gives this file to a program that does not apply it as it stands.`;
 }
 

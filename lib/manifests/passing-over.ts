@@ -1,5 +1,6 @@
 import { basename, dirname, relative } from 'node:path';
 import { listed } from '../kubernetes/listed';
+import type { Manifest } from '../kubernetes/manifest';
 
 /** A file in a folder that looks like a manifest, and was not read. */
 export interface PassedOverFile {
@@ -98,6 +99,19 @@ export function isTemplate(text: string): boolean {
   const yaml = text.replace(BLOCK_TEXT, '');
   // A Composition has a template inside it, so there only Helm's values say something.
   return OTHER_DELIMITER.test(yaml) || (DEFINITION.test(text) ? HELM_VALUE : BRACES).test(yaml);
+}
+
+/**
+ * Whether a file that is valid YAML is a scaffolder's template all the same, as a name in it shows. One with an API's
+ * definitions is worth reading regardless.
+ *
+ * @internal
+ */
+export function isScaffold(sources: readonly { readonly manifest: Manifest }[]): boolean {
+  return (
+    sources.some(({ manifest }) => /\{\{|<%/.test(manifest.metadata?.name ?? '')) &&
+    !sources.some(({ manifest }) => DEFINITION.test(`kind: ${manifest.kind}`))
+  );
 }
 
 /** ytt's code is in comments, so its templates are valid YAML. */

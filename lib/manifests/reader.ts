@@ -9,7 +9,7 @@ import { buildWithKustomize } from './kustomize-build';
 import { inNamespace } from './kustomize-namespace';
 import { MAX_BUILT_OBJECTS } from './limits';
 import type { LoadedManifest } from './origin';
-import { isBrokenManifest, isTemplate, type PassedOverFile, rawText, unwantedIn } from './passing-over';
+import { isBrokenManifest, isScaffold, isTemplate, type PassedOverFile, rawText, unwantedIn } from './passing-over';
 
 export interface ReadOptions {
   /** Patterns for the files in folders that are not read. */
@@ -43,7 +43,8 @@ export function loadIfManifest(
   bytes: Uint8Array = tree.read(file.path),
 ): LoadedManifest[] | undefined {
   try {
-    return loadFile(file, tree, bytes);
+    const sources = loadFile(file, tree, bytes);
+    return file.found && isScaffold(sources) ? undefined : sources;
   } catch (error) {
     if (!file.found || !(error instanceof InputError) || isBrokenManifest(rawText(bytes))) throw error;
     return undefined;

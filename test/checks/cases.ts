@@ -433,7 +433,7 @@ export const cases: Case[] = [
   ],
   [
     'xr-field-misspelt',
-    'never reads spec.image, and reads spec.imgae',
+    'reads spec.imgae',
     (bad) =>
       api(doc('a', configMap({ image: `x{{ $xr.spec.${bad ? 'imgae' : 'image'} | default "y" }}` })), { image: text }),
   ],

@@ -188,8 +188,8 @@ test.each([
   expect(await levels('manifest-invalid', { 'a.yaml': [secret] })).toEqual([level]);
 });
 
-test('scaffolds with one placeholder for a name may be given different names', async () => {
-  const copy = (data) => [configMap(data, { name: '${{ values.name }}' })];
+test('files with one placeholder for a name may be given different names', async () => {
+  const copy = (data) => [configMap(data, { name: '${NAME}' })];
   expect(await levels('defined-twice', { 'a.yaml': copy({}), 'b.yaml': copy({ a: 'b' }) })).toEqual(['unchecked']);
 });
 

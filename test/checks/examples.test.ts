@@ -12,9 +12,11 @@ import {
   flux,
   named,
   object,
+  pkg,
   text,
   version,
   workload,
+  wrap,
   xr,
   xrd,
 } from './manifests';
@@ -108,14 +110,15 @@ describe('an XRD with several compositions and no default', () => {
   });
 });
 
-test("a scaffolder's template of an XR is only a note, whatever is wrong with it", async () => {
-  const levels = (name) => levelsOf('xr-refused', { 'api.yaml': api(''), 'xr.yaml': [xr({ size: 'a' }, name)] });
-  expect([await levels('<% name %>-a'), await levels('${{ values.name }}'), await levels('a')]).toEqual([
-    ['unchecked'],
-    ['unchecked'],
-    ['error'],
-  ]);
-});
+test.each(['<% name %>-a', '${{ values.name }}'])(
+  "an XR named %s is passed over as a scaffolder's template",
+  async (name) => {
+    const side = (value) =>
+      repository({ 'api.yaml': api(doc('a', configMap({ value }))), 'xr.yaml': [xr({ size: 'a' }, name)] });
+    expect(await check(side('a'))).toMatchObject({ ok: true, passedOver: [{ reason: 'not-a-manifest' }] });
+    expect(gates(await diff(side('a'), side('b')))).toEqual([]);
+  },
+);
 
 test.each([
   ['apps', {}, 'error'],
@@ -160,4 +163,44 @@ test('a file that a Kustomization lists twice is not called a copy of itself', a
   expect((await check(repository(files))).findings).toMatchObject([
     { id: 'defined-twice', message: expect.stringMatching(/kustomization.yaml reaches this file twice/) },
   ]);
+});
+
+test('the conditions that an XRD declares are not judged, since Crossplane writes its own', async () => {
+  const levels = (field) =>
+    levelsOf('xrd-invalid', { 'a.yaml': [xrd({}, { status: { [field]: { type: 'array', items: {} } } })] });
+  expect([await levels('conditions'), await levels('phases')]).toEqual([[], ['error']]);
+});
+
+test('an unknown field with no value is an error only where server-side apply is known to be used', async () => {
+  const files = { 'apps/a.yaml': [{ ...configMap({}, { name: 'a' }), stray: null }] };
+  const levels = (more) => levelsOf('manifest-invalid', { ...files, ...more });
+  expect([await levels({}), await levels({ 'flux.yaml': [flux('apps')] })]).toEqual([['unchecked'], ['error']]);
+});
+
+test.each([
+  ['provider-kubernetes', 'warning'],
+  ['provider-kubernetes-plus', 'unchecked'],
+])('an unknown field of an Object under %s is %s', async (name, level) => {
+  const files = { 'a.yaml': [pkg('Provider', name), wrap(configMap({}, { name: 'a' }), { fromObject: {} })] };
+  expect(await levelsOf('manifest-invalid', files)).toEqual([level]);
+});
+
+test('a file that is not YAML until a script fills it in is a note', async () => {
+  const files = { 'a.yaml': 'apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n$DATA\ntype: Opaque\n' };
+  const levels = (more) => levelsOf('manifest-invalid', { 'api.yaml': api(''), ...files, ...more });
+  expect([await levels({ 'lint.sh': 'yq . a.yaml' }), await levels({ 'up.sh': 'envsubst < a.yaml' })]).toEqual([
+    ['warning'],
+    ['unchecked'],
+  ]);
+});
+
+test.each([
+  ['a second field that happens to have its value', 'other', 'warning'],
+  ['the same field', 'name', 'error'],
+])('one object under two keys, named by a field and by %s, is %s', async (_, second, level) => {
+  const one = { ...text, enum: ['web'] };
+  const naming = (key, field) => doc(key, configMap({ key }, { name: `{{ $xr.spec.${field} }}` }));
+  const spec = { name: one, [second]: one };
+  const files = { 'api.yaml': api(naming('a', 'name') + naming('b', second), spec, { required: Object.keys(spec) }) };
+  expect(await levelsOf('never-settles', files)).toEqual([level]);
 });

@@ -26,24 +26,37 @@ describe('a read of a field that the XRD lacks', () => {
   test.each([
     ['{{ $xr.spec.imgae | default "" }}', 'spec.image', 'spec.imgae'],
     ['{{ dig "spec" "Image" "" $xr }}', 'spec.image', 'spec.Image'],
+    ['{{ $xr.spec.Host | default "" }}', 'spec.host', 'spec.Host'],
+    ['{{ $xr.sepc.host | default "" }}', 'spec.host', 'sepc.host'],
     ['{{ $xr.spec.region | default "" }}', 'spec.parameters.region', 'spec.region'],
     ['{{ dig "paramters" "region" "" $xr.spec }}', 'spec.parameters', 'spec.paramters.region'],
     ['{{ range $xr.spec.pools }}{{ .machin | default "" }}{{ end }}', 'spec.pools[*].machine', 'spec.pools[*].machin'],
   ])('is reported in the template %s', async (value, intended, read) => {
-    expect(await messages(composition(printing(value)))).toEqual([
-      `It never reads ${intended}, and reads ${read}, which apps.example.org does not declare.`,
+    expect(await found('xr-field-misspelt', xrd(spec), composition(printing(value)))).toMatchObject([
+      {
+        message: `It reads ${read}, which apps.example.org does not declare.`,
+        fix: `Read ${intended}, or declare the field.`,
+      },
     ]);
   });
 
   test.each([
-    ['the declared one is read too', '{{ $xr.spec.imgae | default $xr.spec.image | default "" }}'],
+    ['it falls back on the declared one', '{{ $xr.spec.imgae | default $xr.spec.image | default "" }}'],
     ['nothing is like it', '{{ $xr.spec.unheardOf | default "" }}'],
+    ['only the items of a list have that name', '{{ $xr.spec.machine | default "" }}'],
     ['a short name is only near another', '{{ $xr.spec.port | default "" }}'],
     ['its object takes any field', '{{ dig "values" "image" "" $xr.spec }}{{ dig "labels" "image" "" $xr.spec }}'],
     ['it is a field of Crossplane', '{{ dig "crossplane" "compositionRef" "name" "" $xr.spec }}'],
     ['its key is computed', '{{ index $xr.spec $xr.metadata.name | default "" }}'],
   ])('is not reported where %s', async (_, value) => {
     expect(await messages(composition(printing(value)))).toEqual([]);
+  });
+
+  test('is reported though another place has it right', async () => {
+    const both = ['image', 'imgae'].map((name) =>
+      doc(name.toLowerCase(), configMap({ a: `x{{ $xr.spec.${name} | default "" }}` })),
+    );
+    expect(await messages(composition(both.join('')))).toEqual([expect.stringContaining('reads spec.imgae')]);
   });
 
   test('is reported in the patches that read the XR, once for all', async () => {
@@ -139,6 +152,19 @@ describe('a default inside an optional object', () => {
   test('is a note where the field that it feeds is only left out', async () => {
     const definition = xrd({ place: object({ region: { ...text, default: 'eu-west-1' } }) });
     expect(await levels(definition, patching([copy('spec.place.region')], {}, { other: 'a' }))).toEqual(['unchecked']);
+  });
+
+  test.each([
+    ['a note where the object switches a resource on', {}, 'unchecked'],
+    [
+      'a warning where it has a switch that is on by default',
+      { enabled: { type: 'boolean', default: true } },
+      'warning',
+    ],
+  ])('is %s', async (_, more, level) => {
+    const plan = doc('plan', configMap({ days: 'x{{ $xr.spec.backup.days }}' }));
+    const template = `{{- if $xr.spec.backup }}\n${plan}{{- end }}\n${printing('')}`;
+    expect(await levels(api(template, { backup: backup(more) }))).toEqual([level]);
   });
 
   test('is a note where the function cannot be run', async () => {

@@ -88,9 +88,8 @@ describe('a folder of templates', () => {
     expect(await unrendered(folder)).toEqual([expect.stringContaining('may be a/templates or b/templates')]);
     const { stdout } = await runCommand('check', folder, '--folder', `/templates=${join(folder, 'b/templates')}`);
     expect(stdout).not.toContain('not-rendered');
-    expect(await unrendered(folder, { folders: { '/templates': join(folder, 'c') } })).toEqual([
-      expect.stringContaining('no such file or directory'),
-    ]);
+    const wrong = { folders: { '/templates': join(folder, 'c') } };
+    await expect(check(folder, wrong)).rejects.toThrow('no such file or directory');
   });
 
   test('is given to render and to a simulator in the same way', async () => {
@@ -158,6 +157,30 @@ describe("a function that is built from its project's folder", () => {
     );
   });
 
+  const needingModels = (code) => ({
+    'db/functions/compose/kcl.mod': '[package]\nname = "compose"\n[dependencies]\nmodels = { path = "./model" }\n',
+    'db/functions/compose/main.k': `import models.v1\n${code}\n`,
+  });
+
+  const withShared = (code) => ({
+    ...needingModels('import shared'),
+    'db/functions/compose/kcl.mod':
+      '[dependencies]\nmodels = { path = "./model" }\nshared = { path = "../../shared" }\n',
+    'db/shared/main.k': code,
+  });
+
+  test.each([
+    ['KCL that lacks a package is edited', needingModels('items = [1]'), needingModels('items = []')],
+    ['a module beside such KCL is edited', withShared('a = 1'), withShared('a = 2')],
+    ['Python is edited', { 'db/functions/compose/main.py': 'a' }, { 'db/functions/compose/main.py': 'b' }],
+    ['a stray file joins its templates', templates('a'), { ...templates('a'), 'db/functions/compose/README.md': '' }],
+    ['its folder is renamed', templates('a'), templates('a', 'db/functions/make')],
+  ])('cannot be run, and blocks the change in which %s', async (_, old, now) => {
+    expect((await diff(repository(old), repository(old))).ok).toBe(true);
+    const { ok, notChecked } = await diff(repository(old), repository(now));
+    expect([ok, notChecked]).toMatchObject([false, [{ subject: 'Composition store', blocking: true }]]);
+  });
+
   test('is found where the project says that its functions are', async () => {
     const moved = { 'db/crossplane-project.yaml': project({ paths: { functions: 'code' } }) };
     expect(await unrendered(repository({ ...moved, ...templates('a', 'db/code/compose') }))).toEqual([]);
@@ -170,10 +193,7 @@ describe("a function that is built from its project's folder", () => {
   });
 
   test('says how to give the generated package that its KCL imports', async () => {
-    const folder = repository({
-      'db/functions/compose/kcl.mod': '[package]\nname = "compose"\n[dependencies]\nmodels = { path = "./model" }\n',
-      'db/functions/compose/main.k': 'import models.v1\nitems = []\n',
-    });
+    const folder = repository(needingModels('items = []'));
     expect(await unrendered(folder)).toEqual([expect.stringMatching(/imports models .* --folder models=PATH/)]);
   });
 

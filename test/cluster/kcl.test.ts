@@ -215,3 +215,26 @@ describe('a module in the repository', () => {
     expect(gates(await diff(scratchFolder(files('a')), folder))).toEqual(gates(result));
   });
 });
+
+test('a program that does not parse is one error, whichever XRs there are', async () => {
+  const folder = scratchFolder({ 'README.md': '', 'api.yaml': asYaml(api, pipeline('items = (\n'), store()) });
+  const all = (await check(folder)).findings.filter(({ id }) => id === 'render-fails');
+  expect(all).toMatchObject([{ level: 'error', fix: 'Correct the program.' }]);
+  expect(all[0]?.message.match(/InvalidSyntax/g)).toHaveLength(1);
+});
+
+test("a project's own function is run from its folder, with the models that the user gives", async () => {
+  const one = pipeline();
+  one.spec.pipeline = [{ step: 'compose', functionRef: { name: 'acme-dbcompose' } }];
+  const project = { apiVersion: 'dev.crossplane.io/v1alpha1', kind: 'Project', metadata: { name: 'db' } };
+  const folder = scratchFolder({
+    'crossplane-project.yaml': asYaml({ ...project, spec: { repository: 'example.org/acme/db' } }),
+    'api.yaml': asYaml(api, one, store()),
+    'functions/compose/kcl.mod': '[package]\nname = "compose"\n[dependencies]\nmodels = { path = "./model" }\n',
+    'functions/compose/main.k': `import models.v1\n${items(map('${v1.name}'))}`,
+    '.up/kcl/models/v1/name.k': 'name = "a"',
+  });
+  const sim = new Simulator(folder, { folders: { models: join(folder, '.up/kcl/models') } });
+  await sim.step();
+  expect(sim.xrs[0]?.keys).toEqual(['a']);
+});

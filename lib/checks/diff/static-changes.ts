@@ -19,7 +19,7 @@ import { xrdChanges } from './xrd-changes';
 
 /** Kinds whose removal matters only through what uses them. */
 const SETTINGS =
-  /^(Composition\.apiextensions|(Function|DeploymentRuntimeConfig)\.pkg|(Cron|Watch)?Operation\.ops)\.crossplane\.io$/;
+  /^(Composition\.apiextensions|(Function|DeploymentRuntimeConfig)\.pkg|(Cron|Watch)?Operation\.ops)\.crossplane\.io$|^Project\.(meta\.dev\.upbound|dev\.crossplane)\.io$/;
 const GITOPS_NOTE = /^metadata\.annotations\[(kustomize\.toolkit\.fluxcd\.io\/|argocd\.argoproj\.io\/sync-options)/;
 
 function factsAbout(

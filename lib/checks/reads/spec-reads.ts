@@ -17,11 +17,15 @@ export interface SpecRead {
 
 const TO_THE_XR = ['observed', 'composite', 'resource'];
 
+/** Any other field at the top of an XR was meant to be in its spec. */
+const isMeantAsSpec = ({ path: [top] }: SpecRead) =>
+  typeof top === 'string' && !/^(apiVersion|kind|metadata|status)$/.test(top);
+
 function templateReads(composition: CompositionEntry, { input }: StepEntry): SpecRead[] {
   const template = templateFor({ input });
   const request = template && analyse(template).request;
-  const spec = [...TO_THE_XR, 'spec'].reduce((read, step) => read?.children.get(step), request);
-  return [...(spec?.all() ?? [])]
+  const xr = TO_THE_XR.reduce((read, step) => read?.children.get(step), request);
+  return [...(xr?.all() ?? [])]
     .filter(({ children }) => children.size === 0)
     .map(({ path }) => ({
       path: path.slice(TO_THE_XR.length).map((step) => (step.startsWith(ANY) || step === KEYS ? 0 : step)),
@@ -34,7 +38,7 @@ function patchReads({ source }: CompositionEntry, { input, path: stepPath }: Ste
     listAt(one, 'patches').map((patch) => textAt(patch, 'patchSetName')),
   );
   return leavesOf(input).flatMap(([place, field]) => {
-    if (place.at(-1) !== 'fromFieldPath' || typeof field !== 'string' || !field.startsWith('spec.')) return [];
+    if (place.at(-1) !== 'fromFieldPath' || typeof field !== 'string') return [];
     if (place[0] === 'patchSets' && !used.includes(textAt(input, [...place.slice(0, 2), 'name']))) return [];
     const type = textAt(input, [...place.slice(0, place.indexOf('patches') + 2), 'type']) ?? 'FromComposite';
     const readsXr = type.includes('FromComposite') || (place[0] === 'environment' && type.includes('ToEnvironment'));
@@ -46,8 +50,10 @@ function patchReads({ source }: CompositionEntry, { input, path: stepPath }: Ste
 
 /** A typed composition's reads were checked as it was compiled, and are left out. */
 export function specReadsOf(composition: CompositionEntry): SpecRead[] {
-  return composition.steps.flatMap((step) => {
-    if (step.runs === 'function-patch-and-transform') return patchReads(composition, step);
-    return step.template === undefined || isCompiled(step) ? [] : templateReads(composition, step);
-  });
+  return composition.steps
+    .flatMap((step) => {
+      if (step.runs === 'function-patch-and-transform') return patchReads(composition, step);
+      return step.template === undefined || isCompiled(step) ? [] : templateReads(composition, step);
+    })
+    .filter(isMeantAsSpec);
 }

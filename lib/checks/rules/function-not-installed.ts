@@ -33,7 +33,7 @@ export const functionNotInstalled: StaticRule = {
       const isShown =
         isPlaceholder(nameOf(source)) ||
         (isExample(inventory, source) && !functions.some((one) => isExample(inventory, one.source)));
-      for (const { name, functionName, runs, path } of steps.filter(({ isEmbedded }) => !isEmbedded)) {
+      for (const { name, functionName, runs, path } of steps.filter(({ embedded }) => !embedded)) {
         if (functionName === '' || installed.has(functionName) || scope.isElsewhere(functionName)) continue;
         // One missing function is one mistake.
         installed.add(functionName);

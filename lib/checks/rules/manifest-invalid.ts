@@ -3,18 +3,18 @@ import { segments, valueAt } from '../../kubernetes/field-path';
 import { crdKind } from '../../kubernetes/kinds';
 import { groupKind } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
-import { helmChartOf } from '../delivery';
+import { helmChartOf, isAppliedServerSide, syncOf, syncsOf } from '../delivery';
 import { doubtAboutCrd, doubted } from '../doubts';
 import { groupBy, listAt } from '../fields';
 import { type Inventory, isInResourcesMode } from '../inventory';
 import { isApplied, type ManifestProblem, manifestProblems } from '../manifest-problems';
 import { doubtAboutValues, isPlaceholder } from '../placeholders';
-import { isForRenderOnly } from '../references';
+import { isForRenderOnly, packageDependencies } from '../references';
 import { hasAnnotationsRewritten, may } from '../resources';
 import { listed, type Problem, type StaticRule } from '../rule';
 import type { Resource } from '../runs';
 import { doubtFromScripts } from '../unread-files';
-import { isNamedAsPatch, isOnlyShown } from '../variants';
+import { isNamedAsPatch, isOnlyShown, isWholeRepository } from '../variants';
 
 /** Whether more is written into it before it is applied, or it is only a part of an object that exists. */
 function isUnfinished(resource: Resource): boolean {
@@ -51,17 +51,31 @@ const isUnquoted = ({ path, message }: ManifestProblem) =>
   /^(metadata\.(labels|annotations)|data)\b|\.env\[\d+\]\.value$/.test(path) &&
   /^expected string, got (true|false|-?\d)/.test(message);
 
+const ONLY_SERVER_SIDE = ' That is so with server-side apply, which Flux uses.';
+
 /** Says so where some ways of applying a manifest let its problems through. */
 function exceptionFor({ manifest, carrier, composition }: Resource, problems: readonly ManifestProblem[]): string {
   const isRepeated = ({ path, message }: ManifestProblem) =>
     message.startsWith('Duplicate value') && /ontainers\[\d+\]\.(env|ports)\[\d+\]$/.test(path);
   // kubectl apply drops a field that has no value.
   const isEmpty = ({ path, undeclared }: ManifestProblem) => undeclared && valueAt(manifest, path) === null;
-  if (!composition && problems.every((one) => isRepeated(one) || isEmpty(one)))
-    return ' That is so with server-side apply, which Flux uses.';
+  if (!composition && problems.every((one) => isRepeated(one) || isEmpty(one))) return ONLY_SERVER_SIDE;
   return carrier && problems.every(({ undeclared }) => undeclared)
     ? ' Without server-side apply, the provider drops the field instead.'
     : '';
+}
+
+function doubtAboutApply(inventory: Inventory, resource: Resource): string | undefined {
+  const { source } = resource.site();
+  const isKnown =
+    !isWholeRepository(inventory) || isAppliedServerSide(source, syncOf(syncsOf(inventory.widest), source));
+  return isKnown ? undefined : 'Nothing shows that it is applied in that way.';
+}
+
+function doubtAboutFork({ widest }: Inventory): string | undefined {
+  const references = JSON.stringify([widest.packages.map(({ reference }) => reference), packageDependencies(widest)]);
+  const fork = /provider-kubernetes-[\w-]+/.exec(references)?.[0];
+  return fork && `The provider is ${fork}, which may take more.`;
 }
 
 /** Which of two CRDs for one kind is installed is not known, and defined-twice reports them. */
@@ -117,9 +131,10 @@ export const manifestInvalid: StaticRule = {
       const reasons = listed(problems.map(({ path, message }) => `${path}: ${message}`));
       const isDoubtful = problems.every(({ doubtful }) => doubtful);
       const isShown = !resource.composition && !isDefinition && isOnlyShown(inventory, resource.site().source);
+      const exception = exceptionFor(resource, problems);
       const problem: Problem = {
         at: resource.site(segments(problems[0].path)),
-        message: `${label} would be refused: ${reasons}${reasons.endsWith('?') ? '' : '.'}${exceptionFor(resource, problems)}`,
+        message: `${label} would be refused: ${reasons}${reasons.endsWith('?') ? '' : '.'}${exception}`,
         dependsOnUse: isShown || !problems.some(({ path, undeclared }) => undeclared ?? path === 'apiVersion'),
         ...(isDoubtful && {
           level: 'warning',
@@ -135,6 +150,8 @@ export const manifestInvalid: StaticRule = {
           problems.every(({ path }) => /^(apiVersion|kind)$/.test(path)) &&
           'Its target may run another release of Crossplane.',
         doubtAboutCrd(inventory, manifest, resource.site().source),
+        exception === ONLY_SERVER_SIDE && doubtAboutApply(inventory, resource),
+        isProviderObject(manifest) && isDoubtful && doubtAboutFork(inventory),
         mayBePatch(resource, problems) && 'It may be a patch.',
       );
     }

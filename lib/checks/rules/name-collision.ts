@@ -1,6 +1,7 @@
 import { groupKind } from '../../kubernetes/manifest';
 import { APART, doubtAboutConnectionSecret, doubted } from '../doubts';
 import { groupBy, textAt } from '../fields';
+import type { Inventory, XrdEntry } from '../inventory';
 import { may, targetOf, wrappedBy } from '../resources';
 import type { Rule } from '../rule';
 import type { Resource } from '../runs';
@@ -11,6 +12,11 @@ function isAddress(one: Resource, other: Resource): boolean {
   const { kind, metadata } = wrappedBy(one) ?? one.manifest;
   const refused = one.carrier?.manifest.metadata?.name === other.carrier?.manifest.metadata?.name;
   return kind === 'Service' && metadata?.name === one.run?.xr.metadata?.name && refused;
+}
+
+function isOnlyClaimed(inventory: Inventory, { type }: XrdEntry): boolean {
+  const xrs = inventory.xrsOf(type);
+  return xrs.length > 0 && xrs.every(({ claim }) => claim !== undefined);
 }
 
 export const nameCollision: Rule = {
@@ -66,6 +72,9 @@ export const nameCollision: Rule = {
         { at: rival.site(['metadata', 'name']), message },
         // XRs in two folders are often two exercises, where two APIs are both meant to be installed.
         (real ? mayBeApart : areAlternatives)(inventory, a, b) && APART,
+        !real &&
+          [mine, rival.run].some(({ xrd }) => isOnlyClaimed(inventory, xrd)) &&
+          'The inputs use one of them only through claims, whose XRs get names that do not repeat.',
         doubtAboutConnectionSecret(inventory, rival.run, rival.key),
       );
     }

@@ -1,6 +1,5 @@
-import { syncOf, syncsOf } from '../delivery';
+import { isAppliedServerSide, syncOf, syncsOf } from '../delivery';
 import { doubted } from '../doubts';
-import { at } from '../fields';
 import type { StaticRule } from '../rule';
 import { isWholeRepository } from '../variants';
 
@@ -21,11 +20,7 @@ export const nearAnnotationLimit: StaticRule = {
       const size = Buffer.byteLength(JSON.stringify(source.manifest));
       if (size < LIMIT * 0.8) continue;
       const sync = syncOf(syncs, source);
-      const options = [
-        at(source.manifest, ['metadata', 'annotations', 'argocd.argoproj.io/sync-options']),
-        at(sync?.source.manifest, 'spec.syncPolicy'),
-      ];
-      if (sync?.tool === 'Flux' || JSON.stringify(options).includes('ServerSideApply=true')) continue;
+      if (isAppliedServerSide(source, sync)) continue;
       const verdict = size > LIMIT ? 'over' : 'near';
       const message = `It is ${Math.round(size / 1024)} KiB of JSON, ${verdict} the 256 KiB that client-side apply can hold.`;
       yield doubted(

@@ -115,14 +115,16 @@ export const nestedDefaultWhenRendered: Rule = {
       for (const [index, one] of unreachableIn(scope, xrd).entries()) {
         const isTried = differing.length === 0 && index < MAX_OBJECTS;
         const effect = isTried ? await effectOfOmitting(compositions, own, one.object.field) : undefined;
-        if (effect !== 'none')
-          (effect === undefined ? untried : effect === 'output differs' ? differing : absent).push(one);
+        // What is on by default is not meant to be absent.
+        const isOn = one.defaulted.some(({ schema }) => schema.default === true);
+        if (effect === undefined) untried.push(one);
+        else if (effect !== 'none') (effect === 'output differs' || isOn ? differing : absent).push(one);
       }
       // Somebody who names an XRD alone asks about its schema. In a repository, its compositions decide.
       const isInDoubt = differing.length === 0 && (compositions.length > 0 || isWholeRepository(inventory));
       const doubt =
         absent.length > 0
-          ? 'What is composed then lacks some fields, for which a provider may have the same defaults.'
+          ? 'That only leaves parts out of what is composed, which may be meant.'
           : 'Whether that changes what is composed could not be tried.';
       yield* problemOf(xrd, [...differing, ...absent, ...notRepeated(compositions, untried)], isInDoubt && doubt);
     }

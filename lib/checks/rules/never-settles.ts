@@ -1,4 +1,4 @@
-import { changedFields, printPath, segments } from '../../kubernetes/field-path';
+import { changedFields, leavesOf, printPath, segments } from '../../kubernetes/field-path';
 import { groupKind } from '../../kubernetes/manifest';
 import { equal } from '../../kubernetes/values';
 import { at, groupBy } from '../fields';
@@ -40,6 +40,9 @@ export const neverSettles: Rule = {
       // Two Objects that are one have the same thing inside.
       for (const [[one, other] = []] of groupBy(sharedObjects(run), ([, { key = '' }]) => key).values()) {
         if (!one || !other) continue;
+        // A sample may give two fields one value, where nobody would.
+        const isName = ([, value]: readonly unknown[]) => value === one.manifest.metadata?.name;
+        const isChance = !run.source && leavesOf(run.xr.spec).filter(isName).length > 1;
         const what = `the ${one.manifest.kind} ${one.manifest.metadata?.name ?? ''}`;
         const message = `The keys "${one.key ?? ''}" and "${other.key ?? ''}" both compose ${what}, so each pass rewrites it twice and the XR never settles.`;
         yield {
@@ -48,7 +51,7 @@ export const neverSettles: Rule = {
           message,
           ...([one, other].some(({ key = '' }) => isOfMadeUpItem(run, key))
             ? { level: 'warning', fix: 'Make the XRD refuse items that lead to one name, or put a hash in the name.' }
-            : { fix: 'Give each its own name, or make them one resource.' }),
+            : { fix: 'Give each its own name, or make them one resource.', ...(isChance && { level: 'warning' }) }),
         };
       }
       const changing = changingFields(run);

@@ -43,6 +43,13 @@ export const renderFails: Rule = {
       const cause = error
         .replace(/^[^]*?(returned a fatal result: |cannot compose resources: )/, '')
         .replace(/^cannot execute template: template: \S+ /, '');
+      if (cause.includes('InvalidSyntax')) {
+        // The compiler repeats its errors, and the first is the one to mend.
+        const [first = ''] = cause.slice(cause.indexOf('error[')).split(/\s+(?=error\[)/);
+        const message = `The KCL of step "${step?.name ?? ''}" does not parse: ${first}`;
+        yield { run, at: site, message, fix: 'Correct the program.', dependsOnUse: false };
+        continue;
+      }
       const message = `The pipeline fails for ${run.label}: ${cause}`;
       // The composition itself turns this sample away.
       if (

@@ -15,7 +15,7 @@ import { doubtAboutPackages, isExample } from '../references';
 import { isRecord } from '../resources';
 import { listed, type Problem, type Rule, type Scope } from '../rule';
 import { defining, doubtFromScripts, doubtFromUnread } from '../unread-files';
-import { areSteps, isLoose, isRenderedAlone } from '../variants';
+import { areSteps, isLoose, isRenderedAlone, isWholeRepository } from '../variants';
 
 /** A kind of another group may be defined somewhere else, though it differs from one of ours by a letter. */
 function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope): Generator<Problem> {
@@ -56,7 +56,9 @@ function* undefinedKinds({ inventory: { widest: inventory }, resources }: Scope)
       doubtFromScripts(inventory, problem.at.source),
       intended === undefined && doubtAboutPackages(inventory),
       intended === undefined &&
-        (isExample(inventory, problem.at.source) || isLoose(inventory, problem.at.source)) &&
+        (isExample(inventory, problem.at.source) ||
+          isLoose(inventory, problem.at.source) ||
+          (resource.composition !== undefined && isWholeRepository(inventory))) &&
         'It may be of an API that is defined elsewhere, or be no manifest for a cluster.',
     );
   }

@@ -68,8 +68,12 @@ function* schemaFaults(xrd: XrdEntry): Generator<FieldFault> {
         path: [...path, ...one.path],
         message: `In ${name}, ${one.name} of ${field} ${one.fault}.`,
       }));
-      // Crossplane writes the levels above these itself.
-      const fault = keywords.length === 0 && /^(spec|status)[.[]/.test(field) && structureFault(node);
+      // Crossplane writes the levels above these itself, and the conditions.
+      const fault =
+        keywords.length === 0 &&
+        /^(spec|status)[.[]/.test(field) &&
+        !/^status\.conditions\b/.test(field) &&
+        structureFault(node);
       return fault ? [{ path, message: `In ${name}, ${field} ${fault}.` }] : keywords;
     });
     yield* malformed;

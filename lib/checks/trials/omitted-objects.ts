@@ -1,5 +1,5 @@
 import { leavesOf, printPath } from '../../kubernetes/field-path';
-import { equal, sortBy } from '../../kubernetes/values';
+import { equal, type Fields, sortBy } from '../../kubernetes/values';
 import type { SimulatedXr } from '../../testing/xr';
 import type { CompositionEntry } from '../inventory';
 import { ANY, assuming, valuesAt } from '../reads/read';
@@ -9,15 +9,16 @@ import type { Trial } from './trial';
 const MAX_XRS = 3;
 
 /** A nested XR stands for what it composes in turn, since that may have the same defaults. */
-function wantedBy(xr: SimulatedXr): unknown[] {
-  return [...(xr._lastPass?.desired ?? [])].map(([key, manifest]) => {
+function wantedBy(xr: SimulatedXr): Fields {
+  const wanted = [...(xr._lastPass?.desired ?? [])].map(([key, manifest]) => {
     const child = xr._composed.has(key) ? xr.resource(key) : undefined;
-    const inner = child && '_composed' in child ? wantedBy(child as SimulatedXr) : [];
-    return [key, inner.length > 0 ? inner : manifest];
+    const inner = child && '_composed' in child ? wantedBy(child as SimulatedXr) : {};
+    return [key, Object.keys(inner).length > 0 ? inner : manifest] as const;
   });
+  return Object.fromEntries(wanted);
 }
 
-const hasFailed = ({ xr }: Trial) => xr.error !== undefined && wantedBy(xr).length === 0;
+const hasFailed = ({ xr }: Trial) => xr.error !== undefined && Object.keys(wantedBy(xr)).length === 0;
 
 /** As text, since a quantity is the same whether it is written 2 or "2". */
 const outcomeOf = ({ xr }: Trial) =>

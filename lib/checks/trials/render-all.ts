@@ -41,7 +41,10 @@ function obstacleTo(composition: CompositionEntry, functions: readonly string[])
     };
   }
   if (step) {
-    const message = `It was not rendered: step "${step.name}" uses ${step.runs}, which is not built into the simulator.`;
+    const origin = step.embedded
+      ? ` It is built from ${step.embedded.folder.path}, which has no kcl.mod, and more than templates.`
+      : '';
+    const message = `It was not rendered: step "${step.name}" uses ${step.runs}, which is not built into the simulator.${origin}`;
     const fix = `Start the function with --insecure, and pass --function ${step.functionName}=HOST:PORT.`;
     return { at: { source, path: step.path }, message, fix };
   }

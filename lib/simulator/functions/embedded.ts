@@ -36,13 +36,30 @@ function folderOf({ files, path }: Place, functionName: string): Place | undefin
   return name === undefined ? undefined : { files, path: posix.join(functions, name) };
 }
 
-/** For a step with no input that uses such a function: the input with which the usual function does the same. */
-export function embeddedInput(home: Place | undefined, functionName: string): Struct | undefined {
-  const folder = home && folderOf(home, functionName);
-  if (!folder) return undefined;
+/** A function that is built from a folder of its project. */
+export interface EmbeddedFunction {
+  readonly folder: Place;
+  /** For templates or KCL, the input with which the usual function does the same. */
+  readonly input?: Struct;
+}
+
+function inputFor(folder: Place): Struct | undefined {
   const [paths, source] = [pathsUnder(folder), `./${folder.path}`];
   if (paths.includes('kcl.mod')) return { apiVersion: 'krm.kcl.dev/v1alpha1', kind: 'KCLInput', spec: { source } };
   if (paths.length === 0 || !paths.every((one) => /\.(go)?tmpl$/.test(one))) return undefined;
   const apiVersion = 'gotemplating.fn.crossplane.io/v1beta1';
   return { apiVersion, kind: 'GoTemplate', source: 'FileSystem', fileSystem: { dirPath: source } };
+}
+
+const known = new WeakMap<Place, Map<string, EmbeddedFunction | undefined>>();
+
+/** @param home - The file of the composition that uses it. */
+export function findEmbedded(home: Place, functionName: string): EmbeddedFunction | undefined {
+  const byName = known.get(home) ?? new Map<string, EmbeddedFunction | undefined>();
+  known.set(home, byName);
+  if (!byName.has(functionName)) {
+    const folder = folderOf(home, functionName);
+    byName.set(functionName, folder && { folder, input: inputFor(folder) });
+  }
+  return byName.get(functionName);
 }

@@ -8,13 +8,12 @@ import { equal, mapValues, own } from '../../kubernetes/values';
 import { builtInFor, modelOf, withFiles } from './built-ins';
 import { grpcFunction } from './grpc';
 import type { CompositionFunction, Struct } from './protocol';
-import { CannotRun, inputOfEmbedded, type Mount, mountsOf, StepFiles } from './step-files';
+import { CannotRun, embeddedFor, type Mount, mountsOf, StepFiles } from './step-files';
 
 /** Finds what runs a pipeline step. */
 export class FunctionRegistry {
   private readonly given: Readonly<Record<string, CompositionFunction>>;
   private readonly wholeInputs = new WeakMap<Step, { source: object; mounts: readonly Mount[]; input: Struct }>();
-  private readonly embeddedInputs = new WeakMap<Step, Struct>();
 
   constructor(
     private readonly server: ApiServer,
@@ -33,7 +32,7 @@ export class FunctionRegistry {
     const keys = [step.step, step.step.replace(/-[0-9a-f]{8}$/, ''), name, repository];
     const named = keys.map((key) => own(this.given, key ?? '')).find(Boolean);
     const usual = builtInFor(step.input?.apiVersion, repository ?? name);
-    const input = step.input ?? ((named ?? usual) ? undefined : this.embeddedInput(step, revision));
+    const input = step.input ?? ((named ?? usual) ? undefined : embeddedFor(revision.source, name)?.input);
     const builtIn = usual ?? builtInFor(input?.apiVersion);
     const given = named ?? own(this.given, builtIn?.name ?? '');
     const found = given ?? (builtIn && modelOf(builtIn));
@@ -60,12 +59,6 @@ export class FunctionRegistry {
         throw new InputError(`${place()}: step "${step.step}" cannot be run: ${error.message}`);
       }
     };
-  }
-
-  private embeddedInput(step: Step, { source }: Revision): Struct | undefined {
-    const input = this.embeddedInputs.get(step) ?? inputOfEmbedded(source, step.functionRef.name);
-    if (input) this.embeddedInputs.set(step, input);
-    return input;
   }
 
   private installed(name: string) {

@@ -8,7 +8,6 @@ import { isMapping, own } from '../../kubernetes/values';
 import { InputError } from '../../manifests/input-error';
 import type { LoadedManifest } from '../../manifests/origin';
 import type * as Embedded from './embedded';
-import type { Struct } from './protocol';
 import { type Files, filesUnder, pathFrom, pathsUnder, type Place, placeOnDisk, repositoryAround } from './repository';
 
 /** A step that has a model, and lacks something that the model needs. That is no failure of the composition. */
@@ -79,12 +78,11 @@ function whereaboutsOf(source: LoadedManifest): Whereabouts {
   return known;
 }
 
-/** For a step with no input, whose function is built from its project's templates or KCL: the input that names those. */
-export function inputOfEmbedded(source: LoadedManifest, functionName: string): Struct | undefined {
-  if (source.origin.file === undefined) return undefined;
+/** The function of some name, if the project around a composition builds it. */
+export function embeddedFor(source: LoadedManifest, functionName: string): Embedded.EmbeddedFunction | undefined {
+  const home = source.origin.file === undefined ? undefined : whereaboutsOf(source).home;
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- few steps need it
-  const { embeddedInput } = require('./embedded') as typeof Embedded;
-  return embeddedInput(whereaboutsOf(source).home, functionName);
+  return home && (require('./embedded') as typeof Embedded).findEmbedded(home, functionName);
 }
 
 function sharedLength(a: readonly string[], b: readonly string[]): number {
@@ -101,6 +99,8 @@ function best(paths: readonly string[], score: (parts: string[]) => number): str
 /** What one step can reach. */
 export class StepFiles {
   readonly home: Place | undefined;
+  /** The files and folders, in the repository or in a mount, that were taken for something. */
+  readonly found: Place[] = [];
   private readonly folders: Whereabouts['folders'];
   private readonly mounted: Files;
 
@@ -131,7 +131,10 @@ export class StepFiles {
     const given = this.given(path);
     if (given) return given;
     const mount = { files: this.mounted, path: fromTop(path) };
-    if (this.mounted.paths().includes(mount.path) || pathsUnder(mount).length > 0) return mount;
+    if (this.mounted.paths().includes(mount.path) || pathsUnder(mount).length > 0) {
+      this.found.push(mount);
+      return mount;
+    }
     if (!this.home || this.home.path === '.') return undefined;
 
     const { files } = this.home;
@@ -152,6 +155,7 @@ export class StepFiles {
     const { home } = this;
     const [path, rival] = best(paths, (parts) => sharedLength(parts, home?.path.split('/') ?? []));
     if (!home || path === undefined) return undefined;
+    this.found.push({ files: home.files, path });
     if (rival === undefined) return { files: home.files, path };
     throw new CannotRun(`${name} may be ${path} or ${rival}.`, this.orFlag('Rename one of them', name));
   }

@@ -83,6 +83,11 @@ function withCodeFilledIn(source: string, step: StepFiles): string {
   });
 }
 
+/** Where a dependency by a relative path is. */
+function besideModule(by: Place | undefined, path: string | undefined): Place | undefined {
+  return by && path?.startsWith('/') === false ? { files: by.files, path: posix.join(by.path, path, '.') } : undefined;
+}
+
 interface Module {
   readonly place: Place;
   /** Where it is laid out. */
@@ -127,6 +132,7 @@ class Layout {
   private addModule(folder: string, place: Place): Module {
     const mod = modOf(place);
     this.declare(mod?.dependencies ?? [], place);
+    this.step.found.push(place, ...(mod?.dependencies ?? []).flatMap(({ path }) => besideModule(place, path) ?? []));
     // It marks the module's top. With its dependencies, the kcl program would download them.
     this.files[`${folder}/kcl.mod`] = `[package]\nname = ${JSON.stringify(mod?.name ?? 'main')}\n`;
     return { place, folder, name: mod?.name };
@@ -169,7 +175,7 @@ class Layout {
 
   private find({ name, path, published, version }: Dependency, by?: Place): Place {
     const { step } = this;
-    const beside = by && path?.startsWith('/') === false && { files: by.files, path: posix.join(by.path, path, '.') };
+    const beside = besideModule(by, path);
     const place =
       step.given(name) ??
       (beside && hasCode(beside) ? beside : undefined) ??
