@@ -99,7 +99,9 @@ export function embeddedIn(
   functionName: string,
 ): EmbeddedFunction | undefined {
   if (source.origin.file !== undefined) locate(inventory, source);
-  return embeddedFor(source, functionName);
+  // A project's file that cannot be read has a finding of its own.
+  const found = orObstacle(() => embeddedFor(source, functionName));
+  return found instanceof CannotRun ? undefined : found;
 }
 
 /** The text of each file at some places, by its path. */

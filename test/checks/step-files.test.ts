@@ -181,6 +181,12 @@ describe("a function that is built from its project's folder", () => {
     expect([ok, notChecked]).toMatchObject([false, [{ subject: 'Composition store', blocking: true }]]);
   });
 
+  test("is not blamed for a project's file that cannot be read", async () => {
+    const folder = repository({ ...templates('a'), 'db/crossplane-project.yaml': `${project()}\tbroken` });
+    await expect(new Simulator(join(folder, 'db/apis')).step()).rejects.toThrow(/crossplane-project.yaml:\d+: .*YAML/);
+    expect((await check(folder)).findings.map(({ id }) => id)).toContain('manifest-invalid');
+  });
+
   test('is found where the project says that its functions are', async () => {
     const moved = { 'db/crossplane-project.yaml': project({ paths: { functions: 'code' } }) };
     expect(await unrendered(repository({ ...moved, ...templates('a', 'db/code/compose') }))).toEqual([]);

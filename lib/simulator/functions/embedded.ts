@@ -3,22 +3,11 @@
 import { posix } from 'node:path';
 import { textAt } from '../../kubernetes/fields';
 import { dependencyName } from '../../kubernetes/package-reference';
-import { InputError } from '../../manifests/input-error';
 import { parseYaml } from '../../manifests/yaml';
 import type { Struct } from './protocol';
 import { pathsUnder, type Place } from './repository';
 
 const PROJECT_FILES = ['crossplane-project.yaml', 'upbound.yaml'];
-
-function readProject({ files, path }: Place): unknown {
-  try {
-    return parseYaml(files.read(path))[0];
-  } catch (error) {
-    // Where it is among the inputs, it is reported as a file that cannot be read.
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
-}
 
 /** The folder from which the nearest project above a composition builds the Function of some name. */
 function folderOf({ files, path }: Place, functionName: string): Place | undefined {
@@ -26,7 +15,7 @@ function folderOf({ files, path }: Place, functionName: string): Place | undefin
   const isAbove = (file: string) => !posix.relative(`/${posix.dirname(file)}`, `/${path}`).startsWith('..');
   const [file] = projects.filter(isAbove).sort((a, b) => b.split('/').length - a.split('/').length);
   if (file === undefined) return undefined;
-  const project = readProject({ files, path: file });
+  const [project] = parseYaml(files.read(file), file);
   const repository = textAt(project, 'spec.repository');
   const functions = posix.join(posix.dirname(file), textAt(project, 'spec.paths.functions') ?? 'functions');
   const names = new Set(pathsUnder({ files, path: functions }).map((one) => one.split('/')[0]));
