@@ -204,3 +204,30 @@ test.each([
   const files = { 'api.yaml': api(naming('a', 'name') + naming('b', second), spec, { required: Object.keys(spec) }) };
   expect(await levelsOf('never-settles', files)).toEqual([level]);
 });
+
+test('a composed kind that no XRD defines may be of another repository, and is an error where folders are named', async () => {
+  const files = { 'apis/api.yaml': [...api(doc('a', xr({}, 'a', 'Database'))), xr()], 'flux.yaml': [flux('apis')] };
+  const folder = repository(files);
+  const levels = async (path) =>
+    (await check(path)).findings.filter(({ id }) => id === 'xr-refused').map(({ level }) => level);
+  expect([await levels(folder), await levels(`${folder}/apis`)]).toEqual([['unchecked'], ['error']]);
+});
+
+test('two APIs that name an object alike are only in doubt where one is used through claims alone', async () => {
+  const template = doc('a', configMap({}, { name: '{{ $xr.metadata.name }}', namespace: 'a' }));
+  const legacy = (kind) => {
+    const claimNames = { kind: `${kind}Claim`, plural: `${kind.toLowerCase()}claims` };
+    const definition = xrd({}, { kind, more: { scope: 'LegacyCluster', claimNames } });
+    return [
+      { ...definition, apiVersion: 'apiextensions.crossplane.io/v1' },
+      composition(template, { kind, name: kind.toLowerCase() }),
+    ];
+  };
+  const levels = (...more) => levelsOf('name-collision', { 'a.yaml': [...legacy('App'), ...legacy('Db'), ...more] });
+  expect([await levels(), await levels(xr({}, 'shop', 'AppClaim'))]).toEqual([['warning'], ['unchecked']]);
+});
+
+test("a project's file holds no data that a change could lose", async () => {
+  const side = (name) => [...api(''), named('meta.dev.upbound.io/v2alpha1', 'Project', name, { spec: {} })];
+  expect(gates(await diff(side('a'), side('b')))).toEqual([]);
+});

@@ -43,11 +43,7 @@ function isExplained(run: Run, { found, runs }: Scope): boolean {
 /** A sample may have values that nobody would write. That is no fault of a composition which works for another XR. */
 function isOfSample(run: Run, runs: readonly Run[]): boolean {
   const why = run.error ?? run.unsynced[0] ?? '';
-  const isTurnedAway =
-    FAILURES.assertion.test(why) ||
-    quotesMadeUpValue(run, why) ||
-    FAILURES.noComposition.test(why) ||
-    run.waiting !== undefined;
+  const isTurnedAway = FAILURES.assertion.test(why) || quotesMadeUpValue(run, why) || run.waiting !== undefined;
   return !run.source && isTurnedAway && runs.some((other) => other.composition === run.composition && works(other));
 }
 

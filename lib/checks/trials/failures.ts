@@ -14,7 +14,6 @@ export const FAILURES = {
   input: /invalid function input|cannot get function input/i,
   undeclared: /field not declared in schema/,
   revision: /cannot get CompositionRevision/,
-  noComposition: /no compatible Compositions found/,
   absentReference: /cannot get referenced resource/,
   assertion: /error calling fail: /,
   missingValue: /<no value>|<nil>|%!\w\(/,
