@@ -34,8 +34,7 @@ export function isPatched({ patched = [] }: Pick<Resource, 'patched'>, field: st
 
 /** Whether Kustomize builds it, and so writes each of its own annotations as text. */
 export function hasAnnotationsRewritten(resource: Resource): boolean {
-  const { source } = resource.site();
-  return source.manifest === resource.manifest && source.kustomized !== undefined;
+  return !resource.composition && !resource.carrier && resource.site().source.kustomized !== undefined;
 }
 
 /** Whether an Object, or a managed resource, may do something such as `Create` or `Update`. */
