@@ -121,14 +121,8 @@ export async function check(input: ManifestInput, options: CheckOptions = {}): P
   }
   for (const { source, message, isListed, doubt } of [...brokenFilesOf(reader), ...syncedTemplates(first)]) {
     const problem = { at: { source }, message, fix: MEND_FILE, dependsOnUse: !isListed };
-    ledger.add(
-      manifestInvalid,
-      asApplied(
-        first,
-        manifestInvalid,
-        doubted(problem, doubt, !isListed && doubtFromScripts(first, source, /\benvsubst\s/)),
-      ),
-    );
+    const weighed = doubted(problem, doubt, !isListed && doubtFromScripts(first, source, /\benvsubst\s/));
+    ledger.add(manifestInvalid, asApplied(first, manifestInvalid, weighed));
   }
   const isNew = newIn();
   for (const inventory of inventories) {

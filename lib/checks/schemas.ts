@@ -40,6 +40,13 @@ export function descendantsOf(node: SchemaNode): SchemaNode[] {
   return childrenOf(node).flatMap((child) => [child, ...descendantsOf(child)]);
 }
 
+/** Every field below the spec of an XRD's referenceable version, parents first. */
+export function specFieldsOf(xrd: XrdEntry): SchemaNode[] {
+  return versionsOf(xrd)
+    .flatMap(({ root, referenceable }) => (referenceable ? descendantsOf(root) : []))
+    .filter(({ field }) => field.startsWith('spec.'));
+}
+
 /** The schema of the field at a path, in which a number stands for a list's item. */
 export function schemaAtPath(root: OpenApiSchema | undefined, path: FieldPath): OpenApiSchema | undefined {
   return path.reduce((parent, key) => (typeof key === 'number' ? parent?.items : fieldOf(parent, key)), root);

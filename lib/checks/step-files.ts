@@ -105,7 +105,7 @@ export function embeddedIn(
 }
 
 /** The text of each file at some places, by its path. */
-function textsAt(places: readonly Place[], isCode = /./): Struct {
+function contentsOf(places: readonly Place[], isCode = /./): Struct {
   const files = places.flatMap((place) =>
     [place.path, ...pathsUnder(place).map((path) => posix.join(place.path, path))]
       .filter((path, index) => isCode.test(path) && (index > 0 || place.files.paths().includes(path)))
@@ -132,7 +132,7 @@ export function gatheringOf(
     const whole = orObstacle(() => gatherer(input, files));
     // A KCL module may be a whole repository.
     const isCode = runs === 'function-kcl' ? /\.k$|\bkcl\.mod$/ : undefined;
-    if (whole instanceof CannotRun) partialCode.set(whole, () => textsAt(files.found, isCode));
+    if (whole instanceof CannotRun) partialCode.set(whole, () => contentsOf(files.found, isCode));
     return whole;
   };
   return () => (known ??= gather());
@@ -151,7 +151,7 @@ export function codeOf({ steps }: { readonly steps: readonly Step[] }): unknown[
     const whole = gathered?.();
     return whole instanceof CannotRun
       ? partialCode.get(whole)?.()
-      : (whole ?? (embedded && textsAt([embedded.folder])));
+      : (whole ?? (embedded && contentsOf([embedded.folder])));
   });
 }
 

@@ -12,9 +12,10 @@ const known = new WeakMap<Reader, ReadonlyMap<string, string>>();
 /** The files that a Kustomization above them leaves out, and that a sync of their own applies. */
 function syncedApart(inventory: Inventory, { unlisted, tree }: Reader): string[] {
   const syncAt = (path: string) => syncOf(syncsOf(inventory.widest), { origin: { file: tree.nameOf(path) } });
-  return [...unlisted].flatMap(([owner, names]) =>
-    names.map((name) => join(dirname(owner), name)).filter((path) => syncAt(path) && syncAt(path) !== syncAt(owner)),
-  );
+  return [...unlisted].flatMap(([owner, names]) => {
+    const own = syncAt(owner);
+    return names.map((name) => join(dirname(owner), name)).filter((path) => (syncAt(path) ?? own) !== own);
+  });
 }
 
 function unreadTexts(inventory: Inventory, reader: Reader): ReadonlyMap<string, string> {

@@ -4,7 +4,7 @@ import { doubted } from '../doubts';
 import { at } from '../fields';
 import type { CompositionEntry, XrdEntry } from '../inventory';
 import { listed, type Problem, type Rule, sameHoldsFor, type Scope, type StaticRule } from '../rule';
-import { childrenOf, descendantsOf, nameOfField, type SchemaNode, versionsOf } from '../schemas';
+import { childrenOf, nameOfField, type SchemaNode, specFieldsOf } from '../schemas';
 import { inputsAndCodeOf } from '../step-files';
 import { isCompiled } from '../template-sites';
 import { effectOfOmitting } from '../trials/omitted-objects';
@@ -43,9 +43,8 @@ function unreachableIn(scope: Scope, xrd: XrdEntry): Unreachable[] {
   const compositions = scope.inventory.compositionsOf(xrd.type);
   const isTyped = compositions.length > 0 && compositions.every(({ steps }) => steps.some(isCompiled));
   if (isTyped || scope.isChecked(xrd.source)) return [];
-  const nodes = versionsOf(xrd).flatMap(({ root, referenceable }) => (referenceable ? descendantsOf(root) : []));
-  return nodes.flatMap((object) => {
-    if (!object.field.startsWith('spec.') || object.required || 'default' in object.schema) return [];
+  return specFieldsOf(xrd).flatMap((object) => {
+    if (object.required || 'default' in object.schema) return [];
     // Crossplane's own reference type, copied from a provider's CRD, whose default is what its absence means.
     if (at(object.schema, 'properties.resolution.default') === 'Required') return [];
     const children = childrenOf(object);

@@ -4,7 +4,7 @@ import { doubtAboutXrd, doubted } from '../doubts';
 import type { CompositionEntry } from '../inventory';
 import { specReadsOf } from '../reads/spec-reads';
 import { sameHoldsFor, type StaticRule } from '../rule';
-import { declaredDepth, descendantsOf, nameOfField, versionsOf } from '../schemas';
+import { declaredDepth, nameOfField, specFieldsOf } from '../schemas';
 import { areSteps } from '../variants';
 
 /** As a schema's node names it. */
@@ -63,9 +63,7 @@ export const xrFieldMisspelt: StaticRule = {
       if (undeclared.length === 0) continue;
       const declared = reads.filter((read) => !undeclared.includes(read)).map(({ path }) => fieldAt(path));
       const isUnread = (field: string) => !declared.some((one) => isWithin(one, field) || isWithin(field, one));
-      const fields = versionsOf(xrd)
-        .flatMap(({ root, referenceable }) => (referenceable ? descendantsOf(root) : []))
-        .flatMap(({ field }) => (field.startsWith('spec.') ? field : []));
+      const fields = specFieldsOf(xrd).map(({ field }) => field);
       const [first, ...others] = undeclared.flatMap((read) => {
         const [nearMiss, namesake] = [nearMissOf(read.path, read.depth, fields), namesakeOf(read.path, fields)];
         if (nearMiss === undefined)

@@ -87,13 +87,13 @@ export const xrRefused: Rule = {
         const { status: _status, ...xr } = (source.claim ?? source).manifest;
         const { schemas } = inventory.kinds.get(xr) ?? {};
         const schema = schemas?.get(xr.apiVersion);
-        const doubt =
+        const doubt = () =>
           (areSteps(inventory, source, xrd) || isRenderedAlone(inventory, source, xrd)) &&
           'It may be meant for another XRD.';
         if (!schema) {
           const fix = `Use ${[...(schemas?.keys() ?? [])].join(' or ')}.`;
           const message = `Its XRD does not serve ${xr.apiVersion}.`;
-          yield doubted({ at: { source, path: ['apiVersion'] }, message, fix }, doubt);
+          yield doubted({ at: { source, path: ['apiVersion'] }, message, fix }, doubt());
           continue;
         }
         const { object, pruned, problems } = admit(schema, xr);
@@ -111,7 +111,7 @@ export const xrRefused: Rule = {
         const message = `Its XRD does not admit it: ${listed(faults.map((one) => `${one.path}: ${one.message}`))}.`;
         yield doubted(
           { at: { source, path: segments(faults[0].path) }, message, dependsOnUse: pruned.length === 0 },
-          doubt,
+          doubt(),
           doubtAboutValues(xr, faults),
           pruned.length === 0 && doubtFromScripts(inventory, source),
           pruned.length === 0 && helmChartOf(source) !== undefined && 'A release of its chart may have other values.',
